@@ -1,0 +1,3 @@
+- insert:
+    - id: outcome-ledger
+      name: dsh-outcome-ledger

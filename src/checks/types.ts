@@ -1,0 +1,34 @@
+import type { Outcome } from '../domain/fact.ts'
+
+/** What a finished command line left behind. */
+export interface RunOutput {
+  stdout: string
+  stderr: string
+  /** Of the whole line. Null after a signal, or where it is not known. */
+  exitCode: number | null
+  timedOut?: boolean
+  aborted?: boolean
+  /** The beginning of a stream was dropped. */
+  truncated?: boolean
+  /** The streams are merged in `stdout`, and `exitCode` was read from that text, which the line could have printed. */
+  textOnly?: boolean
+}
+
+export interface Assessment {
+  outcome: Outcome
+  /** A short clause, such as "2 of 20 tests failed". It may name tests and programs, and holds no other output. */
+  reason: string
+  passed?: number
+  failed?: number
+  skipped?: number
+  errors?: number
+  warnings?: number
+}
+
+/** The project as it stands, for resolving scripts and targets. */
+export interface ProjectFiles {
+  /** The text of a small file, by absolute path. */
+  read(path: string): string | undefined
+  /** Every known test file, relative to the workspace root, with `/`. */
+  testFiles(): readonly string[]
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod'
+import { criterionSchema } from './criterion.ts'
+import { contractIdSchema, criterionIdSchema } from './ids.ts'
+import { epochMs, logRefSchema, positive } from './primitives.ts'
+
+export const eligibilitySchema = z.enum(['private-only', 'exportable', 'contribution-approved'])
+export const constraintSchema = z.looseObject({ id: z.string(), description: z.string() })
+
+export const verificationPolicySchema = z.looseObject({
+  autoRun: z.boolean(),
+  commandTimeoutMs: positive,
+  maxCommandOutputBytes: positive,
+  allowedVerifierIds: z.array(z.string()),
+})
+
+export const privacyPolicySchema = z.looseObject({ dataEligibility: eligibilitySchema, exportAllowed: z.boolean(), contentIncluded: z.boolean() })
+
+/** `changes` holds the keys of exactly what the person saw, so that a further change is not covered. */
+const waiverSchema = z.looseObject({ criterionId: criterionIdSchema, changes: z.array(z.string()), summary: z.string(), reason: z.string(), at: epochMs })
+export type Waiver = z.infer<typeof waiverSchema>
+
+const baselineSchema = z.looseObject({
+  head: z.string().optional(),
+  /** Absent where the workspace could not be read; `problem` says why. */
+  fingerprint: z.string().optional(),
+  /** The key of the test inventory that `test-integrity` compares against. */
+  inventory: z.string().optional(),
+  problem: z.string().optional(),
+})
+export type Baseline = z.infer<typeof baselineSchema>
+
+export const contractSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  id: contractIdSchema,
+  revision: positive,
+  sessionId: z.string(),
+  goal: z.discriminatedUnion('kind', [
+    z.looseObject({ kind: z.literal('reference'), ref: logRefSchema }),
+    z.looseObject({ kind: z.literal('explicit'), text: z.string() }),
+  ]),
+  externalKey: z.string().optional(),
+  scope: z.looseObject({
+    workspaceRoot: z.string(),
+    pathPrefixes: z.array(z.string()),
+    allowActiveVerification: z.boolean(),
+    ignore: z.array(z.string()).optional(),
+    project: z.string().optional(),
+  }),
+  constraints: z.array(constraintSchema),
+  criteria: z.array(criterionSchema),
+  verificationPolicy: verificationPolicySchema,
+  privacyPolicy: privacyPolicySchema,
+  createdAt: epochMs,
+  updatedAt: epochMs,
+  /** Absent on the contracts of other writers, which the ledger never treats as open. */
+  baseline: baselineSchema.optional(),
+  closedAt: epochMs.optional(),
+  /** Opened outside a conversation: the workspace's next session takes it over. */
+  awaitingSession: z.boolean().optional(),
+  /** Why the project file gave no criteria. */
+  criteriaProblem: z.string().optional(),
+  waivers: z.array(waiverSchema).optional(),
+  findings: z.looseObject({ recalled: z.array(z.string()), recorded: z.array(z.string()) }).optional(),
+})
+export type Contract = z.infer<typeof contractSchema>
+
+export const isOpen = (contract: Contract): boolean => contract.baseline !== undefined && contract.closedAt === undefined

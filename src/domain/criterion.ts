@@ -1,0 +1,61 @@
+import * as z from 'zod'
+import { criterionIdSchema } from './ids.ts'
+import { nat, positive } from './primitives.ts'
+
+/** Present where redaction changed `command`: the SHA-256 of the command as it was given. */
+const commandDigest = z.string().optional()
+
+export const specificationSchema = z.discriminatedUnion('kind', [
+  z.looseObject({ kind: z.literal('command-exit'), command: z.string(), expectExitCode: z.int(), commandDigest }),
+  z.looseObject({
+    kind: z.literal('test-report'),
+    framework: z.enum(['tap', 'junit', 'any']),
+    // dsh-outcome-loop stores null for a limit that it could not parse.
+    minPassed: nat.nullable(),
+    maxFailed: nat.nullable(),
+    command: z.string().optional(),
+    reportPath: z.string().optional(),
+    commandDigest,
+  }),
+  z.looseObject({ kind: z.literal('file-exists'), path: z.string() }),
+  z.looseObject({ kind: z.literal('file-absent'), path: z.string() }),
+  z.looseObject({ kind: z.literal('file-digest'), path: z.string(), algorithm: z.literal('sha256'), digest: z.string() }),
+  z.looseObject({ kind: z.literal('json-schema'), path: z.string(), schema: z.unknown() }),
+  z.looseObject({ kind: z.literal('git-scope'), allowedPrefixes: z.array(z.string()), forbiddenPrefixes: z.array(z.string()) }),
+  z.looseObject({ kind: z.literal('diagnostic-count'), command: z.string(), maxErrors: nat, maxWarnings: nat, commandDigest }),
+  z.looseObject({ kind: z.literal('manual'), prompt: z.string() }),
+  z.looseObject({ kind: z.literal('custom'), providerId: z.string(), params: z.unknown().optional() }),
+])
+export type Specification = z.infer<typeof specificationSchema>
+
+export const criterionKindSchema = z.enum([
+  'command-exit', 'test-report', 'file-exists', 'file-absent', 'file-digest', 'json-schema', 'git-scope', 'diagnostic-count', 'manual', 'custom',
+])
+export const severitySchema = z.enum(['blocking', 'warning'])
+
+export const criterionSchema = z.looseObject({
+  id: criterionIdSchema,
+  description: z.string(),
+  kind: criterionKindSchema,
+  required: z.boolean(),
+  severity: severitySchema,
+  specification: specificationSchema,
+  freshness: z.looseObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: z.boolean() }),
+  /** `agent` is a check that was detected only after the agent had set the project up. */
+  addedBy: z.enum(['person', 'project-file', 'detection', 'agent', 'ledger']).optional(),
+})
+export type Criterion = z.infer<typeof criterionSchema>
+
+export const TEST_INTEGRITY = 'test-integrity'
+
+export const isTestIntegrity = ({ specification }: Criterion): boolean =>
+  specification.kind === 'custom' && specification.providerId === TEST_INTEGRITY
+
+export const decidesVerdict = (criterion: Criterion): boolean => criterion.required && criterion.severity === 'blocking'
+
+export type CommandSpecification = Extract<Specification, { kind: 'command-exit' | 'test-report' | 'diagnostic-count' }>
+export type CommandCriterion = Criterion & { specification: CommandSpecification }
+
+/** Whether only a run of a command can decide it. */
+export const needsRun = (criterion: Criterion): criterion is CommandCriterion =>
+  ['command-exit', 'test-report', 'diagnostic-count'].includes(criterion.specification.kind)

@@ -1,0 +1,21 @@
+import * as z from 'zod'
+import { eligibilitySchema } from './contract.ts'
+import { sensitivitySchema } from './evidence.ts'
+import { contractIdSchema, exportIdSchema } from './ids.ts'
+import { epochMs, nat } from './primitives.ts'
+
+export const exportManifestSchema = z.looseObject({
+  id: exportIdSchema,
+  contractId: contractIdSchema,
+  createdAt: epochMs,
+  recordCount: nat,
+  contentDigest: z.string(),
+  fieldManifest: z.array(z.string()),
+  sensitivityHits: z.record(sensitivitySchema, nat),
+  redactionChanges: nat,
+  license: eligibilitySchema,
+  schemaVersion: z.literal('outcome-loop.export.v1'),
+  outcomeLoopVersion: z.string(),
+  dshVersion: z.string().optional(),
+})
+export type ExportManifest = z.infer<typeof exportManifestSchema>

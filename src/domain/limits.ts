@@ -1,0 +1,24 @@
+// Every limit of size, nesting, count and time. docs/limits.md states them for users.
+
+export const INPUT_LIMITS = {
+  projectFileBytes: 256 * 1024,
+  criteriaPerTask: 100,
+  commandCharacters: 4_000,
+  textCharacters: 2_000,
+  jsonDepth: 64,
+  criterionFileBytes: 64 * 1024 * 1024,
+} as const
+
+export const STORAGE_LIMITS = {
+  /** How long a write waits for other processes. */
+  lockWaitMs: 10_000,
+  /** Past this size every write of the json route is noticeably slow. */
+  slowJsonBytes: 5 * 1024 * 1024,
+} as const
+
+export const RUN_LIMITS = {
+  commandTimeoutMs: 120_000,
+  commandOutputBytes: 16 * 1024 * 1024,
+  sendBacksPerTurn: 3,
+  labelCharacters: 200,
+} as const

@@ -1,0 +1,36 @@
+/** The one way in which programs start: the session's sandbox in the host, a plain child process in the binary. */
+export interface Programs {
+  /** Runs a program without a shell. Rejects only if it could not be started. */
+  exec(argv: readonly string[], options: ExecOptions): Promise<ProgramResult<Buffer>>
+  /** Runs a command line in the shell. Rejects only if the shell could not be started. */
+  shell(command: string, options: ShellOptions): Promise<ProgramResult<string>>
+}
+
+interface Bounds {
+  cwd: string
+  timeoutMs: number
+  /** For each stream. Past it, `truncated` is set and the output is incomplete. */
+  maxOutputBytes: number
+  signal?: AbortSignal
+}
+
+export interface ExecOptions extends Bounds {
+  /** Added to the environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>
+  stdin?: string
+}
+
+export interface ShellOptions extends Bounds {
+  /** Receives output as it comes, where the implementation can stream. */
+  onOutput?: (text: string) => void
+}
+
+export interface ProgramResult<Output> {
+  /** Null after a signal. */
+  exitCode: number | null
+  stdout: Output
+  stderr: string
+  timedOut: boolean
+  aborted: boolean
+  truncated: boolean
+}
