@@ -32,3 +32,17 @@ export interface ProjectFiles {
   /** Every known test file, relative to the workspace root, with `/`. */
   testFiles(): readonly string[]
 }
+
+export interface RunAssessment extends Assessment {
+  /** `strong` where the exit status is the check's own. */
+  strength: 'strong' | 'medium'
+  /** False if the check surely never ran. */
+  executed: boolean
+  ownExitCode?: number
+  tool?: string
+  /** The counts cover the whole check. */
+  complete: boolean
+  /** The counted failures or diagnostics explain the whole failure: nothing crashed, and no threshold was missed. */
+  failedOnlyByCounts: boolean
+  errorCode?: 'verification-command-failed' | 'verification-timeout' | 'verification-output-limit'
+}

@@ -1,0 +1,2 @@
+export { assessJunit } from './junit.ts'
+export type { Assessment } from './types.ts'
