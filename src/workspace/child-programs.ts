@@ -1,0 +1,112 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import type { Readable } from 'node:stream'
+import { WORKSPACE_LIMITS } from './limits.ts'
+import type { ExecOptions, ProgramResult, Programs, ShellOptions } from './programs.ts'
+
+const WINDOWS = process.platform === 'win32'
+
+/** Plain child processes, for the binary. */
+export const childPrograms: Programs = {
+  exec: (argv, options) => run(argv, options, 'head'),
+
+  async shell(command, options) {
+    const result = await run(shellArgv(command), { ...options, env: { NO_COLOR: '1', FORCE_COLOR: undefined } }, 'tail')
+    return { ...result, stdout: new TextDecoder().decode(result.stdout) }
+  },
+}
+
+function shellArgv(command: string): string[] {
+  if (!WINDOWS) return ['bash', '-c', command]
+  // PowerShell would turn every failing status into 1.
+  const script = `${command}\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }`
+  return ['powershell.exe', '-NoLogo', '-NoProfile', '-NonInteractive', '-Command', script]
+}
+
+type Keep = 'head' | 'tail'
+
+function run([program = '', ...args]: readonly string[], options: ExecOptions & ShellOptions, keep: Keep): Promise<ProgramResult<Buffer>> {
+  const { cwd, signal, onOutput } = options
+  if (signal?.aborted) return Promise.resolve({ exitCode: null, stdout: Buffer.alloc(0), stderr: '', timedOut: false, aborted: true, truncated: false })
+
+  return new Promise((resolve, reject) => {
+    const stdio = [options.stdin === undefined ? 'ignore' as const : 'pipe' as const, 'pipe' as const, 'pipe' as const]
+    const child = spawn(program, args, { cwd, env: { ...process.env, ...options.env }, stdio, detached: !WINDOWS, windowsHide: true })
+    const stdout = collect(child.stdout, options.maxOutputBytes, keep, onOutput)
+    const stderr = collect(child.stderr, options.maxOutputBytes, keep, onOutput)
+    let stoppedBy: 'time' | 'abort' | undefined
+    let grace: NodeJS.Timeout | undefined
+
+    const stop = (cause: 'time' | 'abort'): void => {
+      if (stoppedBy || grace) return
+      stoppedBy = cause
+      signalGroup(child, 'SIGTERM')
+      finishSoon()
+    }
+    const onAbort = (): void => stop('abort')
+    const timer = setTimeout(stop, Math.min(options.timeoutMs, 2 ** 31 - 1), 'time')
+    // The immediate lets output that is already in the pipes arrive, even after a stalled event loop.
+    const finishSoon = (): void => { grace ??= setTimeout(() => setImmediate(finish, true), WORKSPACE_LIMITS.programGraceMs) }
+    let settled = false
+    const settle = (): void => {
+      settled = true
+      clearTimeout(timer)
+      clearTimeout(grace)
+      signal?.removeEventListener('abort', onAbort)
+      for (const stream of child.stdio ?? []) stream?.destroy()
+    }
+    const finish = (pipesHeldOpen: boolean): void => {
+      if (settled) return
+      if (stoppedBy || pipesHeldOpen) signalGroup(child, 'SIGKILL')
+      settle()
+      resolve({
+        exitCode: stoppedBy ? null : child.exitCode,
+        stdout: stdout.bytes(),
+        stderr: new TextDecoder().decode(stderr.bytes()),
+        timedOut: stoppedBy === 'time',
+        aborted: stoppedBy === 'abort',
+        truncated: stdout.truncated() || stderr.truncated(),
+      })
+    }
+
+    signal?.addEventListener('abort', onAbort)
+    child.on('error', (error) => { settle(); reject(error) })
+    child.on('exit', () => { if (!settled) finishSoon() })
+    child.on('close', () => finish(false))
+    // A program may end without reading its input.
+    child.stdin?.on('error', () => {}).end(options.stdin)
+  })
+}
+
+function collect(stream: Readable | null, limit: number, keep: Keep, onText?: (text: string) => void): { bytes(): Buffer, truncated(): boolean } {
+  const chunks: Buffer[] = []
+  const decoder = new TextDecoder()
+  let seen = 0
+  let held = 0
+  stream?.on('data', (chunk: Buffer) => {
+    onText?.(decoder.decode(chunk, { stream: true }))
+    seen += chunk.length
+    if (keep === 'head' && held >= limit) return
+    chunks.push(chunk)
+    held += chunk.length
+    if (keep === 'head') return
+    while (chunks[0] && held - chunks[0].length >= limit) held -= chunks.shift()?.length ?? 0
+  })
+  return {
+    bytes: () => (keep === 'head' ? Buffer.concat(chunks).subarray(0, limit) : Buffer.concat(chunks).subarray(Math.max(0, held - limit))),
+    truncated: () => seen > limit,
+  }
+}
+
+function signalGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return
+  if (WINDOWS) {
+    // The id of a process that has ended may already be another's.
+    if (exitCode === null) spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {})
+    return
+  }
+  try {
+    process.kill(-pid, signal)
+  } catch {
+    // The group has already ended.
+  }
+}
