@@ -39,6 +39,8 @@ const checkRunSchema = z.looseObject({
   failed: nat.optional(),
   skipped: nat.optional(),
   narrowed: z.boolean().optional(),
+  /** A background job is judged when it ends, and again when the agent has read its output. The later row replaces the earlier. */
+  job: z.string().optional(),
   startedBy: z.enum(['agent', 'gate', 'person']),
 })
 export type CheckRun = z.infer<typeof checkRunSchema>

@@ -1,0 +1,66 @@
+import * as z from 'zod'
+import { RUN_LIMITS } from './limits.ts'
+import { positive } from './primitives.ts'
+
+const priceSchema = z.strictObject({
+  provider: z.string().optional(),
+  model: z.string(),
+  currency: z.string(),
+  pricePerMillionInput: z.number().nonnegative(),
+  pricePerMillionCachedInput: z.number().nonnegative().optional(),
+  pricePerMillionOutput: z.number().nonnegative(),
+  effectiveFrom: z.union([z.iso.date(), z.iso.datetime({ offset: true }), z.int()]).optional(),
+  source: z.string().optional(),
+})
+
+export const configSchema = z.strictObject({
+  gate: z.enum(['observe', 'verify', 'enforce']).default('observe'),
+  storage: z.strictObject({ backend: z.enum(['auto', 'sqlite', 'json']).default('auto') }).prefault({}),
+  verification: z.strictObject({
+    commandTimeoutMs: positive.default(RUN_LIMITS.commandTimeoutMs),
+    maxCommandOutputBytes: positive.default(RUN_LIMITS.commandOutputBytes),
+  }).prefault({}),
+  findings: z.strictObject({ enabled: z.boolean().default(true), recallTokens: positive.default(600) }).prefault({}),
+  contribution: z.strictObject({ enabled: z.boolean().default(false) }).prefault({}),
+  retention: z.strictObject({ maxAgeDays: positive.optional() }).prefault({}),
+  cost: z.strictObject({ priceTable: z.array(priceSchema).default([]) }).prefault({}),
+})
+export type Config = z.infer<typeof configSchema>
+
+export interface ConfigSource {
+  name: string
+  settings: unknown
+}
+
+const isMap = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** Later sources win. A bad setting is named and left out, so that it costs no other setting. */
+export function resolveConfig(sources: readonly ConfigSource[]): { config: Config; problems: string[] } {
+  let accepted: Record<string, unknown> = {}
+  const problems: string[] = []
+
+  const offer = (source: string, name: string, candidate: Record<string, unknown>): void => {
+    const issue = configSchema.safeParse(candidate).error?.issues[0]
+    if (!issue) accepted = candidate
+    else if (issue.code === 'unrecognized_keys' && issue.path.length < 2) problems.push(`${source}: there is no setting "${name}"; it is ignored.`)
+    else problems.push(`${source}: ${issue.path.join('.')}: ${issue.message}; the setting is ignored.`)
+  }
+
+  for (const { name: source, settings } of sources) {
+    if (settings === undefined || settings === null) continue
+    if (!isMap(settings)) {
+      problems.push(`${source}: expected settings such as "gate: verify"; it is ignored.`)
+      continue
+    }
+    for (const [name, value] of Object.entries(settings)) {
+      const [group = name, dotted] = name.split(/\.(.*)/)
+      const members = dotted === undefined ? value : { [dotted]: value }
+      if (!isMap(members)) offer(source, name, { ...accepted, [name]: value })
+      else for (const [key, member] of Object.entries(members)) {
+        const siblings = accepted[group]
+        offer(source, `${group}.${key}`, { ...accepted, [group]: { ...(isMap(siblings) ? siblings : {}), [key]: member } })
+      }
+    }
+  }
+  return { config: configSchema.parse(accepted), problems }
+}

@@ -1,0 +1,43 @@
+import { LedgerError } from '../domain/errors.ts'
+import { sha256 } from '../domain/ids.ts'
+import { requireWritable } from './files.ts'
+import { MIGRATIONS } from './migrations/index.ts'
+import type { Sql } from './sql.ts'
+
+const CHECKSUMS = MIGRATIONS.map(sha256)
+
+/** How many migrations the database has. Throws unless they are exactly ours. */
+export function appliedMigrations(sql: Sql): number {
+  const applied = sql.all<{ version: number; checksum: string }>('SELECT version, checksum FROM schema_migrations ORDER BY version')
+  const newest = applied.at(-1)?.version ?? 0
+  if (newest > MIGRATIONS.length) {
+    throw new LedgerError('schema-version-unsupported',
+      `${sql.file}: it has schema version ${newest}, and this release knows ${MIGRATIONS.length}. Upgrade dsh-outcome-ledger`)
+  }
+  const altered = applied.find(({ version, checksum }, index) => version !== index + 1 || checksum !== CHECKSUMS[index])
+  if (altered) throw new LedgerError('schema-version-unsupported', `${sql.file}: migration ${altered.version} has another checksum than in this release`)
+  return applied.length
+}
+
+function currentVersion(sql: Sql): number {
+  const tables = sql.all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'")
+  if (tables.some(({ name }) => name === 'schema_migrations')) return appliedMigrations(sql)
+  if (tables.length > 0) throw new LedgerError('storage-error', `${sql.file}: it is another program's database`)
+  return 0
+}
+
+/** Checks before it writes, so that a file that is not ours to change stays untouched. */
+export function migrateSchema(sql: Sql): void {
+  if (sql.transaction('DEFERRED', () => currentVersion(sql)) === MIGRATIONS.length) return
+  requireWritable(sql.file)
+  sql.exec('PRAGMA journal_mode = WAL')
+  sql.transaction('IMMEDIATE', () => {
+    const from = currentVersion(sql)
+    sql.exec('CREATE TABLE IF NOT EXISTS schema_migrations (version INTEGER PRIMARY KEY, checksum TEXT NOT NULL, applied_at TEXT NOT NULL)')
+    for (const [index, script] of MIGRATIONS.entries()) {
+      if (index < from) continue
+      sql.exec(script)
+      sql.run('INSERT INTO schema_migrations VALUES (?, ?, ?)', index + 1, CHECKSUMS[index], new Date().toISOString())
+    }
+  })
+}

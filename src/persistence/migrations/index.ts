@@ -1,0 +1,4 @@
+import { OUTCOME_TABLES } from './outcome.ts'
+
+/** Version n is entry n - 1. A released entry never changes: its checksum is in users' databases. */
+export const MIGRATIONS: readonly string[] = [OUTCOME_TABLES]

@@ -1,0 +1,58 @@
+import { LedgerError } from '../domain/errors.ts'
+import { checkRow, INDEXING, type Row, type Table } from './schema.ts'
+import type { Sql } from './sql.ts'
+import type { Selection, Tables } from './tables.ts'
+
+interface Stored { position: number; key: string; value: string }
+
+const PAGE_ROWS = 500
+
+export function sqliteTables(sql: Sql): Tables {
+  function parse<T extends Table>(table: T, { key, value }: Stored): [string, Row<T>] {
+    let row: unknown
+    try {
+      row = JSON.parse(value)
+    } catch {
+      throw new LedgerError('storage-error', `${sql.file}: table ${table}, key ${key}: the row is not JSON`)
+    }
+    return [key, checkRow(sql.file, table, key, row)]
+  }
+
+  const filter = (where: Selection['where']): string => (where ? `WHERE ${where[0]} = ?` : '')
+
+  return {
+    get(table, key) {
+      const stored = sql.get<Stored>(`SELECT key, value FROM outcome_${table} WHERE key = ?`, key)
+      return stored && parse(table, stored)[1]
+    },
+
+    put(table, key, row) {
+      checkRow(sql.file, table, key, row)
+      const { at, lookups } = INDEXING[table]
+      const columns = ['value', 'at', ...Object.keys(lookups)]
+      sql.run(
+        `INSERT INTO outcome_${table} (key, ${columns.join(', ')}) VALUES (?${', ?'.repeat(columns.length)})
+         ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
+        key, JSON.stringify(row), at(row), ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
+      )
+    },
+
+    delete: (table, key) => sql.run(`DELETE FROM outcome_${table} WHERE key = ?`, key) > 0,
+
+    select(table, { where, newestFirst, limit = -1, offset = 0 } = {}) {
+      const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
+      const query = `SELECT key, value FROM outcome_${table} ${filter(where)} ORDER BY ${order} LIMIT ? OFFSET ?`
+      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), limit, offset).map((stored) => parse(table, stored))
+    },
+
+    count: (table, where) => sql.get<{ n: number }>(`SELECT count(*) AS n FROM outcome_${table} ${filter(where)}`, ...(where?.slice(1) ?? []))?.n ?? 0,
+
+    *entries(table) {
+      for (let after: number | undefined = 0; after !== undefined;) {
+        const page: Stored[] = sql.all(`SELECT position, key, value FROM outcome_${table} WHERE position > ? ORDER BY position LIMIT ${PAGE_ROWS}`, after)
+        for (const stored of page) yield parse(table, stored)
+        after = page.at(-1)?.position
+      }
+    },
+  }
+}

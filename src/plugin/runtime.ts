@@ -1,0 +1,19 @@
+import type { Ledger, Place } from '../service/ledger.ts'
+import type { Context, Session } from './host.ts'
+
+/** What the parts of the plugin share. */
+export interface Runtime {
+  readonly ctx: Context
+  readonly ledger: Ledger
+  placeOf(session: Session): Place
+  /** For a caller that has a folder or an id, but no live session. */
+  placeAt(cwd: string, sessionId?: string): Place
+  /** Tells the user on stderr, once a cause. */
+  report(error: unknown): void
+  /** Runs work that the host waits for: a fault is reported and gives undefined, and nothing runs while the ledger is off. */
+  guard<T>(work: () => Promise<T>): Promise<T | undefined>
+  /** Resolves once all that has happened in the session's task is in the ledger. */
+  settle(session: Session): Promise<void>
+  /** Throws `permission-denied` while an agent's foreground shell call is running. */
+  requirePerson(action: string): void
+}

@@ -1,0 +1,51 @@
+import { resolveConfig, type Config, type ConfigSource } from '../domain/config.ts'
+import { messageOf } from '../domain/errors.ts'
+import { filesOf } from '../persistence/files.ts'
+import { Store } from '../persistence/store.ts'
+import type { Programs } from '../workspace/programs.ts'
+import { readYamlFile } from '../workspace/yaml-file.ts'
+import type { Verifier } from './verifiers.ts'
+
+/** What every use case works with. There is one for a host or a run of the binary. */
+export interface Ledger {
+  readonly home: string
+  readonly config: Config
+  readonly store: Store
+  readonly verifiers: Map<string, Verifier>
+  /** Absent in the binary. */
+  readonly hostVersion?: string
+  /** Settings that were left out, each with its cause. */
+  readonly configProblems: readonly string[]
+}
+
+/** Where a request comes from. */
+export interface Place {
+  /** A real, absolute path. */
+  readonly cwd: string
+  readonly programs: Programs
+  /** The root session, also when a subagent asks. Absent in the binary. */
+  readonly sessionId?: string
+}
+
+export interface LedgerOptions {
+  home: string
+  /** The `config` of the plugin's row in a profile. */
+  settings?: unknown
+  /** The value of OUTCOME_GATE. */
+  gate?: string
+  hostVersion?: string
+}
+
+/** Never fails and opens no database: faults of storage show at first use. */
+export async function openLedger({ home, settings, gate, hostVersion }: LedgerOptions): Promise<Ledger> {
+  const file = filesOf(home).config
+  const configProblems: string[] = []
+  const yaml = await readYamlFile(file, file).catch((error: unknown) => { configProblems.push(`${messageOf(error)}; the file is ignored.`) })
+  const sources: ConfigSource[] = [
+    { name: file, settings: yaml?.value },
+    { name: 'the outcome-ledger row of the profile', settings },
+    { name: 'OUTCOME_GATE', settings: gate ? { gate } : undefined },
+  ]
+  const { config, problems } = resolveConfig(sources)
+  return { home, config, store: new Store(home, config.storage.backend), verifiers: new Map(), hostVersion, configProblems: [...configProblems, ...problems] }
+}
