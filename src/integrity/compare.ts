@@ -1,0 +1,132 @@
+import { type CheckOptions, moveJudge, runsTool } from './collection.ts'
+import { digest } from './hash.ts'
+import { baseName } from './roles.ts'
+import type { FileTests, Test } from './schema.ts'
+
+/** Without `before` the file was added; without `after`, deleted. */
+export interface FileChange { path: string, before?: FileTests | undefined, after?: FileTests | undefined }
+
+export interface IntegrityChange {
+  /** Identifies exactly this change, so that a waiver covers it and no later one. */
+  key: string
+  path: string
+  /** A clause that names the test or file. */
+  message: string
+}
+
+interface Placed extends Test { path: string }
+type Finding = [path: string, message: string, detail?: unknown]
+
+/** From the surest sign that two tests are the same one to the weakest. */
+const IDENTITIES: ((test: Placed) => unknown[] | undefined)[] = [
+  test => [test.path, test.name, test.body, test.state, test.conditions],
+  test => [test.path, test.name, test.body],
+  test => test.body ? [test.title, test.body] : undefined,
+  test => [test.path, test.name],
+  test => test.body ? [test.path, test.body] : undefined,
+  test => test.body ? [test.body] : undefined,
+  test => test.name ? [test.name] : undefined,
+  test => [test.path, test.title],
+]
+
+function pair(before: Placed[], after: Placed[], canMove: (from: string, to: string) => boolean): Map<Placed, Placed> {
+  const pairs = new Map<Placed, Placed>()
+  const taken = new Set<Placed>()
+  for (const identity of IDENTITIES) {
+    const free = Map.groupBy(after.filter(test => !taken.has(test)).reverse(), test => JSON.stringify(identity(test)))
+    for (const test of before) {
+      const id = pairs.has(test) ? undefined : identity(test)
+      const candidates = (id && free.get(JSON.stringify(id))) ?? []
+      const at = candidates.findLastIndex(candidate => canMove(test.path, candidate.path))
+      if (at < 0) continue
+      const [match] = candidates.splice(at, 1)
+      pairs.set(test, match!)
+      taken.add(match!)
+    }
+  }
+  return pairs
+}
+
+const label = (test: Placed) => test.name ? `test "${test.name}" in ${test.path}` : `the test file ${test.path}`
+const gained = (before: string[] = [], after: string[] = []) => {
+  const known = new Set(before)
+  return after.filter(item => !known.has(item))
+}
+
+function weakening(before: Placed, after: Placed): Finding | undefined {
+  const conditions = gained(before.conditions, after.conditions)
+  if (before.body && !after.body) return [after.path, `${label(after)} was emptied`]
+  if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`]
+  if (conditions.length > 0) return [after.path, `${label(after)} is now skipped under a new condition`, conditions]
+  if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases) {
+    return [after.path, `${label(after)} went from ${before.cases} cases to ${after.cases}`]
+  }
+  return undefined
+}
+
+const moduleName = (path: string) => baseName(path.replace(/(?:\/mod)?\.rs$/, ''))
+
+function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Finding> {
+  const side = (which: 'before' | 'after') => changes.flatMap(change => change[which]?.tests.map(test => ({ ...test, path: change.path })) ?? [])
+  const [before, after] = [side('before'), side('after')]
+  const declared = new Set(changes.flatMap(change => change.after?.modules?.map(module => module.name) ?? []))
+  // Cargo builds a new file only if it is a root or some `mod` line names it.
+  const orphans = new Set(changes.filter(change => !change.before && change.path.endsWith('.rs') && !declared.has(moduleName(change.path))
+    && !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(change.path)).map(change => change.path))
+  const judge = moveJudge(options)
+  const pairs = pair(before, after, (from, to) => !orphans.has(to) && judge(from, to))
+  const stillTested = new Set(after.filter(test => test.state !== 'disabled').map(test => test.path))
+
+  for (const test of before) {
+    if (test.state === 'disabled') continue
+    const match = pairs.get(test)
+    const finding = match && weakening(test, match)
+    if (finding) yield finding
+    else if (match) continue
+    else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`]
+    else if (test.body && !stillTested.has(test.path)) yield [test.path, `${label(test)} was removed`]
+  }
+  const focusedBefore = new Set([...pairs].filter(([test]) => test.state === 'focused').map(([, match]) => match))
+  for (const test of after) {
+    if (test.state === 'focused' && !focusedBefore.has(test)) yield [test.path, `${label(test)} is now focused, which leaves other tests out`]
+  }
+}
+
+function* moduleFindings(changes: FileChange[]): Generator<Finding> {
+  const deleted = new Set(changes.filter(change => !change.after).map(change => moduleName(change.path)))
+  const names = (file?: FileTests) => file?.modules?.map(module => module.name)
+  const declaredElsewhere = new Set(changes.flatMap(change => gained(names(change.before), names(change.after))))
+  for (const { path, before, after } of changes) {
+    const now = Map.groupBy(after?.modules ?? [], module => module.name)
+    for (const { name, conditions } of before?.modules ?? []) {
+      const added = now.get(name)?.map(module => gained(conditions, module.conditions))
+      if (added?.every(list => list.length > 0)) yield [path, `module "${name}" in ${path} is now built under a new condition`, added]
+      else if (!added && !deleted.has(name) && !declaredElsewhere.has(name)) yield [path, `module "${name}" is no longer declared in ${path}`]
+    }
+  }
+}
+
+function* sectionFindings({ path, before, after }: FileChange, options: CheckOptions): Generator<Finding> {
+  const sections = (file?: FileTests) =>
+    new Map(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)).map(({ name, hash }) => [name, hash]))
+  const [old, now] = [sections(before), sections(after)]
+  for (const name of new Set([...old.keys(), ...now.keys()])) {
+    if (old.get(name) === now.get(name)) continue
+    yield [path, `the ${name} of ${path} ${!old.has(name) ? 'was added' : now.has(name) ? 'changed' : 'was removed'}`, now.get(name)]
+  }
+  const stops = gained(before?.stops, after?.stops)
+  if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]
+}
+
+/** How the files that differ from the baseline weaken the check. */
+export function compareTests(changes: FileChange[], options: CheckOptions): IntegrityChange[] {
+  const sorted = changes.toSorted((a, b) => a.path < b.path ? -1 : 1)
+  const findings = [...testFindings(sorted, options), ...moduleFindings(sorted), ...sorted.flatMap(change => [...sectionFindings(change, options)])]
+  const seen = new Map<string, number>()
+  return findings.map(([path, message, detail]) => {
+    // Tests may share a name, and a waiver for one must not cover the next.
+    const occurrence = (seen.get(message) ?? 0) + 1
+    seen.set(message, occurrence)
+    return { key: digest([message, detail, occurrence]), path, message }
+  })
+}
