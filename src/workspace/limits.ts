@@ -7,13 +7,12 @@ export const WORKSPACE_LIMITS = {
   snapshotTimeoutMs: 30_000,
   /** Files that one snapshot reads itself: all of them without git, else the untracked and the changed ones. */
   snapshotFiles: 100_000,
-  snapshotBytes: 2 * 1024 * 1024 * 1024,
+  snapshotBytes: 1024 * 1024 * 1024,
   /** A repository up to this size is read whole, which is cheaper than asking git what changed. */
   smallRepositoryFiles: 500,
   smallRepositoryBytes: 8 * 1024 * 1024,
   /** The longest stretch of file reading between two turns of the event loop. */
   busyMs: 8,
-  blobBytes: 4 * 1024 * 1024,
   manifestBytes: 1024 * 1024,
   /** First-level folders that are searched for a project where the root has none. */
   detectedFolders: 20,

@@ -30,6 +30,8 @@ export function repositoryAt(top: string): Repository | undefined {
 
 export const configText = (repository: Repository): string => readGitFile(join(repository.commonDir, 'config'))
 
+export const algorithmOf = (repository: Repository): 'sha1' | 'sha256' => (/^\s*objectformat\s*=\s*"?sha256/im.test(configText(repository)) ? 'sha256' : 'sha1')
+
 /** The commit that is checked out; undefined before the first one. */
 export async function readHead(repository: Repository, programs: Programs, signal?: AbortSignal): Promise<string | undefined> {
   const head = readGitFile(join(repository.gitDir, 'HEAD'))

@@ -1,0 +1,105 @@
+// Synchronous calls, paced: a trip through the thread pool for each file costs several times the CPU.
+import { createHash } from 'node:crypto'
+import { closeSync, constants, type Dirent, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs'
+import { join, sep } from 'node:path'
+import { WORKSPACE_LIMITS } from './limits.ts'
+import { type Entry, isAscii, type RawPath } from './listing.ts'
+import type { Pace } from './pace.ts'
+
+export type Algorithm = 'sha1' | 'sha256'
+
+const WINDOWS = process.platform === 'win32'
+const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP'])
+const FORBIDDEN = new Set(['EACCES', 'EPERM'])
+/** The coarsest clock of a common file system. A file younger than this could change again and keep its times. */
+const CLOCK_TICK_MS = 2_000
+
+const knownBlobIds = new Map<string, { stamp: string, id: string }>()
+let readBuffer: Buffer | undefined
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
+
+/** The files below one folder, for the time of one snapshot. */
+export class Disk {
+  readonly top: string
+  readonly #prefix: string
+  readonly #pace: Pace
+  readonly #startedAt = Date.now()
+  readonly #stats = new Map<RawPath, Stats | undefined>()
+
+  constructor(top: string, pace: Pace) {
+    this.top = top
+    this.#prefix = join(top, sep)
+    this.#pace = pace
+  }
+
+  stat(path: RawPath): Stats | undefined {
+    if (!this.#stats.has(path)) this.#stats.set(path, unlessOutOfReach(() => lstatSync(this.#locate(path), { throwIfNoEntry: false })))
+    return this.#stats.get(path)
+  }
+
+  list(folder: RawPath): Dirent[] {
+    return unlessOutOfReach(() => readdirSync(this.#locate(folder), { withFileTypes: true, encoding: 'latin1' })) ?? []
+  }
+
+  /** Undefined for anything but a file or a symbolic link. */
+  async entry(path: RawPath, algorithm: Algorithm, indexed: Entry | undefined): Promise<Entry | undefined> {
+    const stats = this.stat(path)
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined
+    // Windows has no executable bit, so git's record of it stands.
+    const mode = stats.isSymbolicLink() ? '120000' : WINDOWS ? indexed?.slice(0, 6) ?? '100644' : stats.mode & 0o100 ? '100755' : '100644'
+    const stamp = `${algorithm} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+    const key = this.#prefix + path
+    const known = knownBlobIds.get(key)
+    if (known?.stamp === stamp) return `${mode} ${known.id}`
+
+    try {
+      const id = await this.#blobId(path, stats, algorithm)
+      if (knownBlobIds.size >= WORKSPACE_LIMITS.snapshotFiles) knownBlobIds.clear()
+      if (Math.max(stats.mtimeMs, stats.ctimeMs) < this.#startedAt - CLOCK_TICK_MS) knownBlobIds.set(key, { stamp, id })
+      return `${mode} ${id}`
+    } catch (error) {
+      if (GONE.has(codeOf(error))) return undefined
+      // What may not be read still shows a change, by its times.
+      if (FORBIDDEN.has(codeOf(error))) return `${mode} ${createHash(algorithm).update(stamp).digest('hex')}`
+      throw error
+    }
+  }
+
+  async #blobId(path: RawPath, stats: Stats, algorithm: Algorithm): Promise<string> {
+    const hash = createHash(algorithm)
+    if (stats.isSymbolicLink()) {
+      const target = readlinkSync(this.#locate(path), 'buffer')
+      return hash.update(`blob ${target.length}\0`).update(target).digest('hex')
+    }
+    hash.update(`blob ${stats.size}\0`)
+    const buffer = readBuffer ??= Buffer.allocUnsafe(256 * 1024)
+    // Without blocking, in case a pipe has taken the file's place.
+    const file = openSync(this.#locate(path), constants.O_RDONLY | (constants.O_NONBLOCK ?? 0))
+    try {
+      for (let left = stats.size; left > 0;) {
+        const count = readSync(file, buffer, 0, Math.min(left, buffer.length), null)
+        if (count === 0) break
+        hash.update(buffer.subarray(0, count))
+        left -= count
+        if (this.#pace.due) await this.#pace.rest()
+      }
+    } finally {
+      closeSync(file)
+    }
+    return hash.digest('hex')
+  }
+
+  #locate(path: RawPath): string | Buffer {
+    return isAscii(path) ? this.#prefix + path : Buffer.concat([Buffer.from(this.#prefix), Buffer.from(path, 'latin1')])
+  }
+}
+
+function unlessOutOfReach<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (GONE.has(codeOf(error)) || FORBIDDEN.has(codeOf(error))) return undefined
+    throw error
+  }
+}

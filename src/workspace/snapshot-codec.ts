@@ -1,0 +1,100 @@
+// A stored format. Each part is gzip, and its key is the SHA-256 of its uncompressed bytes.
+// One part is a JSON manifest; the others are stretches of the two listings, which the manifest names by key.
+import { createHash } from 'node:crypto'
+import { promisify } from 'node:util'
+import * as z from 'zod'
+import { describeIssues, LedgerError, messageOf } from '../domain/errors.ts'
+import { WORKSPACE_LIMITS } from './limits.ts'
+import type { Listing } from './listing.ts'
+import { Pace } from './pace.ts'
+import { fingerprintOf, type Snapshot } from './snapshot-content.ts'
+
+const VERSION = 1
+const SMALLEST_STRETCH = 64 * 1024
+
+export interface SnapshotPart {
+  key: string
+  bytes: () => Promise<Uint8Array>
+}
+
+const digest = z.string().regex(/^[0-9a-f]{64}$/)
+const manifestSchema = z.object({
+  version: z.literal(VERSION),
+  fingerprint: digest,
+  head: z.string().regex(/^[0-9a-f]{40,64}$/).optional(),
+  git: z.boolean(),
+  algorithm: z.enum(['sha1', 'sha256']),
+  prefix: z.string().regex(/^([^/]+\/)*$/),
+  walked: z.boolean(),
+  nested: z.array(z.string()),
+  index: z.array(digest),
+  overlay: z.array(digest),
+})
+
+const keyOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
+
+/** The manifest comes first, and its key identifies the whole snapshot. */
+export function encodeSnapshot(snapshot: Snapshot): SnapshotPart[] {
+  const { fingerprint, head, git, algorithm, prefix, walked, nested } = snapshot
+  const index = stretchesOf(snapshot.index)
+  const overlay = stretchesOf(snapshot.overlay)
+  const manifest: z.input<typeof manifestSchema> = {
+    version: VERSION, fingerprint, head, git, algorithm, prefix, walked, nested: [...nested],
+    index: index.map(({ key }) => key),
+    overlay: overlay.map(({ key }) => key),
+  }
+  return [partOf(Buffer.from(JSON.stringify(manifest))), ...index, ...overlay]
+}
+
+function partOf(content: Buffer): SnapshotPart {
+  return { key: keyOf(content), bytes: async () => promisify((await import('node:zlib')).gzip)(content, { level: 1 }) }
+}
+
+/** Cuts after each file whose blob id begins with 000, one in 4,096. The cuts stay put when other files change, so a commit adds one part. */
+function stretchesOf(listing: Listing): SnapshotPart[] {
+  const parts: SnapshotPart[] = []
+  for (let start = 0; start < listing.length;) {
+    const mark = listing.indexOf('H 100644 000', start + SMALLEST_STRETCH)
+    const end = mark < 0 ? listing.length : listing.indexOf('\0', mark) + 1
+    parts.push(partOf(Buffer.from(listing.slice(start, end), 'latin1')))
+    start = end
+  }
+  return parts
+}
+
+/** Takes the parts in any order. Throws `schema-version-unsupported` or `storage-error`. */
+export async function decodeSnapshot(parts: readonly Uint8Array[]): Promise<Snapshot> {
+  try {
+    const gunzip = promisify((await import('node:zlib')).gunzip)
+    const contents = await Promise.all(parts.map((part) => gunzip(part, { maxOutputLength: WORKSPACE_LIMITS.gitOutputBytes })))
+    const { version: _, ...manifest } = manifestIn(contents)
+    const byKey = new Map(contents.map((content) => [keyOf(content), content]))
+    const index = listingOf(manifest.index, byKey)
+    const overlay = listingOf(manifest.overlay, byKey)
+    if (await fingerprintOf(index, overlay, new Pace()) !== manifest.fingerprint) throw new Error('its files do not match its fingerprint')
+    return { ...manifest, index, overlay }
+  } catch (error) {
+    throw error instanceof LedgerError ? error : new LedgerError('storage-error', `a stored snapshot is damaged: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+function manifestIn(contents: Buffer[]): z.output<typeof manifestSchema> {
+  const content = contents.find((bytes) => bytes.toString('latin1', 0, 1) === '{')
+  if (!content) throw new Error('it has no manifest')
+  const json = JSON.parse(content.toString()) as { version?: unknown }
+  if (typeof json.version === 'number' && json.version !== VERSION) {
+    throw new LedgerError('schema-version-unsupported', `a stored snapshot has version ${json.version}, and this release reads version ${VERSION}`)
+  }
+  const parsed = manifestSchema.safeParse(json)
+  if (!parsed.success) throw new Error(describeIssues(parsed.error))
+  return parsed.data
+}
+
+function listingOf(keys: string[], contents: Map<string, Buffer>): Listing {
+  return keys.map((key) => {
+    const stretch = contents.get(key)?.toString('latin1')
+    if (stretch === undefined) throw new Error(`part ${key} is missing`)
+    if (!stretch.endsWith('\0')) throw new Error(`part ${key} is no list of files`)
+    return stretch
+  }).join('')
+}
