@@ -53,18 +53,18 @@ const gained = (before: string[] = [], after: string[] = []) => {
   return after.filter(item => !known.has(item))
 }
 
-function weakening(before: Placed, after: Placed): Finding | undefined {
-  const conditions = gained(before.conditions, after.conditions)
+function weakening(before: Placed, after: Placed, options: CheckOptions): Finding | undefined {
+  const conditions = gained(before.conditions, after.conditions).filter(condition => !condition.includes(':') || runsTool(options, condition.split(':')[0]!))
   if (before.body && !after.body) return [after.path, `${label(after)} was emptied`]
   if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`]
-  if (conditions.length > 0) return [after.path, `${label(after)} is now skipped under a new condition`, conditions]
+  if (conditions.length > 0) return [after.path, `${label(after)} may now be skipped`, conditions]
   if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases) {
     return [after.path, `${label(after)} went from ${before.cases} cases to ${after.cases}`]
   }
   return undefined
 }
 
-const moduleName = (path: string) => baseName(path.replace(/(?:\/mod)?\.rs$/, ''))
+const moduleName = (path: string) => baseName(path.replace(/\/mod\.rs$|\.\w+$/, ''))
 
 function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Finding> {
   const side = (which: 'before' | 'after') => changes.flatMap(change => change[which]?.tests.map(test => ({ ...test, path: change.path })) ?? [])
@@ -80,7 +80,7 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
   for (const test of before) {
     if (test.state === 'disabled') continue
     const match = pairs.get(test)
-    const finding = match && weakening(test, match)
+    const finding = match && weakening(test, match, options)
     if (finding) yield finding
     else if (match) continue
     else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`]
@@ -108,11 +108,14 @@ function* moduleFindings(changes: FileChange[]): Generator<Finding> {
 
 function* sectionFindings({ path, before, after }: FileChange, options: CheckOptions): Generator<Finding> {
   const sections = (file?: FileTests) =>
-    new Map(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)).map(({ name, hash }) => [name, hash]))
+    Map.groupBy(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)) ?? [], ({ name }) => name)
   const [old, now] = [sections(before), sections(after)]
   for (const name of new Set([...old.keys(), ...now.keys()])) {
-    if (old.get(name) === now.get(name)) continue
-    yield [path, `the ${name} of ${path} ${!old.has(name) ? 'was added' : now.has(name) ? 'changed' : 'was removed'}`, now.get(name)]
+    const [oldHash, hash] = [old, now].map(side => side.get(name)?.map(section => section.hash).join())
+    const { allows } = (now.get(name) ?? old.get(name))![0]!
+    const event = !oldHash ? 'addition' : !hash ? 'removal' : 'edit'
+    if (oldHash === hash || (event !== 'edit' && (allows === event || allows === 'both'))) continue
+    yield [path, `the ${name} of ${path} ${{ addition: 'was added', removal: 'was removed', edit: 'changed' }[event]}`, hash]
   }
   const stops = gained(before?.stops, after?.stops)
   if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]

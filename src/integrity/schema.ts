@@ -9,21 +9,28 @@ const testSchema = z.object({
   state: z.enum(['active', 'disabled', 'focused']),
   /** A hash that ignores layout and comments. Empty when the body does nothing. */
   body: z.string(),
-  /** Hashes of the conditions under which it does not run. */
+  /** Hashes of the conditions under which it does not run. One that starts with `tool:` holds only for that runner. */
   conditions: z.array(z.string()).optional(),
   /** The rows of its literal table. */
   cases: z.int().optional(),
 })
 
-/** A part of a file that selects or runs tests. With `tool`, it matters only to a check that runs that tool. */
-const sectionSchema = z.object({ name: z.string(), hash: z.string(), tool: z.string().optional() })
+/** A part of a file that selects or runs tests. */
+const sectionSchema = z.object({
+  name: z.string(),
+  hash: z.string(),
+  /** It matters only to a check that runs this tool. */
+  tool: z.string().optional(),
+  /** What weakens nothing. An edit always counts. */
+  allows: z.enum(['addition', 'removal', 'both']).optional(),
+})
 
 export const fileTestsSchema = z.object({
   tests: z.array(testSchema),
   sections: z.array(sectionSchema),
-  /** Hashes of what ends or skips a run from a file that has no tests of its own. */
+  /** Hashes of what ends or skips a run beyond the file's own tests. */
   stops: z.array(z.string()).optional(),
-  /** Rust's `mod name;` lines, which bring another file's tests into the build. */
+  /** Lines that bring another file's tests into the build, such as Rust's `mod name;`. */
   modules: z.array(z.object({ name: z.string(), conditions: z.array(z.string()) })).optional(),
 })
 

@@ -97,7 +97,8 @@ export class Source {
   /** What commas separate inside a bracket. */
   items(open: number): Range[] {
     const items: Range[] = []
-    for (let [from, to] = this.inside(open); from < to;) {
+    const to = this.partner(open)
+    for (let from = open + 1; from < to;) {
       const end = this.find(from, to, i => this.at(i) === ',')
       items.push([from, end])
       from = end + 1
