@@ -7,7 +7,12 @@ export const TOOL_FOLDERS = [
   '.gradle', '.turbo', '.parcel-cache', '.next', '.nuxt', '.svelte-kit', '.phpunit.cache', '.dart_tool', '.zig-cache', '.stack-work',
 ]
 
-const MANIFEST = /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|.+\.(sln|[cfv][sb]proj))$/
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
+
+const MANIFEST = anyOf(
+  /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json)$/,
+  /\.(sln|[cfv][sb]proj)$/,
+)
 
 /** A folder of that name is output if a file `beside` it, or one that it `holds`, shows whose. */
 const OUTPUT_FOLDERS: { name: RegExp, beside?: RegExp, holds?: RegExp }[] = [
@@ -24,13 +29,24 @@ const OUTPUT_FOLDERS: { name: RegExp, beside?: RegExp, holds?: RegExp }[] = [
   { name: /^(htmlcov|playwright-report)$/, holds: /^index\.html$/ },
 ]
 
-const TOOL_FILE = /^(\.DS_Store|Thumbs\.db|\.coverage(\.[^.]+.*\.\w*\d+\..+)?|\.eslintcache|\.stylelintcache|\.phpunit\.result\.cache|\.rspec_status)$|\.(pyc|tsbuildinfo|gcda|gcno|profraw)$/
-const REPORT_FILE = new RegExp(
-  '^(([\\w.-]*[._-])?[jx]unit([._-][\\w.-]*)?\\.xml|TEST-.+\\.xml|((py)?tests?[._-]?)?(reports?|results?)\\.(xml|tap)|(nosetests|clover|cobertura|rspec)\\.xml'
-  + '|test[._-](report|results?)\\.(json|html)|coverage\\.(xml|json|lcov|out|html|txt)|(c|cover)\\.out|lcov\\.info|.+\\.(trx|coverprofile)|(npm-debug|yarn-error)\\.log)$',
+const TOOL_FILE = anyOf(
+  /^(\.DS_Store|Thumbs\.db|\.eslintcache|\.stylelintcache|\.phpunit\.result\.cache|\.rspec_status)$/,
+  /^\.coverage($|\..+\.(pid)?\d+\.)/,
+  /\.(pyc|tsbuildinfo|gcda|gcno|profraw)$/,
+)
+const REPORT_FILE = anyOf(
+  /^([\w.-]*[._-])?[jx]unit([._-][\w.-]*)?\.xml$/,
+  /^(TEST-.+|nosetests|clover|cobertura|rspec)\.xml$/,
+  /^((py)?tests?[._-]?)?(reports?|results?)\.(xml|tap)$/,
+  /^test[._-](report|results?)\.(json|html)$/,
+  /^(coverage\.(xml|json|lcov|out|html|txt)|(c|cover)\.out|lcov\.info|(npm-debug|yarn-error)\.log)$/,
+  /\.(trx|coverprofile)$/,
 )
 const REPORT_FOLDER = /^(\.?coverage|test[_-]?(results|reports))$/i
-const IN_REPORT_FOLDER = /\.(xml|html|info|lcov|out|txt|log|tap|trx|png|gif|webm|zip)$|^(coverage.*\.json|\.(last.run|resultset)\.json(\.lock)?|(base|prettify)\.css|(prettify|sorter|block-navigation)\.js)$/
+const IN_REPORT_FOLDER = anyOf(
+  /\.(xml|html|info|lcov|out|txt|log|tap|trx|png|gif|webm|zip)$/,
+  /^(coverage.*\.json|\.(last.run|resultset)\.json(\.lock)?|(base|prettify)\.css|(prettify|sorter|block-navigation)\.js)$/,
+)
 
 /** Without git nobody has said what to ignore, so these are left out as well, at a project's top. */
 const DEFAULT_IGNORED_FOLDER = /^(dist|\.cache|\.idea|\.vs|\.hg|\.svn|\.jj)$/
@@ -59,7 +75,7 @@ export class Artefacts {
     const kind = this.#kindOf(folder)
     if (kind === 'output' || TOOL_FILE.test(name) || TOOL_FOLDERS.includes(name)) return true
     if (kind === 'reports') return IN_REPORT_FOLDER.test(name)
-    if (REPORT_FILE.test(name)) return this.#isProject(folder) || (name.endsWith('.xml') && this.#isProject(folder.replace(/(?<=^|\/)reports?\/$/, '')))
+    if (REPORT_FILE.test(name)) return this.#isProject(folder.replace(/(?<=^|\/)reports?\/$/, ''))
     return this.#defaultIgnores && DEFAULT_IGNORED_FILE.test(name) && this.#isProject(folder)
   }
 

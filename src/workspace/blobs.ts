@@ -1,19 +1,28 @@
 import { git, GitUnavailable } from './git.ts'
+import { WORKSPACE_LIMITS } from './limits.ts'
 import type { Programs } from './programs.ts'
 
 /** The text of blobs by id. Those that git does not have are absent; throws only if git hangs or the output is past its limit. */
 export async function readBlobs(root: string, programs: Programs, hashes: Iterable<string>): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
-  const ids = [...new Set(hashes)].filter((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id))
-  if (ids.length === 0) return texts
-  // Git gives up with 128 outside a repository, and at an object that a partial clone would have to fetch.
-  const output = await git(programs, ['cat-file', '--batch', '--buffer'], { cwd: root, stdin: `${ids.join('\n')}\n`, accept: [0, 128] })
-    .catch((error: unknown) => {
-      if (error instanceof GitUnavailable) return Buffer.alloc(0)
+  let ids = [...new Set(hashes)].filter((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id))
+  // One process answers all, except that git gives up at an object that a partial clone would have to fetch. Then go on after it.
+  for (let attempt = 0; ids.length > 0 && attempt < WORKSPACE_LIMITS.blobAttempts; attempt++) {
+    try {
+      const output = await git(programs, ['cat-file', '--batch'], { cwd: root, stdin: `${ids.join('\n')}\n`, accept: [0, 128] })
+      ids = ids.slice(readAnswers(output, texts) + 1)
+    } catch (error) {
+      if (error instanceof GitUnavailable) break
       throw error
-    })
+    }
+  }
+  return texts
+}
 
-  for (let at = 0, end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', at)) {
+/** Gives the number of answers. */
+function readAnswers(output: Buffer, texts: Map<string, string>): number {
+  let answers = 0
+  for (let at = 0, end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', at), answers++) {
     const [id = '', type, size] = output.toString('latin1', at, end).split(' ')
     at = end + 1
     if (size === undefined) continue
@@ -21,5 +30,5 @@ export async function readBlobs(root: string, programs: Programs, hashes: Iterab
     if (type === 'blob' && content.length === Number(size)) texts.set(id, new TextDecoder().decode(content))
     at += Number(size) + 1
   }
-  return texts
+  return answers
 }

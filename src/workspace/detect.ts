@@ -7,55 +7,67 @@ import { makeTestTarget } from './make-target.ts'
 export type { DetectedCheck } from './ecosystems.ts'
 
 /** Their manifests belong to samples and to other people's code. */
-const NOT_THE_PROJECT = /^(\..*|examples?|samples?|demos?|docs?|templates?|fixtures?|testdata|vendor|third[_-]?party|external|deps|node_modules|bench(marks?)?)$/i
-
-/** One command for each language that has tests. `files` are a snapshot's paths, relative to `root`. Never throws. */
-export async function detectChecks(root: string, files: readonly string[]): Promise<DetectedCheck[]> {
-  const own = files.filter((path) => !path.startsWith('../'))
-  const above = files.filter((path) => /^(\.\.\/)+[^/]+$/.test(path)).sort((a, b) => a.lastIndexOf('/') - b.lastIndexOf('/'))
-  const top = folderAt(root, own, above)
-  const children = subfolders(own).map(([name, inside]) => ({ name, folder: folderAt(join(root, name), inside, [...top.names, ...above].map((path) => `../${path}`)) }))
-    .filter(({ folder }) => folder.names.some((name) => /^(GNUm|[Mm])akefile$/.test(name) || ECOSYSTEMS.some(({ manifest }) => manifest.test(name))))
-    .slice(0, WORKSPACE_LIMITS.detectedFolders)
-
-  // Tests in a folder that has a manifest of its own are no reason for a check at a root that has none.
-  const loose = own.filter((path) => !children.some(({ name }) => path.startsWith(`${name}/`)))
-  const atRoot = await checksIn(top, folderAt(root, loose, above))
-  if (atRoot.some(({ language }) => language === 'Make')) return atRoot.map(described)
-
-  const checks = atRoot.map(described)
-  for (const { name, folder } of children) {
-    for (const check of await checksIn(folder, folder)) {
-      const covered = check.language === 'Make' ? atRoot.length > 0 : atRoot.some(({ language }) => language === check.language)
-      if (!covered) checks.push({ command: `cd ${quoted(name)} && ${check.command}`, description: `${described(check).description} in ${name}` })
-    }
-  }
-  return checks
-}
+const NOT_THE_PROJECT = /^(\..*|examples?|samples?|demos?|docs?|templates?|vendor|third[_-]?party|external|deps|bench(marks?)?)$/i
+const TEST_INPUT = /(^|\/)(_*fixtures?_*|testdata|node_modules)\//
 
 interface Found {
   language: string
   command: string
+  runner?: RegExp
 }
 
-const described = ({ language, command }: Found): DetectedCheck => ({ command, description: language === 'Make' ? 'The Makefile\'s tests pass' : `The ${language} tests pass` })
+/** One command for each language that has tests. `files` are a snapshot's paths, relative to `root`. Never throws. */
+export async function detectChecks(root: string, files: readonly string[]): Promise<DetectedCheck[]> {
+  const own = files.filter((path) => !path.startsWith('../') && !TEST_INPUT.test(path))
+  const above = files.filter((path) => /^(\.\.\/)+[^/]+$/.test(path)).sort((a, b) => a.lastIndexOf('/') - b.lastIndexOf('/'))
+  const top = folderAt(root, own, above)
+  const aboveChildren = [...top.names, ...above].map((path) => `../${path}`)
+  const children = subfolders(own)
+    .map(([name, inside]) => ({ name, folder: folderAt(join(root, name), inside, aboveChildren) }))
+    .filter(({ name, folder }) => isProject(name, folder))
+    .slice(0, WORKSPACE_LIMITS.detectedFolders)
+
+  // Tests in a folder that has a manifest of its own are no reason for a check at a root that has none.
+  const loose = own.filter((path) => !NOT_THE_PROJECT.test(path.split('/', 1)[0] ?? '') && !children.some(({ name }) => path.startsWith(`${name}/`)))
+  const atRoot = await checksIn(top, folderAt(root, loose, above))
+  const below: (Found & { name: string })[] = []
+  for (const { name, folder } of children) {
+    const found = await checksIn(folder, folder)
+    for (const check of [...found, ...await makeCheck(folder, found)]) {
+      if (!atRoot.some(({ language }) => language === check.language)) below.push({ ...check, name })
+    }
+  }
+  atRoot.push(...await makeCheck(top, [...atRoot, ...below]))
+
+  // A subfolder's Makefile is usually driven from the root.
+  return [...atRoot.map(described), ...below.filter(({ runner }) => runner || atRoot.length === 0).map((check) => ({
+    command: `cd ${quoted(check.name)} && ${check.command}`,
+    description: `${described(check).description} in ${check.name}`,
+  }))]
+}
+
+const described = ({ language, command }: Found): DetectedCheck => ({ command, description: `The ${language} tests pass` })
+
+/** The list of what the root's tests need does not make their folder a project. */
+function isProject(name: string, { names }: Folder): boolean {
+  return names.filter((file) => !(/^tests?$/.test(name) && file.startsWith('requirements')))
+    .some((file) => /^(GNUm|[Mm])akefile$/.test(file) || ECOSYSTEMS.some(({ manifest }) => manifest.test(file)))
+}
 
 async function checksIn(folder: Folder, loose: Folder): Promise<Found[]> {
-  const target = await makeTestTarget(folder)
   const found: Found[] = []
-  let wrapsOne = false
   for (const { language, manifest, runner, detect } of ECOSYSTEMS) {
     const command = await detect(folder.names.some((name) => manifest.test(name)) ? folder : loose).catch(() => undefined)
-    if (command === undefined || found.some((check) => check.language === language)) continue
-    found.push({ language, command })
-    wrapsOne ||= target !== undefined && (runner.test(target.recipe) || await scriptCallsMake(folder, language))
+    if (command !== undefined && !found.some((check) => check.language === language)) found.push({ language, command, runner })
   }
-  return target && !wrapsOne ? [...found, { language: 'Make', command: target.command }] : found
+  return found
 }
 
-/** The other way round: `npm test` is `make test`. */
-async function scriptCallsMake(folder: Folder, language: string): Promise<boolean> {
-  return language === 'JavaScript' && /"test"\s*:\s*"[^"]*\bmake (test|check)\b/.test(await folder.read('package.json'))
+/** None where the target wraps one of the other checks, or `npm test` wraps the target. */
+async function makeCheck(folder: Folder, others: readonly Found[]): Promise<Found[]> {
+  const target = await makeTestTarget(folder)
+  if (!target || others.some(({ runner }) => runner?.test(target.recipe))) return []
+  return /"test"\s*:\s*"[^"]*\bmake (test|check)/.test(await folder.read('package.json')) ? [] : [{ language: 'Makefile\'s', command: target.command }]
 }
 
 function subfolders(files: readonly string[]): [string, string[]][] {

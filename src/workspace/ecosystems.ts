@@ -26,6 +26,7 @@ interface Ecosystem {
 const PYTHON_MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini|requirements.*\.txt|Pipfile)$/
 const GRADLE_MANIFEST = /^(build|settings)\.gradle(\.kts)?$/
 const DOTNET_MANIFEST = /\.(slnx?|[cf]sproj|vbproj)$/
+const JAVASCRIPT_RUNNER = /\b(npm|pnpm|yarn|bun) +(run +)?t(est)?\b|\b(jest|vitest|mocha|ava)\b|\bnode\b.* --test\b/
 const JVM_TEST = /(^|\/)src\/\w*[tT]est\//
 const LOCKFILES: Record<string, string> = {
   'pnpm-lock.yaml': 'pnpm', 'pnpm-workspace.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun', 'package-lock.json': 'npm',
@@ -35,21 +36,15 @@ const SAMPLED_FILES = 50
 
 /** Of two for one language, the first that finds a command counts. */
 export const ECOSYSTEMS: readonly Ecosystem[] = [
-  { language: 'JavaScript', manifest: /^package\.json$/, runner: /\b(npm|pnpm|yarn|bun) +(run +)?t(est)?\b|\b(jest|vitest|mocha|ava)\b|\bnode\b.* --test\b/, detect: javascript },
+  { language: 'JavaScript', manifest: /^package\.json$/, runner: JAVASCRIPT_RUNNER, detect: javascript },
   { language: 'Rust', manifest: /^Cargo\.toml$/, runner: /\bcargo\b.* (test|nextest)\b/, detect: rust },
   {
     language: 'Go', manifest: /^go\.mod$/, runner: /\bgo +test\b|\bgotestsum\b/,
     detect: async (folder) => (has(folder, /_test\.go$/) && /^\s*module\b/m.test(await folder.read('go.mod')) ? 'go test ./...' : undefined),
   },
   { language: 'Python', manifest: PYTHON_MANIFEST, runner: /\b(py\.?test|unittest|tox|nox)\b|manage\.py +test\b/, detect: python },
-  {
-    language: 'JVM', manifest: /^pom\.xml$/, runner: /\bmvnw?\b/,
-    detect: async (folder) => (has(folder, JVM_TEST) && /<\/project\s*>/.test(await folder.read('pom.xml')) ? `${wrapper(folder, 'mvnw') ?? 'mvn'} test` : undefined),
-  },
-  {
-    language: 'JVM', manifest: GRADLE_MANIFEST, runner: /\bgradlew?\b/,
-    detect: async (folder) => (has(folder, JVM_TEST) && folder.names.some((name) => GRADLE_MANIFEST.test(name)) ? `${wrapper(folder, 'gradlew') ?? 'gradle'} test` : undefined),
-  },
+  { language: 'JVM', manifest: /^pom\.xml$/, runner: /\bmvnw?\b/, detect: maven },
+  { language: 'JVM', manifest: GRADLE_MANIFEST, runner: /\bgradlew?\b/, detect: gradle },
   { language: '.NET', manifest: DOTNET_MANIFEST, runner: /\bdotnet +test\b/, detect: dotnet },
   { language: 'Ruby', manifest: /^(Gemfile|\.rspec)$/, runner: /\brspec\b/, detect: ruby },
   { language: 'PHP', manifest: /^(composer\.json|phpunit(\.dist)?\.xml(\.dist)?)$/, runner: /\bphpunit\b|\bcomposer +(run +)?test\b/, detect: php },
@@ -74,7 +69,9 @@ async function javascript(folder: Folder): Promise<string | undefined> {
   if (!folder.names.includes('package.json')) return undefined
   const script = (JSON.parse(await folder.read('package.json')) as { scripts?: { test?: unknown } }).scripts?.test
   const manager = await packageManager(folder)
-  if (typeof script !== 'string' || isPlaceholder(script)) return manager === 'bun' && has(folder, /[._](test|spec)\.[cm]?[jt]sx?$/) ? 'bun test' : undefined
+  if (typeof script !== 'string' || isPlaceholder(script)) {
+    return manager === 'bun' && has(folder, /[._](test|spec)\.[cm]?[jt]sx?$/) ? 'bun test' : undefined
+  }
   // `bun test` is Bun's own runner, not the script.
   return manager === 'bun' ? 'bun run test' : `${manager} test`
 }
@@ -134,11 +131,22 @@ function unittestArguments(folder: Folder, tests: string[]): string | undefined 
   return start && ` discover -s ${start}`
 }
 
+async function maven(folder: Folder): Promise<string | undefined> {
+  if (!has(folder, JVM_TEST) || !/<\/project\s*>/.test(await folder.read('pom.xml'))) return undefined
+  return `${wrapper(folder, 'mvnw') ?? 'mvn'} test`
+}
+
+async function gradle(folder: Folder): Promise<string | undefined> {
+  if (!has(folder, JVM_TEST) || !folder.names.some((name) => GRADLE_MANIFEST.test(name))) return undefined
+  return `${wrapper(folder, 'gradlew') ?? 'gradle'} test`
+}
+
 async function dotnet(folder: Folder): Promise<string | undefined> {
   const manifests = folder.names.filter((name) => DOTNET_MANIFEST.test(name))
   if (manifests.length === 0) return undefined
   const projects = folder.files.filter((path) => /\.([cf]s|vb)proj$/.test(path))
-  const hasTests = projects.some((path) => /tests?\.\w+$/i.test(path)) || await anyHolds(folder, projects, /Microsoft\.NET\.Test\.Sdk|IsTestProject|xunit|nunit|mstest/i)
+  const hasTests = projects.some((path) => /tests?\.\w+$/i.test(path))
+    || await anyHolds(folder, projects, /Microsoft\.NET\.Test\.Sdk|IsTestProject|xunit|nunit|mstest/i)
   if (!hasTests) return undefined
   // Given several files to choose from, dotnet refuses to.
   const solution = manifests.length > 1 ? manifests.find((name) => /^\w[\w.-]*\.slnx?$/.test(name)) : undefined

@@ -4,7 +4,8 @@ const CODE = words(`
   js jsx mjs cjs ts tsx mts cts vue svelte astro coffee py pyi pyx pxd ipynb rb rake gemspec ru erb haml slim php phtml twig go rs
   java kt kts scala sbt sc groovy gradle clj cljs cljc edn cs fs fsx vb razor cshtml xaml c h cc cpp cxx hh hpp hxx inc inl ipp cu m mm s asm
   swift dart zig nim cr d v sv vhd ex exs heex erl hrl hs lhs cabal ml mli elm purs gleam lua pl pm t r jl f f90 pas ada adb lisp el scm rkt tcl vim
-  sh bash zsh fish bats ps1 psm1 bat cmd awk sql prisma graphql gql proto thrift sol wat glsl wgsl css scss sass less ejs hbs mustache pug j2 jinja tmpl tpl mdx
+  sh bash zsh fish bats ps1 psm1 bat cmd awk sql prisma graphql gql proto thrift sol wat glsl wgsl
+  css scss sass less ejs hbs mustache pug j2 jinja tmpl tpl mdx
   feature robot snap ambr golden tf tfvars hcl nix bzl bazel cmake mk am ac in y l
 `)
 const CONFIG = words('toml yaml yml ini cfg conf config properties env lock jsonc json5 mod sum work csproj fsproj vbproj sln slnx props targets runsettings plist')

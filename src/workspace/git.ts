@@ -52,9 +52,9 @@ export async function git(programs: Programs, args: readonly [ReadingCommand, ..
   if (result.aborted) throw new LedgerError('turn-aborted', `${label} was cancelled`)
   if (result.timedOut) throw new LedgerError('verification-timeout', `${label} did not end within ${timeoutMs / 1000} s`)
   if (result.truncated) throw new LedgerError('verification-output-limit', `${label} printed more than ${WORKSPACE_LIMITS.gitOutputBytes} bytes`)
-  if (result.exitCode !== null && accept.includes(result.exitCode)) return result.stdout
   const cause = /^fatal: (.*)/m.exec(result.stderr)?.[1] ?? (result.stderr.trim().split('\n')[0] || `exit status ${result.exitCode}`)
-  const unavailable = result.exitCode === 127 || /not a git repository|dubious ownership|unsafe repository/.test(cause)
+  const unavailable = result.exitCode === 127 || (result.exitCode === 128 && /not a git repository|dubious ownership|unsafe repository/.test(cause))
+  if (!unavailable && result.exitCode !== null && accept.includes(result.exitCode)) return result.stdout
   throw new (unavailable ? GitUnavailable : LedgerError)('tool-error', `${label} failed: ${cause}`)
 }
 

@@ -13,6 +13,7 @@ export const WORKSPACE_LIMITS = {
   smallRepositoryBytes: 8 * 1024 * 1024,
   /** The longest stretch of file reading between two turns of the event loop. */
   busyMs: 8,
+  blobAttempts: 5,
   manifestBytes: 1024 * 1024,
   /** First-level folders that are searched for a project where the root has none. */
   detectedFolders: 20,

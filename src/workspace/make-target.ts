@@ -34,7 +34,7 @@ function parse(makefile: string): { rules: Map<string, Rule>, variables: Map<str
   const rules = new Map<string, Rule>()
   const variables = new Map<string, string>()
   let current: Rule[] = []
-  for (const line of makefile.replaceAll('\\\n', ' ').split('\n')) {
+  for (const line of makefile.replace(/\\\n[ \t]*/g, ' ').split('\n')) {
     if (line.startsWith('\t')) {
       for (const rule of current) rule.recipe += `${line}\n`
       continue
