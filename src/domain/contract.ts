@@ -23,9 +23,13 @@ const baselineSchema = z.looseObject({
   head: z.string().optional(),
   /** Absent where the workspace could not be read; `problem` says why. */
   fingerprint: z.string().optional(),
-  /** The key of the test inventory that `test-integrity` compares against. */
-  inventory: z.string().optional(),
   problem: z.string().optional(),
+  /** The content whose tests `test-integrity` compares against, where that is not `fingerprint`. */
+  testsFrom: z.string().optional(),
+  /** A digest of the project file's content; absent without one. */
+  projectFile: z.string().optional(),
+  /** Weakenings from earlier tasks of the workspace that nobody has settled. */
+  carried: z.array(z.looseObject({ contractId: contractIdSchema, key: z.string(), path: z.string() })).optional(),
 })
 export type Baseline = z.infer<typeof baselineSchema>
 
@@ -57,6 +61,8 @@ export const contractSchema = z.looseObject({
   closedAt: epochMs.optional(),
   /** Opened outside a conversation: the workspace's next session takes it over. */
   awaitingSession: z.boolean().optional(),
+  /** Built afterwards from a session log, so never judged against the workspace. */
+  backfilled: z.boolean().optional(),
   /** Why the project file gave no criteria. */
   criteriaProblem: z.string().optional(),
   waivers: z.array(waiverSchema).optional(),

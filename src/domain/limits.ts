@@ -6,7 +6,10 @@ export const INPUT_LIMITS = {
   commandCharacters: 4_000,
   textCharacters: 2_000,
   jsonDepth: 64,
+  /** A file that a criterion parses: a JSON document or a test report. */
   criterionFileBytes: 64 * 1024 * 1024,
+  /** A manifest, script or test file that is analysed. */
+  sourceFileBytes: 4 * 1024 * 1024,
 } as const
 
 export const STORAGE_LIMITS = {

@@ -19,6 +19,10 @@ const criterionResultSchema = z.looseObject({
   note: z.string().optional(),
   code: errorCodeSchema.optional(),
   strength: strengthSchema.optional(),
+  /** For `test-integrity`: the keys of the changes that stand unwaived. */
+  changes: z.array(z.string()).optional(),
+  /** Shown even where the criterion passed. */
+  warnings: z.array(z.string()).optional(),
 })
 export type CriterionResult = z.infer<typeof criterionResultSchema>
 
