@@ -61,6 +61,8 @@ export const contractSchema = z.looseObject({
   closedAt: epochMs.optional(),
   /** Opened outside a conversation: the workspace's next session takes it over. */
   awaitingSession: z.boolean().optional(),
+  /** Read from a contract file, which never permits running a command. */
+  imported: z.boolean().optional(),
   /** Built afterwards from a session log, so never judged against the workspace. */
   backfilled: z.boolean().optional(),
   /** Why the project file gave no criteria. */

@@ -24,4 +24,7 @@ export const RUN_LIMITS = {
   commandOutputBytes: 16 * 1024 * 1024,
   sendBacksPerTurn: 3,
   labelCharacters: 200,
+  /** Earlier contents of the workspace that one verdict compares file by file. Evidence on older ones is stale. */
+  statesCompared: 16,
+  pathsInFact: 200,
 } as const

@@ -83,6 +83,10 @@ export class JsonTables implements Tables {
     return (newestFirst ? rows.reverse() : rows).slice(offset, offset + limit)
   }
 
+  keysFrom(table: Table, prefix: string, limit: number): string[] {
+    return [...this.#table(table).keys()].filter((key) => key.startsWith(prefix)).sort().slice(0, limit)
+  }
+
   count(table: Table, where?: Selection['where']): number {
     return where ? this.select(table, { where }).length : this.#table(table).size
   }

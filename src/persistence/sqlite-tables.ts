@@ -45,6 +45,9 @@ export function sqliteTables(sql: Sql): Tables {
       return sql.all<Stored>(query, ...(where?.slice(1) ?? []), limit, offset).map((stored) => parse(table, stored))
     },
 
+    keysFrom: (table, prefix, limit) =>
+      sql.all<Stored>(`SELECT key FROM outcome_${table} WHERE key >= ? AND key < ? ORDER BY key LIMIT ?`, prefix, `${prefix}\u{10FFFF}`, limit).map(({ key }) => key),
+
     count: (table, where) => sql.get<{ n: number }>(`SELECT count(*) AS n FROM outcome_${table} ${filter(where)}`, ...(where?.slice(1) ?? []))?.n ?? 0,
 
     *entries(table) {

@@ -18,6 +18,8 @@ export interface Tables {
   delete(table: Table, key: string): boolean
   /** By time, then by order of writing. */
   select<T extends Table>(table: T, selection?: Selection): [key: string, row: Row<T>][]
+  /** Up to `limit` keys that begin with `prefix`. */
+  keysFrom(table: Table, prefix: string, limit: number): string[]
   count(table: Table, where?: Selection['where']): number
   /** Every row, in the order of writing. Safe to use between other calls; holds one page in memory. */
   entries<T extends Table>(table: T): Iterable<[key: string, row: Row<T>]>

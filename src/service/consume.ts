@@ -1,0 +1,126 @@
+import { hostname } from 'node:os'
+import { isOpen, type Contract } from '../domain/contract.ts'
+import { contractIdOf, type ContractId } from '../domain/ids.ts'
+import type { Observation, SessionFacts } from '../domain/observation.ts'
+import type { SessionCursor } from '../domain/session-cursor.ts'
+import type { Transaction } from '../persistence/store.ts'
+import { newestOfWorkspace, openTaskOf } from './find-task.ts'
+import type { Ledger, Place } from './ledger.ts'
+import { prepareTask, storeOpening, type Opening } from './open-task.ts'
+import { evidenceRow, storeProof, type Proof } from './rows.ts'
+
+/** A stretch of one session's log, with the proof of each check that ran in it. */
+export interface Batch {
+  session: SessionFacts
+  observations: readonly Observation[]
+  proofs: readonly Proof[]
+  lastSeq: number
+  /** Whether a turn is still running at `lastSeq`. */
+  inTurn: boolean
+  epoch: number
+}
+
+/** The first seq that has not been counted. A migrated log is read again from its start: ids keep that from adding anything. */
+export const nextSeq = (cursor: SessionCursor | undefined, logVersion: number): number =>
+  (cursor && (cursor.logVersion ?? 0) === logVersion ? cursor.lastSeq + 1 : 0)
+
+const wasDeleted = ({ sql }: Transaction, sessionId: string, time: number): boolean =>
+  sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at <= ? AND ended_at >= ?', sessionId, time, time) !== undefined
+
+/** The task that an event belongs to: the last one that the session had opened by then. */
+export function taskAt(transaction: Transaction, sessionId: string, time: number): Contract | undefined {
+  if (wasDeleted(transaction, sessionId, time)) return undefined
+  const where = ['session_id', sessionId] as const
+  const [newest] = transaction.sidecar.contracts({ where, limit: 1 })
+  if (newest && newest.createdAt <= time && isOpen(newest)) return newest
+  const begun = transaction.sidecar.contracts({ where }).filter(({ createdAt }) => createdAt <= time)
+  return begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ?? begun[0]
+}
+
+function needsTask(transaction: Transaction, session: SessionFacts, { time, key }: Observation): boolean {
+  const { sidecar } = transaction
+  if (wasDeleted(transaction, session.id, time) || sidecar.tables.get('contracts', contractIdOf(session.id, key))) return false
+  const then = taskAt(transaction, session.id, time)
+  return !((then?.closedAt ?? 0) > time || openTaskOf(sidecar, session.id))
+}
+
+function awaitingTask({ sidecar }: Transaction, root: string, time: number): Contract | undefined {
+  const newest = newestOfWorkspace(sidecar, root)
+  return newest?.awaitingSession && isOpen(newest) && newest.createdAt <= time ? newest : undefined
+}
+
+/** Gives the session a task for the first of these messages that has none. It is idempotent, so it need not commit with the cursor. */
+export async function openForMessages(ledger: Ledger, place: Place, session: SessionFacts, observations: readonly Observation[]): Promise<Contract | undefined> {
+  const messages = observations.filter(({ kind }) => kind === 'person-message')
+  const message = messages.length > 0 ? await ledger.store.read((transaction) => messages.find((each) => needsTask(transaction, session, each))) : undefined
+  if (!message) return undefined
+
+  const store = (opening?: Opening): Promise<Contract | undefined> => ledger.store.write((transaction) => {
+    if (!needsTask(transaction, session, message)) return openTaskOf(transaction.sidecar, session.id)
+    const awaiting = awaitingTask(transaction, place.cwd, message.time)
+    if (awaiting) {
+      const adopted = { ...awaiting, sessionId: session.id, awaitingSession: undefined, ...gatePolicy(ledger, awaiting) }
+      transaction.sidecar.putContract(adopted, awaiting.revision)
+      return adopted
+    }
+    if (opening) storeOpening(transaction, opening)
+    return opening?.contract
+  })
+  const adopted = await ledger.store.read((transaction) => awaitingTask(transaction, place.cwd, message.time)) && await store()
+  const ref = { sessionId: session.id, seq: message.seq, logVersion: session.logVersion }
+  return adopted ?? store(await prepareTask(ledger, place, { sessionId: session.id, seed: message.key, goal: { kind: 'reference', ref }, createdAt: message.time }))
+}
+
+/** A task from the binary runs under the gate of the host that takes it over. An imported one still needs a person's consent. */
+function gatePolicy({ config }: Ledger, { imported, scope, verificationPolicy }: Contract): Partial<Contract> {
+  if (imported || config.gate === 'observe') return {}
+  return { scope: { ...scope, allowActiveVerification: true }, verificationPolicy: { ...verificationPolicy, autoRun: true } }
+}
+
+export function storeProofs(transaction: Transaction, proofs: readonly Proof[]): void {
+  for (const proof of proofs) {
+    const contract = transaction.sidecar.tables.get('contracts', proof.evidence[0]?.contractId ?? '')
+    if (contract) storeProof(transaction, contract, proof)
+  }
+}
+
+/** Commits the batch's evidence together with the cursor, and gives the task of its last finished turn. */
+export function consume(ledger: Ledger, { session, observations, proofs, lastSeq, inTurn, epoch }: Batch): Promise<{ id: ContractId; key: string } | undefined> {
+  return ledger.store.write((transaction) => {
+    const { tables } = transaction.sidecar
+    let ended: { id: ContractId; key: string } | undefined
+    for (const observation of observations) {
+      const contract = observation.kind === 'fact' && taskAt(transaction, session.rootId, observation.time)
+      if (!contract) continue
+      const { fact, key, seq, time } = observation
+      const row = evidenceRow(contract, {
+        source: ({ usage: 'token-meter', feedback: 'feedback', turn: 'session-event' } as const)[fact.kind],
+        sourceRef: { sessionId: session.id, seq, logVersion: session.logVersion },
+        observedAt: time,
+        fact: { ...fact, origin: { sessionId: session.id, key } },
+      })
+      if (transaction.sidecar.addEvidence(row) && fact.kind === 'turn' && isOpen(contract)) ended = { id: contract.id, key }
+    }
+    storeProofs(transaction, proofs)
+
+    const stored = tables.get('session_cursors', session.id)
+    const consumer = inTurn ? { pid: process.pid, machine: hostname() } : undefined
+    const cursor = { ...stored, lastSeq, updatedAt: Date.now(), logVersion: session.logVersion, consumer, epoch: Math.max(epoch, stored?.epoch ?? 0) }
+    tables.put('session_cursors', session.id, cursor)
+    return ended
+  })
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+/** Sessions whose host died in a turn. Their logs may hold events past the cursor, and a headless one is never resumed. */
+export function orphanedSessions(ledger: Ledger): Promise<string[]> {
+  return ledger.store.read(({ sidecar }) => sidecar.tables.select('session_cursors', { where: ['consumer', hostname()] })
+    .flatMap(([id, { consumer }]) => (consumer && !isRunning(consumer.pid) ? id : [])))
+}

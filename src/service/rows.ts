@@ -1,0 +1,48 @@
+import type { Contract } from '../domain/contract.ts'
+import type { Evidence, Sensitivity } from '../domain/evidence.ts'
+import type { Fact } from '../domain/fact.ts'
+import { evidenceIdOf } from '../domain/ids.ts'
+import { VERSION } from '../domain/version.ts'
+import { attach, type Attachment } from '../persistence/attachments.ts'
+import type { Transaction } from '../persistence/store.ts'
+import { reactToCheckRun } from './findings/check-flips.ts'
+
+const SENSITIVITY: Partial<Record<Fact['kind'], Sensitivity>> = {
+  'command': 'confidential', 'file-state': 'confidential', 'user-confirmation': 'personal-data', 'turn': 'public', 'usage': 'public',
+}
+
+type Details = Pick<Evidence, 'source' | 'fact'>
+  & Partial<Pick<Evidence, 'criterionId' | 'sourceRef' | 'observedAt' | 'workspaceState' | 'strength' | 'sensitivity' | 'checkRun'>>
+
+export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: Details): Evidence {
+  const { criterionId, source, sourceRef, fact, checkRun } = details
+  return {
+    schemaVersion: 1,
+    id: evidenceIdOf(contract.id, criterionId, fact),
+    contractId: contract.id,
+    criterionId,
+    source,
+    sourceRef,
+    observedAt: details.observedAt ?? Date.now(),
+    workspaceState: details.workspaceState ?? { epoch: 0 },
+    fact,
+    strength: details.strength ?? 'strong',
+    sensitivity: details.sensitivity ?? SENSITIVITY[fact.kind] ?? 'internal',
+    contractRevision: contract.revision,
+    verifierVersion: VERSION,
+    checkRun,
+  }
+}
+
+/** Evidence with the snapshots that it refers to. They are stored together. */
+export interface Proof {
+  evidence: Evidence[]
+  attachments: Attachment[]
+}
+
+export function storeProof(transaction: Transaction, contract: Contract, { evidence, attachments }: Proof): void {
+  for (const attachment of attachments) attach(transaction.sql, contract.id, attachment)
+  for (const row of evidence) {
+    if (transaction.sidecar.addEvidence(row) && row.checkRun) reactToCheckRun(transaction, contract, row)
+  }
+}

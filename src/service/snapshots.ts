@@ -1,0 +1,55 @@
+import type { Contract } from '../domain/contract.ts'
+import type { ContractId } from '../domain/ids.ts'
+import { hasAttachment, readAttachment, readBlob, type Attachment } from '../persistence/attachments.ts'
+import { storageError } from '../persistence/files.ts'
+import type { Programs } from '../workspace/programs.ts'
+import { decodeSnapshot, encodeSnapshot, takeSnapshot, type Snapshot } from '../workspace/snapshot.ts'
+import type { Ledger } from './ledger.ts'
+
+/** The workspace's content at one moment, or why it could not be read. */
+export type Look = Snapshot | { problem: string }
+
+export const isSnapshot = (look: Look | undefined): look is Snapshot => look !== undefined && !('problem' in look)
+
+const REMEMBERED = 6
+const recent = new Map<string, Snapshot>()
+
+function remember(contractId: ContractId, snapshot: Snapshot): Snapshot {
+  const key = `${contractId} ${snapshot.fingerprint}`
+  const first = recent.get(key) ?? snapshot
+  recent.delete(key)
+  recent.set(key, first)
+  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string)
+  return first
+}
+
+const attachmentName = (fingerprint: string): string => `snapshot:${fingerprint}`
+
+export async function storedSnapshot(ledger: Ledger, contractId: ContractId, fingerprint: string | undefined): Promise<Snapshot | undefined> {
+  if (fingerprint === undefined) return undefined
+  const known = recent.get(`${contractId} ${fingerprint}`)
+  if (known) return remember(contractId, known)
+  const stored = await ledger.store.read(({ sql }) => readAttachment(sql, contractId, attachmentName(fingerprint)))
+  return stored && remember(contractId, await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
+    throw storageError(`${ledger.store.files.database}: table outcome_attachments, key ${contractId} ${stored.name}`, error)
+  }))
+}
+
+/** Prepares a snapshot for storage; nothing if the task has it already. */
+export async function snapshotAttachments(ledger: Ledger, contractId: ContractId, snapshot: Snapshot): Promise<Attachment[]> {
+  const name = attachmentName(snapshot.fingerprint)
+  if (await ledger.store.read(({ sql }) => hasAttachment(sql, contractId, name))) return []
+  const parts = await Promise.all(encodeSnapshot(snapshot).map(async ({ key, bytes }) =>
+    ({ key, bytes: await ledger.store.read(({ sql }) => readBlob(sql, key)) ?? await bytes() })))
+  return [{ name, parts }]
+}
+
+export function lookAt(ledger: Ledger, root: string, programs: Programs, baseline?: Snapshot): Promise<Look> {
+  return takeSnapshot(root, { programs, baseline, exclude: [ledger.home] })
+}
+
+/** The task's workspace as it is now. */
+export async function lookAtTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Look> {
+  if (!contract.scope.workspaceRoot) return { problem: 'the task has no workspace' }
+  return lookAt(ledger, contract.scope.workspaceRoot, programs, await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint))
+}
