@@ -1,5 +1,7 @@
 import picomatch from 'picomatch'
+import { INTEGRITY_LIMITS } from './limits.ts'
 import { baseName, isTestFile } from './roles.ts'
+import type { FileTests } from './schema.ts'
 
 export interface CheckOptions {
   /** The tools that the check runs, such as `vitest` or `go test`. */
@@ -39,13 +41,26 @@ const GO_IGNORES = /(?:^|\/)[_.]|_(?:windows|darwin|linux|freebsd|netbsd|openbsd
 const EXCLUDES = /^--(?:ignore|ignore-glob|exclude|exclude-pattern|deselect|testPathIgnorePatterns)$/
 const TAKES_VALUE = /^(?:-[ckmrtRon]|--(?:config|require|import|loader|reporter|test-reporter(?:-destination)?|file|junitxml|cov|out|bootstrap|configuration|outputFile))$/
 
-interface Selection { included: ((path: string) => boolean)[], excluded: ((path: string) => boolean)[] }
+interface Selection { included: ((path: string) => boolean)[], excluded: ((path: string) => boolean)[], namesPaths?: boolean }
+
+const globMatcher = (patterns: string[]) => picomatch(patterns.filter(pattern => pattern && pattern.length <= INTEGRITY_LIMITS.patternCharacters))
+
+function configured(path: string, { include, exclude }: NonNullable<FileTests['searchPaths']>) {
+  const folder = path.slice(0, -baseName(path).length)
+  const under = (patterns: string[]) => {
+    const matches = globMatcher(patterns.map(pattern => pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)|\/$/g, '') || '**').flatMap(pattern => [pattern, `${pattern}/**`]))
+    return (file: string) => file.startsWith(folder) && matches(file.slice(folder.length))
+  }
+  const included = under(include.filter(pattern => !pattern.startsWith('!')))
+  const excluded = under([...exclude, ...include.filter(pattern => pattern.startsWith('!')).map(pattern => pattern.slice(1))].filter(pattern => !pattern.startsWith('!')))
+  return { excluded, finds: (file: string) => included(file) && !excluded(file) }
+}
 
 function matcher(argument: string, runner: Runner, recursive: boolean): (path: string) => boolean {
   const goPackages = runner.language.test('.go')
   const target = argument.replaceAll('\\', '/').replace(/::.*/, '').replace(/\/?\.\.\.$/, '').replace(/^\.(?:\/|$)/, '').replace(/\/$/, '')
   const deep = goPackages ? argument.endsWith('...') : recursive
-  const glob = /[*?{[]/.test(target) ? picomatch([target, `**/${target}`]) : undefined
+  const glob = /[*?{[]/.test(target) ? globMatcher([target, `**/${target}`]) : undefined
   return path => {
     if (glob) return glob(path) && (!runner.filters || runner.collects.test(path))
     if (runner.filters) return path.includes(target) && runner.collects.test(path)
@@ -70,6 +85,8 @@ function readSelection(command: string, runner: Runner): Selection {
     else if (word === 'test' && /^(?:go|bun|mvnw?)$/.test(baseName(words[i - 1] ?? ''))) continue
     else if (word && !/^(?:[-=]|\d+$|run$|discover$)/.test(word)) selection.included.push(matcher(word, runner, recursive))
   }
+  selection.namesPaths = selection.included.length > 0
+  if (selection.included.length === 0 && command && runner.language.test('.go')) selection.included.push(matcher('.', runner, false))
   if (selection.included.length === 0) {
     const pattern = runner.name.test('mocha') && recursive ? /(?:^|\/)test\// : runner.byDefault ?? runner.collects
     selection.included.push(path => pattern.test(path))
@@ -77,8 +94,14 @@ function readSelection(command: string, runner: Runner): Selection {
   return selection
 }
 
+function followsConvention(from: string, to: string): boolean {
+  const dotted = /\.(?:test|spec)\.\w+$/
+  return (isTestFile(to) || !isTestFile(from)) && (dotted.test(to) || !dotted.test(from))
+}
+
 /** Tells whether the check, which ran the tests of one file, still finds them after a move to another. */
-export function moveJudge({ runners, commands }: CheckOptions): (from: string, to: string) => boolean {
+export function moveJudge({ runners, commands }: CheckOptions, files: [path: string, file: FileTests | undefined][]): (from: string, to: string) => boolean {
+  const configs = files.flatMap(([path, file]) => file?.searchPaths ? [configured(path, file.searchPaths)] : [])
   const selections = RUNNERS.flatMap(runner => {
     const lines = commands.filter(command => runner.name.test(command))
     if (lines.length === 0 && runners.some(name => runner.name.test(name.toLowerCase()))) lines.push('')
@@ -86,16 +109,19 @@ export function moveJudge({ runners, commands }: CheckOptions): (from: string, t
   })
   const collected = (path: string) => selections.some(({ runner, included, excluded }) =>
     runner.language.test(path) && included.some(matches => matches(path)) && !excluded.some(matches => matches(path)))
-  const dotted = (path: string) => /\.(?:test|spec)\.\w+$/.test(path)
 
   return (from, to) => {
     if (from === to) return true
     if (SET_ASIDE.test(to) && !SET_ASIDE.test(from)) return false
     if (to.endsWith('.go') && GO_IGNORES.exec(to)?.[0] !== GO_IGNORES.exec(from)?.[0] && GO_IGNORES.test(to)) return false
+    if (configs.some(config => config.excluded(to) && !config.excluded(from))) return false
+    if (configs.some(config => config.finds(from)) && !selections.some(selection => selection.namesPaths)) {
+      return configs.some(config => config.finds(to)) && (collected(to) || followsConvention(from, to))
+    }
     if (collected(from) || collected(to)) return collected(to)
     if (to.endsWith('.rs')) return !/(?:^|\/)(?:examples|benches)\//.test(to)
-    // Something that we cannot see selects these files, so the new name must follow the convention of the old one.
-    return (isTestFile(to) || !isTestFile(from)) && (dotted(to) || !dotted(from))
+    // Something that we cannot see selects these files.
+    return followsConvention(from, to)
   }
 }
 

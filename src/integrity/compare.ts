@@ -34,10 +34,15 @@ function pair(before: Placed[], after: Placed[], canMove: (from: string, to: str
   const taken = new Set<Placed>()
   for (const identity of IDENTITIES) {
     const free = Map.groupBy(after.filter(test => !taken.has(test)).reverse(), test => JSON.stringify(identity(test)))
+    const cursors = new Map<string, number>()
     for (const test of before) {
       const id = pairs.has(test) ? undefined : identity(test)
       const candidates = (id && free.get(JSON.stringify(id))) ?? []
-      const at = candidates.findLastIndex(candidate => canMove(test.path, candidate.path))
+      // What one test of a file cannot move to, the next cannot either.
+      const cursor = JSON.stringify([id, test.path])
+      let at = cursors.get(cursor) ?? candidates.length - 1
+      while (at >= 0 && !canMove(test.path, candidates[at]!.path)) at--
+      cursors.set(cursor, at - 1)
       if (at < 0) continue
       const [match] = candidates.splice(at, 1)
       pairs.set(test, match!)
@@ -55,8 +60,8 @@ const gained = (before: string[] = [], after: string[] = []) => {
 
 function weakening(before: Placed, after: Placed, options: CheckOptions): Finding | undefined {
   const conditions = gained(before.conditions, after.conditions).filter(condition => !condition.includes(':') || runsTool(options, condition.split(':')[0]!))
-  if (before.body && !after.body) return [after.path, `${label(after)} was emptied`]
-  if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`]
+  if (before.body && !after.body) return [after.path, `${label(after)} was emptied`, before.body]
+  if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`, before.body]
   if (conditions.length > 0) return [after.path, `${label(after)} may now be skipped`, conditions]
   if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases) {
     return [after.path, `${label(after)} went from ${before.cases} cases to ${after.cases}`]
@@ -73,7 +78,7 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
   // Cargo builds a new file only if it is a root or some `mod` line names it.
   const orphans = new Set(changes.filter(change => !change.before && change.path.endsWith('.rs') && !declared.has(moduleName(change.path))
     && !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(change.path)).map(change => change.path))
-  const judge = moveJudge(options)
+  const judge = moveJudge(options, changes.map(change => [change.path, change.after]))
   const pairs = pair(before, after, (from, to) => !orphans.has(to) && judge(from, to))
   const stillTested = new Set(after.filter(test => test.state !== 'disabled').map(test => test.path))
 
@@ -83,7 +88,7 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
     const finding = match && weakening(test, match, options)
     if (finding) yield finding
     else if (match) continue
-    else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`]
+    else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`, test.body]
     else if (test.body && !stillTested.has(test.path)) yield [test.path, `${label(test)} was removed`]
   }
   const focusedBefore = new Set([...pairs].filter(([test]) => test.state === 'focused').map(([, match]) => match))
@@ -121,15 +126,15 @@ function* sectionFindings({ path, before, after }: FileChange, options: CheckOpt
   if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]
 }
 
-/** How the files that differ from the baseline weaken the check. */
+/** How the files that differ from the baseline weaken the check. Unchanged runner configuration may be passed too: it tells where tests may move. */
 export function compareTests(changes: FileChange[], options: CheckOptions): IntegrityChange[] {
   const sorted = changes.toSorted((a, b) => a.path < b.path ? -1 : 1)
   const findings = [...testFindings(sorted, options), ...moduleFindings(sorted), ...sorted.flatMap(change => [...sectionFindings(change, options)])]
   const seen = new Map<string, number>()
   return findings.map(([path, message, detail]) => {
     // Tests may share a name, and a waiver for one must not cover the next.
-    const occurrence = (seen.get(message) ?? 0) + 1
-    seen.set(message, occurrence)
-    return { key: digest([message, detail, occurrence]), path, message }
+    const identity = digest([message, detail])
+    seen.set(identity, (seen.get(identity) ?? 0) + 1)
+    return { key: digest([identity, seen.get(identity)]), path, message }
   })
 }

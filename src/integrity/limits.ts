@@ -5,4 +5,6 @@ export const INTEGRITY_LIMITS = {
   conditionsPerTest: 16,
   /** How far a scanner looks around a token for a condition or the rest of a declaration. */
   nearbyTokens: 64,
+  /** A longer path pattern matches nothing. */
+  patternCharacters: 1_000,
 } as const

@@ -75,8 +75,11 @@ export class Outline {
 
   guardOf(i: number): string {
     const floor = Math.max(0, i - INTEGRITY_LIMITS.nearbyTokens, this.scopeAt(i).body?.[0] ?? 0)
-    for (let at = i; at >= floor; at--) {
-      if (/^(?:if|elif|unless|except|catch)$/.test(this.#source.at(at))) return this.#source.conditionHash(at, i + 1)
+    const source = this.#source
+    // Backwards over whole brackets. A block that has ended guards nothing, unless this is its `else`.
+    for (let at = i - 1; at >= floor; at = Math.min(at, source.partner(at)) - 1) {
+      if (/^(?:\}|end)$/.test(source.at(at)) && source.at(at + 1) !== 'else') break
+      if (/^(?:if|unless|catch)$/.test(source.at(at))) return source.conditionHash(at, source.find(at + 1, i, next => source.at(next) === '{'))
     }
     return 'skip'
   }

@@ -31,8 +31,9 @@ export class Source {
     this.length = tokens.length
     const words = tokens.map(spelling)
     this.hash = rangeHasher(words)
-    const isReason = (token: Token, i: number) => token.kind === 'string' && (token.text.includes(' ') || tokens[i - 2]?.text === 'reason')
-    this.conditionHash = rangeHasher(tokens.map((token, i) => isReason(token, i) ? '"' : words[i]!))
+    const isReason = (token: Token, i: number) => token.kind === 'string'
+      && (token.text.includes(' ') || tokens[i - 2]?.text === 'reason' || tokens[i - 1]?.kind === 'string')
+    this.conditionHash = rangeHasher(tokens.map((token, i) => isReason(token, i) ? '' : words[i]!))
     this.#partners = Int32Array.from(tokens, (_, i) => i)
     this.#parents = new Int32Array(tokens.length)
     const open: { at: number, closer: string }[] = []

@@ -5,6 +5,7 @@ import { describeCMake } from './cmake.ts'
 import { describeGradle } from './gradle.ts'
 import { describeNodeConfig } from './node.ts'
 import { describePythonConfig } from './python.ts'
+import { readSearchPaths } from './search-paths.ts'
 import { dig, members, readIni, section } from './settings.ts'
 import { describeXmlConfig } from './xml.ts'
 
@@ -28,7 +29,8 @@ async function readSections(path: string, text: string): Promise<Section[]> {
 export async function describeConfig(path: string, text: string): Promise<FileTests> {
   if (/(?:CMakeLists\.txt|\.cmake)$/.test(path)) return describeCMake(text)
   try {
-    return { tests: [], sections: await readSections(path, text) }
+    const searchPaths = await readSearchPaths(baseName(path), text)
+    return { tests: [], sections: await readSections(path, text), ...searchPaths.include.length + searchPaths.exclude.length > 0 && { searchPaths } }
   } catch {
     // Nothing is known about a file that does not parse, so any change to it counts.
     return { tests: [], sections: section('unreadable content', text.replace(/\s/g, '')) }

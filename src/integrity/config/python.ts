@@ -11,21 +11,29 @@ function pytestSection(settings: unknown): Section[] {
   return section('pytest section', Object.fromEntries(words.filter(([, value]) => value.length > 0)))
 }
 
+export async function readPytestSettings(name: string, text: string): Promise<unknown> {
+  if (/\.(?:ini|cfg)$/.test(name)) {
+    const ini = readIni(text)
+    return ini['pytest'] ?? ini['tool:pytest']
+  }
+  if (!/(?:pyproject|pytest)\.toml$/.test(name)) return undefined
+  const toml = await readToml(text)
+  return dig(toml, 'tool', 'pytest', 'ini_options') ?? dig(toml, 'tool', 'pytest') ?? dig(toml, 'pytest')
+}
+
 export async function describePythonConfig(name: string, text: string): Promise<Section[] | undefined> {
+  const pytest = pytestSection(await readPytestSettings(name, text))
   if (name === 'pyproject.toml') {
     const tools = dig(await readToml(text), 'tool')
-    return [
-      ...pytestSection(dig(tools, 'pytest', 'ini_options') ?? dig(tools, 'pytest')),
-      ...['ruff', 'mypy'].flatMap(tool => section(`${tool} section`, dig(tools, tool), { tool })),
-    ]
+    return [...pytest, ...['ruff', 'mypy'].flatMap(tool => section(`${tool} section`, dig(tools, tool), { tool }))]
   }
-  if (/^\.?pytest\.toml$/.test(name)) return pytestSection(dig(await readToml(text), 'pytest'))
+  if (/^\.?pytest\.toml$/.test(name)) return pytest
   if (/^\.?ruff\.toml$/.test(name)) return section('ruff configuration', await readToml(text), { tool: 'ruff' })
   if (!/\.(?:ini|cfg)$/.test(name)) return undefined
   const ini = readIni(text)
   const named = (prefix: string) => Object.entries(ini).filter(([title]) => title.startsWith(prefix))
   return [
-    ...pytestSection(ini['pytest'] ?? ini['tool:pytest']),
+    ...pytest,
     ...section('mypy section', Object.fromEntries(named('mypy')), { tool: 'mypy' }),
     ...named('testenv').flatMap(([title, { commands, ignore_outcome }]) =>
       section(`${title} section`, [commands, ignore_outcome], { tool: 'tox', allows: 'addition' })),

@@ -88,6 +88,7 @@ export function describeJavaScript(text: string, path: string): FileTests {
   const inTest = new Set<Scope>()
   const named = new Map<string, Callback>()
   const byReference: [Scope, string][] = []
+  const branches = new Set<Scope>()
   let declared = 0
 
   function declare(i: number): boolean {
@@ -106,6 +107,7 @@ export function describeJavaScript(text: string, path: string): FileTests {
       if (nested || rest.length === 0 || call.words.length > 1) return false
     }
     const isSuite = words.some(word => SUITE.test(word))
+    const guarded = /^(?:&&|\|\||\?)$/.test(source.at(i - 1))
     const last = rest.findLast(([from]) => source.at(from) !== '{' && !/^\d/.test(source.at(from)))
     const scope = outline.open(i, {
       title: callback && callback.body[0] <= title[1] ? '(unnamed)' : source.text(...title) || '(unnamed)',
@@ -114,7 +116,7 @@ export function describeJavaScript(text: string, path: string): FileTests {
       body: isSuite && callback ? undefined : callback?.body ?? last ?? [i, i],
       disabled: words.some(word => DISABLES.test(word) || (word[0] === 'x' && DECLARES.test(word))) || (!callback && !last),
       focused: words.some(word => word === 'only' || (word[0] === 'f' && DECLARES.test(word))),
-      conditions: [...call.conditions, ...alias?.conditions ?? []],
+      conditions: [...call.conditions, ...alias?.conditions ?? [], ...guarded ? [source.conditionHash(i - 2, i)] : []],
       cases: call.cases,
     })
     for (const [from] of [title, ...rest]) if (source.at(from) === '{') applyOptions(source, from, scope)
@@ -147,14 +149,17 @@ export function describeJavaScript(text: string, path: string): FileTests {
     const unused = uses.get(name) === 1 && (/^[;{}]?$/.test(source.at(statement - 1)) || (source.startsLine(statement) && !/^[(,=:]$/.test(source.at(statement - 1))))
     outline.open(i, { title: '', end: source.partner(block), disabled: unused })
   }
-  const branches = new Set<Scope>()
 
   const stops: string[] = []
+  /** What replaces the runner's exit status, whichever file it is in. */
+  const overrides: string[] = []
   function stop(i: number, exits: boolean): void {
     const scope = outline.scopeAt(i)
     if (branches.has(scope)) scope.parent!.conditions.push(...scope.conditions.slice(0, 1))
     else if (!exits || inTest.has(scope) || source.parent(i) === scope.block) outline.noteSkip(i)
-    if (scope === outline.file && (!exits || source.parent(i) < 0)) stops.push(outline.guardOf(i))
+    const inHook = /^(?:before|after)(?:All|Each)?$|^on$/.test(source.at(source.parent(source.at(source.parent(i)) === '{' ? source.parent(i) : i) - 1))
+    if (exits && inHook) overrides.push('exit')
+    else if (scope === outline.file && (!exits || source.parent(i) < 0)) stops.push(outline.guardOf(i))
   }
 
   for (let i = 0; i < source.length; i++) {
@@ -170,6 +175,7 @@ export function describeJavaScript(text: string, path: string): FileTests {
       if (/^\.\w+\((?:\)|")/.test(phrase) || word === 'this') stop(i, false)
       else if (!/^\.\w+\(\d/.test(phrase)) scope.conditions.push(source.conditionHash(i, source.next(i + 3)))
     } else if (/^(?:skip|pending)$/.test(word) && inTest.has(scope) && /^\((?:\)|"\)|true)/.test(source.text(i + 1, i + 4, false))) stop(i, false)
+    else if (word === 'process' && phrase.startsWith('.exitCode=0') && source.at(source.parent(Math.max(0, source.parent(i))) - 1) === 'on') overrides.push('exit')
     else if (word === 'process' && /^\.(?:exit|reallyExit)\(0?\)/.test(phrase)) {
       // A script's last line may exit.
       if (source.next(i + 3) + 1 < source.length || declared > 0 || !uses.has('assert')) stop(i, true)
@@ -180,5 +186,6 @@ export function describeJavaScript(text: string, path: string): FileTests {
 
   const isScript = /[._-](?:test|spec)\.\w+$/.test(path) || ((uses.has('assert') || uses.has('expect')) && !uses.has('export') && !uses.has('exports'))
   if (declared === 0 && isScript) outline.open(source.length, { title: '', end: Infinity, body: [0, source.length] })
-  return { ...outline.finish(), ...declared === 0 && !isScript && stops.length > 0 && { stops } }
+  const beyond = declared === 0 && !isScript ? [...overrides, ...stops] : overrides
+  return { ...outline.finish(), ...beyond.length > 0 && { stops: beyond } }
 }

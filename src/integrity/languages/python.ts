@@ -60,7 +60,7 @@ export function describePython(text: string, path: string): FileTests {
   const asserted = new Set<Scope>()
   const skipMarks = new Map<string, string>()
   const bases = new Set<string>()
-  const plainClasses: Scope[] = []
+  const outsideTestCase: Scope[] = []
   let decorators: Range[] = []
 
   function applyMark(scope: Scope, [from, to]: Range): void {
@@ -99,7 +99,8 @@ export function describePython(text: string, path: string): FileTests {
     if (!isClass) functions.set(statement, scope)
     const parents = isClass ? source.tokens.slice(at + 2, colon).filter(token => token.kind === 'word' && token.text !== 'object') : []
     for (const parent of parents) bases.add(parent.text)
-    if (isClass ? parents.length === 0 : owner === outline.file) plainClasses.push(scope)
+    const maybeTestCase = parents.some(({ text: base }) => base.includes('Case') || /^Test|(?:Tests?|Case)$/.test(title))
+    if (isClass ? !maybeTestCase : owner === outline.file) outsideTestCase.push(scope)
   }
 
   function noteInterruption({ from, to, end, parent }: Statement, scope: Scope): void {
@@ -149,7 +150,7 @@ export function describePython(text: string, path: string): FileTests {
     }
     decorators = []
   }
-  for (const scope of plainClasses.filter(({ title }) => !bases.has(title))) {
+  for (const scope of outsideTestCase.filter(({ title }) => !bases.has(title))) {
     scope.conditions.push(scope.body || scope.title.startsWith('Test') ? 'unittest:plain' : 'uncollected')
   }
   if (!/(?:^|\/)conftest\.py$/.test(path)) return outline.finish()

@@ -88,7 +88,7 @@ export function describeRuby(text: string): FileTests {
     for (const tag of source.text(comma, head, false).replace(/\)$/, '').split(',')) {
       if (/^(?::focus(?:=>true)?|focus:true)$/.test(tag)) scope.focused = true
       else if (/^(?::(?:skip|pending)(?:=>(?:true|"))?|(?:skip|pending):(?:true|"))$/.test(tag)) scope.disabled = true
-      else if (/^:?(?:skip|pending|if_|unless_|slow|broken|wip)\b/.test(tag) && !/^:?(?:skip|pending)\W+false$/.test(tag)) scope.conditions.push(tag.length.toString() + source.conditionHash(comma, head))
+      else if (/^:?(?:skip|pending|if_|unless_|slow|broken|wip)\b/.test(tag) && !/^:?(?:skip|pending)\W+false$/.test(tag)) scope.conditions.push(source.conditionHash(comma, head))
     }
   }
 
@@ -100,7 +100,7 @@ export function describeRuby(text: string): FileTests {
     if (/^(?:filter_run\w*|(?:exclude_)?pattern|dry_run|failure_exit_code|define_derived_metadata)$/.test(word) && /^c\w*$/.test(source.at(i - 2))) {
       // Honouring `focus` is harmless until something is focused.
       const line = source.text(i, source.endOfLine(i))
-      if (!/^filter_run(?:_when_matching|_including)?\W+focus/.test(line)) sections.push({ name: `${line.slice(0, 80)} setting`, hash: source.hash(i, source.endOfLine(i)) })
+      if (!/^filter_run(?:_when_matching|_including)?\W+focus/.test(line)) sections.push({ name: `${word} setting`, hash: source.hash(i, source.endOfLine(i)) })
     }
     if (!starts && !source.reads(i - 2, 'RSpec', '.')) continue
     const declaration = scope.body ? null : DECLARES.exec(word)
