@@ -65,6 +65,8 @@ export const contractSchema = z.looseObject({
   imported: z.boolean().optional(),
   /** Built afterwards from a session log, so never judged against the workspace. */
   backfilled: z.boolean().optional(),
+  /** The host that opened it. */
+  dshVersion: z.string().optional(),
   /** Why the project file gave no criteria. */
   criteriaProblem: z.string().optional(),
   waivers: z.array(waiverSchema).optional(),

@@ -17,5 +17,9 @@ export const exportManifestSchema = z.looseObject({
   schemaVersion: z.literal('outcome-loop.export.v1'),
   outcomeLoopVersion: z.string(),
   dshVersion: z.string().optional(),
+  /** For several records, unless they are too many to list. `contractId` is the first. */
+  contractIds: z.array(contractIdSchema).optional(),
+  /** What a contribution held; absent for an export. */
+  contribution: z.enum(['records', 'summary']).optional(),
 })
 export type ExportManifest = z.infer<typeof exportManifestSchema>

@@ -28,3 +28,13 @@ export const RUN_LIMITS = {
   statesCompared: 16,
   pathsInFact: 200,
 } as const
+
+export const EXPORT_LIMITS = {
+  /** One line of a file that `validate` reads, and a whole contract file. */
+  documentBytes: 4 * 1024 * 1024,
+  faultsListed: 1_000,
+  /** What a preview lists unless asked for more. */
+  recordsShown: 10,
+  redactionsShown: 100,
+  idsInManifest: 1_000,
+} as const

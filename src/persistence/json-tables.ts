@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import * as z from 'zod'
 import { describeIssues, LedgerError } from '../domain/errors.ts'
 import { inFile, replaceFile, requireWritable } from './files.ts'
-import { checkRow, INDEXING, TABLES, UNIT, type Row, type Table } from './schema.ts'
+import { checkRow, INDEXING, TABLES, UNIT, type Lookup, type Row, type Table } from './schema.ts'
 import type { Selection, Tables } from './tables.ts'
 
 const headerSchema = z.looseObject({ unit: z.looseObject({ name: z.literal(UNIT.name), version: z.number() }) })
@@ -17,6 +17,8 @@ export class JsonTables implements Tables {
   readonly file: string
   #container = emptyContainer()
   #rows = new Map<Table, Map<string, unknown>>()
+  /** Built on first use, and dropped at any change. */
+  readonly #indexes = new Map<string, Map<string | undefined, [string, unknown][]>>()
   /** Identifies the version of the file that is in memory. */
   #loaded: string | undefined
   #changed = false
@@ -30,6 +32,7 @@ export class JsonTables implements Tables {
     inFile(this.file, () => {
       const stamp = this.#stamp()
       if (stamp === this.#loaded) return
+      this.#indexes.clear()
       this.#container = stamp === 'absent' ? emptyContainer() : this.#parse(new TextDecoder().decode(readFileSync(this.file)))
       this.#rows = new Map(TABLES.map((table) => [table, new Map(Object.entries(this.#container.tables[table] ?? {}))]))
       for (const [table, rows] of this.#rows) for (const [key, row] of rows) checkRow(this.file, table, key, row)
@@ -76,9 +79,9 @@ export class JsonTables implements Tables {
     return this.#table(table).delete(key)
   }
 
-  select<T extends Table>(table: T, { where, newestFirst, limit = Infinity, offset = 0 }: Selection = {}): [string, Row<T>][] {
-    const { at, lookups } = INDEXING[table]
-    const rows = [...this.#table(table)].filter(([, row]) => !where || lookups[where[0]]?.(row) === where[1])
+  select<T extends Table>(table: T, { where, since = 0, newestFirst, limit = Infinity, offset = 0 }: Selection = {}): [string, Row<T>][] {
+    const { at } = INDEXING[table]
+    const rows = [...(where ? this.#index(table, where[0]).get(where[1]) ?? [] : this.#table(table))].filter(([, row]) => at(row) >= since)
     rows.sort(([, a], [, b]) => at(a) - at(b))
     return (newestFirst ? rows.reverse() : rows).slice(offset, offset + limit)
   }
@@ -100,7 +103,14 @@ export class JsonTables implements Tables {
     return this.#rows.get(table) as Map<string, Row<T>>
   }
 
+  #index<T extends Table>(table: T, lookup: Lookup): Map<string | undefined, [string, Row<T>][]> {
+    const name = `${table}.${lookup}`
+    if (!this.#indexes.has(name)) this.#indexes.set(name, Map.groupBy(this.#table(table), ([, row]) => INDEXING[table].lookups[lookup]?.(row)))
+    return this.#indexes.get(name) as Map<string | undefined, [string, Row<T>][]>
+  }
+
   #change(): void {
+    this.#indexes.clear()
     if (!this.#changed) requireWritable(this.file)
     this.#changed = true
   }

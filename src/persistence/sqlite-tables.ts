@@ -39,10 +39,10 @@ export function sqliteTables(sql: Sql): Tables {
 
     delete: (table, key) => sql.run(`DELETE FROM outcome_${table} WHERE key = ?`, key) > 0,
 
-    select(table, { where, newestFirst, limit = -1, offset = 0 } = {}) {
+    select(table, { where, since = 0, newestFirst, limit = -1, offset = 0 } = {}) {
       const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
-      const query = `SELECT key, value FROM outcome_${table} ${filter(where)} ORDER BY ${order} LIMIT ? OFFSET ?`
-      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), limit, offset).map((stored) => parse(table, stored))
+      const query = `SELECT key, value FROM outcome_${table} ${where ? `${filter(where)} AND` : 'WHERE'} at >= ? ORDER BY ${order} LIMIT ? OFFSET ?`
+      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), since, limit, offset).map((stored) => parse(table, stored))
     },
 
     keysFrom: (table, prefix, limit) =>

@@ -2,6 +2,8 @@ import type { Lookup, Row, Table } from './schema.ts'
 
 export interface Selection {
   where?: readonly [Lookup, string]
+  /** Only rows of this time or later. */
+  since?: number
   newestFirst?: boolean
   limit?: number
   offset?: number

@@ -43,7 +43,8 @@ async function handOver(ledger: Ledger, place: Place, look: Look): Promise<Pick<
   })
   if (!previous?.isLive || !isSnapshot(look)) return {}
   const { contract, evidence, lastRun, disposition } = previous
-  const outdated = !lastRun || lastRun.contractRevision !== contract.revision || evidence.some(({ observedAt }) => observedAt > (lastRun.finishedAt ?? 0))
+  const outdated = !lastRun || lastRun.contractRevision !== contract.revision
+    || evidence.some(({ observedAt, fact }) => observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision')
   const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
   const named = disposition?.status === 'accepted' ? [] : (judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? []
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
@@ -84,6 +85,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     awaitingSession: request.awaitingSession,
     imported: request.imported,
     criteriaProblem: problem,
+    dshVersion: ledger.hostVersion,
   }
   const contents = isSnapshot(look) ? [...await snapshotAttachments(ledger, id, look), await testsAttachment(root, look)] : []
   return { contract, farewell, attachments: [...contents, ...await definitionAttachments(criteria, root)] }
