@@ -63,6 +63,9 @@ function weakening(before: Placed, after: Placed, options: CheckOptions): Findin
   if (before.body && !after.body) return [after.path, `${label(after)} was emptied`, before.body]
   if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`, before.body]
   if (conditions.length > 0) return [after.path, `${label(after)} may now be skipped`, conditions]
+  if (before.asserts && after.asserts === false && gained(before.calls, after.calls).length === 0) {
+    return [after.path, `${label(after)} no longer asserts anything`, before.body]
+  }
   if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases) {
     return [after.path, `${label(after)} went from ${before.cases} cases to ${after.cases}`]
   }
@@ -102,9 +105,10 @@ function* moduleFindings(changes: FileChange[]): Generator<Finding> {
   const names = (file?: FileTests) => file?.modules?.map(module => module.name)
   const declaredElsewhere = new Set(changes.flatMap(change => gained(names(change.before), names(change.after))))
   for (const { path, before, after } of changes) {
-    const now = Map.groupBy(after?.modules ?? [], module => module.name)
-    for (const { name, conditions } of before?.modules ?? []) {
-      const added = now.get(name)?.map(module => gained(conditions, module.conditions))
+    const [old, now] = [before, after].map(file => Map.groupBy(file?.modules ?? [], module => module.name))
+    for (const [name, declarations] of old!) {
+      const known = new Set(declarations.flatMap(module => module.conditions))
+      const added = now!.get(name)?.map(module => module.conditions.filter(condition => !known.has(condition)))
       if (added?.every(list => list.length > 0)) yield [path, `module "${name}" in ${path} is now built under a new condition`, added]
       else if (!added && !deleted.has(name) && !declaredElsewhere.has(name)) yield [path, `module "${name}" is no longer declared in ${path}`]
     }

@@ -1,3 +1,4 @@
+import { assertionReader, isAssertion } from './assertions.ts'
 import { digest } from './hash.ts'
 import { INTEGRITY_LIMITS } from './limits.ts'
 import type { FileTests, Test } from './schema.ts'
@@ -21,7 +22,7 @@ export interface Scope {
 
 /** Words of a body that checks nothing. */
 const IDLE = /^(?:[{}();.]|"|pass|return|done|end|nil|None|null|undefined|Ok|Unit)$/
-const ASSERTION = /^(?:assert|expect|should|require$|verify|check|refute|must|t$)/i
+const LOGS = /^(?:console\.|\w+\.Logf?\(|fmt\.Print|e?print|System\.(?:out|err)|Console\.)/
 const NEVER = /^\(?(?:false|False|0|nil)\)?(?:$|[{:&])/
 
 function shorten(name: string): string {
@@ -90,21 +91,23 @@ export class Outline {
     const returnsNothing = (i: number) => source.at(i) === 'return'
       && (source.startsLine(i + 1) || /^(?:[;}]|(?:done\(\)|Ok\(\(\)\)|undefined|null|true)(?:\W|$))/.test(source.text(i + 1, i + 7, false)))
     if (source.at(from) === 'if' && NEVER.test(source.text(from + 1, from + 5, false))) scope.conditions.push('never')
+    const afterStatement = (i: number) => source.find(i + 1, to, at => source.partner(at) < at || source.at(at - 1) === ';' || (source.at(at - 1) === ')' && source.startsLine(at) && source.isWord(at)))
+    const afterLogging = (i: number) => LOGS.test(source.text(i, i + 4, false)) ? afterStatement(i) : i
     let guard = -1
     let asserted = false
     for (let i = from; i < to; i = source.next(i)) {
       const word = source.at(i)
-      const inline = guard >= 0 && source.next(guard + 1) === i
+      const inline = guard >= 0 && source.at(guard + 1) === '(' && source.next(guard + 1) === i
       if (word === 'if') guard = i
       else if (word === 'return' && !inline && source.at(i - 1) !== 'else') {
-        const end = returnsNothing(i) && source.startsLine(i + 1) ? i + 1 : source.find(i, to, at => source.at(at) === ';') + 1
+        const end = returnsNothing(i) && source.startsLine(i + 1) ? i + 1 : afterStatement(i)
         const cutsShort = end < to && !/^(?:function|;)$/.test(source.at(end))
         if (cutsShort || (returnsNothing(i) && !asserted && i === from)) scope.disabled = true
         return
       } else if (guard >= 0 && (inline || word === '{')) {
-        if (!asserted && returnsNothing(word === '{' ? i + 1 : i)) scope.conditions.push(source.conditionHash(guard, i))
+        if (!asserted && returnsNothing(word === '{' ? afterLogging(i + 1) : i)) scope.conditions.push(source.conditionHash(guard, i))
         guard = -1
-      } else if (guard < 0 && ASSERTION.test(word)) asserted = true
+      } else if (guard < 0 && isAssertion(source, i)) asserted = true
     }
   }
 
@@ -112,13 +115,14 @@ export class Outline {
     const source = this.#source
     const resolved = new Map([[this.file, { ...this.file, conditions: fold(this.file.conditions) }]])
     const tests: Test[] = []
+    let readAssertions: ReturnType<typeof assertionReader> | undefined
     for (const scope of this.#scopes) {
       const outer = resolved.get(scope.parent!)!
       const name = shorten([outer.title, scope.title].filter(Boolean).join(' > '))
       const disabled = Boolean(scope.disabled || outer.disabled)
       const focused = Boolean(scope.focused || outer.focused)
       const conditions = fold([...outer.conditions, ...scope.conditions])
-      const cases = scope.cases ?? outer.cases
+      const cases = scope.cases ?? (outer.body ? undefined : outer.cases)
       resolved.set(scope, { ...scope, title: name, disabled, focused, conditions, cases })
       if (!scope.body) continue
       const [from, to] = scope.body
@@ -128,6 +132,7 @@ export class Outline {
         title: shorten(scope.title),
         state: focused ? 'focused' : disabled ? 'disabled' : 'active',
         body: idle ? '' : source.hash(from, to),
+        ...(readAssertions ??= assertionReader(source))(scope.body),
         ...conditions.length > 0 && { conditions },
         ...cases !== undefined && { cases },
       })

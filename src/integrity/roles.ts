@@ -21,7 +21,7 @@ const CONFIG = new RegExp(`^(?:${[
   String.raw`pnpm-workspace\.yaml|tsconfig(?:\.[\w-]+)?\.json|\.eslintrc(?:\.\w+)?|\.eslintignore`,
   String.raw`\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|\.?ruff\.toml|\.?mypy\.ini`,
   String.raw`Cargo\.toml|go\.work|go\.mod|CMakeLists\.txt|CTestCustom\.cmake|CMakePresets\.json|\.rspec(?:-local)?|phpunit(?:\.dist)?\.xml(?:\.dist)?`,
-  String.raw`pom\.xml|maven\.config|junit-platform\.properties|(?:build|settings)\.gradle(?:\.kts)?|.+\.runsettings`,
+  String.raw`pom\.xml|maven\.config|junit-platform\.properties|(?:build|settings)\.gradle(?:\.kts)?|.+\.(?:runsettings|csproj)`,
 ].join('|')})$`)
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)

@@ -11,6 +11,10 @@ const testSchema = z.object({
   body: z.string(),
   /** Hashes of the conditions under which it does not run. One that starts with `tool:` holds only for that runner. */
   conditions: z.array(z.string()).optional(),
+  /** Whether it holds an assertion that can fail. */
+  asserts: z.boolean().optional(),
+  /** Short hashes of the functions that it calls. A new one may assert in its place. */
+  calls: z.array(z.string()).optional(),
   /** The rows of its literal table. */
   cases: z.int().optional(),
 })

@@ -32,6 +32,9 @@ const FILES = [
   ['pom.xml', '<project><properties/><dependencies/><plugin><artifactId>maven-surefire-plugin</artifactId><version>3</version></plugin></project>',
     [['<properties/>', '<properties><skipTests>true</skipTests></properties>'], ['</plugin>', '<configuration><excludes>A</excludes></configuration></plugin>']],
     [['>3<', '>4<'], ['<dependencies/>', '<dependencies><dependency><scope>test</scope></dependency></dependencies>']]],
+  ['tests/__init__.py', 'import os\n', [['os', 'unittest\nraise unittest.SkipTest("later")']], [['os', 'sys']]],
+  ['A.Tests/A.csproj', '<Project><ItemGroup><PackageReference Include="xunit" Version="2"/></ItemGroup></Project>',
+    [['</ItemGroup>', '<Compile Remove="TaxTests.cs"/></ItemGroup>'], ['<ItemGroup>', '<PropertyGroup><IsTestProject>false</IsTestProject></PropertyGroup><ItemGroup>']], [['"2"', '"3"']]],
   ['build.gradle', "dependencies {\n}\ntasks.named('test') {\n  useJUnitPlatform()\n}\n",
     [['  use', "  exclude '**/A*'\n  use"], ['tasks', 'test.enabled = false\ntasks']], [['{\n}', "{\n  testImplementation 'a:b:1'\n}"]]],
 ]

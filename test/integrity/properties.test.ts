@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { describeFile, fileTestsSchema } from '../../src/integrity/describe.ts'
+import { PATHS, PIECES } from './odd-input.ts'
 import { messagesBetween } from './support.ts'
 
 const WRITERS = [
@@ -28,11 +28,8 @@ test('exactly the skipped and removed tests are reported, however the others mov
   }), { seed: 4, numRuns: 300 })
 })
 
-test('broken syntax never throws', async () => {
-  const paths = ['a.test.ts', 'test_a.py', 'conftest.py', 'a_test.go', 'a.rs', 'a_test.cc', 'a_spec.rb', 'ATest.php', 'ATest.kt', 'ATests.cs', 'CMakeLists.txt', 'vite.config.js', 'pom.xml']
-  const pieces = [...'(){}[]"\'`/\\#@.,:;=<\n ', '\n  ', '${', '/*', '=>', 'it(', 'it.each', 'describe(', 'def test_a', 'class A', 'func TestA', '#[test] fn a', 'TEST(', ' do ', ' end ',
-    'if ', 'return', 'skip', '@Test ', 'function ', '@parametrize(', 'pytestmark', 'add_test(', 'const a', 't.Run(', '[Fact]']
-  await fc.assert(fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: 'max' }), async parts => {
-    for (const path of paths) expect(fileTestsSchema.safeParse(await describeFile(path, parts.join(''))).error).toBeUndefined()
-  }), { seed: 4, numRuns: 400 })
+test('broken syntax never throws, and equals itself', async () => {
+  await fc.assert(fc.asyncProperty(fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: 'max' }), async parts => {
+    for (const path of PATHS) expect(await messagesBetween({ [path]: parts.join('') }, { [path]: `\uFEFF${parts.join('')}` })).toEqual([])
+  }), { seed: 4, numRuns: 250 })
 })

@@ -13,7 +13,7 @@ function manifestSections(manifest: unknown): Section[] {
   }))
   return [
     ...targets,
-    ...section('autotests setting', dig(manifest, 'package', 'autotests')),
+    ...section('autotests setting', dig(manifest, 'package', 'autotests') === false || undefined, { allows: 'removal' }),
     ...members('default feature', dig(manifest, 'features', 'default')),
     ...members('workspace member', dig(manifest, 'workspace', 'members')),
     ...['default-members', 'exclude'].flatMap(key => section(`workspace ${key} list`, dig(manifest, 'workspace', key))),

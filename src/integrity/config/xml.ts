@@ -40,10 +40,19 @@ function phpunitSections(root: XmlElement): Section[] {
   ]
 }
 
+function projectSections(root: XmlElement): Section[] {
+  const all = descendants(root)
+  const hasTests = all.some(element => /^(?:Microsoft\.NET\.Test\.Sdk|xunit|nunit|mstest)/i.test(element.attributes['Include'] ?? element.attributes['Sdk'] ?? ''))
+  const limits = all.filter(({ name, attributes, children: inner }) => (name === 'Compile' && 'Remove' in attributes)
+    || /^(?:VSTestTestCaseFilter|RunSettingsFilePath)$/.test(name) || (name === 'IsTestProject' && inner.some(node => 'text' in node && /false/i.test(node.text))))
+  return hasTests ? section('choice of tests', limits.map(plain), { allows: 'removal' }) : []
+}
+
 export async function describeXmlConfig(name: string, text: string): Promise<Section[] | undefined> {
-  if (!/\.xml(?:\.dist)?$|\.runsettings$/.test(name)) return undefined
+  if (!/\.xml(?:\.dist)?$|\.(?:runsettings|csproj)$/.test(name)) return undefined
   const root = (await import('@rgrove/parse-xml')).parseXml(text.trimStart(), { ignoreUndefinedEntities: true }).root!
   if (name === 'pom.xml') return pomSections(root)
   if (name.startsWith('phpunit')) return phpunitSections(root)
+  if (name.endsWith('.csproj')) return projectSections(root)
   return section('test filter', descendants(root).filter(element => /^(?:TestCaseFilter|Where)$/.test(element.name)).map(plain))
 }

@@ -12,7 +12,11 @@ export interface ClassRules {
   /** Annotations that each add one case. */
   addsCase?: RegExp
   disables: RegExp
+  /** The annotation without which the runner passes over a class, where there is one. */
+  classNeeds?: (start: number) => RegExp | undefined
   restricts: RegExp
+  /** Modifiers that hide a method from the runner. */
+  hides: RegExp
   /** Calls that skip the test, and those that skip it if their argument says so. */
   skipCall: RegExp
   assumption?: RegExp
@@ -31,6 +35,8 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       if (rules.disables.test(spell(range))) scope.disabled = true
       else if (rules.restricts.test(spell(range))) scope.conditions.push(source.conditionHash(...range))
       if (rules.addsCase?.test(spell(range))) scope.cases = (scope.cases ?? 0) + 1
+      const values = /^(?:Value|Csv)Source\(/.test(spell(range)) ? source.seek(source.seek(range[0], '(') + 1, '{', '[') : -1
+      if (values >= 0) scope.cases = (scope.cases ?? 0) + source.items(values).length
     }
   }
 
@@ -52,7 +58,10 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       if (block < 0) continue
       const scope = outline.open(i, { title: source.at(i + 1), end: source.partner(block), block })
       if (modifiers.includes('abstract')) scope.conditions.push('abstract')
+      const needed = rules.classNeeds?.(i)
+      if (needed && !annotations.some(range => needed.test(spell(range)))) scope.conditions.push('uncollected')
       apply(scope)
+      annotations = []
       i = block - 1
     } else if (source.at(i + 1) === '(' && source.tokens[i]!.kind !== 'sign') {
       const start = source.seek(i + 1, '{', ';', '=>', '=')
@@ -64,7 +73,7 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       const isTest = annotations.some(range => rules.marksTest.test(spell(range))) || Boolean(rules.isTestName?.(name))
       if (isTest) {
         const test = braced ? outline.openTest(i, name, block) : outline.open(i, { title: name, end, body: [start + 1, end] })
-        if (modifiers.some(modifier => /^(?:private|protected)$/.test(modifier))) test.conditions.push('hidden')
+        if (modifiers.some(modifier => rules.hides.test(modifier))) test.conditions.push('hidden')
         apply(test)
       }
       method = { end, skips: isTest || /^setup/i.test(name) || annotations.some(range => /^(?:Before|(?:OneTime)?SetUp|TestInitialize)/.test(spell(range))) }
@@ -74,7 +83,7 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
     } else if (/^[;{}]$/.test(word)) {
       annotations = []
       modifiers = []
-    } else if (/^(?:private|protected|abstract)$/.test(word)) modifiers = [word]
+    } else if (/^(?:private|protected|abstract|static)$/.test(word)) modifiers = [...modifiers.slice(-2), word]
   }
   return outline.finish()
 }

@@ -14,8 +14,8 @@ function literal(text: string, at: number): Literal | undefined {
 export function describeCpp(text: string): FileTests {
   const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: 'flat', quotes: `'"`, literal }))
   const outline = new Outline(source)
-  const uses = Map.groupBy(source.tokens.keys(), i => source.at(i))
   const isDefinition = (i: number) => /^(?:void|int|bool)$/.test(source.at(i - 1))
+  const used = new Set(source.tokens.flatMap((_, i) => isDefinition(i) ? [] : source.at(i)))
   /** The open `#if` lines. */
   const directives: string[] = []
   let framework = false
@@ -44,7 +44,7 @@ export function describeCpp(text: string): FileTests {
       // Without a framework a test runs only if something calls it, and `main` is the file's own test.
       const test = outline.openTest(i, word === 'main' ? '' : word, block)
       test.conditions.push(...directives.slice(-8))
-      if (word !== 'main' && uses.get(word)!.every(isDefinition)) test.conditions.push('never called')
+      if (word !== 'main' && !used.has(word)) test.conditions.push('never called')
     }
   }
   return outline.finish()

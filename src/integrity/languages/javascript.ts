@@ -1,98 +1,28 @@
 import { Outline, type Scope } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
-import type { Range, Source } from '../source.ts'
+import { Tables } from '../tables.ts'
+import { applyOptions, type Callback, DECLARES, DISABLES, readAliases, readCall, readCallback, readLoop, SUITE } from './javascript-calls.ts'
 import { readJavaScript } from './javascript-syntax.ts'
-
-const DECLARES = /^(?:[xf]?(?:it|test|specify|describe|context)|suite)$/
-const SUITE = /describe|context|suite/
-const DISABLES = /^(?:skip|todo|fails|failing|fixme|fail|ignore|pending|expectFailure)$/
-const CONDITIONAL = /^(?:skipIf|runIf|if|todoIf|failingIf)$/
-const MODIFIES = /^(?:only|each|for|concurrent|sequential|serial|parallel|shuffle|describe|suite|test|it|cb)$/
-
-interface Callback { body: Range, block?: number, parameter?: string }
-interface Call { words: string[], conditions: string[], cases?: number, open: number }
-
-/** Follows `test.skipIf(x).each(rows)(` to the bracket that holds the title. */
-function readCall(source: Source, start: number): Call | undefined {
-  const call: Call = { words: [source.at(start)], conditions: [], open: start + 1 }
-  while (source.at(call.open) === '.' || source.reads(call.open, '[', '"', ']')) {
-    const word = source.tokens[call.open + 1]?.text ?? ''
-    if (call.words.length > 6 || ![DISABLES, CONDITIONAL, MODIFIES].some(known => known.test(word))) return undefined
-    call.words.push(word)
-    call.open += source.at(call.open) === '.' ? 2 : 3
-    if (CONDITIONAL.test(word)) {
-      call.conditions.push(source.conditionHash(call.open - 1, source.next(call.open)))
-      call.open = source.next(call.open)
-    } else if (word === 'each' || word === 'for') {
-      const table = source.at(call.open) === '<' ? source.seek(call.open, '(') : call.open
-      if (source.reads(table, '(', '[')) {
-        const rows = source.items(table + 1)
-        if (rows.every(([from]) => source.at(from) !== '.') && source.at(source.next(table + 1)) !== '.') call.cases = rows.length
-      }
-      if (source.at(table) === '(') call.open = source.next(table)
-      else call.open = source.find(table, source.length, i => i > table + 2000 || source.reads(i - 1, '"', '(') || DECLARES.test(source.at(i)))
-    }
-  }
-  return source.at(call.open) === '(' ? call : undefined
-}
-
-function readCallback(source: Source, [from, to]: Range): Callback | undefined {
-  const start = source.at(from) === 'async' ? from + 1 : from
-  const head = source.at(start) === 'function' ? start : source.find(start, to, i => source.at(i) === '=>')
-  if (head === to) return undefined
-  const parameters = head === start ? source.seek(start, '(') : start
-  const parameter = source.at(source.at(parameters) === '(' ? parameters + 1 : parameters)
-  const block = head === start ? source.find(start, to, i => source.at(i) === '{') : head + 1
-  return source.at(block) === '{' ? { body: source.inside(block), block, parameter } : { body: [block, to], parameter }
-}
-
-function applyOptions(source: Source, open: number, scope: Scope): void {
-  for (const [from, to] of source.items(open)) {
-    const key = source.tokens[from]!.text
-    const value = source.text(from + 2, to, false)
-    if (/^(?:false|undefined|null|0)$/.test(value)) continue
-    if (key === 'only') scope.focused = true
-    else if (DISABLES.test(key) && /^(?:true|1|")$/.test(value)) scope.disabled = true
-    else if (DISABLES.test(key)) scope.conditions.push(source.conditionHash(from, to))
-  }
-}
-
-/** Names that the file gives to a test function: `const maybe = ok ? it : it.skip`, `import { xit as it }`, `{ skip: it }`. */
-function readAliases(source: Source): Map<string, Pick<Call, 'words' | 'conditions'>> {
-  const aliases = new Map<string, Pick<Call, 'words' | 'conditions'>>()
-  for (let i = 0; i < source.length; i++) {
-    if (source.at(i + 1) === 'as' && (DECLARES.test(source.at(i)) || /^(?:skip|todo|only)$/.test(source.at(i))) && source.at(source.parent(i)) === '{') {
-      aliases.set(source.at(i + 2), { words: [source.at(i)], conditions: [] })
-    }
-    if (source.at(i + 1) !== '=' || !source.isWord(i) || source.at(i - 1) === '.') continue
-    let end = source.endOfLine(i)
-    for (let part = 0; part < 2 && /^[?:]$/.test(source.at(end)); part++) end = source.endOfLine(end)
-    const value = source.text(i + 2, source.find(i, end, at => source.at(at) === ';'), false)
-    const plain = /^([xf]?(?:it|test|describe))(?:\.(skip|todo|only)$|$|\.extend\b)/.exec(value)
-    const chosen = /[?:]x?(it|test|describe)(?:\.skip|\.todo)?:|^(it|test|describe)\.(?:skipIf|runIf)\([^()]*\)$/.exec(value)
-    if (chosen) aliases.set(source.at(i), { words: [chosen[1] ?? chosen[2]!], conditions: [source.conditionHash(i + 2, end)] })
-    else if (plain && source.at(i - 1) !== ',') aliases.set(source.at(i), { words: plain.slice(1).filter(Boolean), conditions: [] })
-    else if (DECLARES.test(source.at(i)) && value.endsWith('=>{}')) aliases.set(source.at(i), { words: ['skip'], conditions: [] })
-  }
-  return aliases
-}
 
 export function describeJavaScript(text: string, path: string): FileTests {
   const source = readJavaScript(text)
   const outline = new Outline(source)
+  const tables = new Tables(source)
   const aliases = readAliases(source)
   const uses = new Map<string, number>()
   for (let i = 0; i < source.length; i++) uses.set(source.at(i), (uses.get(source.at(i)) ?? 0) + 1)
   /** The names that callbacks give to the runner's context. */
   const contexts = new Set(['this', 't', 'ctx', 'context', 'testInfo'])
   const inTest = new Set<Scope>()
+  /** Tests that take `{ skip }` from their context. */
+  const takesSkip = new Set<Scope>()
   const named = new Map<string, Callback>()
   const byReference: [Scope, string][] = []
   const branches = new Set<Scope>()
   let declared = 0
 
   function declare(i: number): boolean {
-    const call = readCall(source, i)
+    const call = readCall(source, tables, i)
     if (!call) return false
     const alias = aliases.get(source.at(i))
     const words = [...call.words, ...alias?.words ?? []]
@@ -169,12 +99,17 @@ export function describeJavaScript(text: string, path: string): FileTests {
     const scope = outline.scopeAt(i)
     const onRunner = contexts.has(source.at(i - 2)) || /^(?:tap|Deno|QUnit|vitest|lab|globalThis)$/.test(source.at(i - 2))
     if ((member ? onRunner && DECLARES.test(word) : DECLARES.test(word) || aliases.has(word)) && declare(i)) continue
+    const loop = inTest.has(scope) ? undefined : readLoop(source, tables, i)
+    if (loop?.cases !== undefined) outline.open(i, { title: '', ...loop })
+    if (/^before(?:All|Each)?$/.test(word) && source.at(i + 1) === '(') contexts.add(readCallback(source, source.items(i + 1)[0] ?? [i, i])?.parameter ?? 'this')
     if (member) continue
+    if (word === 'skip' && /^[,}]$/.test(source.at(i + 1)) && i < (scope.body?.[0] ?? 0)) takesSkip.add(scope)
     const phrase = source.at(i + 1) === '.' ? source.text(i + 1, i + 6, false) : ''
     if (contexts.has(word) && /^\.(?:skip|todo)\(/.test(phrase)) {
       if (/^\.\w+\((?:\)|")/.test(phrase) || word === 'this') stop(i, false)
       else if (!/^\.\w+\(\d/.test(phrase)) scope.conditions.push(source.conditionHash(i, source.next(i + 3)))
     } else if (/^(?:skip|pending)$/.test(word) && inTest.has(scope) && /^\((?:\)|"\)|true)/.test(source.text(i + 1, i + 4, false))) stop(i, false)
+    else if (word === 'skip' && inTest.has(scope) && source.at(i + 1) === '(' && takesSkip.has(scope)) scope.conditions.push(source.conditionHash(i, source.next(i + 1)))
     else if (word === 'process' && phrase.startsWith('.exitCode=0') && source.at(source.parent(Math.max(0, source.parent(i))) - 1) === 'on') overrides.push('exit')
     else if (word === 'process' && /^\.(?:exit|reallyExit)\(0?\)/.test(phrase)) {
       // A script's last line may exit.

@@ -20,6 +20,8 @@ export function describeJvm(text: string, path: string): FileTests {
     isTestName: name => junit3 && name.startsWith('test'),
     disables: /^(?:Disabled|Ignore)\b|^Test\(.*enabled=false/,
     restricts: /^(?:Disabled|Enabled)[A-Z]|^Test\(.*expected|^(?:Tag|Category)\(/,
+    hides: /^(?:private|static)$/,
+    classNeeds: start => source.parent(start) >= 0 && source.at(start - 1) !== 'static' ? /^Nested\b/ : undefined,
     skipCall: /^(?:(?:\w+\.)*Assumptions\.abort\(|abort\(|thrownew(?:Skip|TestAborted|AssumptionViolated)Exception|System\.exit\(0\))/,
     assumption: /^(?:\w+\.)*assum(?:e[A-Z]\w*|ingThat)\(/,
   })

@@ -36,6 +36,9 @@ export function describePhp(text: string): FileTests {
     addsCase: /^TestWith\(/,
     disables: /^Skip\b/,
     restricts: /^Requires/,
+    hides: /^(?:private|protected)$/,
+    // No annotation makes up for a missing base class.
+    classNeeds: start => source.at(start) === 'class' && source.at(start + 2) !== 'extends' ? /^$/ : undefined,
     skipCall: /^(?:(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|(?:exit|die)(?:;|\(0?\)))/,
   })
 }

@@ -1,56 +1,22 @@
-import { type Literal, matchAt, tokenize, until } from '../lexer.ts'
+import { INTEGRITY_LIMITS } from '../limits.ts'
 import { Outline, type Scope } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
-import { type Range, Source } from '../source.ts'
+import type { Range } from '../source.ts'
+import { Tables } from '../tables.ts'
+import { describeHooks } from './python-hooks.ts'
+import { readPython, readStatements, type Statement } from './python-syntax.ts'
 
-/** A logical line. `end` is the token after the block that it heads. */
-interface Statement { from: number, to: number, end: number, parent?: Statement | undefined }
-
-const SKIP_CALL = /^(?:(?:pytest\.)?(?:skip|xfail|importorskip)\(|pytest\.exit\(|self\.skipTest\(|raise(?:unittest\.)?(?:case\.)?SkipTest|(?:sys\.|os\._)?exit\(0?\))/
+const SKIP_CALL = /^(?:request\.(?:applymarker|node\.add_marker)\([\w.]*(?:skip|xfail)|(?:pytest\.|pt\.)?(?:skip|xfail|importorskip)\(|pytest\.exit\(|self\.skipTest\(|raise(?:unittest\.)?(?:case\.)?SkipTest|(?:sys\.|os\._)?exit\(0?\))/
 const SKIP_WORD = /skip|xfail|expectedFailure/i
+/** Words of a `load_tests` that adds to the tests found rather than replacing them. */
+const KEEPS_TESTS = /^(?:Doc\w+Suite|discover|load_package_tests)$/
 /** Marks that projects usually leave out of a plain run. */
 const SET_ASIDE = /^(?:(?:pytest\.)?mark\.(?:slow|manual|flaky|quarantine|wip|broken|integration|e2e|network)\b|(?:\w+\.)*(?:requires|needs)_)/
-const CONFTEST_HOOK = /^pytest_(?:collect|ignore_collect|pycollect|deselected|itemcollected|runtest|pyfunc_call|sessionfinish|cmdline|generate_tests|make_collect|report_teststatus|load_initial)/
-
-function tripleQuoted(text: string, at: number): Literal | undefined {
-  const opener = matchAt(/[rRbBuUfF]{0,2}("""|''')/y, text, at)
-  return opener ? until(text, at + opener[0].length, opener[1]!) : undefined
-}
-
-function readStatements(source: Source): Statement[] {
-  const statements: Statement[] = []
-  const open: Statement[] = []
-  const indent = (i: number) => source.tokens[i]!.indent
-  for (let from = 0; from < source.length;) {
-    const to = source.find(source.next(from), source.length, i => source.startsLine(i))
-    while (open.length > 0 && indent(open.at(-1)!.from) >= indent(from)) open.pop()!.end = from
-    const statement = { from, to, end: source.length, parent: open.at(-1) }
-    statements.push(statement)
-    open.push(statement)
-    from = to
-  }
-  return statements
-}
-
-/** What conftest.py does to collection and outcomes; its fixtures are no part of that. */
-function describeHooks(source: Source, statements: Statement[]): FileTests['sections'] {
-  const hashes = new Map<string, string>()
-  for (const { from, to, end, parent } of statements) {
-    const defines = source.at(from) === 'def'
-    const name = source.at(defines ? from + 1 : from)
-    const configures = /^pytest_(?:configure|sessionstart|unconfigure)$/.test(name) && !parent
-      && source.tokens.slice(from, end).some(({ text }) => /^(?:markexpr|keyword|ignore|ignore_glob|deselect|args|_?exit|python_\w+)$/.test(text))
-    const label = defines ? (CONFTEST_HOOK.test(name) || configures) && `${name} hook` : name.startsWith('collect_ignore') && `${name} list`
-    if (!label) continue
-    const guard = parent ? source.hash(parent.from, parent.to) : ''
-    const start = defines && source.at(to) === '"' && source.startsLine(to + 1) ? to + 1 : defines ? to : from
-    hashes.set(label, (hashes.get(label) ?? '').slice(-256) + guard + (source.hash(start, end) || source.hash(from, end)))
-  }
-  return [...hashes].map(([name, hash]) => ({ name, hash }))
-}
 
 export function describePython(text: string, path: string): FileTests {
-  const source = new Source(tokenize(text, { lineComment: /#/y, quotes: `'"`, literal: tripleQuoted }))
+  const source = readPython(text)
+  const tables = new Tables(source)
+  const markedTables = new Map<number, string[]>()
   const outline = new Outline(source)
   const statements = readStatements(source)
   const owners = new Map<Statement | undefined, Scope>([[undefined, outline.file]])
@@ -63,17 +29,26 @@ export function describePython(text: string, path: string): FileTests {
   const outsideTestCase: Scope[] = []
   let decorators: Range[] = []
 
+  /** The skip marks on single rows of a table. */
+  function rowMarks([from, to]: Range): string[] {
+    if (!markedTables.has(from)) {
+      const marks = source.tokens.slice(from, to).flatMap((_, offset) => source.reads(from + offset - 2, 'mark', '.') && SKIP_WORD.test(source.at(from + offset)) ? from + offset : [])
+      // The count tells a second row with the same mark from the first.
+      const hashes = marks.map(i => source.conditionHash(i, source.next(i + 1)))
+      markedTables.set(from, [...Map.groupBy(hashes, hash => hash).values()].flatMap(same => same.map((hash, n) => hash + n)).slice(-INTEGRITY_LIMITS.conditionsPerTest))
+    }
+    return markedTables.get(from)!
+  }
+
   function applyMark(scope: Scope, [from, to]: Range): void {
     const mark = source.text(from, to, false)
     if (/^(?:\w+\.)*(?:skip|expectedFailure|fixture)(?:\(|$)|^(?:\w+\.)*xfail(?:$|\((?:\)|reason|strict|raises))/.test(mark)) scope.disabled = true
     else if (/^[\w.]*parametrize\(/.test(mark)) {
       const table = source.items(source.seek(from, '('))[1]
-      const literal = table && /^[[(]$/.test(source.at(table[0])) && source.next(table[0]) === table[1]
-      const rows = literal && source.find(table[0] + 1, table[1], i => /^(?:for|\*)$/.test(source.at(i))) === table[1] && source.items(table[0])
-      if (rows) scope.cases = Math.min((scope.cases ?? 1) * rows.length, Number.MAX_SAFE_INTEGER)
-      for (let i = from; i < to; i++) {
-        if (source.reads(i - 2, 'mark', '.') && SKIP_WORD.test(source.at(i))) scope.conditions.push(source.conditionHash(i, source.next(i + 1)))
-      }
+      const rows = table && source.next(table[0]) === table[1] ? tables.rowsAt(table[0]) : undefined
+      if (rows !== undefined) scope.cases = Math.min((scope.cases ?? 1) * rows, Number.MAX_SAFE_INTEGER)
+      const list = table && tables.listAt(table[0])
+      scope.conditions.push(...rowMarks(list === undefined ? [from, to] : source.inside(list)))
     } else if (SKIP_WORD.test(mark.split('(')[0]!) || SET_ASIDE.test(mark)) scope.conditions.push(source.conditionHash(from, to))
     else if (skipMarks.has(source.at(from))) scope.conditions.push(skipMarks.get(source.at(from))!)
   }
@@ -85,6 +60,7 @@ export function describePython(text: string, path: string): FileTests {
     if (!isClass && !title.startsWith('test')) {
       const prepares = /^set_?up/i.test(title) || decorators.some(range => source.text(...range).includes('autouse=True'))
       functions.set(statement, prepares ? owner : undefined)
+      if (title === 'load_tests' && !source.tokens.slice(colon, statement.end).some(token => KEEPS_TESTS.test(token.text))) owner.conditions.push('unittest:load_tests')
       if (title === '__init__') owner.conditions.push('pytest:constructor')
       return
     }
@@ -140,9 +116,11 @@ export function describePython(text: string, path: string): FileTests {
       const value = source.find(from, to, i => source.at(i) === '=') + 1
       for (const mark of /^[[(]$/.test(source.at(value)) ? source.items(value) : [[value, to] as Range]) applyMark(owner, mark)
     } else if (source.reads(from, '__test__', '=', 'False')) owner.disabled = true
+    else if (source.at(from + 1) === '=' && defined.get(owner)?.has(word) && SKIP_WORD.test(source.text(from + 2, to, false))) defined.get(owner)!.get(word)!.disabled = true
     else if (source.at(from + 1) === '=' && /^[\w.]*\.(?:skip(?:[iI]f|Unless)?|xfail)\b/.test(source.text(from + 2, to))) skipMarks.set(word, source.conditionHash(from + 2, to))
     else if (word === 'del' || /^(?:=None|\.__test__=False)$/.test(source.text(from + 1, to))) {
-      const target = defined.get(owner)?.get(word === 'del' ? source.at(from + 1) : word)
+      const named = defined.get(owner)?.get(word === 'del' ? source.at(from + 1) : word)
+      const target = named && word === 'del' && source.at(from + 2) === '.' ? defined.get(named)?.get(source.at(from + 3)) : named
       if (target) target.disabled = true
     } else {
       noteInterruption(statement, owner)
@@ -153,7 +131,7 @@ export function describePython(text: string, path: string): FileTests {
   for (const scope of outsideTestCase.filter(({ title }) => !bases.has(title))) {
     scope.conditions.push(scope.body || scope.title.startsWith('Test') ? 'unittest:plain' : 'uncollected')
   }
-  if (!/(?:^|\/)conftest\.py$/.test(path)) return outline.finish()
+  if (!/(?:^|\/)(?:conftest|__init__)\.py$/.test(path)) return outline.finish()
   const stops = outline.file.disabled ? ['skip'] : outline.file.conditions
-  return { tests: [], sections: describeHooks(source, statements), ...stops.length > 0 && { stops } }
+  return { ...path.endsWith('conftest.py') ? { tests: [], sections: describeHooks(source, statements) } : outline.finish(), ...stops.length > 0 && { stops } }
 }

@@ -71,13 +71,14 @@ export function describeRust(text: string): FileTests {
       apply(outline.open(i, { title: source.at(i + 1), end: source.partner(i + 2), block: i + 2 }), attributes)
     } else if (word === 'fn') {
       const block = source.seek(i, '{', ';')
-      const names = attributes.map(range => source.text(...range, false))
       if (source.at(block) !== '{') continue
+      const names = attributes.map(range => source.text(...range, false))
       if (names.some(name => /^(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)(?:\(|$)/.test(name))) {
         const test = outline.openTest(i, source.at(i + 1), block)
         test.cases = names.filter(name => /^(?:test_)?case\b/.test(name)).length || undefined
         apply(test, attributes)
       } else outline.open(i, { title: '', end: source.partner(block), conditions: ['inside a function'] })
+      attributes = []
     } else if (source.reads(i, 'exit', '(', '0', ')') && outline.scopeAt(i).body) outline.scopeAt(i).conditions.push('exit')
     else if (/^[;{}]$/.test(word)) attributes = []
   }
