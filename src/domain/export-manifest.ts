@@ -21,5 +21,6 @@ export const exportManifestSchema = z.looseObject({
   contractIds: z.array(contractIdSchema).optional(),
   /** What a contribution held; absent for an export. */
   contribution: z.enum(['records', 'summary']).optional(),
+  revokedAt: epochMs.optional(),
 })
 export type ExportManifest = z.infer<typeof exportManifestSchema>

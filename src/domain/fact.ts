@@ -60,7 +60,7 @@ export const factSchema = z.discriminatedUnion('kind', [
     usageKind: z.enum(['exact', 'estimate', 'unknown']),
     origin,
   }),
-  z.looseObject({ kind: z.literal('feedback'), textDigest: z.string(), seq: nat, rating: z.enum(['positive', 'negative']).optional(), origin }),
+  z.looseObject({ kind: z.literal('feedback'), textDigest: z.string(), seq: nat, messageId: z.string().optional(), rating: z.enum(['positive', 'negative']).optional(), origin }),
   z.looseObject({
     kind: z.literal('tool-outcome'),
     toolName: z.string(),
