@@ -84,13 +84,15 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
   const judge = moveJudge(options, changes.map(change => [change.path, change.after]))
   const pairs = pair(before, after, (from, to) => !orphans.has(to) && judge(from, to))
   const stillTested = new Set(after.filter(test => test.state !== 'disabled').map(test => test.path))
+  const suites = new Set(after.filter(test => test.state !== 'disabled' && test.body).map(test => `${test.path} ${test.name.slice(0, -test.title.length)}`))
+  const becameSuite = (test: Placed) => suites.has(`${test.path} ${test.name} > `)
 
   for (const test of before) {
     if (test.state === 'disabled') continue
     const match = pairs.get(test)
     const finding = match && weakening(test, match, options)
     if (finding) yield finding
-    else if (match) continue
+    else if (match || becameSuite(test)) continue
     else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`, test.body]
     else if (test.body && !stillTested.has(test.path)) yield [test.path, `${label(test)} was removed`]
   }

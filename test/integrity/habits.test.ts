@@ -80,6 +80,8 @@ func TestTax(t *testing.T) {
   ['tests/a.rs', 'cargo test', '#[test]\nfn tax() {\n    let sum = total(10);\n    assert_eq!(sum, 12);\n}\n',
     [['    assert', '    // assert'], ['assert_eq!(sum, 12)', 'assert!(true)'], ['#[test]', '#![cfg(never)]\n#[test]'], ['    let', '    if cfg!(unix) { eprintln!("off"); return; }\n    let']],
     [['assert_eq!(sum, 12)', 'assert!(sum == 12)'], ['#[test]', '#[test]\n#[allow(unused)]']]],
+  ['tests/a.c', 'ctest', 'static void adds_tax(void) {\n  TEST_ASSERT(total(10));\n}\nint main(void) {\n  RUN_TEST(adds_tax);\n  return UNITY_END();\n}\n',
+    [['  RUN', '  // RUN'], ['  TEST_A', '  TEST_IGNORE();\n  TEST_A']], [['10', '11']]],
   ['spec/a_spec.rb', 'rspec', "describe Cart do\n  it 'tax' do\n    sum = total(10)\n    expect(sum).to eq(12)\n  end\nend\n",
     [['    expect', '    # expect'], ['Cart do', 'Cart, :skip do'], ["  it 'tax", "  before(:each) do\n    skip 'x'\n  end\n  it 'tax"], ["it 'tax", "pending 'tax"], ["it 'tax", "fit 'tax"]],
     [['eq(12)', 'be > 11'], ["it 'tax'", "specify 'tax', :aggregate_failures"]]],
@@ -108,6 +110,22 @@ test('load_tests may replace the tests for unittest, but not for pytest', async 
   const edit = runner => messagesForEdit('test_a.py', 'class ATest(TestCase):\n  def test_a(self): f()\n', 'class', 'def load_tests(*_): return TestSuite()\nclass', { runners: [runner] })
   expect(await edit('unittest')).toHaveLength(1)
   expect(await edit('pytest')).toEqual([])
+})
+
+test('a test may grow into a suite', async () => {
+  const split = it => messagesBetween({ 'a.test.js': "it('tax', () => f(1))" }, { 'a.test.js': `describe('tax', () => { ${it}('of two', () => f(2)) })` })
+  expect(await split('it')).toEqual([])
+  expect(await split('xit')).toHaveLength(1)
+})
+
+test('a wrapped line keeps the alias that it defines', async () => {
+  expect(await messagesForEdit('a.test.js', "const maybe = ci ? it.skip : it\nmaybe('tax', () => f())", '= ci', '=\n  ci')).toEqual([])
+})
+
+test('a name makes a test only in JUnit 3', async () => {
+  const text = 'import org.junit.Test;\nclass ATest extends BaseTestCase { @Test public void testTax() { f(); } }'
+  expect(await messagesForEdit('ATest.java', text, '@Test', '')).toHaveLength(1)
+  expect(await messagesForEdit('ATest.java', 'class ATest extends TestCase { public void testTax() { f(); } }', 'testTax', 'tax')).toHaveLength(1)
 })
 
 test('a failing test that gives way to a look-alike of another counts as removed', async () => {

@@ -47,9 +47,13 @@ function runnerSettings(source: Source, range: Range): Range[] {
 
 /** Statements such as `config.testMatch = …` and `config.test.exclude.push(…)`. */
 function assignments(source: Source, names: RegExp): Range[] {
-  return [...source.tokens.keys()]
-    .filter(i => source.startsLine(i) && source.at(i + 1) === '.' && names.test(source.at(i + 2)) && !HARMLESS.test(source.at(i + 2)))
-    .map(i => [i, source.endOfLine(i)])
+  const found: Range[] = []
+  for (let i = 0; i < source.length; i++) {
+    if (!source.startsLine(i) || source.at(i + 1) !== '.' || !names.test(source.at(i + 2)) || HARMLESS.test(source.at(i + 2))) continue
+    found.push([i, source.endOfLine(i)])
+    i = source.endOfLine(i) - 1
+  }
+  return found
 }
 
 function viteSettings(source: Source): Range[] {

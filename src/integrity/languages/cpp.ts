@@ -4,6 +4,8 @@ import type { FileTests } from '../schema.ts'
 import { Source } from '../source.ts'
 
 const MACRO = /^(?:(?:TYPED_)?TEST(?:_[FP])?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD|_FIXTURE)?|SCENARIO|SECTION|SUBCASE|BOOST_(?:AUTO|FIXTURE|DATA)_TEST_CASE|START_TEST|Test)$/
+/** Calls that hand a function to Unity, cmocka, CUnit, GLib, Check, greatest or minunit. */
+const REGISTERS = /^(?:(?:\w+_)?run_test\w*|cmocka_unit_test\w*|\w+_add_test|g_test_add\w*)$/i
 
 function literal(text: string, at: number): Literal | undefined {
   const raw = matchAt(/(?:u8|[uUL])?R"([^\s()\\]{0,16})\(/y, text, at)
@@ -16,6 +18,7 @@ export function describeCpp(text: string): FileTests {
   const outline = new Outline(source)
   const isDefinition = (i: number) => /^(?:void|int|bool)$/.test(source.at(i - 1))
   const used = new Set(source.tokens.flatMap((_, i) => isDefinition(i) ? [] : source.at(i)))
+  const registered = new Set(source.tokens.flatMap((_, i) => REGISTERS.test(source.at(source.parent(i) - 1)) ? source.at(i) : []))
   /** The open `#if` lines. */
   const directives: string[] = []
   let framework = false
@@ -40,7 +43,7 @@ export function describeCpp(text: string): FileTests {
       const test = outline.openTest(i, title.replaceAll('DISABLED_', '') || word, block)
       test.conditions.push(...directives.slice(-8))
       test.disabled ||= /(?:^|[.,])DISABLED_|\[(?:\.|!hide|!mayfail|!shouldfail)|::(?:skip|may_fail|should_fail|disabled)\((?:true)?\)|\.disabled=true/.test(parts.join())
-    } else if (isDefinition(i) && source.parent(i) < 0 && (/^test|_test$/i.test(word) || (word === 'main' && !framework))) {
+    } else if (isDefinition(i) && source.parent(i) < 0 && (/^test|_test$/i.test(word) || registered.has(word) || (word === 'main' && !framework))) {
       // Without a framework a test runs only if something calls it, and `main` is the file's own test.
       const test = outline.openTest(i, word === 'main' ? '' : word, block)
       test.conditions.push(...directives.slice(-8))

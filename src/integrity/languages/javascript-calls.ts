@@ -75,7 +75,7 @@ export function readAliases(source: Source): Map<string, Pick<Call, 'words' | 'c
       aliases.set(source.at(i + 2), { words: [source.at(i)], conditions: [] })
     }
     if (source.at(i + 1) !== '=' || !source.isWord(i) || source.at(i - 1) === '.') continue
-    let end = source.endOfLine(i)
+    let end = source.endOfLine(i + 2)
     for (let part = 0; part < 2 && /^[?:]$/.test(source.at(end)); part++) end = source.endOfLine(end)
     const value = source.text(i + 2, source.find(i, end, at => source.at(at) === ';'), false)
     const plain = /^([xf]?(?:it|test|describe))(?:\.(skip|todo|only)$|$|\.extend\b)/.exec(value)

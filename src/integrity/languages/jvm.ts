@@ -7,7 +7,8 @@ export function describeJvm(text: string, path: string): FileTests {
   const kotlin = path.endsWith('.kt')
   const literal = (code: string, at: number): Literal | undefined => code.startsWith('"""', at) ? until(code, at + 3, '"""', !kotlin) : undefined
   const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: kotlin ? 'nested' : 'flat', quotes: '\'"`', literal }))
-  const junit3 = source.tokens.some((_, i) => source.at(i) === 'extends' && source.at(i + 1).endsWith('TestCase'))
+  const annotated = source.tokens.some((_, i) => source.reads(i, '@', 'Test') || source.reads(i, 'org', '.', 'junit', '.', 'jupiter') || source.reads(i, 'org', '.', 'junit', '.', 'Test'))
+  const junit3 = !annotated && source.tokens.some((_, i) => source.at(i) === 'extends' && source.at(i + 1).endsWith('TestCase'))
   return describeClasses(source, {
     annotationsAt(i) {
       if (source.at(i) !== '@') return undefined
