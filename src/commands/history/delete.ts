@@ -1,0 +1,31 @@
+import { shortId, type ContractId } from '../../domain/ids.ts'
+import { EXPORT_LIMITS } from '../../domain/limits.ts'
+import { oneLine, plural } from '../../domain/wording.ts'
+import { dayOf } from '../../export/report.ts'
+import { deleteTasks } from '../../service/history/delete.ts'
+import { scanTasks } from '../../service/history/scan.ts'
+import type { Arguments, Call, Reply } from '../verb.ts'
+import { requireConfirmation } from './approval.ts'
+import { invalid, selectionOf } from './selection.ts'
+import { textTable } from './table.ts'
+
+export async function runDelete(args: Arguments, call: Call): Promise<Reply> {
+  if (args.words.length === 0 && !args.flag('all')) throw invalid('name the tasks to delete: ids, or --all with filters. `list` shows the ids.')
+  const ids: ContractId[] = []
+  const shown: string[][] = []
+  for await (const page of scanTasks(call.ledger, await selectionOf(args, call, args.words), call)) {
+    for (const { contract: { id, createdAt, goal }, verdict } of page) {
+      if (ids.push(id) <= EXPORT_LIMITS.recordsShown) shown.push([shortId(id), dayOf(createdAt), verdict.status, goal.kind === 'explicit' ? oneLine(goal.text, 60) : ''])
+    }
+  }
+  if (ids.length > 0) {
+    const rest = ids.length > shown.length ? `\n… and ${plural(ids.length - shown.length, 'more task')}` : ''
+    const detail = `${textTable(shown, 4)}${rest}\nEvidence, verdicts and decisions go too. This cannot be undone.`
+    await requireConfirmation(call, args.flag('yes'), `Delete ${plural(ids.length, 'task')}?`, detail, 'Delete')
+  }
+  const deleted = await deleteTasks(call.ledger, ids)
+  return {
+    text: `Deleted ${plural(deleted.contracts, 'task')}, with ${plural(deleted.evidence, 'evidence row')} and ${plural(deleted.runs, 'run')}. No session log was touched.`,
+    json: { deleted, sessionLogUntouched: true },
+  }
+}

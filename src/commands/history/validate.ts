@@ -1,0 +1,18 @@
+import { plural } from '../../domain/wording.ts'
+import { EXPORT_FORMAT } from '../../export/schema.ts'
+import { validateExport } from '../../export/validate.ts'
+import type { Arguments, Call, Reply } from '../verb.ts'
+import { inputPath, invalid } from './selection.ts'
+
+const QUIET_RECORDS = 5_000
+
+export async function runValidate({ words: [typed = ''] }: Arguments, call: Call): Promise<Reply> {
+  const file = await inputPath(call, typed)
+  const { records, faults, faultCount } = await validateExport(file, (count) => {
+    if (count > QUIET_RECORDS) call.progress(`Checked ${plural(count, 'record')}`)
+  })
+  if (records === 0) throw invalid(`${file.label} holds no record.`)
+  if (faultCount === 0) return { text: `${file.label} is valid: ${plural(records, 'record')} of ${EXPORT_FORMAT}.`, json: { valid: true, records } }
+  const rest = faultCount > faults.length ? [`… and ${plural(faultCount - faults.length, 'more fault')}`] : []
+  throw invalid([`${file.label} has ${plural(faultCount, 'fault')}.`, ...faults, ...rest].join('\n'))
+}
