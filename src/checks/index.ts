@@ -1,2 +1,3 @@
 export { assessJunit } from './junit.ts'
+export { assessRun } from './run.ts'
 export type { Assessment } from './types.ts'

@@ -12,6 +12,8 @@ export interface RunOutput {
   truncated?: boolean
   /** The streams are merged in `stdout`, and `exitCode` was read from that text, which the line could have printed. */
   textOnly?: boolean
+  /** Only the exit code is known, as for a background job. */
+  outputUnseen?: boolean
 }
 
 export interface Assessment {

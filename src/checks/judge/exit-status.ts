@@ -1,0 +1,84 @@
+import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
+import { isReliable } from '../shell/programs.ts'
+import { isKnown, STATUS_MARK } from '../shell/scope.ts'
+import { type World, worldsOf } from '../shell/status.ts'
+
+/** What a line's exit status says about some of its parts. */
+export interface Standing {
+  result: 'passed' | 'failed' | 'not-run' | 'masked'
+  /** The parts' own exit code, where the line hands it on unchanged. */
+  code?: number | undefined
+  /** It was read from a status that the line printed. */
+  printed?: boolean
+}
+
+export interface Ending {
+  exitCode: number | null
+  /** Undefined if the output was not seen, or could be forged. */
+  lines: readonly string[] | undefined
+  /** The programs that complained by name. */
+  complaints: ReadonlySet<string> | undefined
+}
+
+export const complaintsIn = (lines: readonly string[]): Set<string> =>
+  new Set(lines.flatMap(line => /^(?:\S*sh: (?:-c: )?(?:line )?(?:\d+: )?)?(cd|pushd|popd|source|\.|cat|head|tail|tee|wc|mkdir|rm|touch|sleep|export): |^\S*sh: .*: (?:No such file|Permission denied|Is a dir|Read-only)/.exec(line)?.map(name => name ?? '>')[1] ?? []))
+
+function mayFailGiven({ complaints }: Ending): (step: Step) => boolean {
+  return step => {
+    if (!isReliable(step) || complaints?.has(programOf(step)) || complaints?.has('>')) return true
+    const unheard = !complaints || step.err.kind !== 'shown'
+    return unheard && /^(?:cat|mkdir|rm|touch|source|\.)$/.test(programOf(step))
+  }
+}
+
+function conclude(worlds: World[], needed: number): Standing['result'] {
+  if (worlds.length === 0) return 'masked'
+  if (worlds.every(world => world.failed)) return 'failed'
+  if (worlds.every(world => !world.failed && world.passed >= needed)) return 'passed'
+  return worlds.every(world => !world.failed && world.passed === 0) ? 'not-run' : 'masked'
+}
+
+/** The number that `echo "exit: $?"` printed, if exactly one line can be its. */
+function printedBy(step: Step, steps: readonly Step[], lines: readonly string[]): number | undefined {
+  const [before = '', , after = '', ...more] = step.argv.slice(1).join(' ').split(STATUS_MARK)
+  if (more.length > 0 || !isKnown(before + after) || before.startsWith('-e') || before.startsWith('-n')) return undefined
+  // A bare number could be anyone's, unless it is the last word.
+  const candidates = before + after !== '' ? lines : steps.at(-1) === step ? lines.filter(Boolean).slice(-1) : []
+  const numbers = candidates.filter(line => line.startsWith(before) && line.endsWith(after.trimEnd()))
+    .map(line => line.slice(before.length, line.length - after.trimEnd().length)).filter(text => /^\d{1,3}$/.test(text))
+  return numbers.length === 1 ? Number(numbers[0]) : undefined
+}
+
+export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): Standing {
+  const { exitCode, lines } = ending
+  const question = { targets: new Set(parts), mayFail: mayFailGiven(ending) }
+  const possible = (watch?: Step): World[] => worldsOf(line, { ...question, watch }).filter(({ status }) => exitCode === null || (status === 'zero') === (exitCode === 0))
+  const worlds = possible()
+  const result = conclude(worlds, parts.length)
+  if (result === 'passed' && exitCode !== null) return { result, code: 0 }
+  if (result === 'failed' && exitCode !== null) return { result, code: worlds.every(({ status }) => status === 'own') ? exitCode : undefined }
+  if (result === 'not-run') return { result }
+
+  const steps = leavesOf(line)
+  const echoes = steps.filter(step => programOf(step) === 'echo' && step.out.kind === 'shown' && step.argv.some(arg => STATUS_MARK.test(arg)))
+  for (const echo of echoes.slice(0, 5)) {
+    const code = lines && printedBy(echo, steps, lines)
+    if (code === undefined) continue
+    const source = STATUS_MARK.exec(echo.argv.join(' '))![1]
+    const statusIn = ({ seen }: World) => (source === 'last' || source === 'first' ? seen?.[source] : seen?.saved?.by === source ? seen?.saved?.status : seen && 'unsure')
+    const agreeing = possible(echo).filter(world => statusIn(world) === 'unsure' || (statusIn(world) !== undefined && (statusIn(world) === 'zero') === (code === 0)))
+    const told = conclude(agreeing, parts.length)
+    if (told === 'passed' || told === 'failed') return { result: told, printed: true, code: told === 'passed' ? 0 : agreeing.every(world => statusIn(world) === 'own') ? code : undefined }
+  }
+  return { result: 'masked' }
+}
+
+/** Whether `step` runs only once all of `earlier` have succeeded. */
+export function followsSuccessOf(line: Flow, step: Step, earlier: readonly Step[]): boolean {
+  return worldsOf(line, { targets: new Set(earlier), watch: step, mayFail: () => true }).every(world => !world.seen || (!world.failed && world.passed >= earlier.length))
+}
+
+/** Whether `later` runs only once `step` has. */
+export function runsBefore(line: Flow, step: Step, later: Step): boolean {
+  return worldsOf(line, { targets: new Set([step]), watch: later, mayFail: each => !isReliable(each) }).every(world => !world.seen || world.failed || world.passed > 0)
+}

@@ -1,0 +1,55 @@
+import { programOf, type Step } from '../shell/flow.ts'
+import { readable } from '../shell/scope.ts'
+import type { RunOutput } from '../types.ts'
+import type { Attempt } from './attempt.ts'
+import { followsSuccessOf, runsBefore } from './exit-status.ts'
+import { closingSummaries, isFailing, type Report } from './report.ts'
+import { type Company, sightOf } from './sight.ts'
+import { hasTimeLimit, taskFailed } from './trouble.ts'
+
+const coversPackages = ({ members, argv }: Step): boolean => members !== undefined || argv.includes('--workspaces')
+
+/** A program that we cannot look into may go on after the runner that it started. */
+function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boolean {
+  if (step.reader || coversPackages(step)) return true
+  if (step.task) return alone && step.task !== 'script'
+  return /^(?:c8|nyc)$/.test(programOf(step)) || (reader.name === 'node:test' && /^(?:node|tsx)$/.test(programOf(step))) || (reader.name === 'unittest' && programOf(step) === 'python')
+}
+
+function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): string | undefined {
+  const { reader, lines } = report
+  const { hidden, filters, bothStreams, viaFile, carriers } = sightOf(attempt, worker, reader, output)
+  if (hidden) return 'its output is not shown'
+  if (!endsWithRunner(worker, report, attempt)) return `what ${readable(programOf(worker))} does besides is not known`
+  if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return 'the log may be an old one'
+  const several = reader.piecewise || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+  if (!bothStreams && (reader.piecewise || coversPackages(worker) || worker.task === 'target')) return 'its errors are not shown'
+  if (reader.piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
+  const { reported, met } = reader.threshold ?? {}
+  const threshold = attempt.thresholds.has(worker) && !lines.some(line => met?.test(line))
+  if (threshold && (reported === 'never' || !bothStreams)) return 'its output does not show whether it met its threshold'
+  const lastLine = lines.findLast(Boolean) ?? ''
+  const dropping = filters.find(filter => {
+    if (filter.kind === 'rewrite' || (threshold && !(filter.kind === 'tail' && reported === 'last'))) return true
+    if (filter.kind === 'select') return several || !reader.failureLines.every(filter.keeps)
+    return several || (filter.kind === 'head' && (!reader.lastLine?.test(lastLine) || filters.length > 1))
+  })
+  return dropping && `${readable(dropping.by)} may have dropped a failure`
+}
+
+/** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
+export function whyNoPass(attempt: Attempt, reports: readonly Report[], { printer }: Company, output: RunOutput): string | undefined {
+  const { line, workers } = attempt
+  if (output.outputUnseen) return 'its output was not seen'
+  const summed = reports.filter(report => closingSummaries(report).length >= (report.expected ?? 1))
+  const last = workers.at(-1)
+  if (!last || !summed.some(report => report.workers.includes(last))) {
+    return reports.length === 0 || last?.reader?.silent ? 'its output does not show the result' : 'its closing summary is not shown'
+  }
+  if (printer) return `${readable(programOf(printer))} could have printed the summary`
+  if (reports.some(({ summaries }) => summaries.some(isFailing))) return 'its output holds summaries that disagree'
+  if (reports.some(({ lines }) => taskFailed(lines))) return 'the task runner reports an error'
+  const unsummed = workers.filter(worker => !summed.some(report => report.workers.includes(worker) && (worker.reader || worker === last)))
+  if (unsummed.length > 0 && !followsSuccessOf(line, last, unsummed)) return `the result of ${readable(programOf(unsummed[0]!))} is not shown`
+  return summed.flatMap(report => report.workers.filter(worker => !unsummed.includes(worker)).map(worker => doubtAbout(worker, report, attempt, output))).find(Boolean)
+}

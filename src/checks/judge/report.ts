@@ -1,0 +1,60 @@
+import { READERS } from '../readers/index.ts'
+import { type Counts, type Reader, type Reading, type Summary, sumOf } from '../readers/reader.ts'
+import { tap } from '../readers/tap.ts'
+import type { Step } from '../shell/flow.ts'
+import { isBuildTool, isReadOnly } from '../shell/programs.ts'
+import { type Attempt, hasOption } from './attempt.ts'
+import { byPackage } from './text.ts'
+
+export interface Lines { stdout: string[], stderr: string[] }
+
+/** What the output says about one of a check's tools. */
+export interface Report extends Reading {
+  reader: Reader
+  workers: Step[]
+  /** How many summaries its runs print. Undefined where the tool is known only from the output. */
+  expected: number | undefined
+  /** It was told to print no summary that we read. */
+  quiet: boolean
+  lines: string[]
+}
+
+export const isFailing = ({ failed, errors, broke }: Summary): boolean => Boolean(failed || errors || broke)
+export const isOpaque = (step: Step): boolean => !step.reader && !isBuildTool(step) && !isReadOnly(step)
+
+/** Tests print before their runner sums up, so the summaries that count are the last whole ones. */
+export function closingSummaries({ summaries, expected }: Report): Summary[] {
+  const whole = summaries.filter(({ partial }) => !partial)
+  return expected === undefined ? whole : whole.slice(-expected)
+}
+
+export function countsOf(reports: readonly Report[]): Counts {
+  const of = (kind: Reader['kind']): Counts => sumOf(reports.filter(({ reader }) => reader.kind === kind).flatMap(report => {
+    const closing = closingSummaries(report)
+    if (closing.length === 0 && report.idle) return kind === 'tests' ? { passed: 0, failed: 0, skipped: 0 } : { errors: 0, warnings: 0 }
+    return closing.length > 0 ? closing : report.summaries.slice(-1).filter(summary => kind === 'diagnostics' || summary.passed !== undefined)
+  }))
+  return { ...of('tests'), ...of('diagnostics') }
+}
+
+export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines): Report[] {
+  const read = (reader: Reader, own: Step[], expected: number | undefined): Report => {
+    const ordered = reader.summaryOn === 'stderr' ? [...stdout, '', ...stderr] : [...stderr, '', ...stdout]
+    const lines = expected === undefined ? byPackage(ordered) : ordered
+    const quiet = own.some(step => hasOption(step, reader.options.quiet))
+    const reading = reader.read(lines)
+    const asTap = quiet && reading.summaries.length === 0 && own.some(step => step.argv.some(arg => /(?:^|=)tap(?:-flat)?$/.test(arg)))
+    return { ...asTap ? tap.read(lines) : reading, reader, workers: own, expected, quiet, lines }
+  }
+  const known = Map.groupBy(workers.filter(step => step.reader), step => step.reader!)
+  const reports = [...known].map(([reader, own]) => read(reader, own, reader.piecewise && reader !== tap ? 1 : own.length))
+  const opaque = workers.filter(isOpaque)
+  if (opaque.length === 0) return reports
+
+  const found = READERS.filter(reader => !known.has(reader) && !/^(?:gcc|clippy)$/.test(reader.name)).map(reader => read(reader, opaque, undefined))
+    .filter(({ summaries, idle, unfinished }) => summaries.length > 0 || idle || unfinished)
+  const tests = found.filter(({ reader }) => reader.kind === 'tests' && reader !== tap)
+  const asTap = found.filter(({ reader, lines }) => reader === tap && lines.some(line => /^TAP version \d+$|^1\.\.\d+$/.test(line)))
+  const hasTests = tests.length > 0 || reports.some(({ reader }) => reader.kind === 'tests')
+  return [...reports, ...hasTests ? tests : asTap, ...found.filter(({ reader }) => reader.kind === 'diagnostics' && !(hasTests && reader.name === 'cargo check'))]
+}

@@ -1,0 +1,66 @@
+import type { Reader } from '../readers/reader.ts'
+import { leavesOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
+import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts'
+import { type Filter, onlyPassesOn, type View, viewOf } from '../shell/view.ts'
+import type { RunOutput } from '../types.ts'
+import type { Attempt } from './attempt.ts'
+import { lineCount } from './text.ts'
+
+/** How much of what a program printed can be seen. */
+export interface Sight {
+  /** The stream that holds its summary is not shown. */
+  hidden: boolean
+  /** The filters that may have dropped or changed lines of that stream. */
+  filters: Filter[]
+  /** Its other stream is shown, or goes the same way. */
+  bothStreams: boolean
+  viaFile: boolean
+  carriers: Step[]
+}
+
+/** What else in the line adds to the output. */
+export interface Company {
+  /** It could have printed a green summary. */
+  printer?: Step | undefined
+  /** It could well have printed a failure. */
+  rival?: Step | undefined
+  /** The text of each `echo` or `printf` that looks like a result. */
+  imitations: string[]
+}
+
+function effectiveFilters({ stream, filters }: View, output: RunOutput): Filter[] {
+  const shown = output.textOnly ? output.stdout : output[stream ?? 'stdout']
+  const count = filters.length > 0 ? lineCount(shown) : 0
+  // Fewer lines came out than `head` or `tail` would let through, so they cut nothing.
+  const cutting = filters.findLastIndex(filter => !('lines' in filter) || filter.lines === undefined || count >= filter.lines)
+  return [...filters.slice(0, cutting + 1), ...output.truncated ? [{ by: 'the output limit', kind: 'tail', lines: undefined } as const] : []]
+}
+
+export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefined, output: RunOutput): Sight {
+  const steps = leavesOf(line)
+  const [out, err] = [viewOf(worker, worker.out, steps), viewOf(worker, worker.err, steps)]
+  const [main, other] = reader?.summaryOn === 'stderr' ? [err, out] : [out, err]
+  return {
+    hidden: Boolean(output.outputUnseen) || main.stream === undefined,
+    filters: effectiveFilters(main, output),
+    bothStreams: other.stream !== undefined && (worker.out === worker.err || effectiveFilters(other, output).every(({ by }) => by === 'the output limit')),
+    viaFile: main.viaFile,
+    carriers: main.carriers,
+  }
+}
+
+export function companyOf({ line, targets, workers }: Attempt, readers: readonly Reader[]): Company {
+  const steps = leavesOf(line)
+  const own = new Set(targets.flatMap(stepsOf))
+  const carriers = new Set(workers.flatMap(worker => [worker.out, worker.err].flatMap(sink => viewOf(worker, sink, steps).carriers)))
+  const isHeard = (step: Step): boolean => viewOf(step, step.out, steps).stream !== undefined || (!isReadOnly(step) && viewOf(step, step.err, steps).stream !== undefined)
+  const isOtherTool = ({ reader }: Step): boolean => reader !== undefined && !readers.includes(reader) && readers.length > 0
+  const others = steps.filter(step => !own.has(step) && !carriers.has(step) && !onlyPassesOn(step) && !printsNoReport(step) && !isOtherTool(step) && isHeard(step))
+  const imitators = steps.filter(step => !own.has(step) && imitatesResult(step) && (isHeard(step) || step.out.kind !== 'file'))
+  return {
+    printer: others[0] ?? imitators[0],
+    rival: others.find(step => step.reader || (step.task && /test|spec/.test(step.argv.join(' ')))
+      || (/^(?:cat|tail|head)$/.test(programOf(step)) && step.argv.some(arg => /\.(?:log|out|txt|tap)$/.test(arg)))),
+    imitations: imitators.map(step => step.argv.slice(1).filter(arg => !/^-[neE]+$/.test(arg)).join(' ').replaceAll('\\n', '\n').replaceAll('\\t', '\t')),
+  }
+}

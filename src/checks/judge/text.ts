@@ -1,0 +1,27 @@
+import { stripVTControlCharacters } from 'node:util'
+import { CHECK_LIMITS } from '../limits.ts'
+
+/** What pnpm, turbo and lerna put before each line of a package's output. */
+const PACKAGE_PREFIX = /^([\w@./-]+[ :](?:test|lint|check|typecheck)(?:[:-][\w-]+)*):(?: |$)/
+
+function clean(line: string): string {
+  const half = CHECK_LIMITS.outputLineChars / 2
+  const bounded = line.length > 2 * half ? line.slice(0, half) + line.slice(-half) : line
+  return (bounded.includes('\u001B') ? stripVTControlCharacters(bounded) : bounded).trimEnd()
+}
+
+/** Lines as readers want them. */
+export const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/^\uFEFF/, '').split(/\r{0,2}\n|\r/).map(clean))
+
+/** Lines as `head` and `tail` count them. */
+export function lineCount(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
+  return count
+}
+
+/** Puts the interleaved lines of each package together, without their prefix. */
+export function byPackage(lines: readonly string[]): string[] {
+  return [...Map.groupBy(lines, line => PACKAGE_PREFIX.exec(line)?.[1] ?? '')]
+    .flatMap(([name, group]) => (name ? group.map(line => line.slice(name.length + 2)) : group))
+}

@@ -1,0 +1,27 @@
+import { bun } from './bun.ts'
+import { cargoCheck } from './cargo-check.ts'
+import { cargoTest } from './cargo-test.ts'
+import { clippy } from './clippy.ts'
+import { ctest } from './ctest.ts'
+import { eslint } from './eslint.ts'
+import { gcc } from './gcc.ts'
+import { goTest } from './go-test.ts'
+import { jest } from './jest.ts'
+import { maven } from './maven.ts'
+import { mocha } from './mocha.ts'
+import { mypy } from './mypy.ts'
+import { nodeTest } from './node-test.ts'
+import { phpunit } from './phpunit.ts'
+import { pytest } from './pytest.ts'
+import type { Reader } from './reader.ts'
+import { rspec } from './rspec.ts'
+import { ruff } from './ruff.ts'
+import { tap } from './tap.ts'
+import { tsc } from './tsc.ts'
+import { unittest } from './unittest.ts'
+import { vitest } from './vitest.ts'
+
+export const READERS: readonly Reader[] = [
+  vitest, jest, mocha, nodeTest, bun, pytest, unittest, goTest, cargoTest, ctest, rspec, phpunit, maven, tap,
+  tsc, eslint, ruff, mypy, cargoCheck, clippy, gcc,
+]

@@ -1,0 +1,36 @@
+import { captures, clauseIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+
+export const mocha: Reader = {
+  name: 'mocha',
+  kind: 'tests',
+  command: /^_?mocha(?= |$)/,
+  options: {
+    valued: /^(?:-[RrgftsuOj]|--(?:reporter(?:-options?)?|require|f?grep|timeout|slow|ui|config|spec|ignore|exclude|extension|file|jobs|retries))$/,
+    neutral: /^(?:-[bcC]|(?:-[RsO]|--(?:reporter(?:-options?)?|slow))=.*|--(?:bail|exit|(?:no-)?colors?|full-trace|inline-diffs))$/,
+    stricter: /^--(?:forbid-only|forbid-pending|check-leaks|fail-zero)$/,
+    quiet: /^(?:-R|--reporter)=(?!(?:spec|dot|list|min|progress|landing|nyan)$)/,
+  },
+  operands: 'file',
+  testFiles: /\.[cm]?[jt]sx?$/,
+  summaryOn: 'stdout',
+  failureLines: ['  1 failing'],
+  read(lines) {
+    const summaries = summariesAt(lines, /^ {2}(\d+) passing \(\d+\w+\)$/, ([, passed], near) => {
+      const skipped = /^ {2}(\d+) pending$/.exec(near(1))?.[1]
+      const failed = /^ {2}(\d+) failing$/.exec(near(skipped ? 2 : 1))?.[1]
+      return { passed: Number(passed), failed: Number(failed ?? 0), skipped: Number(skipped ?? 0) }
+    })
+    const json = summariesAt(lines, /^ {4}"passes": (\d+),$/, ([, passed], near) => {
+      const [, skipped, failed] = /"pending": (\d+), +"failures": (\d+)/.exec(near(1) + near(2)) ?? []
+      return failed === undefined ? undefined : { passed: Number(passed), failed: Number(failed), skipped: Number(skipped) }
+    })
+    const isSpec = lines.some(line => /^ {2,}[✔✓] \S|^ {2}\d+ failing$/.test(line))
+    return {
+      summaries: [...summaries, ...json],
+      failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
+      broke: clauseIf(lines, /^ Exception during run: /, 'a test file failed to load')
+        ?? (captures(lines, /^ {2}[1-9]\d* failing$/).length > summaries.filter(({ failed }) => failed).length ? 'tests failed' : undefined),
+      idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
+    }
+  },
+}

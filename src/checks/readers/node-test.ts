@@ -1,0 +1,45 @@
+import { captures, clauseIf, type Reader, type Summary, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+
+const FIELD = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/
+
+export function nodeSummaries(lines: readonly string[]): Summary[] {
+  return summariesAt(lines, FIELD, ([, name], near) => {
+    if (name !== 'duration_ms' && FIELD.test(near(1))) return undefined
+    const fields: Record<string, number> = {}
+    for (let back = 0, field; (field = FIELD.exec(near(-back))) && !(field[1]! in fields); back++) fields[field[1]!] = Number(field[2])
+    const { pass, fail, cancelled, skipped = 0, todo = 0 } = fields
+    const whole = pass !== undefined && fail !== undefined && cancelled !== undefined && name === 'duration_ms'
+    return { passed: pass, failed: (fail ?? 0) + (cancelled ?? 0), skipped: skipped + todo, partial: !whole }
+  })
+}
+
+export const nodeTest: Reader = {
+  name: 'node:test',
+  kind: 'tests',
+  command: /^(?:node|tsx)(?=(?: \S+)* --test(?: |$))/,
+  options: {
+    valued: /^(?:-r|--(?:import|require|loader|env-file|test-(?:reporter(?:-destination)?|(?:name|skip)-pattern|concurrency|timeout|shard|isolation|coverage-\w+)))$/,
+    neutral: /^--(?:test|test-(?:reporter(?:-destination)?|concurrency|coverage-(?:in|ex)clude)=.*|experimental-test-coverage|no-warnings|enable-source-maps|trace-\w+|max-old-space-size=\d+)$/,
+    stricter: /^--test-(?:coverage-(?:lines|branches|functions)|timeout)=/,
+    quiet: /^--test-reporter(?:=(?!spec$|tap$)|-destination=(?!stdout$))/,
+  },
+  operands: 'file',
+  testFiles: /\.[cm]?[jt]s$/,
+  summaryOn: 'stdout',
+  lastLine: /^[#ℹ] duration_ms /,
+  failureLines: [],
+  threshold: { option: /^--test-coverage-(?:lines|branches|functions)/ },
+  read(lines) {
+    const listed = lines.findIndex(line => /^(?:✖ failing tests|Failed tests):$/.test(line))
+    const marked = captures(listed < 0 ? lines : lines.slice(listed), /^\s*✖ (.+) \([\d.]+ms\)$/)
+    return {
+      summaries: nodeSummaries(lines),
+      failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
+      broke: clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED)
+        // A suite whose hook or body threw is in no count.
+        ?? (listed >= 0 && marked.length > 0 ? 'a suite failed' : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, 'a suite failed')),
+      idle: clauseIf(lines, /^Could not find '/, 'it found no test file'),
+      unfinished: lines.some(line => /^(?:# |⚠ )?Interrupted while running/.test(line)),
+    }
+  },
+}

@@ -1,0 +1,33 @@
+import { captures, clauseIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+
+export const phpunit: Reader = {
+  name: 'phpunit',
+  kind: 'tests',
+  command: /^(?:phpunit|\.\/(?:bin\/phpunit|phpunit\.phar))(?= |$)/,
+  options: {
+    valued: /^(?:-[cd]|--(?:filter|testsuite|group|exclude-group|configuration|bootstrap|log-junit))$/,
+    neutral: /^(?:-v|--(?:verbose|debug|testdox|colors(?:=.*)?|log-junit=.*|stop-on-(?:failure|error)|no-(?:coverage|progress)|do-not-cache-result|display-[\w-]+|coverage-text))$/,
+    stricter: /^--fail-on-/,
+    quiet: /^--no-(?:output|results)$/,
+  },
+  operands: 'folder',
+  testFiles: /Test\.php$/,
+  summaryOn: 'stdout',
+  failureLines: ['FAILURES!', 'ERRORS!'],
+  threshold: { option: /^--fail-on-/, setting: /failOn\w+="true"/, files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], reported: 'never', met: /^OK \(\d+ tests?/ },
+  read(lines) {
+    const summaries = summariesAt(lines, /^OK \((\d+) tests?, \d+ assertions?\)$|^Tests: (\d+), Assertions: \d+(.*)\.$/, ([, green, total, details = ''], near) => {
+      const field = (name: string): number => Number(new RegExp(`, ${name}: (\\d+)`).exec(details)?.[1] ?? 0)
+      const [failed, skipped] = [field('Failures') + field('Errors'), field('Skipped') + field('Incomplete')]
+      return { passed: Math.max(0, Number(green ?? total) - failed - skipped), failed, skipped, partial: !green && !failed && !/^OK, but |^WARNINGS!$/.test(near(-1)) }
+    })
+    return {
+      summaries,
+      failures: captures(lines.slice(0, Math.max(0, lines.findLastIndex(line => /^(?:FAILURES|ERRORS)!$/.test(line)))), /^\d+\) ([\w\\]+::\w+)/),
+      broke: summaries.length > 0 ? undefined : clauseIf(lines, /^(?:PHP )?(?:Fatal|Parse) error: |^An error occurred inside PHPUnit/, 'the run broke')
+        ?? clauseIf(lines, /^There (?:was 1|were \d+) (?:failure|error)s?:$|^[.SIRWDN]*[FE][.SIRWDNFE]* +\d+ \/ \d+ \(/, 'tests failed'),
+      idle: clauseIf(lines, /^No tests executed!|^Cannot open file |^Test file ".*" not found/, NO_TESTS),
+      unfinished: captures(lines, /^PHPUnit \d\S* by Sebastian/).length > summaries.length,
+    }
+  },
+}

@@ -1,0 +1,47 @@
+import { captures, clauseIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+
+const SUMMARY = /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
+const OUTCOMES = /no tests ran|\d (?:passed|failed|skipped|deselected|x(?:failed|passed)|errors?|warnings?)\b/
+
+export const pytest: Reader = {
+  name: 'pytest',
+  kind: 'tests',
+  command: /^pytest(?= |$)/,
+  options: {
+    valued: /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp))$/,
+    neutral: /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
+    stricter: /^(?:-W=?error.*|--(?:cov(?:=.*)?|cov-branch|cov-fail-under=.*|timeout=.*|strict(?:-markers|-config)?))$/,
+    quiet: /^-\w*q\w*q|^-p=no:terminal/,
+    idle: /^--(?:co|fixtures|markers|setup-(?:only|plan))$/,
+  },
+  operands: 'folder',
+  defaultOperand: '.',
+  testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
+  summaryOn: 'stdout',
+  lastLine: SUMMARY,
+  failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],
+  threshold: { option: /^--cov-fail-under/, setting: /fail[-_]under/, files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'], met: /^Required test coverage of .* reached/ },
+  read(lines) {
+    const collectionFailed = lines.some(line => /^!+ Interrupted: \d+ errors? during collection/.test(line))
+    const summaries = summariesAt(lines, SUMMARY, ([, text = '']) => (OUTCOMES.test(text)
+      ? {
+          passed: countOf(text, 'passed|xpassed'),
+          failed: countOf(text, collectionFailed ? 'failed' : 'failed|errors?|subtests failed'),
+          skipped: countOf(text, 'skipped|xfailed'),
+          broke: collectionFailed && countOf(text, 'errors?') > 0 ? 'a test file failed to load' : undefined,
+        }
+      : undefined))
+    const listed = captures(lines, /^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - .*)?$/)
+    const running = captures(lines, /^(\S+\.py::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/)
+    return {
+      summaries,
+      failures: listed.length > 0 ? listed : running,
+      broke: clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED)
+        ?? clauseIf(lines, /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/, 'the run broke')
+        ?? (summaries.length === 0 ? clauseIf(lines, /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/, 'tests failed') : undefined),
+      idle: clauseIf(lines, /^ERROR: (?:file or directory not found|not found|usage): /, 'pytest did not accept its arguments'),
+      unfinished: lines.some(line => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line))
+        || captures(lines, /^=+ test session starts =+$/).length > summaries.length,
+    }
+  },
+}

@@ -1,0 +1,106 @@
+export interface Counts { passed?: number, failed?: number, skipped?: number, errors?: number, warnings?: number }
+
+/** One closing summary. */
+export interface Summary extends Counts {
+  /** A failure that the counts leave out, as a clause. */
+  broke?: string | undefined
+  /** Some of its lines are missing, so it can only show a failure. */
+  partial?: boolean
+}
+
+/** What a tool's output says. Tests can print anything, so a reader reports and does not judge. */
+export interface Reading {
+  summaries: Summary[]
+  /** One name for each failure that is reported outside a summary. */
+  failures: string[]
+  /** Another kind of failure that is reported outside a summary, as a clause. */
+  broke?: string | undefined
+  /** Why the tool had nothing to examine. */
+  idle?: string | undefined
+  /** It began something that it did not finish. */
+  unfinished?: boolean
+}
+
+/** Options are matched whole, as `--name` or `--name=value`. One that is in no list is taken to narrow the run. */
+export interface Options {
+  /** Names that take the next word as their value. */
+  valued?: RegExp
+  /** They change neither what runs nor what passes. */
+  neutral?: RegExp
+  /** They can only turn a pass into a failure. */
+  stricter?: RegExp
+  /** They replace the usual summary. */
+  quiet?: RegExp
+  /** With one of them, the tool examines nothing. */
+  idle?: RegExp
+}
+
+export interface Reader {
+  name: string
+  kind: 'tests' | 'diagnostics'
+  /** Matches the words that start the tool, after wrappers are taken off. */
+  command: RegExp
+  options: Options
+  /** How operands select: as a part of a path, as a folder or file, as a file only, as a Go package or as a Python module. Otherwise they are names. */
+  operands?: 'substring' | 'folder' | 'file' | 'package' | 'module'
+  /** What it examines when it has no operand, if that is a path. */
+  defaultOperand?: string
+  /** Which of a project's test files are its own. */
+  testFiles?: RegExp
+  summaryOn: 'stdout' | 'stderr'
+  /** It reports in pieces, so that no part of its output speaks for the rest. */
+  piecewise?: boolean
+  /** It prints nothing when all is well. */
+  silent?: boolean
+  /** Nothing of a run's report follows this line. */
+  lastLine?: RegExp
+  /** A sample of each line that may be the only sign of a failure. A filter must keep them all. */
+  failureLines: string[]
+  /** What makes it fail with a green summary: an option, or a setting in one of some files. */
+  threshold?: { option: RegExp, setting?: RegExp, files?: string[], reported?: 'last' | 'never', met?: RegExp }
+  /** Lines have no colour codes, no trailing space and a bounded length. */
+  read(lines: readonly string[]): Reading
+}
+
+export const THRESHOLD_MISSED = 'a coverage threshold was missed'
+export const NO_TESTS = 'no test ran'
+
+/** The sum of the numbers that stand before these words, as in "2 failed, 6 passed". */
+export function countOf(text: string, words: string): number {
+  return [...text.matchAll(new RegExp(`(?<!\\d)(\\d+) (?:${words})\\b`, 'g'))].reduce((sum, match) => sum + Number(match[1]), 0)
+}
+
+/** The first group of each line that matches. */
+export function captures(lines: readonly string[], pattern: RegExp): string[] {
+  const found: string[] = []
+  for (const line of lines) {
+    const match = pattern.exec(line)
+    if (match) found.push(match[1] ?? '')
+  }
+  return found
+}
+
+export const clauseIf = (lines: readonly string[], pattern: RegExp, clause: string): string | undefined =>
+  (lines.some(line => pattern.test(line)) ? clause : undefined)
+
+/** Reads a summary at each line that matches. `near(-1)` is the line before, skipping blank ones. */
+export function summariesAt(
+  lines: readonly string[], pattern: RegExp, read: (match: RegExpExecArray, near: (offset: number) => string) => Summary | undefined,
+): Summary[] {
+  const filled = lines.filter(Boolean)
+  const found: Summary[] = []
+  filled.forEach((line, at) => {
+    const match = pattern.exec(line)
+    const summary = match && read(match, offset => filled[at + offset] ?? '')
+    if (summary) found.push(summary)
+  })
+  return found
+}
+
+export function sumOf(summaries: readonly Counts[]): Counts {
+  const sum: Counts = {}
+  for (const key of ['passed', 'failed', 'skipped', 'errors', 'warnings'] as const) {
+    if (summaries.length > 0 && summaries.every(summary => summary[key] !== undefined)) sum[key] = summaries.reduce((total, summary) => total + summary[key]!, 0)
+  }
+  return sum
+}

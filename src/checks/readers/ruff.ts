@@ -1,0 +1,25 @@
+import { captures, clauseIf, countOf, type Reader, summariesAt } from './reader.ts'
+
+export const ruff: Reader = {
+  name: 'ruff',
+  kind: 'diagnostics',
+  command: /^ruff(?: check(?= |$)|(?= \.))/,
+  options: {
+    valued: /^--(?:output-format|select|ignore|extend-select|config|exclude|line-length|target-version)$/,
+    neutral: /^(?:-[qvn]|--(?:quiet|verbose|no-cache|no-fix|statistics|output-format=.*))$/,
+    stricter: /^--extend-select=/,
+    idle: /^--show-(?:files|settings)$/,
+  },
+  operands: 'folder',
+  defaultOperand: '.',
+  summaryOn: 'stdout',
+  // Before 0.3, and with --quiet.
+  silent: true,
+  failureLines: ['Found 1 error.'],
+  read: lines => ({
+    summaries: summariesAt(lines, /^All checks passed!$|^Found (\d+) errors?(?: \((\d+ fixed, \d+ remaining)\))?\.$/, ([, found = '0', fixes]) =>
+      ({ errors: fixes ? countOf(fixes, 'remaining') : Number(found), warnings: 0 })),
+    failures: captures(lines, /^\S+\.(?:pyi?|ipynb):\d+:\d+: (?:[A-Z]+\d+ |SyntaxError|[a-z-]+: )|^ +--> \S+\.pyi?:\d+:\d+$/),
+    idle: clauseIf(lines, /^warning: No Python files found/, 'ruff found no file to check') ?? clauseIf(lines, /^ruff failed$/, 'ruff could not start'),
+  }),
+}

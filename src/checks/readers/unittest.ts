@@ -1,0 +1,30 @@
+import { captures, type Reader, summariesAt } from './reader.ts'
+
+const VERDICT = /^(OK|FAILED|NO TESTS RAN)(?: \(((?:[a-z ]+=\d+(?:, )?)+)\))?$/
+
+export const unittest: Reader = {
+  name: 'unittest',
+  kind: 'tests',
+  command: /^(?:unittest(?: discover)?|(?:python (?:\.\/)?|\.\/)manage\.py test)(?= |$)/,
+  options: { valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/, neutral: /^(?:-[vqbfs]+|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/ },
+  operands: 'module',
+  defaultOperand: '.',
+  testFiles: /(?:^|\/)test[^/]*\.py$/,
+  summaryOn: 'stderr',
+  lastLine: VERDICT,
+  failureLines: ['FAILED (failures=1)', 'FAILED (errors=1)'],
+  read(lines) {
+    const summaries = summariesAt(lines, VERDICT, ([, verdict, details = ''], near) => {
+      const field = (name: string): number => Number(new RegExp(`(?:^|, )${name}=(\\d+)`).exec(details)?.[1] ?? 0)
+      const ran = /^Ran (\d+) tests? in [\d.]+s$/.exec(near(-1))?.[1]
+      const failed = field('failures') + field('errors') + field('unexpected successes')
+      const skipped = field('skipped') + field('expected failures')
+      if (ran === undefined) return failed > 0 ? { failed, partial: true } : undefined
+      // A test's own output is often flushed after the summary, so only the rule above tells the real one.
+      const ruled = /-{70}$/.test(near(-2)) || near(-2) === ''
+      return { passed: Math.max(0, Number(ran) - failed - skipped), failed, skipped, broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined, partial: !ruled }
+    })
+    const listed = captures(lines, /^(?:FAIL|ERROR): (\w+) \([\w.]+\)/)
+    return { summaries, failures: listed.length > 0 ? listed : captures(lines, /^(\w+) \([\w.]+\) \.\.\. (?:FAIL|ERROR)$/) }
+  },
+}

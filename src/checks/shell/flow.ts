@@ -1,0 +1,69 @@
+import type { Reader } from '../readers/reader.ts'
+
+/** Where a stream goes. A file has no path where the line computes its name. */
+export type Sink =
+  | { kind: 'shown', stream: 'stdout' | 'stderr' }
+  | { kind: 'lost' }
+  | { kind: 'file', path: string | undefined, append: boolean }
+  | { kind: 'pipe', into?: Flow }
+
+export interface Streams { out: Sink, err: Sink }
+
+/** One simple command, with its wrappers taken off. */
+export interface Step extends Streams {
+  type: 'step'
+  /** Its place in the order of the line. */
+  index: number
+  argv: string[]
+  cwd: string
+  /** The variables that the line exports to it. */
+  env: ReadonlyMap<string, string>
+  errexit: boolean
+  /** Every file that a redirect opens for writing. */
+  opens: (string | undefined)[]
+  /** The file that is redirected to its input. */
+  input?: string | undefined
+  background: boolean
+  /** Shared by the stages of a pipeline. */
+  pipeline?: object | undefined
+  /** What a script, target, function or `bash -c` resolves to. */
+  body?: Flow
+  /** `inline` runs in the same shell; `make` has an exit status of its own. */
+  through?: 'inline' | 'process' | 'make'
+  task?: 'package' | 'target' | 'script'
+  /** It runs a script in several packages, of which these are known. */
+  members?: Flow[]
+  reader?: Reader | undefined
+  timeLimit?: boolean
+  /** Why it may not be what it seems. */
+  doubt?: string | undefined
+}
+
+/** A command line as a tree of what may run. */
+export type Flow =
+  | Step
+  | { type: 'list', parts: Flow[] }
+  | { type: 'chain', parts: Flow[], operators: readonly ('&&' | '||')[] }
+  | { type: 'pipe', parts: Flow[], pipefail: boolean, errexit: boolean }
+  | { type: 'if', parts: [test: Flow, then: Flow, otherwise: Flow] }
+  /** An `aside` is a background job or a substitution; a `loop` is anything whose parts run any number of times. */
+  | { type: 'not' | 'subshell' | 'aside' | 'loop', parts: [Flow], errexit: boolean }
+
+export const partsOf = (flow: Flow): Flow[] => (flow.type !== 'step' ? flow.parts : flow.body ? [flow.body] : [])
+
+export function nodesOf(flow: Flow, found: Flow[] = []): Flow[] {
+  found.push(flow)
+  for (const part of partsOf(flow)) nodesOf(part, found)
+  return found
+}
+
+export const stepsOf = (flow: Flow): Step[] => nodesOf(flow).filter(node => node.type === 'step')
+
+/** The steps that resolve to nothing further. */
+export const leavesOf = (flow: Flow): Step[] => stepsOf(flow).filter(step => !step.body)
+
+export const listOf = (parts: Flow[]): Flow => (parts.length === 1 ? parts[0]! : { type: 'list', parts })
+
+export const allOf = (parts: Flow[]): Flow => (parts.length < 2 ? listOf(parts) : { type: 'chain', parts, operators: parts.slice(1).map(() => '&&') })
+
+export const programOf = (step: Step): string => step.argv[0] ?? ''

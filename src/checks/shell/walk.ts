@@ -1,0 +1,146 @@
+import { type AndOr, type Command, forEachChild, type If, parse, type Pipeline, type PipelineNode, type Statement, type SyntaxNode } from 'unbash'
+import { CHECK_LIMITS } from '../limits.ts'
+import { newStep, simpleCommand } from './command.ts'
+import type { Context, Definition, Project } from './context.ts'
+import { type Flow, listOf, type Sink, stepsOf } from './flow.ts'
+import { isReliable } from './programs.ts'
+import { redirect } from './redirects.ts'
+import { copyScope, mergeScope, type Scope, UNKNOWN } from './scope.ts'
+
+const apart = (context: Context): Context => ({ ...context, scope: copyScope(context.scope) })
+
+const wrap = (type: 'not' | 'subshell' | 'aside' | 'loop', body: Flow, { scope }: Context): Flow => ({ type, parts: [body], errexit: scope.errexit })
+
+function statements(list: readonly Statement[], context: Context): Flow {
+  return listOf(list.map(({ command, background }) =>
+    (background ? wrap('aside', walk(command, { ...apart(context), background }), context) : walk(command, context))))
+}
+
+/** The commands that expanding a node's words runs. */
+function substitutions(node: SyntaxNode, context: Context, found: Flow[] = []): Flow[] {
+  forEachChild(node, child => {
+    if (child.type === 'CompoundList') return
+    if (child.type !== 'Script') return void substitutions(child, context, found)
+    const inner = { ...apart(context), out: { kind: 'lost' } as const, source: child.source ?? context.source }
+    if (node.type === 'ProcessSubstitution' && node.operator === '>') Object.assign(inner, { out: context.out, background: true })
+    found.push(statements(child.commands, inner))
+  })
+  return found
+}
+
+const asides = (flows: Flow[], context: Context): Flow[] => flows.map(flow => wrap('aside', flow, context))
+
+function command(node: Command, context: Context): Flow {
+  const inner = substitutions(node, context)
+  const step = simpleCommand(node, context)
+  // An assignment alone has the status of its last substitution.
+  const last = node.name ? undefined : inner.pop()
+  if (last) Object.assign(step, { body: last, through: 'process' })
+  return listOf([...asides(inner, context), step])
+}
+
+function chain(node: AndOr, context: Context): Flow {
+  const parts: Flow[] = []
+  let stopped: Scope | undefined
+  node.commands.forEach((part, index) => {
+    const before = parts.at(-1)
+    const operator = node.operators[index - 1]
+    if (stopped && operator !== node.operators[index - 2]) mergeScope(context.scope, stopped)
+    const surelyRuns = !before || (operator === '&&' && before.type === 'step' && isReliable(before))
+    if (!surelyRuns) {
+      if (stopped) mergeScope(stopped, context.scope)
+      else stopped = copyScope(context.scope)
+    }
+    parts.push(walk(part, context))
+  })
+  if (stopped) mergeScope(context.scope, stopped)
+  return { type: 'chain', parts, operators: node.operators }
+}
+
+function pipeline(node: Pipeline, context: Context): Flow {
+  const { pipefail, errexit } = context.scope
+  const shared = context.pipeline ?? {}
+  let feed: Extract<Sink, { kind: 'pipe' }> | undefined
+  const parts = node.commands.map((stage, index) => {
+    if (node.commands.length === 1) return walk(stage, context)
+    const next = index < node.operators.length ? { kind: 'pipe' as const } : undefined
+    const out = next ?? context.out
+    const flow = walk(stage, { ...apart(context), pipeline: shared, out, err: node.operators[index] === '|&' ? out : context.err })
+    if (feed) feed.into = flow
+    feed = next
+    return flow
+  })
+  const whole: Flow = parts.length > 1 ? { type: 'pipe', parts, pipefail, errexit } : listOf(parts)
+  return node.prefixes.reduce<Flow>((flow, { type }) => (type === 'Negation' ? wrap('not', flow, context) : flow), whole)
+}
+
+function branches([first, ...rest]: readonly Pick<If, 'clause' | 'then'>[], otherwise: If['else'], context: Context): Flow {
+  if (!first) return statements(otherwise?.commands ?? [], context)
+  const test = statements(first.clause.commands, context)
+  const other = apart(context)
+  const flow: Flow = { type: 'if', parts: [test, statements(first.then.commands, context), branches(rest, otherwise, other)] }
+  mergeScope(context.scope, other.scope)
+  return flow
+}
+
+function loop(node: SyntaxNode, context: Context): Flow {
+  if (node.type === 'For' || node.type === 'Select') context.scope.variables.set(node.name.value, UNKNOWN)
+  const parts = asides(substitutions(node, context), context)
+  const visit = (child: SyntaxNode): void => {
+    if (child.type === 'CaseItem') return visit(child.body)
+    if (child.type !== 'CompoundList') return
+    const inner = { ...apart(context), doubt: context.doubt ?? `it runs inside a ${node.type === 'Case' ? 'case statement' : 'loop'}` }
+    parts.push(statements(child.commands, inner))
+    mergeScope(context.scope, inner.scope)
+  }
+  forEachChild(node, visit)
+  return wrap('loop', listOf(parts), context)
+}
+
+function walk(node: PipelineNode | AndOr, context: Context): Flow {
+  switch (node.type) {
+    case 'Command': return command(node, context)
+    case 'AndOr': return chain(node, context)
+    case 'Pipeline': return pipeline(node, context)
+    case 'If': return branches([node, ...node.elif], node.else, context)
+    case 'BraceGroup': return statements(node.body.commands, context)
+    case 'Subshell': return wrap('subshell', statements(node.body.commands, apart(context)), context)
+    case 'Redirected': {
+      const { out, err, opens } = redirect(node.redirects, context)
+      const before = asides(node.redirects.flatMap(each => substitutions(each, context)), context)
+      const flow = walk(node.command, { ...context, out, err })
+      for (const step of stepsOf(flow)) step.opens.push(...opens)
+      return listOf([...before, flow])
+    }
+    case 'Function':
+      context.scope.functions.set(node.name.value, context.source.slice(node.body.pos, node.body.end))
+      return newStep([':'], context)
+    case 'TestCommand': case 'ArithmeticCommand':
+      return listOf([...asides(substitutions(node, context), context), newStep(['test', context.source.slice(node.pos, node.end)], context)])
+    case 'Coproc':
+      context.scope.unsure ??= 'the line starts a coprocess'
+      return newStep(['coproc'], context)
+    default: return loop(node, context)
+  }
+}
+
+function analyse(source: string, context: Context): Flow | undefined {
+  if (source.length > CHECK_LIMITS.commandChars || context.depth > CHECK_LIMITS.nesting) return undefined
+  const script = parse(source)
+  return script.errors?.length ? undefined : statements(script.commands, { ...context, source, depth: context.depth + 1 })
+}
+
+export interface Analysis { flow: Flow, definitions: Definition[] }
+
+/** Follows a line through `scope`, which it changes. Undefined if the line does not parse or is past the limits. */
+export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
+  const tally = { steps: 0, definitions: [] }
+  const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
+  try {
+    const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), { project, scope, source, depth: 0, background: false, tally, analyse, ...shown })
+    return flow && { flow, definitions: tally.definitions }
+  } catch (error) {
+    if (error instanceof RangeError) return undefined
+    throw error
+  }
+}

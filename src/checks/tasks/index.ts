@@ -1,0 +1,8 @@
+import type { TaskResolver } from '../shell/context.ts'
+import { resolveJust } from './just.ts'
+import { resolveMake } from './make.ts'
+import { resolveMise } from './mise.ts'
+import { resolvePackageScript } from './package-scripts.ts'
+import { resolveShellScript } from './shell-script.ts'
+
+export const TASK_RESOLVERS: readonly TaskResolver[] = [resolvePackageScript, resolveMake, resolveJust, resolveMise, resolveShellScript]

@@ -1,0 +1,83 @@
+import { resolve } from 'node:path'
+import { pathFrom, type TaskContext, type TaskResolver } from '../shell/context.ts'
+import { allOf, type Flow, type Step } from '../shell/flow.ts'
+import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './makefile.ts'
+
+const NEUTRAL = /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
+const BUILT_IN = new Map([['MAKE', 'make'], ['CC', 'cc'], ['CXX', 'g++'], ['RM', 'rm -f']])
+
+function targetsFlow(step: Step, targets: string[], given: Map<string, string>, makefile: Makefile, { run, define }: TaskContext): Flow | undefined {
+  const { rules, variables } = makefile
+  const exported = [...variables].filter(([, variable]) => variable.exported).map(([name]) => name)
+  const settings = ['SHELL', '.SHELLFLAGS', 'MAKEFLAGS', '.DEFAULT_GOAL'].filter(name => variables.has(name))
+  const visited = new Set<string>()
+  const flows: Flow[] = []
+  let understood = !['.ONESHELL', '.IGNORE'].some(name => rules.has(name)) && targets.every(target => rules.has(target))
+
+  function visit(target: string): void {
+    const rule = rules.get(target)
+    if (!rule || visited.has(target)) return
+    visited.add(target)
+    const lookUp = (name: string): string | undefined => {
+      const variable = variables.get(name)
+      if (name === '@' || name === 'CURDIR') return name === '@' ? target : step.cwd
+      const outer = given.get(name) ?? (!variable || variable.overridable ? step.env.get(name) : undefined)
+      return outer ?? (variable ? (variable.simple ? variable.value : undefined) : BUILT_IN.get(name) ?? '')
+    }
+    define(rule.file, `target "${target}"`, rule.text)
+    for (const name of variablesUsedBy([rule.text, ...[...exported, ...settings].map(each => `$(${each})`)].join(), makefile)) {
+      define(variables.get(name)!.file, `variable ${name}`, variables.get(name)!.text)
+    }
+    const prerequisites = rule.prerequisites.map(text => expandMake(text, lookUp))
+    understood &&= rule.simple && !prerequisites.includes(undefined)
+    for (const name of prerequisites.join(' ').split(/[\s|]+/)) visit(name)
+    for (const line of rule.recipe) {
+      const [, signs = '', command] = /^([@+\s-]*)(.*)/s.exec(expandMake(line, lookUp) ?? '') ?? []
+      const body = command && run(signs.includes('-') ? `(${command}) || true` : command, step.cwd, scope => {
+        for (const name of [...exported, ...given.keys()]) {
+          scope.variables.set(name, lookUp(name) ?? '')
+          scope.exported.add(name)
+        }
+      })
+      if (body) flows.push({ type: 'subshell', parts: [body], errexit: false })
+      else understood = false
+    }
+  }
+  for (const target of targets) visit(target)
+  if (rules.has('.IGNORE')) define(rules.get('.IGNORE')!.file, 'target ".IGNORE"', rules.get('.IGNORE')!.text)
+  return understood && flows.length > 0 ? allOf(flows) : undefined
+}
+
+export const resolveMake: TaskResolver = (step, context) => {
+  const [name, ...words] = step.argv
+  if (name !== 'make' && name !== 'gmake') return false
+  const targets: string[] = []
+  const options: string[] = []
+  const given = new Map<string, string>()
+  let file: string | undefined
+  while (words.length > 0) {
+    const word = words.shift()!
+    const [, option, attached] = /^(-[Cf]|--directory|--file)=?(.*)/s.exec(word) ?? []
+    if (option === '-f' || option === '--file') file = attached || words.shift()
+    else if (option) {
+      const folder = pathFrom(step.cwd, attached || (words.shift() ?? ''))
+      if (folder) step.cwd = folder
+      else step.doubt ??= 'the folder that it ran in is not known'
+    } else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
+    else if (NEUTRAL.test(word)) continue
+    else if (/^\w+=/.test(word)) given.set(...word.split(/=(.*)/s, 2) as [string, string])
+    else (word.startsWith('-') ? options : targets).push(word)
+  }
+  let makefile: Makefile | undefined
+  for (const each of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile']) makefile ??= readMakefile(context.project, resolve(step.cwd, each))
+  const goal = makefile?.variables.get('.DEFAULT_GOAL')?.value ?? makefile?.firstTarget
+  if (targets.length === 0 && goal) targets.push(goal)
+  step.task = 'target'
+  step.argv = ['make', ...targets, ...options, ...[...given].map(pair => pair.join('=')), ...file && file !== 'Makefile' ? [`--file=${file}`] : []]
+  if (options.some(option => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))) {
+    step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
+  }
+  const body = makefile && targetsFlow(step, targets, given, makefile, context)
+  if (body && options.length === 0) Object.assign(step, { body, through: 'make' })
+  return true
+}
