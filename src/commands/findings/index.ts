@@ -1,3 +1,13 @@
 import type { VerbGroup } from '../verb.ts'
+import { claimVerbs } from './claims.ts'
+import { documentVerbs } from './documents.ts'
+import { managingVerbs } from './managing.ts'
+import { readingVerbs } from './reading.ts'
+import { transferVerbs } from './transfer.ts'
 
-export const findingVerbs: VerbGroup = { name: 'findings', summary: 'What was learned in this project, with its evidence.', defaultVerb: 'help', verbs: [] }
+export const findingVerbs: VerbGroup = {
+  name: 'findings',
+  summary: 'What was learned in this project, with its evidence.',
+  defaultVerb: 'list',
+  verbs: [...readingVerbs, ...claimVerbs, ...managingVerbs, ...documentVerbs, ...transferVerbs],
+}

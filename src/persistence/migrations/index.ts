@@ -1,4 +1,5 @@
+import { FINDING_TABLES } from './findings.ts'
 import { OUTCOME_TABLES } from './outcome.ts'
 
 /** Version n is entry n - 1. A released entry never changes: its checksum is in users' databases. */
-export const MIGRATIONS: readonly string[] = [OUTCOME_TABLES]
+export const MIGRATIONS: readonly string[] = [OUTCOME_TABLES, FINDING_TABLES]

@@ -1,0 +1,76 @@
+import { basename, dirname } from 'node:path'
+import { LedgerError } from '../../domain/errors.ts'
+import type { Actor } from '../../domain/findings/records.ts'
+import { projectIdOf, registerProject, type ProjectIdentity } from '../../persistence/findings/projects.ts'
+import type { Transaction } from '../../persistence/store.ts'
+import { identifyProject } from '../../workspace/project.ts'
+import { configText, findRepository } from '../../workspace/repository.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import type { Book } from './journal.ts'
+
+/** Something that a session's log holds. */
+export interface Witnessed {
+  sessionId: string
+  seq: number
+  time: number
+  text: string
+}
+
+/** What the host saw, newest first. Citations are checked against it. */
+export interface Witness {
+  /** Finished shell calls; `text` is the output. */
+  runs(): Iterable<Witnessed & { command: string }>
+  personMessages(): Iterable<Witnessed>
+}
+
+/** Who asks the finding ledger, and from where. */
+export interface Caller {
+  readonly ledger: Ledger
+  readonly place: Place
+  readonly actor: Actor
+  readonly witness?: Witness
+}
+
+/** A caller whose project is known. It lasts for one request. */
+export interface Visit extends Caller {
+  readonly project: ProjectIdentity
+  read<T>(work: (book: Book, transaction: Transaction) => T): Promise<T>
+  write<T>(work: (book: Book, transaction: Transaction) => T): Promise<T>
+}
+
+const REMEMBERED_FOLDERS = 50
+const known = new Map<string, { config: string; project: ProjectIdentity }>()
+
+/** Asks git again only when the repository's configuration has changed. */
+export async function projectAt({ cwd, programs }: Place): Promise<ProjectIdentity> {
+  const repository = findRepository(cwd)
+  const config = repository ? `${repository.top}\n${repository.commonDir}\n${configText(repository)}` : ''
+  const remembered = known.get(cwd)
+  if (remembered?.config === config) return remembered.project
+  const home = repository && (basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : repository.commonDir)
+  const identity = await identifyProject(cwd, programs)
+  const project = { ...identity, formerKey: identity.remote && home }
+  if (known.size >= REMEMBERED_FOLDERS) known.clear()
+  known.set(cwd, { config, project })
+  return project
+}
+
+export async function enter(caller: Caller): Promise<Visit> {
+  const { ledger: { store }, place, actor } = caller
+  if (!place.cwd) throw new LedgerError('invalid-input', 'findings belong to a project, and this session has no folder.')
+  const project = await projectAt(place)
+  return {
+    ...caller,
+    project,
+    read: (work) => store.read((transaction) =>
+      work({ sql: transaction.sql, projectId: projectIdOf(transaction.sql, project), actor, now: new Date().toISOString() }, transaction)),
+    write: (work) => store.write((transaction) => {
+      const now = new Date().toISOString()
+      return work({ sql: transaction.sql, projectId: registerProject(transaction.sql, project, now), actor, now }, transaction)
+    }),
+  }
+}
+
+export function personOnly({ actor }: Pick<Caller, 'actor'>, action: string): void {
+  if (actor.type !== 'user') throw new LedgerError('permission-denied', `only a person may ${action}.`)
+}

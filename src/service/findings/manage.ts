@@ -1,0 +1,106 @@
+// Changes that leave the claim and its evidence alone.
+import * as z from 'zod'
+import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { retrievalPolicySchema, type Finding } from '../../domain/findings/records.ts'
+import { optionalReasonSchema, reasonSchema, scopeRequestSchema, tagsSchema } from '../../domain/findings/requests.ts'
+import { digestOf, shortId } from '../../domain/ids.ts'
+import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue.ts'
+import { eraseFinding, truncateLog } from '../../persistence/findings/erase.ts'
+import { docLinksOf } from '../../persistence/findings/tables.ts'
+import { Busy } from '../../persistence/sql.ts'
+import { enter, personOnly, type Caller } from './caller.ts'
+import { Environment } from './environment.ts'
+import { change, type Book, type Patch } from './journal.ts'
+import { lookUp, lookUpCurrent, lookUpToChange } from './look-up.ts'
+import { detailOf, type FindingDetail } from './views.ts'
+
+function refuseTwin({ sql, projectId }: Book, finding: Finding): void {
+  const twin = duplicatesOf(sql, projectId, finding).find(({ id, lifecycleState }) => id !== finding.id && lifecycleState === 'current')
+  if (twin) throw new LedgerError('invalid-input', `${shortId(finding.id)} would then be a duplicate of ${shortId(twin.id)}.`)
+}
+
+async function setLifecycle(caller: Caller, id: string, state: 'withdrawn' | 'archived' | 'current', reason: string | undefined): Promise<FindingDetail> {
+  const visit = await enter(caller)
+  await visit.write((book) => {
+    const finding = lookUpToChange(book, id)
+    if (finding.lifecycleState === state) return
+    if (finding.lifecycleState === 'superseded' || state !== 'current') lookUpCurrent(book, id)
+    if (state === 'current') refuseTwin(book, finding)
+    change(book, finding, { lifecycleState: state }, state === 'current' ? 'restored' : state, reason)
+  })
+  return detailOf(visit, id)
+}
+
+export const withdrawFinding = async (caller: Caller, id: string, { reason }: { reason: string }): Promise<FindingDetail> =>
+  setLifecycle(caller, id, 'withdrawn', parseInput(reasonSchema, reason, 'reason'))
+
+export const archiveFinding = async (caller: Caller, id: string, { reason }: { reason?: string } = {}): Promise<FindingDetail> =>
+  setLifecycle(caller, id, 'archived', parseInput(optionalReasonSchema, reason, 'reason'))
+
+export async function restoreFinding(caller: Caller, id: string, { reason }: { reason?: string } = {}): Promise<FindingDetail> {
+  personOnly(caller, 'restore a finding')
+  return setLifecycle(caller, id, 'current', parseInput(optionalReasonSchema, reason, 'reason'))
+}
+
+const editSchema = z.strictObject({
+  /** Each part that is given replaces that part. */
+  scope: scopeRequestSchema.optional(),
+  tags: tagsSchema.optional(),
+  retrievalPolicy: retrievalPolicySchema.optional(),
+  global: z.boolean().optional(),
+  reason: optionalReasonSchema,
+})
+export type EditRequest = z.input<typeof editSchema>
+
+export async function editFinding(caller: Caller, id: string, request: EditRequest): Promise<FindingDetail> {
+  const { scope, tags, retrievalPolicy, global, reason } = parseInput(editSchema, request, 'the change')
+  if (global !== undefined) personOnly(caller, 'make a finding global or local')
+  if (retrievalPolicy !== undefined) personOnly(caller, 'change when a finding is recalled')
+  const visit = await enter(caller)
+  const environment = new Environment(visit)
+  const stamps = await environment.stamps(scope?.revalidate_on ?? [])
+  await visit.write((book) => {
+    let finding = lookUpCurrent(book, id)
+    const apply = (patch: Patch, eventType: string): void => {
+      if (digestOf({ ...finding, ...patch }) !== digestOf(finding)) finding = change(book, finding, patch, eventType, reason)
+    }
+    if (scope) {
+      const { match = finding.scope.match, context = finding.scope.context, revalidate_on = finding.scope.revalidate_on } = scope
+      // A trigger that was there keeps its stamp: editing is not revalidating.
+      apply({ scope: { ...finding.scope, match, context, revalidate_on, stamps: stamps ? { ...stamps, ...finding.scope.stamps } : finding.scope.stamps } }, 'scope_changed')
+      refuseTwin(book, finding)
+    }
+    if (tags) apply({ tags }, 'tags_changed')
+    if (retrievalPolicy) apply({ retrievalPolicy }, 'policy_changed')
+    if (global !== undefined) apply({ projectId: global ? null : book.projectId }, global ? 'made_global' : 'made_local')
+    indexFinding(book.sql, finding)
+  })
+  return detailOf(visit, id, environment)
+}
+
+export interface Purged {
+  id: string
+  /** Documents that still hold the finding as a rule. */
+  stillIn: string[]
+}
+
+/** Deletes a finding for good, also from the index, the WAL and free pages. The caller has asked for confirmation. */
+export async function purgeFinding(caller: Caller, typed: string): Promise<Purged> {
+  personOnly(caller, 'purge a finding')
+  const purged = await (await enter(caller)).write((book) => {
+    const { id, statement } = lookUp(book, typed)
+    const stillIn = docLinksOf(book.sql, id).filter(({ promotionState }) => promotionState === 'applied').map(({ docPath }) => docPath)
+    eraseFinding(book.sql, id, statement)
+    return { id, stillIn }
+  })
+  const { store } = caller.ledger
+  try {
+    await store.maintain((sql) => sql.exec('VACUUM'))
+    await store.maintain((sql) => {
+      if (!truncateLog(sql)) throw new Busy(sql.file)
+    })
+  } catch (cause) {
+    throw new LedgerError('storage-error', `${shortId(purged.id)} is deleted, but its text may stay in ${store.files.database}-wal until every process has closed the ledger.`, { cause })
+  }
+  return purged
+}
