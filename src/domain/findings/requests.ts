@@ -9,8 +9,8 @@ const limited = (most: number): z.ZodString => z.string({ error: ({ input }) => 
   .refine((text) => text.length <= most || (text.length <= most * 2 && [...text].length <= most), { error: `has more than ${most.toLocaleString('en-US')} characters`, abort: true })
 const cleaned = (text: string): string => redactSecrets(text.toWellFormed().replaceAll(/\r\n?/g, '\n').replaceAll('\0', ''))
 const required = (most: number): z.ZodType<string, string> => limited(most).transform(cleaned).refine((text) => text !== '', 'is empty')
-const optional = (most: number): z.ZodType<string | undefined, string | null | undefined> =>
-  limited(most).nullish().transform((text) => (text ? cleaned(text) : undefined))
+const optional = (most: number): z.ZodOptional<z.ZodType<string | undefined, string | null>> =>
+  limited(most).nullable().transform((text) => (text ? cleaned(text) : undefined)).optional()
 
 /** Text that was accepted once. Redaction may have made it longer than the limit. */
 export const storedText = (most: number): z.ZodType<string, string> => required(most * 2)

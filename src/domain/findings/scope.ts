@@ -76,4 +76,6 @@ export async function holds(value: string, test: (wanted: string) => Promise<boo
   return results.includes(undefined) ? undefined : negated
 }
 
-export const describeMatch = (match: Record<string, string>): string => Object.entries(match).map(([key, value]) => `${key}=${value}`).join(', ')
+export const describeCondition = (key: string, value: string): string => key + (/^[<>]/.test(value) ? value : value.replace(/^(!?)=?/, '$1='))
+
+export const describeMatch = (match: Record<string, string>): string => Object.entries(match).map(([key, value]) => describeCondition(key, value)).join(', ')

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { describeLines, findLines, hashOfLines } from '../../domain/findings/cited-lines.ts'
 import type { Cited, Finding } from '../../domain/findings/records.ts'
-import { fits, holds, subjectOf, type Reason } from '../../domain/findings/scope.ts'
+import { describeCondition, fits, holds, subjectOf, type Reason } from '../../domain/findings/scope.ts'
 import { divergingRun, groundsOf } from '../../domain/findings/states.ts'
 import { rootHintOf } from '../../persistence/findings/projects.ts'
 import { evidenceOf } from '../../persistence/findings/tables.ts'
@@ -28,9 +28,10 @@ async function matchReason(environment: Environment, key: string, value: string)
   const actual = subject && subject.kind !== 'file' ? await environment.value(subject) : undefined
   const result = subject && await holds(value, (wanted) =>
     (subject.kind === 'file' ? environment.exists(wanted) : actual === undefined ? undefined : fits(subject, wanted, actual)))
+  const condition = describeCondition(key, value)
   const here = actual === undefined ? '' : ` (here: ${actual})`
-  if (result === undefined) return { applicability: 'unknown', text: `${key}=${value} cannot be checked${here}` }
-  return result ? { applicability: 'applicable', text: `${key}=${value} holds${here}` } : { applicability: 'incompatible', text: `${key}=${value} does not hold${here}` }
+  if (result === undefined) return { applicability: 'unknown', text: `${condition} cannot be checked${here}` }
+  return result ? { applicability: 'applicable', text: `${condition} holds${here}` } : { applicability: 'incompatible', text: `${condition} does not hold${here}` }
 }
 
 async function triggerReason(environment: Environment, trigger: string, then: string | undefined): Promise<Reason> {

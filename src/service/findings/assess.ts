@@ -57,7 +57,7 @@ export const refuteFinding = (caller: Caller, id: string, request: Grounds & { r
 /** The same lines as they are now, for a person who vouches for them. */
 async function citedAgain(visit: Visit, environment: Environment, { source, relation }: Cited): Promise<Cited[]> {
   if (!source.metadata.file) return []
-  const pointer = { kind: source.sourceKind, ref: `${visit.project.root}/${source.sourceRef}${source.locator ? `:${source.locator}` : ''}`, note: undefined } as Pointer
+  const pointer = { kind: source.sourceKind, ref: `${visit.project.root}/${source.sourceRef}${source.locator ? `:${source.locator}` : ''}` } as Pointer
   return locate(visit, environment, [pointer], relation).catch(() => [])
 }
 
