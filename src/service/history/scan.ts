@@ -43,30 +43,32 @@ function isSelected({ contract, verdict, disposition }: PastTask, { statuses, di
 }
 
 /** A page starts at the time at which the last one ended, so that tasks added or deleted meanwhile shift nothing. */
-interface PageStart { since: number; offset: number }
+interface PageStart {
+  since: number
+  /** The tasks of exactly that time that have been read. */
+  read: Set<string>
+}
 
-function readPage(sidecar: Sidecar, { ids, before = Infinity }: TaskSelection, start: PageStart): { contracts: Contract[]; next?: PageStart } {
-  if (ids) return { contracts: [...new Set(ids)].sort().map((id) => sidecar.contract(id)).sort((a, b) => a.createdAt - b.createdAt) }
-  const contracts = sidecar.tables.select('contracts', { ...start, limit: PAGE_TASKS }).map(([, row]) => row)
-  const since = contracts[PAGE_TASKS - 1]?.createdAt ?? Infinity
-  const offset = (since === start.since ? start.offset : 0) + contracts.filter(({ createdAt }) => createdAt === since).length
-  return { contracts, next: since < before ? { since, offset } : undefined }
+function readPage(sidecar: Sidecar, { ids }: TaskSelection, { since, read }: PageStart): Contract[] {
+  if (ids) return [...new Set(ids)].sort().map((id) => sidecar.contract(id)).sort((a, b) => a.createdAt - b.createdAt)
+  const overlap = Math.min(read.size, PAGE_TASKS)
+  return sidecar.tables.select('contracts', { since, offset: read.size - overlap, limit: overlap + PAGE_TASKS }).flatMap(([id, row]) => (read.has(id) ? [] : [row]))
 }
 
 /** The selected tasks, oldest first, a page at a time. Each page is one transaction, and the host gets a turn between them. */
 export async function* scanTasks(ledger: Ledger, selection: TaskSelection, { signal, progress }: Watch = {}): AsyncGenerator<PastTask[]> {
   const total = await ledger.store.read(({ sidecar }) => sidecar.tables.count('contracts'))
-  let start: PageStart | undefined = { since: selection.since ?? 0, offset: 0 }
-  for (let seen = 0; start; seen += PAGE_TASKS) {
+  let start: PageStart = { since: selection.since ?? 0, read: new Set() }
+  for (let count = 0; start.since < (selection.before ?? Infinity); count += PAGE_TASKS) {
     if (signal?.aborted) throw new LedgerError('turn-aborted', 'it was interrupted.')
-    if (seen >= 10 * PAGE_TASKS) progress?.(`Read ${seen.toLocaleString('en-US')} of ${plural(total, 'task')}`)
-    const from: PageStart = start
-    const { tasks, next } = await ledger.store.read(({ sidecar }) => {
-      const page = readPage(sidecar, selection, from)
-      return { tasks: page.contracts.map((contract) => pastTask(sidecar, contract)), next: page.next }
-    })
+    if (count >= 10 * PAGE_TASKS) progress?.(`Read ${count.toLocaleString('en-US')} of ${plural(total, 'task')}`)
+    const tasks = await ledger.store.read(({ sidecar }) => readPage(sidecar, selection, start).map((contract) => pastTask(sidecar, contract)))
     yield tasks.filter((task) => isSelected(task, selection))
-    start = next
+    if (selection.ids || tasks.length < PAGE_TASKS) return
+    for (const { contract: { id, createdAt } } of tasks) {
+      if (createdAt !== start.since) start = { since: createdAt, read: new Set() }
+      start.read.add(id)
+    }
     await breathe()
   }
 }
