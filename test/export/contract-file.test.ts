@@ -87,13 +87,14 @@ test('an exported file holds no secret, digest of one, or path of the workspace'
   expect(warnings).toEqual([expect.stringContaining('criteria[0] held a secret'), expect.stringContaining('absolute path')])
 })
 
-test('a damaged file gives criteria or a clear error', () => {
-  fc.assert(fc.property(mutationsOf(FILE), (text) => {
+test('a damaged file gives criteria or a clear error', async () => {
+  await fc.assert(fc.property(mutationsOf(FILE), (text) => {
     let file
     try {
       file = parseContractFile(text, 'c.json').file
     } catch (error) {
-      return expect(error).toMatchObject({ code: 'invalid-input', message: expect.stringMatching(/^c\.json: /) })
+      expect(error).toMatchObject({ code: 'invalid-input', message: expect.stringMatching(/^c\.json: /) })
+      return
     }
     expect(file.criteria?.map((stated) => buildCriterion(stated, 'person')).length).toBe(JSON.parse(text).criteria?.length)
   }), { seed: 5, numRuns: 2000 })
