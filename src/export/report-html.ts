@@ -23,7 +23,7 @@ function keyFigures(report: Report): string {
   const { tasks, verdicts, passedButRejected, failedButAccepted } = report
   const judged = tasks - verdicts['not-run']
   return `<div class="figures">${[
-    figure('Passed', share(verdicts.passed, judged), `${number(verdicts.passed)} of ${number(judged)} with a verdict`),
+    figure('Passed', share(verdicts.passed, judged), `${number(verdicts.passed)} of ${number(judged)} judged`),
     figure('Passed, but rejected', share(passedButRejected, verdicts.passed), `${number(passedButRejected)} of ${number(verdicts.passed)} passed`),
     figure('Failed, but accepted', share(failedButAccepted, verdicts.failed), `${number(failedButAccepted)} of ${number(verdicts.failed)} failed`),
     figure('Tokens a passed task', number(report.tokensPerPassedTask), `${number(report.totalTokens)} in all tasks`),

@@ -15,10 +15,11 @@ header .bar { height: 14px; margin: 16px 0 8px }
 footer, .note { font-size: 13px }
 .note { margin-top: 10px }
 section, .figure { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 18px 20px; break-inside: avoid }
+.figure { padding: 16px }
 .figures, .pair { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(160px, 1fr)) }
 .pair { grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)) }
 .figure > * { display: block; font-size: 13px }
-.figure b { font-size: 28px; line-height: 1.3; letter-spacing: -.02em; overflow-wrap: anywhere }
+.figure b { font-size: 24px; line-height: 1.3; letter-spacing: -.02em; overflow-wrap: anywhere }
 ${['passed', 'failed', 'inconclusive', 'not-run', 'tokens'].map((name) => `.${name} { background: var(--${name}); fill: var(--${name}) }`).join('\n')}
 .bar { display: flex; gap: 2px; height: 8px; min-width: 96px; border-radius: 4px; overflow: hidden }
 .bar i, .legend i, .ranked i { print-color-adjust: exact }

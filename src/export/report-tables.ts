@@ -7,7 +7,7 @@ import { VERDICTS, type Figures, type Group, type Report } from './report.ts'
 export type Cells = string[][]
 
 export const VERDICT_NAMES: Record<RunStatus, string> = { 'passed': 'Passed', 'failed': 'Failed', 'inconclusive': 'Inconclusive', 'not-run': 'Not run' }
-const DISPOSITION_NAMES: Record<DispositionStatus, string> = { accepted: 'Accepted', revised: 'Revised', rejected: 'Rejected', abandoned: 'Abandoned', none: 'Undecided' }
+const DISPOSITION_NAMES: Record<DispositionStatus, string> = { accepted: 'Accepted', revised: 'Revised', rejected: 'Rejected', abandoned: 'Abandoned', none: 'None' }
 
 export const number = (value: number | null): string => value?.toLocaleString('en-US') ?? '-'
 export const share = (part: number, whole: number): string => (whole > 0 ? `${Math.round(100 * part / whole)}%` : '-')
