@@ -20,6 +20,7 @@ function resultOf(testCase: XmlElement): 'passed' | 'failed' | 'skipped' {
 
 /** Judges a JUnit XML report by its test cases. Its totals can only add failures. */
 export function assessJunit(xml: string): Assessment {
+  if (typeof xml !== 'string') return { outcome: 'unknown', reason: 'the report must be a string' }
   let root: XmlElement | null
   try {
     // Runners copy colour codes and other control characters, which XML forbids, into their reports.
@@ -48,5 +49,6 @@ export function assessJunit(xml: string): Assessment {
   if (counts.failed > 0) return { outcome: 'fail', reason: describeCounts(counts, names), ...counts }
   if (suiteFailed) return { outcome: 'fail', reason: 'the report records a failure outside its test cases', ...counts }
   if (counts.passed === 0) return { outcome: 'unknown', reason: 'no test ran', ...counts }
+  if (root.attributes.name === 'jest tests') return { outcome: 'unknown', reason: 'jest-junit leaves out test files that failed to load', ...counts }
   return { outcome: 'pass', reason: describeCounts(counts, []), ...counts }
 }

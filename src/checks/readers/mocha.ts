@@ -25,11 +25,13 @@ export const mocha: Reader = {
       return failed === undefined ? undefined : { passed: Number(passed), failed: Number(failed), skipped: Number(skipped) }
     })
     const isSpec = lines.some(line => /^ {2,}[✔✓] \S|^ {2}\d+ failing$/.test(line))
+    // The details of failures follow the summary, and are all that `tail` leaves.
+    const detailed = summariesAt(lines, /^ {2}\d+\) \S/, (_, near) => ([1, 2, 3, 4].some(at => /^ {5,6}\w*Error\b/.test(near(at))) ? {} : undefined)).length
     return {
       summaries: [...summaries, ...json],
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
       broke: clauseIf(lines, /^ Exception during run: /, 'a test file failed to load')
-        ?? (captures(lines, /^ {2}[1-9]\d* failing$/).length > summaries.filter(({ failed }) => failed).length ? 'tests failed' : undefined),
+        ?? (summaries.length === 0 && (detailed > 0 || lines.some(line => /^ {2}\d+ failing$/.test(line))) ? 'tests failed' : undefined),
       idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
     }
   },

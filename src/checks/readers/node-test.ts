@@ -32,12 +32,16 @@ export const nodeTest: Reader = {
   read(lines) {
     const listed = lines.findIndex(line => /^(?:✖ failing tests|Failed tests):$/.test(line))
     const marked = captures(listed < 0 ? lines : lines.slice(listed), /^\s*✖ (.+) \([\d.]+ms\)$/)
+    const summaries = nodeSummaries(lines)
+    // The details of failures follow the summary, and are all that `tail` leaves.
+    const detailed = summaries.length === 0 && !lines.some(line => /^\s*⚠ |# TODO$/.test(line)) && lines.some(line => /^ +at TestContext\./.test(line))
     return {
-      summaries: nodeSummaries(lines),
+      summaries,
       failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
       broke: clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED)
         // A suite whose hook or body threw is in no count.
-        ?? (listed >= 0 && marked.length > 0 ? 'a suite failed' : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, 'a suite failed')),
+        ?? (listed >= 0 && marked.length > 0 ? 'a suite failed' : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, 'a suite failed'))
+        ?? (detailed ? clauseIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, 'tests failed') : undefined),
       idle: clauseIf(lines, /^Could not find '/, 'it found no test file'),
       unfinished: lines.some(line => /^(?:# |⚠ )?Interrupted while running/.test(line)),
     }
