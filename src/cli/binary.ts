@@ -8,6 +8,7 @@ import { LedgerError } from '../domain/errors.ts'
 import { VERSION } from '../domain/version.ts'
 import { dshHome } from '../persistence/files.ts'
 import { openLedger } from '../service/ledger.ts'
+import { storageNotices } from '../service/storage-notices.ts'
 import { childPrograms } from '../workspace/child-programs.ts'
 import { openTerminal } from './terminal.ts'
 
@@ -52,8 +53,10 @@ export async function runBinary(argv: readonly string[]): Promise<number> {
   const answer = argv[verbAt] === 'findings'
     ? await dispatch((await import('../commands/findings/index.ts')).findingVerbs, tokensOfArgv(argv.toSpliced(verbAt, 1)), call)
     : await dispatch((await import('../commands/outcome/index.ts')).outcomeVerbs, tokensOfArgv(argv.length > 0 ? argv : ['help']), call)
+  const notices = answer.isError ? [] : await storageNotices(ledger).catch(() => [])
   ledger.store.close()
   clearProgress()
+  for (const notice of notices) process.stderr.write(`${notice}\n`)
   const stream = answer.isError && !answer.isJson ? process.stderr : process.stdout
   stream.write(`${answer.output}\n`)
   return answer.exitCode

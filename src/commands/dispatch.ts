@@ -41,14 +41,14 @@ export async function dispatch(group: VerbGroup, tokens: readonly Token[], call:
   async function run(): Promise<Reply> {
     const start = tokens[0]?.value === '--json' ? 1 : 0
     const name = tokens[start]?.value ?? group.defaultVerb
-    const rest = tokens.slice(start + 1)
+    const rest = [...tokens.slice(0, start), ...tokens.slice(start + 1)]
     if (['help', '--help', '-h'].includes(name)) {
       const topic = rest.find(({ value }) => value !== '--json')?.value
       return help(group, prefix, topic === undefined ? undefined : verbNamed(group, topic, prefix))
     }
     const verb = verbNamed(group, name, prefix)
     const args = parseArguments(verb, rest)
-    isJson = start === 1 || args.flag('json')
+    isJson = args.flag('json')
     if (args.flag('help')) return help(group, prefix, verb)
     const [least, most] = verb.words ?? [0, 0]
     if (args.words.length < least || args.words.length > most) {

@@ -49,6 +49,9 @@ function awaitingTask({ sidecar }: Transaction, root: string, time: number): Con
   return newest?.awaitingSession && isOpen(newest) && newest.createdAt <= time ? newest : undefined
 }
 
+/** Baselines that a locked ledger could not take. One taken again later would already hold the agent's edits. */
+const unstored = new Map<ContractId, Opening>()
+
 /** Gives the session a task for the first of these messages that has none. It is idempotent, so it need not commit with the cursor. */
 export async function openForMessages(ledger: Ledger, place: Place, session: SessionFacts, observations: readonly Observation[]): Promise<Contract | undefined> {
   const messages = observations.filter(({ kind }) => kind === 'person-message')
@@ -67,8 +70,13 @@ export async function openForMessages(ledger: Ledger, place: Place, session: Ses
     return opening?.contract
   })
   const adopted = await ledger.store.read((transaction) => awaitingTask(transaction, place.cwd, message.time)) && await store()
-  const ref = { sessionId: session.id, seq: message.seq, logVersion: session.logVersion }
-  return adopted ?? store(await prepareTask(ledger, place, { sessionId: session.id, seed: message.key, goal: { kind: 'reference', ref }, createdAt: message.time }))
+  if (adopted) return adopted
+  const id = contractIdOf(session.id, message.key)
+  const goal = { kind: 'reference', ref: { sessionId: session.id, seq: message.seq, logVersion: session.logVersion } } as const
+  unstored.set(id, unstored.get(id) ?? await prepareTask(ledger, place, { sessionId: session.id, seed: message.key, goal, createdAt: message.time }))
+  const opened = await store(unstored.get(id))
+  unstored.delete(id)
+  return opened
 }
 
 /** A task from the binary runs under the gate of the host that takes it over. An imported one still needs a person's consent. */

@@ -9,6 +9,12 @@ import type { Ledger, Place } from './ledger.ts'
 import { prepareTask, storeOpening, type TaskRequest } from './open-task.ts'
 import { recordRun } from './record-run.ts'
 
+/** The task that a change to criteria means when it names none: the open one, else a new one. */
+export async function openOrNewTask(ledger: Ledger, place: Place, goal: string): Promise<Contract> {
+  const current = await ledger.store.read(({ sidecar }) => currentTask(sidecar, place))
+  return current && isOpen(current) ? current : newTask(ledger, place, goal)
+}
+
 /** Opens a task at a person's request, and closes the one that was open. Outside a session, the workspace's next one takes it over. */
 export async function newTask(ledger: Ledger, place: Place, goal: string, overrides: Partial<TaskRequest> = {}): Promise<Contract> {
   const text = redactSecrets(parseInput(textSchema, goal, 'the goal'))

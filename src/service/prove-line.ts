@@ -18,6 +18,8 @@ export interface Ending {
   epoch: number
   startedBy: CheckRun['startedBy']
   job?: string
+  /** A read-only sandbox refused a write, which fails a check that is sound. */
+  denied?: boolean
   /** Why there is no result, whatever the output says. */
   fault?: Pick<RunAssessment, 'reason' | 'errorCode'>
 }
@@ -33,7 +35,7 @@ const withoutBodies = (command: string): string => command.trim().replace(/\n[^]
 
 export async function proveLine(line: Line, { runs, attachments }: Aftermath, ending: Ending): Promise<Draft> {
   const { assessPlannedRun } = await import('../checks/assess.ts')
-  const { output, observedAt, durationMs, epoch, startedBy, job, fault } = ending
+  const { output, observedAt, durationMs, epoch, startedBy, job, denied, fault } = ending
   const rows: Parameters<typeof evidenceRow>[1][] = []
 
   for (const planned of line.plan.runs) {
@@ -42,6 +44,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
     let run = await assessPlannedRun(planned, output, specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {})
     if (fault) run = { ...run, ...fault, outcome: 'unknown', complete: false }
     else if (!run.executed) continue
+    if (denied && run.outcome === 'fail' && !run.failed) run = { ...run, outcome: 'unknown', errorCode: 'verification-command-failed', reason: 'the read-only sandbox refused a write' }
     if (specification.kind === 'test-report' && specification.reportPath) {
       // With another writer in the line, only the check's own status shows that the report is its work.
       run = withReport(run, specification.reportPath, planned.writesBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)

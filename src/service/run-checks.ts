@@ -23,7 +23,7 @@ export function isAllowed({ verificationPolicy: { allowedVerifierIds: allowed } 
   return allowed.length === 0 || allowed.includes(specification.kind) || (specification.kind === 'custom' && allowed.includes(specification.providerId))
 }
 
-async function execute(contract: Contract, command: string, place: Place, signal: AbortSignal | undefined): Promise<Pick<Ending, 'output' | 'fault'>> {
+async function execute(contract: Contract, command: string, place: Place, signal: AbortSignal | undefined): Promise<Pick<Ending, 'output' | 'fault' | 'denied'>> {
   const { commandTimeoutMs: timeoutMs, maxCommandOutputBytes: maxOutputBytes } = contract.verificationPolicy
   let result: ProgramResult<string>
   try {
@@ -39,7 +39,7 @@ async function execute(contract: Contract, command: string, place: Place, signal
     return { output: result, fault: { errorCode: 'verification-output-limit', reason: `it printed more than ${maxOutputBytes} bytes (verification.maxCommandOutputBytes)` } }
   }
   const reason = `it did not end within ${timeoutMs / 1000} s (verification.commandTimeoutMs)`
-  return { output: result, fault: result.timedOut ? { errorCode: 'verification-timeout', reason } : undefined }
+  return { output: result, denied: result.denied, fault: result.timedOut ? { errorCode: 'verification-timeout', reason } : undefined }
 }
 
 /** Runs each of these criteria's commands once, and records what it shows for every criterion of the task. */

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { Contract } from '../domain/contract.ts'
 import { costOf, type Cost } from '../domain/cost.ts'
 import type { Criterion } from '../domain/criterion.ts'
@@ -30,6 +31,8 @@ export interface TaskView {
   cost: Cost
   /** Only where a person stated one: a message is referred to, never copied. */
   goal?: string
+  /** The name of the workspace's folder. */
+  workspace: string
   createdAt: number
   revision: number
   dispositionRevision: number
@@ -49,6 +52,7 @@ export function viewOf({ contract, evidence, disposition }: Task, { status, labe
     }),
     cost: costOf(evidence),
     goal: contract.goal.kind === 'explicit' ? contract.goal.text : undefined,
+    workspace: basename(contract.scope.workspaceRoot),
     createdAt: contract.createdAt,
     revision: contract.revision,
     dispositionRevision: disposition?.revision ?? 0,

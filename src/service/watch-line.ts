@@ -38,6 +38,10 @@ export async function planTaskLine(ledger: Ledger, contract: Contract, cwd: stri
   return { contract, command, plan }
 }
 
+/** Whether the line may write, other than by running a check. */
+export const writesBesideChecks = ({ readOnly, runs }: LinePlan): boolean =>
+  (runs.length === 0 ? !readOnly : runs.some(({ writesBefore, writesAfter }) => writesBefore || writesAfter))
+
 export const criterionOf = ({ contract }: Line, run: PlannedRun): CommandCriterion => contract.criteria.find(({ id }) => id === run.checkId) as CommandCriterion
 
 const reportPathOf = (line: Line, run: PlannedRun): string | undefined => {

@@ -33,4 +33,6 @@ export interface ProgramResult<Output> {
   timedOut: boolean
   aborted: boolean
   truncated: boolean
+  /** A read-only sandbox refused a write. */
+  denied?: boolean
 }

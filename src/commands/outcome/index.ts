@@ -1,3 +1,12 @@
 import type { VerbGroup } from '../verb.ts'
+import { dispositions, newVerb, verify, waive } from './act.ts'
+import { check } from './check.ts'
+import { migrate } from './migrate.ts'
+import { list, show, status } from './read.ts'
 
-export const outcomeVerbs: VerbGroup = { name: 'outcome', summary: 'Whether a task is really done, from evidence.', defaultVerb: 'status', verbs: [] }
+export const outcomeVerbs: VerbGroup = {
+  name: 'outcome',
+  summary: 'Whether a task is really done, from evidence. What was learned on the way is under `findings`.',
+  verbs: [status, list, show, newVerb, check, verify, ...dispositions, waive, migrate],
+  defaultVerb: 'status',
+}
