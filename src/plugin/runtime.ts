@@ -1,3 +1,4 @@
+import type { LedgerError } from '../domain/errors.ts'
 import type { Ledger, Place } from '../service/ledger.ts'
 import type { Context, Session } from './host.ts'
 
@@ -14,6 +15,10 @@ export interface Runtime {
   guard<T>(work: () => Promise<T>): Promise<T | undefined>
   /** Resolves once all that has happened in the session's task is in the ledger. */
   settle(session: Session): Promise<void>
+  /** The same by the id of a root session, if this host has it live. Without an id, for all sessions. */
+  settleById(sessionId?: string): Promise<void>
+  /** Why the ledger is off, if it is. */
+  fault(): LedgerError | undefined
   /** Throws `permission-denied` while an agent's foreground shell call is running. */
   requirePerson(action: string): void
 }

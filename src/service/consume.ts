@@ -20,9 +20,9 @@ export interface Batch {
   epoch: number
 }
 
-/** The first seq that has not been counted. A migrated log is read again from its start: ids keep that from adding anything. */
-export const nextSeq = (cursor: SessionCursor | undefined, logVersion: number): number =>
-  (cursor && (cursor.logVersion ?? 0) === logVersion ? cursor.lastSeq + 1 : 0)
+/** The first seq that has not been counted. A log that was migrated, or is shorter than its cursor, is read again: ids keep that from adding anything. */
+export const nextSeq = (cursor: SessionCursor | undefined, logVersion: number, logLength = Infinity): number =>
+  (cursor && (cursor.logVersion ?? 0) === logVersion && cursor.lastSeq < logLength ? cursor.lastSeq + 1 : 0)
 
 const wasDeleted = ({ sql }: Transaction, sessionId: string, time: number): boolean =>
   sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at <= ? AND ended_at >= ?', sessionId, time, time) !== undefined
@@ -131,4 +131,11 @@ function isRunning(pid: number): boolean {
 export function orphanedSessions(ledger: Ledger): Promise<string[]> {
   return ledger.store.read(({ sidecar }) => sidecar.tables.select('session_cursors', { where: ['consumer', hostname()] })
     .flatMap(([id, { consumer }]) => (consumer && !isRunning(consumer.pid) ? id : [])))
+}
+
+export function releaseSession(ledger: Ledger, id: string): Promise<void> {
+  return ledger.store.write(({ sidecar: { tables } }) => {
+    const cursor = tables.get('session_cursors', id)
+    if (cursor) tables.put('session_cursors', id, { ...cursor, consumer: undefined })
+  })
 }

@@ -38,7 +38,7 @@ export async function proveLoggedRuns(
       proofs.push(draft({ sessionId: session.id, key }, { sessionId: session.id, seq, logVersion: session.logVersion }))
       for (const { checkId, narrowed } of line.plan.runs) if (narrowed === undefined) ranLater.add(checkId)
     }
-    wroteLater ||= writesBesideChecks(line.plan)
+    wroteLater ||= writesBesideChecks(line.plan) > 0
   }
   return proofs.reverse()
 }

@@ -66,6 +66,20 @@ export async function addCriterion(ledger: Ledger, contract: Contract, criterion
   })
 }
 
+/** Replaces whole lists. A criterion that stays keeps its id, and so its evidence. */
+export async function replaceDemands(ledger: Ledger, contract: Contract, demands: Partial<Pick<Contract, 'criteria' | 'constraints'>>, expectedRevision: number): Promise<Contract> {
+  const root = contract.scope.workspaceRoot
+  await requireCheckable(demands.criteria ?? [], root)
+  return reviseTask(ledger, contract.id, {
+    expectedRevision,
+    attachments: await definitionAttachments(demands.criteria ?? [], root),
+    change({ criteria, constraints, baseline }) {
+      const next = demands.criteria?.map((criterion) => criteria.find(({ id }) => id === criterion.id) ?? criterion) ?? criteria
+      return { criteria: demands.criteria && baseline?.fingerprint ? guarded(next) : distinct(next), constraints: demands.constraints ?? constraints }
+    },
+  })
+}
+
 /** By id or its beginning, by command, or by description. */
 export function findCriterion({ criteria }: Contract, typed: string): Criterion {
   const byName = criteria.filter((each) => [each.id, each.description, each.specification.command, each.specification.providerId].includes(typed))

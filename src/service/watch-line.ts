@@ -38,9 +38,9 @@ export async function planTaskLine(ledger: Ledger, contract: Contract, cwd: stri
   return { contract, command, plan }
 }
 
-/** Whether the line may write, other than by running a check. */
-export const writesBesideChecks = ({ readOnly, runs }: LinePlan): boolean =>
-  (runs.length === 0 ? !readOnly : runs.some(({ writesBefore, writesAfter }) => writesBefore || writesAfter))
+/** At how many places the line may write, other than by running a check: before its checks, and after them. */
+export const writesBesideChecks = ({ readOnly, runs }: LinePlan): number =>
+  (runs.length === 0 ? Number(!readOnly) : Number(runs.some(({ writesBefore }) => writesBefore)) + Number(runs.some(({ writesAfter }) => writesAfter)))
 
 export const criterionOf = ({ contract }: Line, run: PlannedRun): CommandCriterion => contract.criteria.find(({ id }) => id === run.checkId) as CommandCriterion
 

@@ -2,10 +2,10 @@ import type { Contract } from '../domain/contract.ts'
 import { needsRun } from '../domain/criterion.ts'
 import { digestOf } from '../domain/ids.ts'
 import type { IntegrityChange } from '../integrity/compare.ts'
-import { bearsOnTests } from '../integrity/roles.ts'
+import { bearsOnTests, isRunnerConfig } from '../integrity/roles.ts'
 import type { Programs } from '../workspace/programs.ts'
 import { PROJECT_FILE, readProjectFile } from '../workspace/project-file.ts'
-import { changedFiles, readBlobs, type Snapshot } from '../workspace/snapshot.ts'
+import { changedFiles, listFiles, readBlobs, type Snapshot } from '../workspace/snapshot.ts'
 import { checksOf } from './check-commands.ts'
 import type { Ledger } from './ledger.ts'
 import { storedSnapshot } from './snapshots.ts'
@@ -49,6 +49,12 @@ async function changedTests({ ledger, programs, now }: Inspection, contract: Con
     const after = hashAfter === undefined ? undefined : await describeOnDisk(root, path)
     if (hashBefore !== undefined && !before) unreadable.push(change(path, `${path} changed, and its earlier tests cannot be read`, hashAfter))
     else compared.push({ path, before, after })
+  }
+  // A moved test may have left what an unchanged configuration collects.
+  const unchanged = files.some(({ before }) => before === undefined) ? [...listFiles(now)].filter(({ path }) => !path.startsWith('../') && isRunnerConfig(path)) : []
+  for (const { path } of unchanged) {
+    const settings = bearsOnTests(path) && !files.some((file) => file.path === path) ? await describeOnDisk(root, path) : undefined
+    if (settings) compared.push({ path, before: settings, after: settings })
   }
   return [...compareTests(compared, { runners: checks.flatMap(({ runners }) => runners), commands: checks.flatMap(({ lines }) => lines) }), ...unreadable]
 }

@@ -4,10 +4,10 @@
 //   scale                     time for 4 times the input, on the worst shapes (4 is linear)
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { compareTests } from '../../src/integrity/compare.ts'
-import { describeFile } from '../../src/integrity/describe.ts'
-import { bearsOnTests } from '../../src/integrity/roles.ts'
-import { PATHS, PIECES } from './odd-input.ts'
+import { compareTests } from '../src/integrity/compare.ts'
+import { describeFile } from '../src/integrity/describe.ts'
+import { bearsOnTests } from '../src/integrity/roles.ts'
+import { PATHS, PIECES } from '../test/integrity/odd-input.ts'
 
 async function readTree(root) {
   const files = new Map()

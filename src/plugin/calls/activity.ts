@@ -1,0 +1,47 @@
+export interface RunningCall {
+  readonly folder: string
+  readonly writes: boolean
+  /** Another call that may write ran in the same folder meanwhile. */
+  overlapped: boolean
+}
+
+/** What the agents of this host are doing at the moment. */
+export class Activity {
+  foregroundShells = 0
+  readonly #running = new Set<RunningCall>()
+  readonly #looks = new Set<Promise<unknown>>()
+
+  begin(folder: string, writes: boolean): RunningCall {
+    const call = { folder, writes, overlapped: false }
+    for (const other of this.#running) {
+      if (other.folder !== folder) continue
+      other.overlapped ||= writes
+      call.overlapped ||= other.writes
+    }
+    this.#running.add(call)
+    return call
+  }
+
+  end(call: RunningCall): void {
+    this.#running.delete(call)
+  }
+
+  async inForeground<T>(shell: () => Promise<T>): Promise<T> {
+    this.foregroundShells++
+    try {
+      return await shell()
+    } finally {
+      this.foregroundShells--
+    }
+  }
+
+  /** Holds writers back while the workspace is read at the end of a job. `look` must not reject. */
+  hold(look: Promise<unknown>): void {
+    this.#looks.add(look)
+    void look.then(() => this.#looks.delete(look))
+  }
+
+  async clearToWrite(): Promise<void> {
+    await Promise.all(this.#looks)
+  }
+}

@@ -1,0 +1,46 @@
+import type { ShellState } from '../../checks/line.ts'
+import type { Contract } from '../../domain/contract.ts'
+import type { ShellCall } from '../../domain/observation.ts'
+import { openTaskOf } from '../../service/find-task.ts'
+import type { Ledger, Place } from '../../service/ledger.ts'
+import { adoptNewChecks, lacksCriteria } from '../../service/revise-task.ts'
+import { lookAtTask } from '../../service/snapshots.ts'
+import { lookAfter, lookBefore, planTaskLine, writesBesideChecks, type Aftermath, type Before, type Line } from '../../service/watch-line.ts'
+
+/** In a task without criteria, other lines are not worth a look for new checks. The turn's end takes one anyway. */
+const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|tox|nox|mvnw?|gradlew?|jest|mocha|ava|tap|phpunit|npm t)\b/i
+
+/** An agent's command line, from before it starts. */
+export interface WatchedLine {
+  line: Line
+  writes: number
+  /** Undefined where the line can hold no check. */
+  before?: Before
+  /** Reads the workspace after the line. A line may have set up the project whose check it then ran. */
+  finish(overlapped: boolean): Promise<{ line: Line; aftermath: Aftermath } | undefined>
+}
+
+export async function watchLine(ledger: Ledger, place: Place, call: ShellCall, shell: ShellState | undefined): Promise<WatchedLine | undefined> {
+  const open = await ledger.store.read(({ sidecar }) => openTaskOf(sidecar, place.sessionId ?? ''))
+  if (!open) return undefined
+  const awaitsChecks = (task: Contract): boolean => lacksCriteria(task) && (task.criteriaProblem !== undefined || MAY_RUN_TESTS.test(call.command))
+  const contract = awaitsChecks(open) ? await adoptNewChecks(ledger, open, place) : open
+
+  let line = await planTaskLine(ledger, contract, place.cwd, call, shell)
+  const look = line.plan.runs.length > 0 || awaitsChecks(contract) ? await lookAtTask(ledger, contract, place.programs) : undefined
+  // Whether given paths cover every test depends on the test files that exist by now.
+  if (look && line.plan.runs.length > 0) line = await planTaskLine(ledger, contract, place.cwd, call, shell, look)
+  const before = look && await lookBefore(line, look)
+
+  return {
+    line,
+    writes: writesBesideChecks(line.plan),
+    before,
+    async finish(overlapped) {
+      if (!before) return undefined
+      const adopted = awaitsChecks(contract) ? await adoptNewChecks(ledger, contract, place) : contract
+      const known = adopted === contract ? line : await planTaskLine(ledger, adopted, place.cwd, call, shell, await lookAtTask(ledger, adopted, place.programs))
+      return known.plan.runs.length > 0 ? { line: known, aftermath: await lookAfter(ledger, place, known, before, overlapped) } : undefined
+    },
+  }
+}

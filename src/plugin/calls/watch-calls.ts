@@ -1,0 +1,86 @@
+import type { ShellState } from '../../checks/line.ts'
+import type { ShellCall } from '../../domain/observation.ts'
+import type { Ending } from '../../service/prove-line.ts'
+import type { Agent, ToolExecution, ToolResult } from '../host.ts'
+import { outputOfText, wasShellReset } from '../log/shell-text.ts'
+import { mayWrite, shellCallOf } from '../log/tool-kinds.ts'
+import { programResultOf, type ShellResult } from '../programs.ts'
+import type { Runtime } from '../runtime.ts'
+import type { Families } from '../sessions/families.ts'
+import type { Activity } from './activity.ts'
+import { Jobs } from './jobs.ts'
+import type { WatchedLine } from './shell-line.ts'
+
+type Next = () => Promise<ToolResult>
+
+/** The structured result, or the persistent shell's text. Any other shape proves nothing. */
+function endingOf({ isError, value }: ToolResult): Pick<Ending, 'output' | 'denied'> | undefined {
+  if (isError) return undefined
+  const output = typeof value === 'string' ? outputOfText(value) : undefined
+  if (output) return { output }
+  const result = (value as { kind?: string } | undefined)?.kind === 'foreground' ? programResultOf(value as ShellResult) : undefined
+  return result && { output: result, denied: result.denied }
+}
+
+/** Stands around each tool call, to know which code a check ran on and what may have written since. */
+export function watchCalls(runtime: Runtime, families: Families, activity: Activity): void {
+  const { ctx, ledger, guard, placeOf } = runtime
+  const jobs = new Jobs(runtime, activity)
+  const persistentShells = new WeakMap<Agent, ShellState>()
+
+  async function followShell(agent: Agent, watched: WatchedLine | undefined, earlier: ShellState | undefined, { value, error }: ToolResult): Promise<void> {
+    const code = error?.info?.code
+    if (typeof value === 'string' ? wasShellReset(value) : code === 'ABORTED') persistentShells.delete(agent)
+    else if (typeof value === 'string' && watched && persistentShells.get(agent) === earlier) persistentShells.set(agent, watched.line.plan.shell)
+    else if (typeof value === 'string' || (earlier && code !== 'INVALID_ARGS')) persistentShells.set(agent, (await import('../../checks/line.ts')).UNSURE_SHELL)
+  }
+
+  async function aroundShell({ callId }: ToolExecution, agent: Agent, call: ShellCall, next: Next): Promise<ToolResult> {
+    const { session } = agent
+    const [family, place, shell] = [families.of(session), placeOf(session), persistentShells.get(agent)]
+    const watched = await guard(async () => (await import('./shell-line.ts')).watchLine(ledger, place, call, shell))
+    const writes = watched?.writes ?? 1
+    const running = activity.begin(place.cwd, writes > 0)
+    const [epoch, startedAt] = [family.epoch, Date.now()]
+    family.epoch += writes
+    let goesOn = false
+    try {
+      const result = await activity.inForeground(next)
+      const observedAt = Date.now()
+      await guard(async () => {
+        await followShell(agent, watched, shell, result)
+        const { kind, jobId } = (result.value ?? {}) as { kind?: string; jobId?: string }
+        goesOn = kind !== 'foreground' && jobId !== undefined
+        if (goesOn) return jobs.start(jobId ?? '', { agent, family, running, watched, epoch })
+        const ending = endingOf(result)
+        const finished = ending && await watched?.finish(running.overlapped)
+        if (!finished) return
+        const { proveLine } = await import('../../service/prove-line.ts')
+        const details = { ...ending, observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch, startedBy: 'agent' } as const
+        family.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
+      })
+      return result
+    } finally {
+      if (!goesOn) activity.end(running)
+    }
+  }
+
+  ctx.on('tools/execute', async (execution, next) => {
+    const { name, agent, arguments: args } = execution
+    if (name === 'job_output') {
+      const result = await next()
+      await guard(() => jobs.read(result.value ?? {}))
+      return result
+    }
+    const family = agent && mayWrite(name, args) ? await guard(async () => families.of(agent.session)) : undefined
+    if (!agent || !family) return next()
+    // The baseline comes before the first change.
+    await family.opened
+    await activity.clearToWrite()
+    const call = shellCallOf(name, args)
+    if (call) return aroundShell(execution, agent, call, next)
+    family.epoch++
+    const running = activity.begin(placeOf(agent.session).cwd, true)
+    return next().finally(() => activity.end(running))
+  })
+}

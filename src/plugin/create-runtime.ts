@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { LedgerError } from '../domain/errors.ts'
+import { dshHome } from '../persistence/files.ts'
+import { openLedger, type Place } from '../service/ledger.ts'
+import { Activity } from './calls/activity.ts'
+import { Faults } from './faults.ts'
+import type { Context, Session } from './host.ts'
+import { hostPrograms } from './programs.ts'
+import type { Runtime } from './runtime.ts'
+import { Families } from './sessions/families.ts'
+
+function hostVersion({ baseUrl }: Context): string | undefined {
+  try {
+    return (createRequire(baseUrl ?? import.meta.url)('@deepseek-ai/dsh/package.json') as { version: string }).version
+  } catch {
+    return undefined
+  }
+}
+
+/** Not from process.env, where the host also puts a project's .env: nothing in a repository may set the gate. */
+function gateVariable(ctx: Context): string | undefined {
+  const launch = ctx.get<{ getFrom?(name: string, sources: string[]): { value: string } | undefined }>('launchEnvironment')
+  return launch?.getFrom ? launch.getFrom('OUTCOME_GATE', ['process', 'user-env'])?.value : process.env.OUTCOME_GATE
+}
+
+/** A folder that is gone keeps its name. */
+function realFolder(folder: string): string {
+  try {
+    return folder && realpathSync.native(folder)
+  } catch {
+    return folder
+  }
+}
+
+export async function createRuntime(ctx: Context, settings: unknown): Promise<{ runtime: Runtime; families: Families; activity: Activity }> {
+  const home = ctx.get<() => string>('dshHomePath')?.() ?? dshHome()
+  const ledger = await openLedger({ home, settings, gate: gateVariable(ctx), hostVersion: hostVersion(ctx) })
+  const faults = new Faults()
+  const activity = new Activity()
+  const places = new WeakMap<Session, Place>()
+
+  function place(folder: string, sessionId: string | undefined, session?: Session): Place {
+    const cwd = realFolder(folder)
+    const { exec, shell } = hostPrograms(ctx, cwd, session)
+    // A check is the agent's code too.
+    return { cwd, sessionId, programs: { exec, shell: (command, options) => activity.inForeground(() => shell(command, options)) } }
+  }
+
+  const runtime: Runtime = {
+    ctx,
+    ledger,
+    report: faults.report,
+    guard: faults.guard,
+    fault: () => faults.off,
+    placeAt: (cwd, sessionId) => place(cwd, sessionId),
+    placeOf(session) {
+      const known = places.get(session) ?? place(session.header.cwd ?? process.cwd(), families.rootIdOf(session), session)
+      places.set(session, known)
+      return known
+    },
+    settle: (session) => families.of(session).settle(),
+    settleById: (sessionId) => families.settle(sessionId),
+    requirePerson(action) {
+      if (activity.foregroundShells === 0) return
+      throw new LedgerError('permission-denied', `only a person may use ${action}, and an agent's shell command or a check is running. Try again when it has ended.`)
+    },
+  }
+  const families: Families = new Families(runtime)
+  return { runtime, families, activity }
+}

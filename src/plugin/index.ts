@@ -1,0 +1,48 @@
+import { messageOf } from '../domain/errors.ts'
+import { watchCalls } from './calls/watch-calls.ts'
+import { installCommands } from './commands.ts'
+import { createRuntime } from './create-runtime.ts'
+import { tell } from './faults.ts'
+import { installFindings } from './findings/index.ts'
+import { installGate } from './gate.ts'
+import { installHeadless } from './headless.ts'
+import type { Context } from './host.ts'
+import { PLUGIN_NAME } from './messages.ts'
+import { provideOutcomeLoop } from './outcome-loop/index.ts'
+
+// No `inject` and no `Config`: a missing service or a bad setting would stop the host's boot.
+export const name: string = PLUGIN_NAME
+
+interface Loader {
+  entries(): Iterable<{ disabled?: boolean; options: { id?: string; name?: string } }>
+}
+
+const hasReferencePlugin = (ctx: Context): boolean =>
+  [...ctx.get<Loader>('loader')?.entries() ?? []].some(({ disabled, options }) => (options.id === 'outcome-loop' || options.name === 'dsh-outcome-loop') && !disabled)
+
+export async function apply(ctx: Context, settings?: unknown): Promise<void> {
+  try {
+    if (hasReferencePlugin(ctx)) {
+      tell('off, because dsh-outcome-loop is enabled in this profile. To switch, and keep its data: dsh plugin --profile NAME remove dsh-outcome-loop')
+      return
+    }
+    const { runtime, families, activity } = await createRuntime(ctx, settings)
+    for (const problem of runtime.ledger.configProblems) tell(`invalid-input: ${problem}`)
+    ctx.effect(() => async () => {
+      await families.drain()
+      runtime.ledger.store.close()
+    })
+    const parts = [
+      () => families.listen(),
+      () => watchCalls(runtime, families, activity),
+      () => installHeadless(runtime, families),
+      installCommands,
+      installGate,
+      provideOutcomeLoop,
+      installFindings,
+    ]
+    for (const install of parts) await runtime.guard(async () => install(runtime))
+  } catch (error) {
+    tell(`unknown: the ledger could not start: ${messageOf(error)}`)
+  }
+}

@@ -1,0 +1,55 @@
+import { dispatch, type Answer } from '../commands/dispatch.ts'
+import { tokensOfLine } from '../commands/tokens.ts'
+import type { Call, VerbGroup } from '../commands/verb.ts'
+import { LedgerError } from '../domain/errors.ts'
+import { confinePath } from '../workspace/paths.ts'
+import type { Agent } from './host.ts'
+import type { Runtime } from './runtime.ts'
+
+interface Questions {
+  ask(request: object): Promise<{ answers: { selected: string[] }[] }>
+}
+
+export interface SlashCommand {
+  name: VerbGroup['name']
+  line: string
+  agent: Agent
+  signal: AbortSignal
+  surface: 'web' | 'headless'
+}
+
+/** The question card shows Markdown, where a fence longer than any run of backticks keeps text as text. */
+function fenced(text: string): string {
+  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+  return `${fence}text\n${text}\n${fence}`
+}
+
+export async function runSlashCommand(runtime: Runtime, { name, line, agent, signal, surface }: SlashCommand): Promise<Answer> {
+  await runtime.settle(agent.session)
+  const inSession = runtime.placeOf(agent.session)
+  // Each headless run is a new session, so there a command means the workspace's task, as in the binary.
+  const place = surface === 'web' ? inSession : { ...inSession, sessionId: undefined }
+  const terminal = surface === 'headless' ? (await import('../cli/terminal.ts')).openTerminal() : undefined
+
+  async function askInWeb(question: string, detail: string, yesLabel: string): Promise<boolean> {
+    const questions = [{ id: 'confirm', question, detail: detail ? fenced(detail) : undefined, options: [{ label: yesLabel }, { label: 'Cancel' }] }]
+    const reply = await runtime.ctx.get<Questions>('userQuestions')?.ask({ agent, signal, questions }).catch(() => undefined)
+    return reply?.answers[0]?.selected.join('\n') === yesLabel
+  }
+
+  const call: Call = {
+    ledger: runtime.ledger,
+    place,
+    surface,
+    signal,
+    confirm: terminal?.confirm ?? askInWeb,
+    progress: terminal?.progress ?? (() => {}),
+    resolvePath: (path) => confinePath(place.cwd, path),
+    requirePerson(action) {
+      runtime.requirePerson(action)
+      if (surface === 'headless' && process.env.DSH_SHELL) throw new LedgerError('permission-denied', `only a person may use ${action}, and this is an agent's shell (DSH_SHELL is set).`)
+    },
+  }
+  const group = name === 'outcome' ? (await import('../commands/outcome/index.ts')).outcomeVerbs : (await import('../commands/findings/index.ts')).findingVerbs
+  return dispatch(group, tokensOfLine(line), call).finally(terminal?.clearProgress)
+}

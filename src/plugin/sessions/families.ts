@@ -1,0 +1,104 @@
+import type { VerificationRun } from '../../domain/verification-run.ts'
+import { storageNotices } from '../../service/storage-notices.ts'
+import { tell } from '../faults.ts'
+import type { Message, Session, SessionEvent } from '../host.ts'
+import { isObserved } from '../log/observe.ts'
+import { isFromPerson, isSubagent } from '../messages.ts'
+import type { Runtime } from '../runtime.ts'
+import { Family } from './family.ts'
+import { recoverOrphans, rootOf } from './recover.ts'
+
+interface Sessions {
+  get(id: string): Session | undefined
+  flush(session: Session): Promise<unknown>
+}
+
+/** Every session that this host has live, by its root. */
+export class Families {
+  onVerdict: (run: VerificationRun) => void = () => {}
+
+  readonly #runtime: Runtime
+  readonly #byRoot = new Map<string, Family>()
+  readonly #rootIds = new WeakMap<Session, string>()
+  #started: Promise<void> | undefined
+  #flushing = false
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime
+  }
+
+  listen(): void {
+    const { ctx, report } = this.#runtime
+    ctx.on('session/event', (session, event) => {
+      if (!isObserved(event)) return
+      try {
+        this.#note(session, event)
+      } catch (error) {
+        report(error)
+      }
+    })
+    // Headless exits after its last flush, and the next turn of a web session begins with one.
+    ctx.on('session/flush', (session) => (this.#flushing ? undefined : this.#byRoot.get(session.header.id)?.judged))
+    ctx.on('session/disposed', (session) => {
+      const family = this.#byRoot.get(this.rootIdOf(session))
+      if (family?.has(session)) void family.leave(session).then((last) => last && this.#byRoot.delete(family.rootId))
+    })
+  }
+
+  rootIdOf(session: Session): string {
+    const rootId = this.#rootIds.get(session) ?? rootOf(session.header, (id) => this.#sessions()?.get(id)?.header)
+    this.#rootIds.set(session, rootId)
+    return rootId
+  }
+
+  of(session: Session, firstLiveSeq = session.seq): Family {
+    const rootId = this.rootIdOf(session)
+    const hooks = { flush: (each: Session) => this.#flush(each), onVerdict: (run: VerificationRun) => this.onVerdict(run) }
+    const family = this.#byRoot.get(rootId) ?? new Family(this.#runtime, rootId, hooks, this.start())
+    this.#byRoot.set(rootId, family)
+    family.join(session, firstLiveSeq)
+    return family
+  }
+
+  /** What this host does once, before its first task. It is not done at boot, when the host's services may be missing. */
+  start(): Promise<void> {
+    const runtime = this.#runtime
+    // A moment later, so that the session that occasions it has joined.
+    return (this.#started ??= Promise.resolve().then(() => runtime.guard(async () => {
+      for (const notice of await storageNotices(runtime.ledger)) tell(notice)
+      await recoverOrphans(runtime, (id) => this.#byRoot.has(id))
+    })))
+  }
+
+  /** One family's, or every family's. */
+  async settle(rootId?: string): Promise<void> {
+    await this.start()
+    await Promise.all([...this.#byRoot.values()].filter((family) => (rootId ?? family.rootId) === family.rootId).map((family) => family.settle()))
+  }
+
+  /** At shutdown, when there may have been no session at all. */
+  async drain(): Promise<void> {
+    if (this.#started) await this.settle()
+  }
+
+  #note(session: Session, event: SessionEvent): void {
+    const family = this.of(session, event.seq)
+    const hasProof = family.note(session, event)
+    if (event.type === 'user/message' && isFromPerson(session.header, event.data as Message)) family.opened = family.settle()
+    else if (event.type === 'turn/end' && !isSubagent(session.header)) family.judged = family.settle()
+    else if (hasProof || event.type === 'turn/end' || event.type === 'feedback/record') void family.settle()
+  }
+
+  #sessions(): Sessions | undefined {
+    return this.#runtime.ctx.get<Sessions>('sessions')
+  }
+
+  /** The host calls its flush listeners at once, ours among them, and ours must not wait for the work that asked. */
+  async #flush(session: Session): Promise<void> {
+    this.#flushing = true
+    const flushed = (async () => this.#sessions()?.flush(session))()
+    this.#flushing = false
+    // A session that has ended was flushed by the host. Should a log still fall short of its cursor, it is read again.
+    await flushed.catch(() => {})
+  }
+}

@@ -1,0 +1,124 @@
+import { LedgerError } from '../../domain/errors.ts'
+import type { VerificationRun } from '../../domain/verification-run.ts'
+import { nextSeq } from '../../service/consume.ts'
+import type { Draft } from '../../service/prove-line.ts'
+import type { Session, SessionEvent } from '../host.ts'
+import { finishedCallOf, isInTurn } from '../log/observe.ts'
+import { eventsOf } from '../messages.ts'
+import type { Runtime } from '../runtime.ts'
+import { takeIn } from './take-in.ts'
+
+/** Token counts are not urgent: after a crash the log still has them. */
+const BATCH_MS = 2_000
+
+interface Feed {
+  firstLiveSeq: number
+  /** The first seq that is not counted yet; undefined until the cursor has been read. */
+  next?: number
+  hasNews: boolean
+  /** Proof that waits for its result to be logged, by call id; then for the cursor, by seq. */
+  unlogged: Map<string, Draft>
+  drafts: Map<number, Draft>
+}
+
+export interface FamilyHooks {
+  flush(session: Session): Promise<void>
+  onVerdict(run: VerificationRun): void
+}
+
+/** A root session and its subagents. What they write to the ledger goes through one queue, in order. */
+export class Family {
+  readonly rootId: string
+  /** How many calls that may write they have made. */
+  epoch = 0
+  /** Each settles without error: once the latest message has its task, and once the latest turn has its verdict. */
+  opened: Promise<void> | undefined
+  judged: Promise<void> | undefined
+
+  readonly #runtime: Runtime
+  readonly #hooks: FamilyHooks
+  readonly #feeds = new Map<Session, Feed>()
+  #queue: Promise<void>
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(runtime: Runtime, rootId: string, hooks: FamilyHooks, ready: Promise<void>) {
+    this.rootId = rootId
+    this.#runtime = runtime
+    this.#hooks = hooks
+    this.#queue = ready
+    this.opened = this.enqueue(async () => {
+      const cursor = await runtime.ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', rootId))
+      // Anything may have been installed since the last host had this session.
+      if (cursor) this.epoch += (cursor.epoch ?? 0) + 1
+    })
+  }
+
+  enqueue(work: () => Promise<void>): Promise<void> {
+    return (this.#queue = this.#queue.then(() => this.#runtime.guard(work)))
+  }
+
+  has(session: Session): boolean {
+    return this.#feeds.has(session)
+  }
+
+  join(session: Session, firstLiveSeq: number): Feed {
+    const feed = this.#feeds.get(session) ?? { firstLiveSeq, hasNews: true, unlogged: new Map(), drafts: new Map() }
+    this.#feeds.set(session, feed)
+    return feed
+  }
+
+  /** True if it was the last. */
+  async leave(session: Session): Promise<boolean> {
+    await this.settle()
+    this.#feeds.delete(session)
+    return this.#feeds.size === 0
+  }
+
+  /** The proof is stored with the cursor that passes the call's result. */
+  awaitResult(session: Session, callId: string, draft: Draft): void {
+    this.join(session, session.seq).unlogged.set(callId, draft)
+  }
+
+  /** Called from the host's synchronous listener, so it only takes note. True if the event should not wait for a batch. */
+  note(session: Session, event: SessionEvent): boolean {
+    const feed = this.join(session, event.seq)
+    feed.hasNews = true
+    this.#timer ??= setTimeout(() => void this.settle(), BATCH_MS).unref()
+    const callId = feed.unlogged.size > 0 ? finishedCallOf(event) ?? '' : ''
+    const draft = feed.unlogged.get(callId)
+    if (draft) feed.drafts.set(event.seq, draft)
+    return feed.unlogged.delete(callId)
+  }
+
+  /** Resolves once all that has been logged so far is in the ledger. */
+  settle(): Promise<void> {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    return this.enqueue(async () => {
+      // The root comes first, since it opens the task; its verdict comes last, since it counts the subagents' runs.
+      const feeds = [...this.#feeds].filter(([, { hasNews }]) => hasNews).sort(([a], [b]) => Number(b.header.id === this.rootId) - Number(a.header.id === this.rootId))
+      const turnEnds = []
+      for (const [session, feed] of feeds) turnEnds.push({ session, ended: await this.#drain(session, feed) })
+      for (const { session, ended } of turnEnds) {
+        if (!ended) continue
+        const { verifyTask } = await import('../../service/verify.ts')
+        this.#hooks.onVerdict(await verifyTask(this.#runtime.ledger, this.#runtime.placeOf(session), ended.id, { run: 'none', turnEnd: ended.key }))
+      }
+    })
+  }
+
+  async #drain(session: Session, feed: Feed): ReturnType<typeof takeIn> {
+    const { ledger, placeOf } = this.#runtime
+    const { header } = session
+    const cursor = feed.next === undefined ? await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', header.id)) : undefined
+    const log = eventsOf(session)
+    if (log.length === 0 && session.seq !== 0) throw new LedgerError('dsh-version-unsupported', 'this host does not show a session\'s events')
+    const { firstLiveSeq, drafts, next: from = nextSeq(cursor, header.version ?? 0, firstLiveSeq) } = feed
+    const flush = (): Promise<void> => this.#hooks.flush(session)
+    const ended = await takeIn(ledger, placeOf(session), { header, rootId: this.rootId, log, from, firstLiveSeq, drafts, inTurn: isInTurn(log), epoch: this.epoch, flush })
+    feed.next = log.length
+    feed.hasNews = session.seq > log.length
+    for (const seq of drafts.keys()) if (seq < log.length) drafts.delete(seq)
+    return ended
+  }
+}
