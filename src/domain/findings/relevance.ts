@@ -1,90 +1,77 @@
 // Ranks findings for a query, and decides which of them a prompt is about.
-import { FINDING_LIMITS } from './limits.ts'
+import { keyOf, type Term } from './query.ts'
 import type { Finding } from './records.ts'
-import { compoundsOf, isUnspaced, wordsOf } from './terms.ts'
-import { COMMON_WORDS, EMPTY_WORDS, HAN_PARTICLES } from './vocabulary.ts'
+import { isUnspaced, wordsOf } from './terms.ts'
+import { priorOf, stem } from './vocabulary.ts'
 
-/** Enough of a stemmer to tell which words a candidate shares. The index itself uses Porter's. */
-function stem(word: string): string {
-  if (!/^[a-z]{4,}$/.test(word)) return word
-  const singular = word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '')
-  return singular.replace(/(?<=.{3})(?:ied|ing|ed)$|(?<=.{4})(?:ation|ator|ated|ating|ate|ion|ment|ly)$/, '').replace(/(?<=.{3})[ey]$/, '').replace(/(?<=..)([^aeiou])\1$/, '$1')
-}
+/** What a word is worth where it is found only in the details, or only as the beginning of a longer word. */
+const SHARES = { details: 0.5, beginning: 0.7 }
+/** For the order of results, even a word that says nothing counts this much. */
+const LEAST_PRIOR = 0.3
+const REPEAT_BOOST = 1.4
+/** Softens the advantage of a very short statement. */
+const STATEMENT_PADDING = 8
+/** Pairs of Han letters overlap, so there are more of them than words. */
+const WORDS_PER_PAIR = 0.7
 
-const COMMON = new Set([...COMMON_WORDS.map(stem), 'using', 'used', 'use'])
-
-/** From 0 to 1: how much a word says about a subject, whatever the ledger holds. */
-function priorOf(word: string): number {
-  if (EMPTY_WORDS.has(word)) return 0
-  if (isUnspaced(word)) return word.length === 1 || HAN_PARTICLES.test(word) ? 0.1 : COMMON.has(word) ? 0.35 : 0.7
-  if (/^\d{1,2}$|^.$/.test(word)) return 0.25
-  return COMMON.has(stem(word)) ? 0.4 : 1
-}
-
-export interface Term {
-  /** One word, or several that must stand together. */
-  words: string[]
-  prior: number
-  /** Another spelling of words that the query already counts. */
-  spare: boolean
-}
-
-export function termsOf(query: string): Term[] {
-  const half = FINDING_LIMITS.queryCharacters / 2
-  const text = query.length > half * 2 ? `${query.slice(0, half)} ${query.slice(-half)}` : query
-  const { sequence, extras } = wordsOf(text)
-  const terms = new Map<string, Term>()
-  const offer = (words: string[], prior: number, spare: boolean): void => {
-    const key = words.map(stem).join(' ')
-    if (prior > 0 && !terms.has(key)) terms.set(key, { words, prior, spare })
-  }
-  for (const word of sequence) offer([word], priorOf(word), false)
-  for (const word of extras) if (!isUnspaced(word)) offer([word], 0.5, true)
-  for (const words of compoundsOf(text)) if (words.some((word) => priorOf(word) > 0)) offer(words, 0.5, true)
-  const all = [...terms.values()]
-  const most = FINDING_LIMITS.queryTerms / 2
-  return all.length > most * 2 ? [...all.slice(0, most), ...all.slice(-most)] : all
-}
-
-export interface WeightedTerm extends Term {
-  weight: number
+export interface CountedTerm extends Term {
+  holders: number
+  rarity: number
 }
 
 /** As if the ledger held this many more findings, so that in a small one no word counts as frequent. */
 const IMAGINED_FINDINGS = 100
 
-/** A word that few findings hold weighs its prior; the more hold it, the less. */
-export function weigh(term: Term, holders: number, findings: number): WeightedTerm {
-  const size = findings + IMAGINED_FINDINGS
-  return { ...term, weight: term.prior * Math.log(size / Math.max(holders, 1)) / Math.log(size) }
-}
+/** 1 for a word that one finding holds, whatever the ledger's size, and towards 0 for one that all hold. */
+export const rarityOf = (holders: number, findings: number): number => 1 - Math.log(Math.max(holders, 1)) / Math.log(findings + IMAGINED_FINDINGS)
 
 export interface Match {
   /** Orders the results of one query. */
   score: number
-  /** From 0 to about 1, comparable between queries and ledgers. */
-  relevance: number
+  /** In telling words: what both have in common, what the query holds, and what the statement holds. */
+  shared: number
+  asked: number
+  said: number
+  /** `shared` again, where a word counts less the more findings hold it. */
+  rare: number
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
+const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0)
 
-function stemsOf(text: string): string {
+function keysOf(text: string): string {
   const { sequence, extras } = wordsOf(text)
-  return ` ${[...sequence, ...extras].map(stem).join(' ')} `
+  return keyOf([...sequence, ...extras])
 }
 
-export function matcherFor(terms: readonly WeightedTerm[]): (finding: Pick<Finding, 'statement' | 'details' | 'tags'>) => Match {
-  const keyed = terms.map((term) => ({ ...term, key: ` ${term.words.map(stem).join(' ')} ` }))
-  const asked = sum(terms.filter(({ spare }) => !spare).map(({ weight }) => weight))
+export function matcherFor(terms: readonly CountedTerm[]): (finding: Pick<Finding, 'statement' | 'details' | 'tags'>) => Match {
+  const keyed = terms.map((term) => ({ ...term, key: keyOf(term.words), beginning: /^ [a-z]{4,}(?= $)/.exec(keyOf(term.words))?.[0] }))
+  const asked = sum(terms.filter(({ spare }) => !spare).map(({ prior }) => prior))
   return ({ statement, details, tags }) => {
-    const [claim, rest] = [stemsOf(`${statement}\n${tags.join('\n')}`), stemsOf(details ?? '')]
-    const shared = sum(keyed.map(({ key, weight }) => weight * (claim.includes(key) ? 1 : rest.includes(key) ? 0.6 : 0)))
-    const said = sum([...new Set(wordsOf(statement).sequence)].map(priorOf))
-    return { score: shared / (said + 12) ** 0.5, relevance: shared / Math.sqrt((asked + 1) * (said + 1)) }
+    const [claim, rest] = [keysOf(`${statement}\n${tags.join('\n')}`), keysOf(details ?? '')]
+    // A word counts once, in whichever spelling is found best.
+    const found = new Map<string, { score: number; shared: number; rare: number }>()
+    for (const { key, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
+      const share = claim.includes(key) ? 1 : rest.includes(key) ? SHARES.details : beginning && claim.includes(beginning) ? SHARES.beginning : 0
+      const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1)
+      if (score > (found.get(insteadOf)?.score ?? 0)) found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })
+    }
+    const total = (part: 'score' | 'shared' | 'rare'): number => sum(found.values().map((each) => each[part]))
+    const said = sum([...new Set(wordsOf(statement).sequence)].map((word) => priorOf(word) * (isUnspaced(word) ? WORDS_PER_PAIR : 1)))
+    return { score: total('score') / Math.sqrt(said + STATEMENT_PADDING), shared: total('shared'), rare: total('rare'), asked, said }
   }
 }
 
-export const isRelevant = ({ relevance }: Match, _findings: number): boolean => relevance >= 0.25
+/**
+ * A finding is relevant if it shares more with the prompt than chance would give it. Chance gives more to a longer prompt,
+ * to a longer statement, and to the best of many findings; but a long prompt is about several things, and need not be matched whole.
+ * bench/retrieval.mjs measures the constants.
+ */
+export function isRelevant({ shared, rare, asked, said }: Match, findings: number): boolean {
+  const magnitude = Math.log10(findings + 10)
+  const byChance = Math.sqrt(Math.min(asked, 3 + 5 * magnitude) + 0.4) * (said + 1) ** 0.3 * (0.2 + 0.088 * magnitude)
+  const coversPrompt = shared >= 1.3 && shared >= 0.75 * asked
+  return coversPrompt || (shared >= 0.7 && (shared + rare) / 2 >= byChance)
+}
 
 /** The share of their telling words that two statements have in common, from 0 to 1. */
 export function similarity(one: string, other: string): number {

@@ -1,9 +1,10 @@
 // What is known of words before the ledger holds anything, so that relevance needs no large corpus.
+import { isUnspaced } from './terms.ts'
 
 const words = (text: string): string[] => text.trim().split(/\s+/)
 
 /** They say nothing of the subject. */
-export const EMPTY_WORDS = new Set(words(`
+const EMPTY_WORDS = new Set(words(`
   a about above after again all already also always am an and another any anything are aren as at be because been before being below between both but by
   can cannot could couldn d did didn do does doesn doing don done down during each either else etc even ever every few for from further had has have having he
   hello her here hey hi him his how however i if in instead into is isn it its itself just let lets ll m may maybe me might more most much must my no nor not now
@@ -15,10 +16,10 @@ export const EMPTY_WORDS = new Set(words(`
 `))
 
 /** A pair with one of these mostly spans two words. */
-export const HAN_PARTICLES = /[的了吗呢吧啊呀么我你他她它们这那是在和与或把被给就都也很还请帮]/
+const HAN_PARTICLES = /[的了吗呢吧啊呀么我你他她它们这那是在和与或把被给就都也很还请帮]/
 
 /** Any request to a programmer may hold them. */
-export const COMMON_WORDS = words(`
+const COMMON_WORDS = words(`
   able add allow app application apply ask available avoid back bad begin better big break bring broken bug build call case cause change check class clean clear
   code come command common complete continue correct create current data day default delete different directory display easy empty enable end ensure error example
   exist expect explain fail failure feature file find first fix folder follow found full function get give go good got handle help implement improve include
@@ -28,3 +29,20 @@ export const COMMON_WORDS = words(`
   unable update upgrade use user value version want way work write wrong
   问题 错误 失败 报错 文件 代码 修改 修复 使用 需要 添加 增加 删除 运行 执行 测试 项目 功能 实现 检查 更新 创建 方法 函数 支持 处理 解决 进行 出现 导致 无法 内容 结果 系统 用户 数据 默认
 `)
+
+/** Enough of a stemmer to tell which words a candidate shares. The index itself uses Porter's. */
+export function stem(word: string): string {
+  if (!/^[a-z]{4,}$/.test(word)) return word
+  const singular = word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '')
+  return singular.replace(/(?<=.{3})(?:ied|ing|ed)$|(?<=.{4})(?:ation|ator|ated|ating|ate|ion|ment|ly)$/, '').replace(/(?<=.{3})[ey]$/, '').replace(/(?<=..)([^aeiou])\1$/, '$1')
+}
+
+const COMMON = new Set([...COMMON_WORDS.map(stem), 'using', 'used', 'use'])
+
+/** From 0 to 1: how much a word says about a subject, whatever the ledger holds. */
+export function priorOf(word: string): number {
+  if (EMPTY_WORDS.has(word)) return 0
+  if (isUnspaced(word)) return word.length === 1 || HAN_PARTICLES.test(word) ? 0.1 : COMMON.has(word) ? 0.35 : 0.7
+  if (/^\d{1,2}$|^.$/.test(word)) return 0.25
+  return COMMON.has(stem(word)) ? 0.4 : 1
+}

@@ -80,11 +80,14 @@ export function selectAll(sql: Sql, projectId: string, filter: Filter): Selectio
 /** Words hold only letters and digits, so quotes make them literal. A lone Han letter is found at the start of its pairs. */
 const phrase = (words: readonly string[]): string => `"${words.join(' ')}"${words.length === 1 && isUnspaced(words[0] ?? '') && [...words[0] ?? ''].length === 1 ? '*' : ''}`
 
-/** The findings that hold any of the phrases, by bm25. */
-export function selectMatching(sql: Sql, projectId: string, filter: Filter, phrases: readonly (readonly string[])[]): Selection {
+type Phrases = readonly (readonly string[])[]
+const anyOf = (phrases: Phrases): string => `(${phrases.map(phrase).join(' OR ') || '""'})`
+
+/** The findings that hold any of the phrases, by bm25. Those in `ordering` count for the order alone. */
+export function selectMatching(sql: Sql, projectId: string, filter: Filter, phrases: Phrases, ordering: Phrases = []): Selection {
   const [conditions, ...parameters] = conditionsOf(projectId, filter)
   const tables = 'finding_search CROSS JOIN finding_keys ON position = finding_search.rowid CROSS JOIN findings ON findings.id = finding_id'
-  const expression = phrases.map(phrase).join(' OR ') || '""'
+  const expression = ordering.length > 0 ? `${anyOf(phrases)} AND ${anyOf([...phrases, ...ordering])}` : anyOf(phrases)
   return selection(sql, `${tables} WHERE finding_search MATCH ? AND ${conditions}`, 'bm25(finding_search, 2, 1, 2), position DESC', [expression, ...parameters])
 }
 

@@ -7,7 +7,7 @@ import { dossierOf } from './applicability.ts'
 import { enter, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
 import type { Book } from './journal.ts'
-import { rank } from './rank.ts'
+import { searchIds } from './rank.ts'
 import { viewOf, type FindingView } from './views.ts'
 
 export interface Page {
@@ -50,5 +50,5 @@ export const listFindings = (caller: Caller, request: PageRequest = {}): Promise
 /** Best first. The query is plain words: nothing in it is an operator. */
 export async function searchFindings(caller: Caller, query: string, request: PageRequest = {}): Promise<Page> {
   if (typeof query !== 'string' || query.trim() === '') throw new LedgerError('invalid-input', 'query: give some words to search for.')
-  return pageOf(caller, request, (book, filter, limit, offset) => rank(book, query, filter, 200).slice(offset, offset + limit).map(({ finding }) => finding.id), false)
+  return pageOf(caller, request, (book, filter, limit, offset) => searchIds(book, query, filter, limit, offset), false)
 }
