@@ -22,7 +22,7 @@ export function costNote({ money, unpricedCalls }: Figures): string {
   return money.length === 0 ? 'No cost is shown: cost.priceTable has no price for these models.' : `The cost leaves out ${plural(unpricedCalls, 'model call')} without a price in cost.priceTable.`
 }
 
-export const headline = ({ tasks, verdicts }: Figures): string =>
+export const headline = ({ tasks, verdicts }: Pick<Figures, 'tasks' | 'verdicts'>): string =>
   `${plural(tasks, 'task')}: ${VERDICTS.map((status) => `${number(verdicts[status])} ${VERDICT_NAMES[status].toLowerCase()}`).join(', ')}`
 
 export function dispositionCells({ dispositionsByVerdict: matrix, verdicts }: Report): Cells {

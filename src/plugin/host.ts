@@ -66,6 +66,7 @@ interface HostEvents {
   'session/created'(session: Session): void
   'session/disposed'(session: Session): void
   'session/flush'(session: Session): Promise<void> | undefined
+  'domain/changed'(change: { domain: string; key: string; value?: unknown }): void
   'tools/execute'(execution: ToolExecution, next: () => Promise<ToolResult>): Promise<ToolResult>
   'agent/pre-step'(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision>
   'agent/turn-stopping'(stop: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>

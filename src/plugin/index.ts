@@ -6,6 +6,7 @@ import { tell } from './faults.ts'
 import { installFindings } from './findings/index.ts'
 import { installGate } from './gate.ts'
 import { installHeadless } from './headless.ts'
+import { installHistory } from './history/index.ts'
 import type { Context } from './host.ts'
 import { PLUGIN_NAME } from './messages.ts'
 import { provideOutcomeLoop } from './outcome-loop/index.ts'
@@ -40,6 +41,7 @@ export async function apply(ctx: Context, settings?: unknown): Promise<void> {
       installGate,
       provideOutcomeLoop,
       installFindings,
+      installHistory,
     ]
     for (const install of parts) await runtime.guard(async () => install(runtime))
   } catch (error) {

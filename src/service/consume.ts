@@ -1,5 +1,6 @@
 import { hostname } from 'node:os'
 import { isOpen, type Contract } from '../domain/contract.ts'
+import type { Evidence } from '../domain/evidence.ts'
 import { contractIdOf, type ContractId } from '../domain/ids.ts'
 import type { Observation, SessionFacts } from '../domain/observation.ts'
 import type { SessionCursor } from '../domain/session-cursor.ts'
@@ -34,7 +35,9 @@ export function taskAt(transaction: Transaction, sessionId: string, time: number
   const [newest] = transaction.sidecar.contracts({ where, limit: 1 })
   if (newest && newest.createdAt <= time && isOpen(newest)) return newest
   const begun = transaction.sidecar.contracts({ where }).filter(({ createdAt }) => createdAt <= time)
-  return begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ?? begun[0]
+  const deletedSince = ({ createdAt }: Contract): unknown =>
+    transaction.sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at > ? AND created_at <= ?', sessionId, createdAt, time)
+  return begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ?? (begun[0] && !deletedSince(begun[0]) ? begun[0] : undefined)
 }
 
 function needsTask(transaction: Transaction, session: SessionFacts, { time, key }: Observation): boolean {
@@ -92,6 +95,13 @@ export function storeProofs(transaction: Transaction, proofs: readonly Proof[]):
   }
 }
 
+export const factRow = (contract: Contract, session: SessionFacts, { fact, key, seq, time }: Extract<Observation, { kind: 'fact' }>): Evidence => evidenceRow(contract, {
+  source: ({ usage: 'token-meter', feedback: 'feedback', turn: 'session-event' } as const)[fact.kind],
+  sourceRef: { sessionId: session.id, seq, logVersion: session.logVersion },
+  observedAt: time,
+  fact: { ...fact, origin: { sessionId: session.id, key } },
+})
+
 /** Commits the batch's evidence together with the cursor, and gives the task of its last finished turn. */
 export function consume(ledger: Ledger, { session, observations, proofs, lastSeq, inTurn, epoch }: Batch): Promise<{ id: ContractId; key: string } | undefined> {
   return ledger.store.write((transaction) => {
@@ -100,14 +110,8 @@ export function consume(ledger: Ledger, { session, observations, proofs, lastSeq
     for (const observation of observations) {
       const contract = observation.kind === 'fact' && taskAt(transaction, session.rootId, observation.time)
       if (!contract) continue
-      const { fact, key, seq, time } = observation
-      const row = evidenceRow(contract, {
-        source: ({ usage: 'token-meter', feedback: 'feedback', turn: 'session-event' } as const)[fact.kind],
-        sourceRef: { sessionId: session.id, seq, logVersion: session.logVersion },
-        observedAt: time,
-        fact: { ...fact, origin: { sessionId: session.id, key } },
-      })
-      if (transaction.sidecar.addEvidence(row) && fact.kind === 'turn' && isOpen(contract)) ended = { id: contract.id, key }
+      const { fact, key } = observation
+      if (transaction.sidecar.addEvidence(factRow(contract, session, observation)) && fact.kind === 'turn' && isOpen(contract)) ended = { id: contract.id, key }
     }
     storeProofs(transaction, proofs)
 

@@ -18,7 +18,7 @@ const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence
   readingsOf(criterion, evidence).map((row) => row.evidence).filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
 
 /** A waiver starts the count anew: a test that a person let go is not missed in the next run. */
-function droppedCounts(contract: Contract, evidence: readonly Evidence[]): Weakening[] {
+export function droppedCounts(contract: Contract, evidence: readonly Evidence[]): Weakening[] {
   const since = contract.waivers?.at(-1)?.at ?? 0
   return contract.criteria.filter(needsRun).flatMap((criterion) => {
     const counted = fullRuns(criterion, evidence).filter(({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined)

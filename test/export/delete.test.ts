@@ -32,6 +32,8 @@ describe.each(['sqlite', 'json'])('on the %s route', (backend) => {
     expect(await openForMessages(t.ledger, t.place, { id: 's', rootId: 's', logVersion: 0 }, [message])).toBeUndefined()
     const owners = await t.ledger.store.read((transaction) => [0.5, 1.5, 2].map((day) => taskAt(transaction, 's', START + day * DAY)?.id))
     expect(owners).toEqual([t.ids[0], undefined, t.ids[2]])
+    await t.run(['delete', t.ids[2], '--yes'])
+    expect(await t.ledger.store.read((transaction) => taskAt(transaction, 's', Date.now() + DAY))).toBeUndefined()
   })
 
   test('retention deletes what has been idle too long, except an unsettled weakening', async () => {

@@ -68,6 +68,13 @@ export const historyVerbs: Verb[] = [
     run: async (args, call) => (await import('./report.ts')).runReport(args, call),
   },
   {
+    name: 'backfill',
+    usage: '',
+    summary: 'Build tasks from the sessions that predate the install',
+    details: 'It needs the host. From a terminal: dsh --profile headless "/outcome backfill"',
+    run: async (_args, call) => (await import('./backfill.ts')).runBackfill(call),
+  },
+  {
     name: 'delete',
     usage: 'ID… | --all [FILTERS] [--yes]',
     summary: 'Delete tasks with their evidence; session logs stay',

@@ -1,3 +1,4 @@
+import { historyVerbs } from '../history/index.ts'
 import type { VerbGroup } from '../verb.ts'
 import { dispositions, newVerb, verify, waive } from './act.ts'
 import { check } from './check.ts'
@@ -7,6 +8,6 @@ import { list, show, status } from './read.ts'
 export const outcomeVerbs: VerbGroup = {
   name: 'outcome',
   summary: 'Whether a task is really done, from evidence. What was learned on the way is under `findings`.',
-  verbs: [status, list, show, newVerb, check, verify, ...dispositions, waive, migrate],
+  verbs: [status, list, show, newVerb, check, verify, ...dispositions, waive, ...historyVerbs, migrate],
   defaultVerb: 'status',
 }

@@ -9,6 +9,7 @@ export type Method = (runtime: Runtime, first: unknown, second: unknown) => Prom
 
 const contracts = (): Promise<typeof import('./contracts.ts')> => import('./contracts.ts')
 const outcomes = (): Promise<typeof import('./outcomes.ts')> => import('./outcomes.ts')
+const history = (): Promise<typeof import('../history/methods.ts')> => import('../history/methods.ts')
 
 /** Each is loaded at its first use. */
 const METHODS: Record<string, () => Promise<Method>> = {
@@ -22,6 +23,11 @@ const METHODS: Record<string, () => Promise<Method>> = {
   recordEvidence: async () => (await outcomes()).recordEvidence,
   verify: async () => (await outcomes()).verify,
   setDisposition: async () => (await outcomes()).setDisposition,
+  recordDecisionEvidence: async () => (await history()).recordDecisionEvidence,
+  previewExport: async () => (await history()).previewExport,
+  exportJsonl: async () => (await history()).exportJsonl,
+  listExports: async () => (await history()).listExports,
+  deleteOutcome: async () => (await history()).deleteOutcome,
 }
 
 export function provideOutcomeLoop(runtime: Runtime): void {

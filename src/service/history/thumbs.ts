@@ -1,8 +1,8 @@
 import type { Evidence } from '../../domain/evidence.ts'
 import { sha256 } from '../../domain/ids.ts'
 import type { SessionFacts } from '../../domain/observation.ts'
+import type { Transaction } from '../../persistence/store.ts'
 import { taskAt } from '../consume.ts'
-import type { Ledger } from '../ledger.ts'
 import { evidenceRow } from '../rows.ts'
 
 /** A person's rating of one reply. */
@@ -16,7 +16,7 @@ export interface Thumb {
 }
 
 /** Brings the evidence in step with all the thumbs that a session has now. A thumb that was taken back gets a row without a rating. */
-export const recordThumbs = (ledger: Ledger, session: SessionFacts, thumbs: readonly Thumb[]): Promise<void> => ledger.store.write((transaction) => {
+export function storeThumbs(transaction: Transaction, session: SessionFacts, thumbs: readonly Thumb[]): void {
   const { sidecar } = transaction
   const earlier = sidecar.contracts({ where: ['session_id', session.rootId] }).flatMap(({ id }) => sidecar.evidence(id))
     .filter(({ fact, sourceRef }) => fact.kind === 'feedback' && fact.messageId !== undefined && sourceRef?.sessionId === session.id)
@@ -37,4 +37,4 @@ export const recordThumbs = (ledger: Ledger, session: SessionFacts, thumbs: read
   for (const [messageId, [first]] of rowsOf) {
     if (first && !thumbs.some((thumb) => thumb.messageId === messageId)) record(first.contractId, messageId, first.sourceRef?.seq ?? 0, {})
   }
-})
+}

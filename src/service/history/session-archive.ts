@@ -1,0 +1,29 @@
+import type { RunOutput } from '../../checks/types.ts'
+import type { Observation, SessionFacts } from '../../domain/observation.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import type { Thumb } from './thumbs.ts'
+
+/** A stored session, as plain data. */
+export interface PastSession {
+  facts: SessionFacts
+  /** A real path, or empty. */
+  cwd: string
+  observations: Observation[]
+  lastSeq: number
+  /** One shell served all its calls, so a `cd` lasts. */
+  hasPersistentShell: boolean
+  thumbs: Thumb[]
+}
+
+/** The host's stored sessions. The binary has none: only the host can read its logs. */
+export interface SessionArchive {
+  /** The ids of each root session and of its subagents, the root first. Those of one workspace come together. */
+  families(): Promise<[root: string, ...subagents: string[]][]>
+  read(id: string): Promise<PastSession>
+  /** Undefined for the start of a background job. */
+  outputOf(text: string): RunOutput | undefined
+  placeAt(cwd: string): Place
+}
+
+/** How a host offers its archive to the verbs. */
+export const sessionArchives = new WeakMap<Ledger, () => Promise<SessionArchive>>()
