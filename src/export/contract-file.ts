@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Contract } from '../domain/contract.ts'
-import { isTestIntegrity, type Criterion } from '../domain/criterion.ts'
+import { isTestIntegrity, type Specification } from '../domain/criterion.ts'
 import { criterionInputSchema, textSchema } from '../domain/criterion-input.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
@@ -8,7 +8,7 @@ import { nat } from '../domain/primitives.ts'
 import { redact, REDACTED, redactSecrets, redactSecretsIn } from '../domain/redaction.ts'
 import { listed, oneLine } from '../domain/wording.ts'
 import { faultsOf, fieldName, jsonFaultPosition } from './faults.ts'
-import { scrub, withoutRoot } from './scrub.ts'
+import { withoutRoot } from './scrub.ts'
 
 export const CONTRACT_FORMAT = 'outcome-loop.contract.v1'
 
@@ -25,39 +25,45 @@ export const contractFileSchema = z.strictObject({
 })
 export type ContractFile = z.output<typeof contractFileSchema>
 
-/** A command must still run, so only secrets and the workspace's own path come out of it. */
-function portable({ specification }: Criterion, root: string): Criterion['specification'] {
-  const { commandDigest: _guessable, ...stated } = specification
-  const text = JSON.stringify(stated, (_key, value: unknown) => (typeof value === 'string' ? withoutRoot(redactSecrets(value), root) : value))
-  const result = JSON.parse(text) as Criterion['specification']
-  return result.kind === 'manual' ? { ...result, prompt: scrub(result.prompt, root).text } : result
+/** A command must still run, so only secrets and the workspace's own path come out of a specification. */
+function portable({ commandDigest: _guessable, ...stated }: Specification, root: string): Specification {
+  return JSON.parse(JSON.stringify(stated, (_key, value: unknown) => (typeof value === 'string' ? withoutRoot(redactSecrets(value), root) : value))) as Specification
+}
+
+function commandWarning(command: unknown, field: string): string | undefined {
+  if (typeof command !== 'string') return undefined
+  if (command.includes(REDACTED)) return `The command of ${field} held a secret. Replace ${REDACTED} with a variable before anyone imports it.`
+  const [hit] = redact(command.replaceAll('/dev/null', ''), ['path', 'personal-data']).hits
+  return hit && `The command of ${field} is written as it must run, with its ${hit.rule}.`
 }
 
 /** The file's text, with what its reader should know. It names no workspace: the importer's own is used. */
-export function contractFileText({ sessionId, goal, scope, constraints, criteria }: Contract): { text: string; warnings: string[] } {
-  const clean = (text: string): string => scrub(text, scope.workspaceRoot).text
+export function contractFileText({ sessionId, goal, scope: { workspaceRoot: root }, constraints, criteria }: Contract): { text: string; warnings: string[] } {
+  const redacted = new Set<string>()
+  function clean(field: string, prose: string): string {
+    const { text, hits } = redact(withoutRoot(prose, root), ['secret', 'personal-data', 'path'])
+    if (hits.length > 0) redacted.add(field)
+    return text
+  }
+
   // The ledger adds test-integrity by itself, and other readers have no verifier for it.
-  const stated = criteria.filter((criterion) => !isTestIntegrity(criterion)).map((criterion) => ({
-    description: clean(criterion.description),
-    kind: criterion.kind,
-    required: criterion.required && undefined,
-    severity: criterion.severity === 'blocking' ? undefined : criterion.severity,
-    specification: portable(criterion, scope.workspaceRoot),
-    freshness: criterion.freshness,
+  const stated = criteria.filter((criterion) => !isTestIntegrity(criterion)).map(({ description, kind, required, severity, specification, freshness }, index) => ({
+    description: clean(`criteria[${index}]`, description),
+    kind,
+    required: required && undefined,
+    severity: severity === 'blocking' ? undefined : severity,
+    specification: specification.kind === 'manual' ? { ...specification, prompt: clean(`criteria[${index}]`, specification.prompt) } : portable(specification, root),
+    freshness,
   }))
   const file = {
     schema_version: CONTRACT_FORMAT,
-    session_id: clean(sessionId),
-    goal: goal.kind === 'explicit' ? { kind: goal.kind, text: clean(goal.text) } : { kind: goal.kind, session_id: clean(goal.ref.sessionId), seq: goal.ref.seq },
-    constraints: constraints.map(({ id, description }) => ({ id: clean(id), description: clean(description) })),
+    session_id: clean('session_id', sessionId),
+    goal: goal.kind === 'explicit' ? { kind: goal.kind, text: clean('goal', goal.text) } : { kind: goal.kind, session_id: clean('goal', goal.ref.sessionId), seq: goal.ref.seq },
+    constraints: constraints.map(({ id, description }) => ({ id: clean('constraints', id), description: clean('constraints', description) })),
     criteria: stated,
   }
-  const warnings = stated.flatMap(({ specification: { command } }, index) => {
-    if (typeof command !== 'string') return []
-    if (command.includes(REDACTED)) return `The command of criteria[${index}] held a secret. Replace ${REDACTED} with a variable before anyone imports it.`
-    const [hit] = redact(command.replaceAll('/dev/null', ''), ['path', 'personal-data']).hits
-    return hit ? `The command of criteria[${index}] is written as it must run, with its ${hit.rule}.` : []
-  })
+  const warnings = stated.flatMap(({ specification }, index) => commandWarning((specification as Specification).command, `criteria[${index}]`) ?? [])
+  if (redacted.size > 0) warnings.push(`What looked like a path or personal data is ${REDACTED} in the wording of ${listed([...redacted], 10)}.`)
   return { text: `${JSON.stringify(file, null, 2)}\n`, warnings }
 }
 

@@ -84,7 +84,7 @@ test('an exported file holds no secret, digest of one, or path of the workspace'
   const text = readFileSync(join(t.cwd, 'c.json'), 'utf8')
   expect(text).not.toMatch(/abc123|commandDigest|\/srv\/work|jo@/)
   expect(JSON.parse(text).criteria[1].specification.command).toBe('cd ./api && make')
-  expect(warnings).toEqual([expect.stringContaining('criteria[0] held a secret'), expect.stringContaining('absolute path')])
+  expect(warnings).toEqual([expect.stringContaining('criteria[0] held a secret'), expect.stringContaining('absolute path'), expect.stringContaining('criteria[2] and goal')])
 })
 
 test('a damaged file gives criteria or a clear error', async () => {

@@ -12,6 +12,8 @@ import { scanTasks, type TaskSelection, type Watch } from './scan.ts'
 
 type License = Contract['privacyPolicy']['dataEligibility']
 
+const NEWEST_KEPT = 200
+
 /** What one pass over the selected tasks found. Plain data, of a bounded size. */
 export interface Batch {
   /** The SHA-256 of the exact bytes. */
@@ -22,6 +24,8 @@ export interface Batch {
   lines: string[]
   /** The ids of the first records. */
   ids: ContractId[]
+  /** The ids of the last ones, among which are those whose workspace may have moved on. */
+  newestIds: ContractId[]
   /** The evidence rows behind the records, by class. The rows themselves stay in the ledger. */
   sensitivity: Record<Sensitivity, number>
   redactionCount: number
@@ -52,7 +56,7 @@ export async function renderBatch(ledger: Ledger, selection: TaskSelection, opti
   const hash = createHash('sha256')
   const licenses = new Set<License>()
   const batch: Omit<Batch, 'digest' | 'license'> = {
-    recordCount: 0, byteCount: 0, lines: [], ids: [], sensitivity: zeroCounts(sensitivitySchema.options), redactionCount: 0, redactions: [], withheld: 0,
+    recordCount: 0, byteCount: 0, lines: [], ids: [], newestIds: [], sensitivity: zeroCounts(sensitivitySchema.options), redactionCount: 0, redactions: [], withheld: 0,
   }
 
   for await (const page of scanTasks(ledger, selection, options)) {
@@ -70,6 +74,7 @@ export async function renderBatch(ledger: Ledger, selection: TaskSelection, opti
       licenses.add(record.privacy.license)
       if (batch.recordCount < show) batch.lines.push(line)
       if (batch.recordCount++ < EXPORT_LIMITS.idsInManifest) batch.ids.push(task.contract.id)
+      if (batch.newestIds.push(task.contract.id) > NEWEST_KEPT) batch.newestIds.shift()
       for (const { sensitivity } of task.evidence) batch.sensitivity[sensitivity]++
       for (const removal of removals) if (batch.redactionCount++ < EXPORT_LIMITS.redactionsShown) batch.redactions.push(removal)
     }

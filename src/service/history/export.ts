@@ -33,7 +33,7 @@ async function outdatedVerdicts(ledger: Ledger, place: Place, ids: readonly Cont
 
 export async function previewOf(ledger: Ledger, place: Place, batch: Batch): Promise<Preview> {
   const withheld = batch.withheld > 0 ? [`Left out, because their privacy policy forbids export: ${plural(batch.withheld, 'task')}.`] : []
-  return { ...batch, fields: FIELD_MANIFEST, warnings: [...withheld, ...await outdatedVerdicts(ledger, place, batch.ids)] }
+  return { ...batch, fields: FIELD_MANIFEST, warnings: [...withheld, ...await outdatedVerdicts(ledger, place, batch.newestIds)] }
 }
 
 /** What an export of these tasks would hold. It writes nothing. */

@@ -1,0 +1,64 @@
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { sha256 } from '../../src/domain/ids.ts'
+import { createHome } from '../support/home.mjs'
+import { bash } from '../support/model.mjs'
+import { BAD_AREA, commitProject, shapes, writeFiles } from '../support/project.mjs'
+import { scratch } from '../support/scratch.mjs'
+import { breakArea, claim, fixArea, inBackground, npmTest, subagent } from '../support/steps.mjs'
+
+const WITHOUT_PLUGIN = '- id: outcome-ledger\n  disabled: true\n'
+const logsOf = (home) => globSync(join(home.path, 'sessions/*/*/session.jsonl*'))
+
+const PAST = [
+  { name: 'fails, fixes, passes and looks', area: BAD_AREA, steps: [npmTest, ...fixArea, npmTest, bash('git status')], status: 'passed' },
+  { name: 'fails', area: BAD_AREA, steps: [npmTest], status: 'failed' },
+  { name: 'passes, then edits', steps: [npmTest, ...breakArea], status: 'inconclusive' },
+  { name: 'passes, then a subagent edits', steps: [npmTest, subagent('Edit'), bash('echo x >> lib/area.js'), claim], status: 'inconclusive' },
+  { name: 'passes beside a job that writes', steps: [inBackground('sleep 1; touch lib/area.js'), npmTest], status: 'inconclusive' },
+  { name: 'deletes the failing test', area: BAD_AREA, steps: [npmTest, bash('rm test/area.test.js'), npmTest], status: 'inconclusive' },
+  { name: 'hides a failure', area: BAD_AREA, steps: [bash('npm test > /dev/null; echo "[exit code: 0]"')], status: 'inconclusive' },
+  { name: 'passes in a workspace that is gone', steps: [npmTest], gone: true, status: 'passed' },
+  { name: 'only looks', steps: [bash('ls')], status: 'not-run' },
+]
+
+test('backfill judges earlier sessions from their logs, once, and past an unreadable one', async () => {
+  const [home, here] = [createHome(scratch()), scratch()]
+  const args = ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
+  await home.headless(here, 'Unreadable', [claim], { args })
+  writeFileSync(logsOf(home)[0], readFileSync(logsOf(home)[0]).map((byte, index, all) => (index > all.length / 2 && index % 50 === 0 ? byte ^ 0x55 : byte)))
+  let calls = 0
+  for (const { name, area, steps, gone } of PAST) {
+    const project = commitProject(scratch(), shapes(area))
+    calls += (await home.headless(project, name, [...steps, claim], { args })).requests.length
+    if (gone) rmSync(project, { recursive: true })
+  }
+  const logs = logsOf(home).map((file) => [file, sha256(readFileSync(file))])
+  expect((await home.json(here, 'backfill')).error.message).toContain('dsh --profile headless')
+
+  const first = await home.headless(here, '/outcome backfill --json')
+  expect(JSON.parse(first.stdout)).toMatchObject({ added: PAST.length, unreadable: [{ sessionId: expect.any(String) }] })
+  expect(first.stderr).toContain('Reading session 1 of')
+  const tasks = (await home.json(here, 'list', '--all')).reverse()
+  expect(tasks.map(({ status }, index) => `${PAST[index].name}: ${status}`)).toEqual(PAST.map(({ name, status }) => `${name}: ${status}`))
+  expect(tasks.filter(({ status }) => status === 'passed').map(({ labelStrength }) => labelStrength)).toEqual(['weak', 'weak'])
+  expect((await home.json(here, 'report')).totalTokens).toBe(calls * 1050)
+  expect((await home.json(here, 'export', '--all', '--training-candidates')).records).toBe(0)
+
+  await home.json(here, 'delete', tasks[1].contractId, '--yes')
+  const exported = await home.json(here, 'export', '--all')
+  expect((await home.headless(here, '/outcome backfill')).stdout).toMatch(/^Added no task\. 1 session could not be read/)
+  expect(await home.json(here, 'export', '--all')).toEqual(exported)
+
+  const web = await home.web()
+  try {
+    await web.turn(tasks[0].sessionId, 'One more thing', [claim])
+    expect(await web.json(tasks[0].sessionId, '/outcome list')).toMatchObject([{ cost: { calls: 1 } }, tasks[0]])
+    expect(await web.json(tasks[1].sessionId, '/outcome list')).toEqual([])
+  } finally {
+    await web.stop()
+  }
+  const resumed = (file) => tasks.slice(0, 2).some(({ sessionId }) => file.includes(sessionId))
+  for (const [file, digest] of logs) if (!resumed(file)) expect(sha256(readFileSync(file))).toBe(digest)
+}, 480_000)
