@@ -3,10 +3,10 @@ export const CHECK_LIMITS = {
   commandChars: 200_000,
   /** Scripts, targets, functions and `bash -c` within one another. */
   nesting: 12,
-  /** Simple commands in a line, with the scripts that it resolves to. */
-  commands: 2000,
+  /** Simple commands in a line. Scripts are followed only within the first half. */
+  commands: 600,
   /** Of a longer line of output, readers see both ends. */
-  outputLineChars: 1000,
+  outputLineChars: 2000,
   namedTests: 3,
   testNameChars: 80,
 } as const

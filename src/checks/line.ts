@@ -22,6 +22,8 @@ export interface LineRequest {
   workdir: string
   checks: readonly { id: string, command: string | undefined }[]
   files: ProjectFiles
+  /** What `~` stands for. */
+  home?: string | undefined
   shell?: ShellState | undefined
 }
 
@@ -59,8 +61,8 @@ function unclearRun(checkId: string, doubt: string): PlannedRun {
 
 /** Which checks a command line runs, and what else it may do. It runs nothing. */
 export function planLine(request: LineRequest): LinePlan {
-  const { command, dialect, root, files } = request
-  const project: Project = { root, files }
+  const { command, dialect, root, files, home } = request
+  const project: Project = { root, files, home }
   const asBash = (text: string): string | undefined => (dialect === 'powershell' ? plainPowershell(text) : text)
   const checks = request.checks.flatMap(({ id, command: text }) => (text?.trim() ? { id, text: text.trim() } : []))
   const scope = startingScope(request)

@@ -26,7 +26,8 @@ export function attemptOf(line: Flow, targets: Flow[], fit: Fit, project: Projec
   const workers = targets.flatMap(leavesOf).filter(step => !isHousekeeping(step) && !onlyPassesOn(step) && !/^(?:false|:)$/.test(step.argv[0] ?? ''))
   const thresholds = new Set(workers.filter(step => {
     const { option, setting, files = [] } = step.reader?.threshold ?? {}
-    return hasOption(step, option) || (project && files.some(file => setting?.test(readText(project, join(step.cwd, file)) ?? '')))
+    if (!project || !setting) return hasOption(step, option)
+    return setting.test([...step.argv, ...files.map(file => readText(project, join(step.cwd, file)))].join('\n'))
   }))
   return { line, targets, fit, workers, thresholds, alone: !project }
 }

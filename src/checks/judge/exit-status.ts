@@ -10,12 +10,16 @@ export interface Standing {
   code?: number | undefined
   /** It was read from a status that the line printed. */
   printed?: boolean
+  /** None of the parts failed, though some may not have run. */
+  noneFailed?: boolean
 }
 
 export interface Ending {
   exitCode: number | null
-  /** Undefined if the output was not seen, or could be forged. */
+  /** Undefined unless all of the output was seen. */
   lines: readonly string[] | undefined
+  /** Something else in the line could print anything. */
+  forgeable: boolean
   /** The programs that complained by name. */
   complaints: ReadonlySet<string> | undefined
 }
@@ -25,7 +29,8 @@ export const complaintsIn = (lines: readonly string[]): Set<string> =>
 
 function mayFailGiven({ complaints }: Ending): (step: Step) => boolean {
   return step => {
-    if (!isReliable(step) || complaints?.has(programOf(step)) || complaints?.has('>')) return true
+    // Writing to a pipe fails silently once its reader has gone.
+    if (!isReliable(step) || step.out.kind === 'pipe' || complaints?.has(programOf(step)) || complaints?.has('>')) return true
     const unheard = !complaints || step.err.kind !== 'shown'
     return unheard && /^(?:cat|mkdir|rm|touch|source|\.)$/.test(programOf(step))
   }
@@ -60,17 +65,19 @@ export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): 
   if (result === 'not-run') return { result }
 
   const steps = leavesOf(line)
-  const echoes = steps.filter(step => programOf(step) === 'echo' && step.out.kind === 'shown' && step.argv.some(arg => STATUS_MARK.test(arg)))
-  for (const echo of echoes.slice(0, 5)) {
-    const code = lines && printedBy(echo, steps, lines)
-    if (code === undefined) continue
-    const source = STATUS_MARK.exec(echo.argv.join(' '))![1]
-    const statusIn = ({ seen }: World) => (source === 'last' || source === 'first' ? seen?.[source] : seen?.saved?.by === source ? seen?.saved?.status : seen && 'unsure')
-    const agreeing = possible(echo).filter(world => statusIn(world) === 'unsure' || (statusIn(world) !== undefined && (statusIn(world) === 'zero') === (code === 0)))
+  for (const echo of steps.filter(step => programOf(step) === 'echo' && step.out.kind === 'shown').slice(-6)) {
+    const text = echo.argv.slice(1).join(' ').trim()
+    const source = STATUS_MARK.exec(text)?.[1]
+    const code = lines && source && !ending.forgeable ? printedBy(echo, steps, lines) : undefined
+    // Words that are there could be anyone's. Words that are missing, as in `|| echo FAILED`, were not echoed.
+    const missing = isKnown(text) && /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) && lines?.every(each => !each.includes(text))
+    if (code === undefined && !missing) continue
+    const statusIn = ({ seen }: World) => (source === 'last' || source === 'first' ? seen?.[source] : source && seen?.saved?.by === source ? seen.saved.status : undefined)
+    const agreeing = possible(echo).filter(world => (missing ? !world.seen : world.seen && (!statusIn(world) || (statusIn(world) === 'zero') === (code === 0))))
     const told = conclude(agreeing, parts.length)
     if (told === 'passed' || told === 'failed') return { result: told, printed: true, code: told === 'passed' ? 0 : agreeing.every(world => statusIn(world) === 'own') ? code : undefined }
   }
-  return { result: 'masked' }
+  return { result: 'masked', noneFailed: worlds.length > 0 && !worlds.some(world => world.failed) }
 }
 
 /** Whether `step` runs only once all of `earlier` have succeeded. */

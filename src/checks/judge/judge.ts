@@ -5,7 +5,7 @@ import type { Attempt } from './attempt.ts'
 import { complaintsIn, standingOf } from './exit-status.ts'
 import { visibleFailure } from './failure.ts'
 import { whyNoPass } from './masked.ts'
-import { closingSummaries, countsOf, isFailing, type Report, reportsOf } from './report.ts'
+import { closingSummaries, countsOf, isFailing, isOpaque, type Report, reportsOf } from './report.ts'
 import { companyOf, sightOf } from './sight.ts'
 import { linesOf } from './text.ts'
 import { interruption, troubleByCode, troubleInOutput } from './trouble.ts'
@@ -30,21 +30,22 @@ export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): 
   const seen = !output.outputUnseen
   const streams = { stdout: linesOf(seen ? output.stdout : ''), stderr: linesOf(seen ? output.stderr : '') }
   const lines = [...streams.stderr, ...streams.stdout]
-  const reports = reportsOf(attempt, streams)
+  const reports = reportsOf(attempt, streams, (worker, reader) => sightOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'))
   const company = companyOf(attempt, reports.map(({ reader }) => reader))
   const imitated = company.imitations.length > 0
   const complaints = seen ? complaintsIn(lines) : undefined
-  const ending = { exitCode: output.textOnly && imitated ? null : output.exitCode, lines: seen && !company.printer ? lines : undefined, complaints }
+  const ending = { exitCode: output.textOnly && imitated ? null : output.exitCode, lines: seen && !output.truncated ? lines : undefined, forgeable: company.printer !== undefined, complaints }
   const own = standingOf(line, targets, ending)
   const runners = workers.filter(step => step.reader?.kind === 'tests')
   // A script may hide its runner's status, as in `jest | tee log`.
-  const vouched = own.result === 'passed' && (runners.length === 0 || standingOf(line, runners, ending).result === 'passed')
+  const inner = runners.length > 0 && own.result === 'passed' ? standingOf(line, runners, ending) : own
+  const vouched = own.result === 'passed' && (inner.result === 'passed' || inner.noneFailed === true)
   const sights = reports.flatMap(report => report.workers.map(worker => ({ report, ...sightOf(attempt, worker, report.reader, output) })))
   const isWhole = ({ hidden, filters }: typeof sights[number]): boolean => !hidden && filters.length === 0
   const counts = imitated ? {} : countsOf(reports)
 
   function passed(): Verdict {
-    const isLint = reports.length > 0 && reports.every(({ reader }) => reader.kind === 'diagnostics')
+    const isLint = reports.length > 0 && !workers.some(isOpaque) && reports.every(({ reader }) => reader.kind === 'diagnostics')
     if (isLint) return { outcome: 'pass', errors: 0, warnings: counts.warnings ?? 0, reason: counts.warnings ? `no errors, ${plural(counts.warnings, 'warning')}` : 'no errors' }
     return { outcome: 'pass', reason: counts.passed ? describeCounts(counts, []) : own.result === 'passed' ? 'it exited with 0' : 'its tests passed' }
   }
@@ -57,7 +58,7 @@ export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): 
     if (complaints?.has('cd') || complaints?.has('pushd')) return unknown('a change of folder failed')
 
     const trust = own.result === 'failed' ? 'failed' : vouched && runners.length > 0 ? 'passed' : 'open'
-    const forged = reportsOf(attempt, { stdout: company.imitations.flatMap(linesOf), stderr: [] })
+    const forged = reportsOf(attempt, { stdout: company.imitations.flatMap(linesOf), stderr: [] }, () => true)
     const contested = company.rival !== undefined || visibleFailure(forged, 'open', true) !== undefined
     const failure = contested && own.result !== 'failed' ? undefined : visibleFailure(reports, trust, imitated)
     const concluded = reports.some(({ summaries }) => summaries.length > 0)
@@ -74,6 +75,8 @@ export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): 
     if (failure || own.result === 'failed') {
       const differs = fit.unrelated ?? (reports.length === 0 || (failure?.inTests && runners.length > 0) ? undefined : fit.stricter ?? (failure?.inTests ? undefined : fit.narrowed))
       if (differs) return unknown(`it failed, but ${differs}`)
+      const endsGreen = reports.some(report => report.expected === undefined && closingSummaries(report).slice(-1).some(summary => summary.passed && !isFailing(summary)))
+      if (own.result === 'passed' && vouched && endsGreen) return unknown('it exited with 0, but its output holds results that disagree')
       if (!failure && sights.some(({ filters }) => filters.some(({ kind }) => kind === 'head'))) return unknown('head may have stopped it')
       return { outcome: 'fail', reason: failure?.reason ?? (own.code ? `it exited with ${own.code}` : 'it failed'), failedOnlyByCounts: failure?.onlyCounts ?? false }
     }
@@ -83,8 +86,9 @@ export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): 
       return doubt ? unknown(`its exit status is masked, and ${doubt}`) : { ...passed(), strength: 'medium' }
     }
     if (forged.some(({ summaries }) => summaries.length > 0)) return unknown('the line itself prints a summary')
-    const due = sights.filter(sight => isWhole(sight) && !sight.report.quiet && !sight.report.reader.silent && sight.report.expected !== undefined)
-    const lacking = due.find(({ report }) => closingSummaries(report).filter(summary => !isFailing(summary)).length < report.expected!)
+    const due = sights.filter(sight => isWhole(sight) && !sight.report.quiet && !sight.report.finished && !sight.report.reader.silent && sight.report.expected !== undefined)
+    // A script may choose among its runners.
+    const lacking = inner.result !== 'passed' && concluded ? undefined : due.find(({ report }) => report.summaries.filter(summary => !summary.partial && !isFailing(summary)).length < report.expected!)
     return lacking ? unknown(`${lacking.report.reader.name} exited with 0 before its closing summary`) : passed()
   }
 

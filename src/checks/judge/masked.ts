@@ -18,19 +18,24 @@ function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boo
 
 function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): string | undefined {
   const { reader, lines } = report
+  const { piecewise } = reader
   const { hidden, filters, bothStreams, viaFile, carriers } = sightOf(attempt, worker, reader, output)
   if (hidden) return 'its output is not shown'
   if (!endsWithRunner(worker, report, attempt)) return `what ${readable(programOf(worker))} does besides is not known`
+  // Such reports leave out errors between tests.
+  if (report.foreignFormat) return 'its reporter does not show every kind of failure'
   if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return 'the log may be an old one'
-  const several = reader.piecewise || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
-  if (!bothStreams && (reader.piecewise || coversPackages(worker) || worker.task === 'target')) return 'its errors are not shown'
-  if (reader.piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
+  const several = piecewise || worker.doubt !== undefined || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+  if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target')) return 'its errors are not shown'
+  if (piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
   const { reported, met } = reader.threshold ?? {}
   const threshold = attempt.thresholds.has(worker) && !lines.some(line => met?.test(line))
   if (threshold && (reported === 'never' || !bothStreams)) return 'its output does not show whether it met its threshold'
   const lastLine = lines.findLast(Boolean) ?? ''
+  const omits = closingSummaries(report).at(-1)?.omits
   const dropping = filters.find(filter => {
     if (filter.kind === 'rewrite' || (threshold && !(filter.kind === 'tail' && reported === 'last'))) return true
+    if (omits && (filter.kind === 'select' || (filter.kind === 'tail' && omits === 'before'))) return true
     if (filter.kind === 'select') return several || !reader.failureLines.every(filter.keeps)
     return several || (filter.kind === 'head' && (!reader.lastLine?.test(lastLine) || filters.length > 1))
   })
@@ -47,7 +52,7 @@ export function whyNoPass(attempt: Attempt, reports: readonly Report[], { printe
     return reports.length === 0 || last?.reader?.silent ? 'its output does not show the result' : 'its closing summary is not shown'
   }
   if (printer) return `${readable(programOf(printer))} could have printed the summary`
-  if (reports.some(({ summaries }) => summaries.some(isFailing))) return 'its output holds summaries that disagree'
+  if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing))) return 'its output holds results that disagree'
   if (reports.some(({ lines }) => taskFailed(lines))) return 'the task runner reports an error'
   const unsummed = workers.filter(worker => !summed.some(report => report.workers.includes(worker) && (worker.reader || worker === last)))
   if (unsummed.length > 0 && !followsSuccessOf(line, last, unsummed)) return `the result of ${readable(programOf(unsummed[0]!))} is not shown`

@@ -1,21 +1,20 @@
 import { READERS } from '../readers/index.ts'
-import { type Counts, type Reader, type Reading, type Summary, sumOf } from '../readers/reader.ts'
+import { type Counts, type Reader, type Summary, sumOf } from '../readers/reader.ts'
 import { tap } from '../readers/tap.ts'
 import type { Step } from '../shell/flow.ts'
 import { isBuildTool, isReadOnly } from '../shell/programs.ts'
-import { type Attempt, hasOption } from './attempt.ts'
+import type { Attempt } from './attempt.ts'
+import { readReporter, type ReporterReading } from './reporters.ts'
 import { byPackage } from './text.ts'
 
 export interface Lines { stdout: string[], stderr: string[] }
 
 /** What the output says about one of a check's tools. */
-export interface Report extends Reading {
+export interface Report extends ReporterReading {
   reader: Reader
   workers: Step[]
   /** How many summaries its runs print. Undefined where the tool is known only from the output. */
   expected: number | undefined
-  /** It was told to print no summary that we read. */
-  quiet: boolean
   lines: string[]
 }
 
@@ -37,17 +36,21 @@ export function countsOf(reports: readonly Report[]): Counts {
   return { ...of('tests'), ...of('diagnostics') }
 }
 
-export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines): Report[] {
+/** `isCut` tells whether the first lines of a summary may have been dropped. */
+export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines, isCut: (worker: Step, reader: Reader) => boolean): Report[] {
   const read = (reader: Reader, own: Step[], expected: number | undefined): Report => {
     const ordered = reader.summaryOn === 'stderr' ? [...stdout, '', ...stderr] : [...stderr, '', ...stdout]
     const lines = expected === undefined ? byPackage(ordered) : ordered
-    const quiet = own.some(step => hasOption(step, reader.options.quiet))
-    const reading = reader.read(lines)
-    const asTap = quiet && reading.summaries.length === 0 && own.some(step => step.argv.some(arg => /(?:^|=)tap(?:-flat)?$/.test(arg)))
-    return { ...asTap ? tap.read(lines) : reading, reader, workers: own, expected, quiet, lines }
+    const reading = readReporter(reader, own[0]!, lines)
+    // Otherwise a fragment of a summary is a test's own output.
+    const keepsFragments = reader.kind === 'diagnostics' || own.some(step => isCut(step, reader))
+    const summaries = reading.summaries.filter((summary, at, all) => !summary.partial || !isFailing(summary) || (keepsFragments && (expected !== 1 || at === all.length - 1)))
+    return { ...reading, summaries, reader, workers: own, expected, lines }
   }
   const known = Map.groupBy(workers.filter(step => step.reader), step => step.reader!)
-  const reports = [...known].map(([reader, own]) => read(reader, own, reader.piecewise && reader !== tap ? 1 : own.length))
+  const reports = [...known].map(([reader, own]) =>
+    // A step that is in doubt here is in a script's loop.
+    read(reader, own, own.some(step => step.doubt) ? undefined : reader.piecewise && reader !== tap ? 1 : own.length))
   const opaque = workers.filter(isOpaque)
   if (opaque.length === 0) return reports
 

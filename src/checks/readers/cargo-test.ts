@@ -35,7 +35,7 @@ export const cargoTest: Reader = {
       summaries: binaries.length > 0 ? [counts] : [],
       failures: captures(lines, /^test (.+) \.\.\. FAILED$/),
       broke: clauseIf(lines, /^error: could not compile /, 'it did not compile') ?? clauseIf(lines, /^ +process didn't exit successfully: .*signal/, 'a test binary crashed')
-        ?? (counts.failed ? undefined : clauseIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)|^test result: FAILED\./, 'tests failed')),
+        ?? (counts.failed ? undefined : clauseIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, 'tests failed')),
       idle: clauseIf(lines, /^error: could not find `Cargo\.toml`/, 'cargo found no project'),
       unfinished: unfinished || expected !== undefined,
     }

@@ -36,9 +36,8 @@ export const goTest: Reader = {
     const broke = clauseIf(failedPackages, /\[(?:build|setup) failed\]/, 'a package failed to build')
       ?? ((failedPackages.length > 0 && !counts.failed) || (failedPackages.length === 0 && lines.findLast(Boolean) === 'FAIL') ? 'tests failed' : undefined)
     return {
-      summaries: packages.length > 0 ? [{ ...counts, broke }] : [],
+      summaries: packages.length > 0 || broke ? [{ ...counts, broke, partial: packages.length === 0 }] : [],
       failures,
-      broke: packages.length === 0 && lines.findLast(Boolean) === 'FAIL' ? 'tests failed' : undefined,
       idle: (packages.length > 0 && tested.length + failedPackages.length === 0 ? NO_TESTS : undefined)
         ?? clauseIf(lines, /^go: (?:warning: ".*" matched no packages|cannot find main module|go\.mod file not found)|^no (?:packages to test|Go files in )/, NO_TESTS),
     }

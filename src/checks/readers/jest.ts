@@ -1,11 +1,4 @@
-import { captures, clauseIf, countOf, NO_TESTS, type Reader, type Summary, summariesAt, THRESHOLD_MISSED } from './reader.ts'
-
-/** The report of `--json`, which vitest imitates. */
-export const jsonSummaries = (lines: readonly string[]): Summary[] => summariesAt(lines, /^\{"num(?:Total|Failed)TestSuites":/, ({ input }) => {
-  const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(input)?.[1] ?? 0)
-  const broke = input.includes('"success":false') && field('Failed') === 0 ? 'it reports a failure outside its tests' : undefined
-  return { passed: field('Passed'), failed: field('Failed'), skipped: field('Pending') + field('Todo'), broke, partial: !input.includes('"success":') }
-})
+import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 export const jest: Reader = {
   name: 'jest',
@@ -26,7 +19,7 @@ export const jest: Reader = {
   failureLines: [],
   threshold: {
     option: /^--(?:coverage|collectCoverage)(?!=false)/,
-    setting: /^(?=[^]*collectCoverage["']?: *true)[^]*coverageThreshold/,
+    setting: /^(?=[^]*(?:--coverage|--collectCoverage|collectCoverage["']?:(?! *false)))[^]*(?:coverageThreshold|--config|\n-c\n|\.\.\.\w)/,
     files: ['package.json', ...['js', 'cjs', 'mjs', 'ts', 'json'].map(extension => `jest.config.${extension}`)],
   },
   read(lines) {
@@ -39,7 +32,7 @@ export const jest: Reader = {
     const named = captures(lines, /^ {2}● (?!Console$|Test suite failed| |Validation|Deprecation)(.+)/)
     const files = captures(lines, /^ ?FAIL +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/)
     return {
-      summaries: summaries.length > 0 ? summaries : jsonSummaries(lines),
+      summaries,
       failures: files.length > 0 && named.length > 0 ? named : files,
       broke: clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ?? clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run'),
       idle: clauseIf(lines, /^No tests found(?:, exiting| related)/, NO_TESTS),

@@ -25,7 +25,7 @@ export const maven: Reader = {
     const failed = !unresolved && !counts.failed && (end === 'FAILURE' || lines.some(line => line.startsWith('[ERROR] Failed to execute goal')))
     const broke = failed ? clauseIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, 'it did not compile') ?? 'the build failed' : undefined
     return {
-      summaries: modules.length > 0 || broke ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed }] : [],
+      summaries: modules.length > 0 || broke ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed && !broke }] : [],
       failures: captures(lines, /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)\S* .*Time elapsed: .*<<< (?:FAILURE|ERROR)!$/),
       idle: unresolved ?? (modules.length === 0 ? clauseIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS) : undefined),
       unfinished: unresolved !== undefined,

@@ -3,13 +3,13 @@ import { captures, clauseIf, type Reader, type Summary, summariesAt, THRESHOLD_M
 const FIELD = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/
 
 export function nodeSummaries(lines: readonly string[]): Summary[] {
-  return summariesAt(lines, FIELD, ([, name], near) => {
+  return summariesAt(lines, FIELD, ([line, name], near) => {
     if (name !== 'duration_ms' && FIELD.test(near(1))) return undefined
     const fields: Record<string, number> = {}
     for (let back = 0, field; (field = FIELD.exec(near(-back))) && !(field[1]! in fields); back++) fields[field[1]!] = Number(field[2])
-    const { pass, fail, cancelled, skipped = 0, todo = 0 } = fields
+    const { pass, fail, cancelled, skipped = 0, todo = 0, suites } = fields
     const whole = pass !== undefined && fail !== undefined && cancelled !== undefined && name === 'duration_ms'
-    return { passed: pass, failed: (fail ?? 0) + (cancelled ?? 0), skipped: skipped + todo, partial: !whole }
+    return { passed: pass, failed: (fail ?? 0) + (cancelled ?? 0), skipped: skipped + todo, partial: !whole, omits: suites === 0 ? undefined : line.startsWith('#') ? 'before' : 'after' }
   })
 }
 
@@ -21,7 +21,7 @@ export const nodeTest: Reader = {
     valued: /^(?:-r|--(?:import|require|loader|env-file|test-(?:reporter(?:-destination)?|(?:name|skip)-pattern|concurrency|timeout|shard|isolation|coverage-\w+)))$/,
     neutral: /^--(?:test|test-(?:reporter(?:-destination)?|concurrency|coverage-(?:in|ex)clude)=.*|experimental-test-coverage|no-warnings|enable-source-maps|trace-\w+|max-old-space-size=\d+)$/,
     stricter: /^--test-(?:coverage-(?:lines|branches|functions)|timeout)=/,
-    quiet: /^--test-reporter(?:=(?!spec$|tap$)|-destination=(?!stdout$))/,
+    quiet: /^--test-reporter(?:=(?!spec$|tap$)|-destination=(?!std))/,
   },
   operands: 'file',
   testFiles: /\.[cm]?[jt]s$/,

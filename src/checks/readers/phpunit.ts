@@ -14,7 +14,7 @@ export const phpunit: Reader = {
   testFiles: /Test\.php$/,
   summaryOn: 'stdout',
   failureLines: ['FAILURES!', 'ERRORS!'],
-  threshold: { option: /^--fail-on-/, setting: /failOn\w+="true"/, files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], reported: 'never', met: /^OK \(\d+ tests?/ },
+  threshold: { option: /^--fail-on-/, setting: /--fail-on-|failOn\w+="true"/, files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], reported: 'never', met: /^OK \(\d+ tests?/ },
   read(lines) {
     const summaries = summariesAt(lines, /^OK \((\d+) tests?, \d+ assertions?\)$|^Tests: (\d+), Assertions: \d+(.*)\.$/, ([, green, total, details = ''], near) => {
       const field = (name: string): number => Number(new RegExp(`, ${name}: (\\d+)`).exec(details)?.[1] ?? 0)

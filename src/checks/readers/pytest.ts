@@ -1,4 +1,4 @@
-import { captures, clauseIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 const SUMMARY = /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
 const OUTCOMES = /no tests ran|\d (?:passed|failed|skipped|deselected|x(?:failed|passed)|errors?|warnings?)\b/
@@ -20,7 +20,7 @@ export const pytest: Reader = {
   summaryOn: 'stdout',
   lastLine: SUMMARY,
   failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],
-  threshold: { option: /^--cov-fail-under/, setting: /fail[-_]under/, files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'], met: /^Required test coverage of .* reached/ },
+  threshold: { option: /^--cov-fail-under/, setting: /^(?=[^]*--cov)[^]*fail[-_]under/, files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'], met: /^Required test coverage of .* reached/ },
   read(lines) {
     const collectionFailed = lines.some(line => /^!+ Interrupted: \d+ errors? during collection/.test(line))
     const summaries = summariesAt(lines, SUMMARY, ([, text = '']) => (OUTCOMES.test(text)
@@ -33,15 +33,20 @@ export const pytest: Reader = {
       : undefined))
     const listed = captures(lines, /^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - .*)?$/)
     const running = captures(lines, /^(\S+\.py::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/)
+    // A second -q, often from the configuration, leaves only these marks.
+    const progress = summaries.length > 0 ? [] : lines.filter(line => /^[.sxXFE]+(?: +\[ *\d+%\])?$/.test(line))
+    const finished = progress.at(-1)?.endsWith('[100%]') ?? false
     return {
       summaries,
+      finished,
       failures: listed.length > 0 ? listed : running,
       broke: clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED)
         ?? clauseIf(lines, /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/, 'the run broke')
         ?? (summaries.length === 0 ? clauseIf(lines, /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/, 'tests failed') : undefined),
-      idle: clauseIf(lines, /^ERROR: (?:file or directory not found|not found|usage): /, 'pytest did not accept its arguments'),
+      idle: clauseIf(lines, /^ERROR: (?:file or directory not found|not found|usage): /, 'pytest did not accept its arguments')
+        ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
       unfinished: lines.some(line => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line))
-        || captures(lines, /^=+ test session starts =+$/).length > summaries.length,
+        || (progress.length > 0 && !finished) || captures(lines, /^=+ test session starts =+$/).length > summaries.length,
     }
   },
 }

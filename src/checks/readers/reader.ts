@@ -6,6 +6,8 @@ export interface Summary extends Counts {
   broke?: string | undefined
   /** Some of its lines are missing, so it can only show a failure. */
   partial?: boolean
+  /** A failure may be in none of its counts, and be reported only in the lines `before` it, or `after` it too. */
+  omits?: 'before' | 'after' | undefined
 }
 
 /** What a tool's output says. Tests can print anything, so a reader reports and does not judge. */
@@ -19,6 +21,8 @@ export interface Reading {
   idle?: string | undefined
   /** It began something that it did not finish. */
   unfinished?: boolean
+  /** It has no summary, but shows that it ran to the end. */
+  finished?: boolean
 }
 
 /** Options are matched whole, as `--name` or `--name=value`. One that is in no list is taken to narrow the run. */
@@ -33,6 +37,19 @@ export interface Options {
   quiet?: RegExp
   /** With one of them, the tool examines nothing. */
   idle?: RegExp
+}
+
+/** What can fail a run that has a green summary. */
+export interface Threshold {
+  /** Where the project is not known, an option that may turn it on. */
+  option: RegExp
+  /** Where it is, this is matched against the arguments and the text of `files` together. */
+  setting?: RegExp
+  files?: string[]
+  /** Where a miss is reported, if not before the summary. */
+  reported?: 'last' | 'never'
+  /** A line that says that it was met. */
+  met?: RegExp
 }
 
 export interface Reader {
@@ -56,10 +73,11 @@ export interface Reader {
   lastLine?: RegExp
   /** A sample of each line that may be the only sign of a failure. A filter must keep them all. */
   failureLines: string[]
-  /** What makes it fail with a green summary: an option, or a setting in one of some files. */
-  threshold?: { option: RegExp, setting?: RegExp, files?: string[], reported?: 'last' | 'never', met?: RegExp }
+  threshold?: Threshold
   /** Lines have no colour codes, no trailing space and a bounded length. */
   read(lines: readonly string[]): Reading
+  /** Reads its JSON reporter. */
+  readJson?(lines: readonly string[]): Summary[]
 }
 
 export const THRESHOLD_MISSED = 'a coverage threshold was missed'

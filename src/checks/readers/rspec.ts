@@ -14,18 +14,18 @@ export const rspec: Reader = {
   testFiles: /_spec\.rb$/,
   summaryOn: 'stdout',
   failureLines: ['2 examples, 1 failure'],
+  readJson: lines => summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({
+    passed: Number(total) - countOf(rest, 'failures?|pending'), failed: countOf(rest, 'failures?'), skipped: countOf(rest, 'pending'),
+    broke: rest.includes('outside') ? 'an error occurred outside the examples' : undefined,
+  })),
   read(lines) {
     const summaries = summariesAt(lines, /^(\d+) examples?, \d+ failures?(?:, \d+ pending)?(, \d+ errors? occurred outside of examples)?$/, ([line, total, outside], near) => {
       const [failed, skipped] = [countOf(line, 'failures?'), countOf(line, 'pending')]
-      const partial = !near(-1).startsWith('Finished in ') && near(-1) !== ''
+      const partial = !near(-1).startsWith('Finished in ') && (near(-1) !== '' || failed > 0)
       return { passed: Number(total) - failed - skipped, failed, skipped, broke: outside && 'an error occurred outside the examples', partial }
     })
-    const json = summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({
-      passed: Number(total) - countOf(rest, 'failures?|pending'), failed: countOf(rest, 'failures?'), skipped: countOf(rest, 'pending'),
-      broke: rest.includes('outside') ? 'an error occurred outside the examples' : undefined,
-    }))
     return {
-      summaries: [...summaries, ...json],
+      summaries,
       failures: captures(lines, /^rspec '?\.\/\S+ # (.*)/),
       broke: clauseIf(lines, /^SimpleCov failed with exit/, THRESHOLD_MISSED) ?? clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load')
         ?? (summaries.length === 0 ? clauseIf(lines, /^Failures:$| \(FAILED - \d+\)$/, 'tests failed') : undefined),

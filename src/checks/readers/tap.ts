@@ -11,7 +11,7 @@ function read(lines: readonly string[]): Reading {
   let yamlEnd: string | undefined
   const close = (): void => {
     const { points, plan, groupFailed, ...counts } = run
-    const summary: Summary = { ...counts, broke: groupFailed && counts.failed === 0 ? 'a group of tests failed' : undefined, partial: plan !== points }
+    const summary: Summary = { ...counts, broke: groupFailed && counts.failed === 0 ? 'a group of tests failed' : undefined, partial: plan !== points && counts.failed === 0 }
     if (plan >= 0 || points > 0) reading.summaries.push(summary)
     if (plan >= 0 && plan !== points) reading.unfinished = true
     run = fresh()
@@ -25,7 +25,7 @@ function read(lines: readonly string[]): Reading {
     const plan = /^1\.\.(\d+)(?: *#.*)?$/.exec(line)
     if (line.startsWith('TAP version ') || (plan && run.plan >= 0)) close()
     if (plan) run.plan = Number(plan[1])
-    if (/^\s*Bail out!/i.test(line)) reading.summaries.push({ broke: 'the run bailed out', partial: true })
+    if (/^\s*Bail out!/i.test(line)) reading.broke = 'the run bailed out'
     const [point, indent = '', not, , name = ''] = POINT.exec(line) ?? []
     if (point === undefined || indent.length % 4 !== 0) return
     const excused = /(?<!\\)# *(?:skip|todo)/i.test(name)
@@ -38,7 +38,7 @@ function read(lines: readonly string[]): Reading {
     if (not && !excused && !isGroup) reading.failures.push(name.replace(/ # time=.*/, ''))
   })
   close()
-  if (reading.summaries.some(({ broke }) => broke === 'the run bailed out')) return { ...reading, summaries: [{ broke: 'the run bailed out' }] }
+  if (reading.broke) return { ...reading, summaries: [{ broke: reading.broke }] }
   // node:test counts parents as tests and suites as none, and says so itself.
   const own = nodeSummaries(lines).filter(({ partial }) => !partial)
   if (own.length !== reading.summaries.length) return reading

@@ -21,8 +21,8 @@ export const unittest: Reader = {
       const skipped = field('skipped') + field('expected failures')
       if (ran === undefined) return failed > 0 ? { failed, partial: true } : undefined
       // A test's own output is often flushed after the summary, so only the rule above tells the real one.
-      const ruled = /-{70}$/.test(near(-2)) || near(-2) === ''
-      return { passed: Math.max(0, Number(ran) - failed - skipped), failed, skipped, broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined, partial: !ruled }
+      if (verdict !== 'FAILED' && !/^$|-{70}$/.test(near(-2))) return undefined
+      return { passed: Math.max(0, Number(ran) - failed - skipped), failed, skipped, broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined }
     })
     const listed = captures(lines, /^(?:FAIL|ERROR): (\w+) \([\w.]+\)/)
     return { summaries, failures: listed.length > 0 ? listed : captures(lines, /^(\w+) \([\w.]+\) \.\.\. (?:FAIL|ERROR)$/) }

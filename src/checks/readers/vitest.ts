@@ -1,4 +1,3 @@
-import { jsonSummaries } from './jest.ts'
 import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 const UNHANDLED = 'an error was thrown outside the tests'
@@ -21,10 +20,15 @@ export const vitest: Reader = {
   failureLines: ['     Errors  1 error'],
   threshold: {
     option: /^--coverage(?!=false|\.enabled=false)/,
-    setting: /^(?=[^]*enabled: *true)[^]*thresholds/,
+    setting: /^(?=[^]*(?:--coverage|enabled:))[^]*(?:thresholds|--config|mergeConfig)/,
     files: ['vitest', 'vite'].flatMap(name => ['ts', 'mts', 'js', 'mjs'].map(extension => `${name}.config.${extension}`)),
     reported: 'last',
   },
+  readJson: lines => summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
+    const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(text)?.[1] ?? 0)
+    const broke = text.includes('"success":false') && field('Failed') === 0 ? 'a test file failed to run' : undefined
+    return { passed: field('Passed'), failed: field('Failed'), skipped: field('Pending') + field('Todo'), broke }
+  }),
   read(lines) {
     const summaries = summariesAt(lines, /^ +Tests {2}(no tests|\d+ \w.*\((\d+)\))$/, ([, tests = '', total = '0'], near) => {
       const files = /^ *Test Files {2}/.test(near(-1)) ? near(-1) : undefined
@@ -37,7 +41,7 @@ export const vitest: Reader = {
     })
     const named = captures(lines, /^ FAIL {2}(?:\S+ +)?\S+ > (.+)/)
     return {
-      summaries: summaries.length > 0 ? summaries : jsonSummaries(lines),
+      summaries,
       failures: named.length > 0 ? named : captures(lines, /^ ❯ (?:\S+ )?(\S+) +\(\d+ tests? \| \d+ failed/),
       broke: clauseIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ?? clauseIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED)
         ?? clauseIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, 'a test file failed to run'),

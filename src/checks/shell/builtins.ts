@@ -48,6 +48,7 @@ export function applyBuiltin(step: Step, context: Context): void {
       scope.args = scope.args?.slice(Number(args[0] ?? 1))
       return
     case 'export': case 'declare': case 'typeset': case 'local': case 'readonly':
+      if (args.some(arg => /^-\w*[fn]/.test(arg))) scope.unsure ??= `the line uses ${name} ${args[0]}`
       for (const operand of operands) {
         const [variable = '', ...value] = operand.split('=')
         if (!isKnown(variable)) scope.unsure ??= 'the line exports variables that it computes'

@@ -10,8 +10,8 @@ import { assign, environmentOf, newScope, statusMark, statusSourceOf, UNKNOWN } 
 import { expandText, expandWord } from './words.ts'
 import { embeddedSource, unwrap } from './wrappers.ts'
 
-export function newStep(argv: string[], { scope, project, tally, out, err, background, pipeline, doubt }: Context): Step {
-  if (tally.steps >= CHECK_LIMITS.commands) throw new RangeError('too many commands')
+export function newStep(argv: string[], { scope, project, tally, out, err, background, pipeline, doubt, depth }: Context): Step {
+  if (tally.steps >= CHECK_LIMITS.commands / (depth > 1 ? 2 : 1)) throw new RangeError('too many commands')
   return {
     type: 'step', index: tally.steps++, argv, out, err, background, pipeline, opens: [],
     cwd: scope.cwd ?? project.root, env: environmentOf(scope), errexit: scope.errexit,
@@ -53,12 +53,7 @@ function resolveProgram(step: Step, context: Context): void {
     TASK_RESOLVERS.some(resolver => resolver(step, tasks))
   }
   const embedded = embeddedSource(step)
-  const body = embedded && tasks.run(embedded.source, step.cwd, scope => {
-    setOptions(scope, embedded.options)
-    if (context.scope.functions.size > 0 && [...context.scope.functions.keys()].some(name => context.scope.exported.has(name))) {
-      scope.unsure = 'the line exports a function'
-    }
-  })
+  const body = embedded && tasks.run(embedded.source, step.cwd, scope => setOptions(scope, embedded.options))
   if (body) Object.assign(step, { body, through: 'process' })
   if (!step.task) step.reader = readerFor(step.argv)
 }

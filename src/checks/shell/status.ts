@@ -65,7 +65,7 @@ export function worldsOf(line: Flow, { targets, watch, mayFail }: Question): Wor
 
   function loop(flow: Flow, errexit: boolean, worlds: World[]): World[] {
     const nodes = nodesOf(flow)
-    const inside = nodes.filter(node => targets.has(node)).length
+    const inside = nodes.filter(node => node !== flow && targets.has(node)).length
     const mayExit = errexit || nodes.some(node => node.type === 'step' && (node.errexit || programOf(node) === 'exit'))
     let ends = either(worlds.map(world => ({ ...world, saved: undefined })))
     if (inside > 0) ends = ends.flatMap(world => [world, { ...world, passed: world.passed + inside }, { ...world, failed: true }])

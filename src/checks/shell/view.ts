@@ -24,7 +24,9 @@ function cut(name: 'head' | 'tail', args: string[]): { filter: Filter, files: st
   const joined = args.join('\n').replace(/(^|\n)(-[nc]|--lines|--bytes)\n/g, '$1$2').split('\n').filter(Boolean)
   const options = joined.filter(arg => arg.startsWith('-'))
   const count = options.length === 0 ? '10' : /^(?:-n?|--lines=?)(\d+)$/.exec(options.join(' '))?.[1]
-  return { filter: { by: name, kind: name, lines: count === undefined ? undefined : Number(count) }, files: joined.filter(arg => !arg.startsWith('-')) }
+  // A few bytes may begin in the middle of the summary, after "1 failed,".
+  const splits = options.some(option => /^(?:-c|--bytes)(?!=?\d{4})/.test(option))
+  return { filter: splits ? { by: name, kind: 'rewrite' } : { by: name, kind: name, lines: count === undefined ? undefined : Number(count) }, files: joined.filter(arg => !arg.startsWith('-')) }
 }
 
 function grep(name: string, args: string[]): { filter: Filter, files: string[] } {

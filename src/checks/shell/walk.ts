@@ -126,8 +126,14 @@ function walk(node: PipelineNode | AndOr, context: Context): Flow {
 
 function analyse(source: string, context: Context): Flow | undefined {
   if (source.length > CHECK_LIMITS.commandChars || context.depth > CHECK_LIMITS.nesting) return undefined
-  const script = parse(source)
-  return script.errors?.length ? undefined : statements(script.commands, { ...context, source, depth: context.depth + 1 })
+  try {
+    const script = parse(source)
+    return script.errors?.length ? undefined : statements(script.commands, { ...context, source, depth: context.depth + 1 })
+  } catch (error) {
+    // Too many commands, or brackets so deep that the stack overflows.
+    if (error instanceof RangeError) return undefined
+    throw error
+  }
 }
 
 export interface Analysis { flow: Flow, definitions: Definition[] }
@@ -136,11 +142,6 @@ export interface Analysis { flow: Flow, definitions: Definition[] }
 export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
   const tally = { steps: 0, definitions: [] }
   const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
-  try {
-    const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), { project, scope, source, depth: 0, background: false, tally, analyse, ...shown })
-    return flow && { flow, definitions: tally.definitions }
-  } catch (error) {
-    if (error instanceof RangeError) return undefined
-    throw error
-  }
+  const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), { project, scope, source, depth: 0, background: false, tally, analyse, ...shown })
+  return flow && { flow, definitions: tally.definitions }
 }

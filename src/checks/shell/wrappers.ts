@@ -85,5 +85,7 @@ export function embeddedSource({ argv: [name = '', ...args] }: Step): { source: 
   const at = flag ? args.findIndex(arg => flag.test(arg)) : -1
   const source = args[at + 1]
   if (at < 0 || source === undefined || !isKnown(source)) return undefined
+  // After a script's name, -c is the script's own option.
+  if (name.endsWith('sh') && args.slice(0, at).some(arg => !/^[-+]|^(?:pipefail|errexit|nounset)$/.test(arg))) return undefined
   return { source, options: name.endsWith('sh') ? args.slice(0, at + 1) : [] }
 }

@@ -1,0 +1,39 @@
+import { argumentsOf } from '../arguments.ts'
+import { assessJunit } from '../junit.ts'
+import type { Reader, Reading, Summary } from '../readers/reader.ts'
+import { tap } from '../readers/tap.ts'
+import type { Step } from '../shell/flow.ts'
+
+export interface ReporterReading extends Reading {
+  /** No summary that we read is due. */
+  quiet?: boolean
+  /** It was read from TAP, JUnit XML or JSON, in place of the tool's own report. */
+  foreignFormat?: boolean
+}
+
+const TO_FILE = /^(?:-[oO]|--(?:out|output-?file\S*|reporter-options?|reporter-outfile|test-reporter-destination))=(?!stdout$)/i
+
+function junitSummaries(lines: readonly string[]): Summary[] {
+  const start = lines.findIndex(line => /^<(?:\?xml |testsuites?[ >])/.test(line))
+  const end = lines.findLastIndex(line => /^<\/testsuites?>$/.test(line))
+  const { outcome, reason, ...counts } = assessJunit(start < 0 ? '' : lines.slice(start, end + 1).join('\n'))
+  return counts.passed === undefined ? [] : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? reason : undefined }]
+}
+
+/** Reads a tool's output in the form that the step asks of it. */
+export function readReporter(reader: Reader, step: Step, lines: readonly string[]): ReporterReading {
+  const usual = reader.read(lines)
+  const options = step.reader ? argumentsOf(step.argv, reader).options : []
+  const chosen = options.find(option => reader.options.quiet?.test(option))
+  if (chosen === undefined) return usual
+  const [name, format = ''] = chosen.split('=')
+  const alsoUsual = options.some(option => option.startsWith(`${name}=`) && !reader.options.quiet?.test(option))
+  if (alsoUsual || reader.kind === 'diagnostics') return { ...usual, quiet: true }
+
+  const shown = options.some(option => TO_FILE.test(option)) || lines.some(line => /^\w+ report written to /.test(line)) ? '' : format
+  const asTap = /^tap(?:-flat)?$/.test(shown) ? tap.read(lines) : undefined
+  const summaries = asTap?.summaries ?? (/^[jx]unit$/.test(shown) ? junitSummaries(lines) : shown === 'json' ? reader.readJson?.(lines) : undefined)
+  if (summaries) return { broke: usual.broke, idle: usual.idle, failures: [], ...asTap, summaries, foreignFormat: true }
+  // The tool prints no green summary here, so one that is there is a test's.
+  return { ...usual, summaries: usual.summaries.filter(({ failed, broke }) => failed || broke), quiet: true }
+}
