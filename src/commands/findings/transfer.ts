@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
 import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { plural } from '../../domain/wording.ts'
-import { exportFindings, importFindings } from '../../service/findings/index.ts'
+import { exportFindings, exportText, importFindings } from '../../service/findings/index.ts'
 import type { Call, Verb } from '../verb.ts'
 import { callerOf } from './options.ts'
 
@@ -59,11 +59,9 @@ export const transferVerbs: Verb[] = [
         return { text: `Exported ${plural(exported, 'finding')} to ${typed}.`, json: { exported } }
       }
       if (call.surface !== 'binary') throw new LedgerError('invalid-input', 'name the file to write, such as findings.jsonl.')
-      const lines: string[] = []
-      for await (const line of exportFindings(callerOf(call))) lines.push(line)
       // JSON leaves these control characters bare, and they would be dropped on the way to a terminal.
-      const text = lines.join('').trimEnd().replaceAll(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
-      return { text, json: args.flag('json') ? lines.map((line) => JSON.parse(line)) : null }
+      const text = (await exportText(callerOf(call))).trimEnd().replaceAll(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
+      return { text, json: args.flag('json') ? text.split('\n').filter(Boolean).map((line) => JSON.parse(line)) : null }
     },
   },
   {

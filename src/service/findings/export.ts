@@ -32,3 +32,9 @@ export async function* exportFindings(caller: Caller): AsyncGenerator<string> {
     await pause()
   }
 }
+
+export async function exportText(caller: Caller): Promise<string> {
+  let text = ''
+  for await (const line of exportFindings(caller)) text += line
+  return text
+}

@@ -3,7 +3,7 @@ export type { DraftRequest, PageRequest, PointerRequest } from '../../domain/fin
 export { addEvidence, assessFinding, refuteFinding, revalidateFinding, type Grounds } from './assess.ts'
 export type { Caller } from './caller.ts'
 export { applyPromotion, approvePromotion, linkDocument, previewPromotion, proposePromotion, rejectPromotion, type Promotion } from './documents.ts'
-export { exportFindings } from './export.ts'
+export { exportFindings, exportText } from './export.ts'
 export { importFindings, type Imported } from './import.ts'
 export { archiveFinding, editFinding, purgeFinding, restoreFinding, withdrawFinding, type EditRequest, type Purged } from './manage.ts'
 export { recordFinding, supersedeFinding, type Recorded } from './record.ts'

@@ -39,7 +39,7 @@ export function searchIds(book: Book, query: string, filter: Filter, limit: numb
   return [...head, ...ids.slice(RERANKED.search)].slice(offset, offset + limit)
 }
 
-export function closest(book: Book, text: string, filter: Filter): Ranked[] {
+function closest(book: Book, text: string, filter: Filter): Ranked[] {
   const terms = counted(book, termsOf(text).filter(({ prior }) => prior > 0))
   let postings = 0
   const telling = terms.filter(({ holders }) => holders > 0).sort((a, b) => b.prior * b.rarity - a.prior * a.rarity)
