@@ -51,6 +51,8 @@ export interface ToolExecution {
 export interface ToolResult {
   isError: boolean
   value?: unknown
+  /** Later hosts say where a shell call ran, which may differ from the session's folder. */
+  meta?: { cwd?: string }
   error?: { message: string; info?: { code?: string } }
 }
 

@@ -17,7 +17,7 @@ export interface WatchedLine {
   /** Undefined where the line can hold no check. */
   before?: Before
   /** Reads the workspace after the line. A line may have set up the project whose check it then ran. */
-  finish(overlapped: boolean): Promise<{ line: Line; aftermath: Aftermath } | undefined>
+  finish(overlapped: boolean, ranIn?: string): Promise<{ line: Line; aftermath: Aftermath } | undefined>
 }
 
 export async function watchLine(ledger: Ledger, place: Place, call: ShellCall, shell: ShellState | undefined): Promise<WatchedLine | undefined> {
@@ -36,10 +36,12 @@ export async function watchLine(ledger: Ledger, place: Place, call: ShellCall, s
     line,
     writes: writesBesideChecks(line.plan),
     before,
-    async finish(overlapped) {
+    async finish(overlapped, ranIn) {
       if (!before) return undefined
       const adopted = awaitsChecks(contract) ? await adoptNewChecks(ledger, contract, place) : contract
-      const known = adopted === contract ? line : await planTaskLine(ledger, adopted, place.cwd, call, shell, await lookAtTask(ledger, adopted, place.programs))
+      const known = adopted === contract && ranIn === undefined
+        ? line
+        : await planTaskLine(ledger, adopted, place.cwd, { ...call, workdir: ranIn ?? call.workdir }, shell, await lookAtTask(ledger, adopted, place.programs))
       return known.plan.runs.length > 0 ? { line: known, aftermath: await lookAfter(ledger, place, known, before, overlapped) } : undefined
     },
   }

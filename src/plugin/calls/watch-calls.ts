@@ -53,7 +53,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
         goesOn = kind !== 'foreground' && jobId !== undefined
         if (goesOn) return jobs.start(jobId ?? '', { agent, family, running, watched, epoch })
         const ending = endingOf(result)
-        const finished = ending && await watched?.finish(running.overlapped)
+        const finished = ending && await watched?.finish(running.overlapped, result.meta?.cwd)
         if (!finished) return
         const { proveLine } = await import('../../service/prove-line.ts')
         const details = { ...ending, observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch, startedBy: 'agent' } as const

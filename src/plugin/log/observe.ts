@@ -25,9 +25,9 @@ function usageFact({ provider, model }: Route, usage: Usage | undefined): FactOf
   return { kind: 'usage', provider, model, inputTokens, outputTokens, totalTokens, usageKind: 'exact' }
 }
 
-function toolResult(key: string, tool: string, args: unknown, content: Content, isError: boolean): Meaning | undefined {
+function toolResult(key: string, tool: string, args: unknown, content: Content, isError: boolean, ranIn?: string): Meaning | undefined {
   const call = shellCallOf(tool, args)
-  if (call) return { key, kind: 'shell-result', call, text: textOf({ content }), isError }
+  if (call) return { key, kind: 'shell-result', call: { ...call, workdir: ranIn ?? call.workdir }, text: textOf({ content }), isError }
   return mayWrite(tool, args) ? { key, kind: 'write' } : undefined
 }
 
@@ -64,10 +64,10 @@ const READERS = new Map<string, Reader>(Object.entries({
     return { key: `feedback:${textDigest.slice(0, 16)}@${time}`, kind: 'fact', fact: { kind: 'feedback', textDigest, seq } }
   },
   'tool/result': ({ data, sourceEventSeqs }, log) => {
-    const { message } = data as { message: ResultMessage }
+    const { message, meta } = data as { message: ResultMessage; meta?: { cwd?: string } }
     const call = log[sourceEventSeqs?.[0] ?? -1]?.data as { name?: string; arguments?: string } | undefined
     const { content = [], isError = false } = message.content.find(({ type }) => type === 'tool-result') ?? message
-    return toolResult(message.id, call?.name ?? '', call?.name === 'write' ? undefined : argumentsOf(call?.arguments), content, isError)
+    return toolResult(message.id, call?.name ?? '', call?.name === 'write' ? undefined : argumentsOf(call?.arguments), content, isError, meta?.cwd)
   },
   'tool/code-dispatch': readDispatch,
   'tool/ptc-dispatch': readDispatch,
