@@ -9,6 +9,8 @@ const SHARES = { details: 0.5, beginning: 0.7 }
 /** For the order of results, even a word that says nothing counts this much. */
 const LEAST_PRIOR = 0.3
 const REPEAT_BOOST = 1.4
+/** The word as it was typed comes before a translation. */
+const STAND_IN_SHARE = 0.75
 /** Softens the advantage of a very short statement. */
 const STATEMENT_PADDING = 8
 /** Pairs of Han letters overlap, so there are more of them than words. */
@@ -52,7 +54,7 @@ export function matcherFor(terms: readonly CountedTerm[]): (finding: Pick<Findin
     const found = new Map<string, { score: number; shared: number; rare: number }>()
     for (const { key, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
       const share = claim.includes(key) ? 1 : rest.includes(key) ? SHARES.details : beginning && claim.includes(beginning) ? SHARES.beginning : 0
-      const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1)
+      const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1) * (insteadOf === key ? 1 : STAND_IN_SHARE)
       if (score > (found.get(insteadOf)?.score ?? 0)) found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })
     }
     const total = (part: 'score' | 'shared' | 'rare'): number => sum(found.values().map((each) => each[part]))

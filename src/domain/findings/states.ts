@@ -1,6 +1,6 @@
 // The rules that tie a finding's epistemic state to its evidence.
 import { digestOf } from '../ids.ts'
-import type { Actor, Cited, CitedRun, EpistemicState, Finding } from './records.ts'
+import type { Actor, Cited, CitedRun, EpistemicState, Finding, FindingEvent } from './records.ts'
 
 const located = (relation: Cited['relation']) => (cited: Cited): boolean => cited.relation === relation && cited.source.metadata.located === true
 export const isLocatedSupport = located('supports')
@@ -31,6 +31,9 @@ export function objectionTo(state: EpistemicState, { claimKind }: Pick<Finding, 
   }
   return undefined
 }
+
+export const wasRefutedSinceSupport = (history: readonly FindingEvent[]): boolean =>
+  history.findLast(({ after }) => after?.epistemicState === 'refuted' || after?.epistemicState === 'supported')?.after?.epistemicState === 'refuted'
 
 /** Case, width, spacing and the closing full stop do not make another claim. */
 export const normaliseText = (text: string): string =>

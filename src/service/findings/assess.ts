@@ -2,10 +2,10 @@
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { epistemicStateSchema, type Cited, type EpistemicState } from '../../domain/findings/records.ts'
 import { optionalReasonSchema, pointersSchema, reasonSchema, type Pointer, type PointerRequest } from '../../domain/findings/requests.ts'
-import { groundsOf, isLocatedSupport, objectionTo, stateAfter } from '../../domain/findings/states.ts'
+import { groundsOf, isLocatedSupport, objectionTo, stateAfter, wasRefutedSinceSupport } from '../../domain/findings/states.ts'
 import { shortId } from '../../domain/ids.ts'
 import { listed } from '../../domain/wording.ts'
-import { demoteCitation, evidenceOf } from '../../persistence/findings/tables.ts'
+import { demoteCitation, eventsOf, evidenceOf } from '../../persistence/findings/tables.ts'
 import { dossierOf, groundReason } from './applicability.ts'
 import { enter, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
@@ -43,8 +43,8 @@ export async function assessFinding(caller: Caller, id: string, request: Grounds
     const added = link(book, finding.id, evidence)
     const objection = objectionTo(state, finding, evidenceOf(book.sql, finding.id), book.actor.type)
     if (objection) throw new LedgerError('invalid-input', `${shortId(finding.id)} stays ${finding.epistemicState}: ${objection}.`)
-    if (state === 'supported' && finding.epistemicState === 'refuted' && book.actor.type !== 'user' && !added.some(isLocatedSupport)) {
-      throw new LedgerError('invalid-input', `${shortId(finding.id)} stays refuted: cite new supporting evidence that the ledger can locate.`)
+    if (state === 'supported' && book.actor.type !== 'user' && !added.some(isLocatedSupport) && wasRefutedSinceSupport(eventsOf(book.sql, finding.id))) {
+      throw new LedgerError('invalid-input', `${shortId(finding.id)} stays ${finding.epistemicState}: it was refuted, so cite new supporting evidence that the ledger can locate.`)
     }
     change(book, finding, { epistemicState: state }, state === 'refuted' ? 'refuted' : 'assessed', reason, summaryOf(added))
   })
@@ -76,7 +76,9 @@ export async function revalidateFinding(caller: Caller, id: string, request: Gro
     const standing = await groundReason(environment, cited, dossier)
     if (standing?.applicability === 'needs_revalidation') stale.push({ ...cited, why: standing.text })
   }
-  const isRenewal = ({ source }: Cited): boolean => !dossier.evidence.some((old) => old.source.id === source.id && (source.metadata.run || stale.some((each) => each.source.id === source.id)))
+  // The run that flipped does not renew the one that it opposes, and neither does the stale source itself.
+  const isRenewal = ({ source: { id: sourceId, metadata: { run } } }: Cited): boolean =>
+    !stale.some(({ source }) => source.id === sourceId || (run && run.check === source.metadata.run?.check && run.outcome !== source.metadata.run.outcome))
   if (stale.length > 0 && !groundsOf(dossier.finding, fresh).some(isRenewal)) {
     if (caller.actor.type !== 'user') {
       throw new LedgerError('invalid-input', `${listed(stale.map(({ why }) => why))}. Cite evidence that shows it still holds, or supersede or refute it.`)

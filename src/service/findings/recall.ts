@@ -2,14 +2,15 @@ import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { groundsOf } from '../../domain/findings/states.ts'
 import { estimateTokens } from '../../domain/findings/terms.ts'
 import { shortId } from '../../domain/ids.ts'
-import { oneLine } from '../../domain/wording.ts'
+import { listed, oneLine } from '../../domain/wording.ts'
 import { alwaysRecalled } from '../../persistence/findings/catalogue.ts'
-import { eventsOf } from '../../persistence/findings/tables.ts'
+import { eventsOf, findingById, relationsOf } from '../../persistence/findings/tables.ts'
 import { dossierOf, type Dossier } from './applicability.ts'
 import { briefOf, quoted } from './briefing.ts'
 import { enter, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
 import type { Book } from './journal.ts'
+import { isVisible } from './look-up.ts'
 import { relevantTo } from './rank.ts'
 import { viewOf } from './views.ts'
 
@@ -22,15 +23,20 @@ export interface Recall {
   ids: string[]
 }
 
-/** What follows the claim: why it was ruled out, its details if they are short, and where to look. */
-function remarksOn({ sql }: Book, { finding, evidence }: Dossier): string {
+/** What follows the claim: why it was ruled out, its details if they are short, where to look, and what contradicts it. */
+function remarksOn(book: Book, { finding, evidence }: Dossier): string {
+  const { sql } = book
   const { id, details, epistemicState } = finding
   const refutation = epistemicState === 'refuted' && eventsOf(sql, id).findLast(({ eventType }) => eventType === 'refuted')?.reason
   const source = groundsOf(finding, evidence).findLast((cited) => cited.source.metadata.file)?.source
+  const rivals = relationsOf(sql, id).filter(({ relation }) => relation === 'contradicts')
+    .map(({ fromFindingId, toFindingId }) => findingById(sql, fromFindingId === id ? toFindingId : fromFindingId))
+    .flatMap((other) => (isVisible(book, other) && other.lifecycleState === 'current' && other.epistemicState !== 'refuted' ? shortId(other.id) : []))
   return [
     refutation && ` ruled out because ${quoted(oneLine(refutation, 200))}`,
     details && (estimateTokens(details) <= SHORT_DETAILS_TOKENS ? ` details ${quoted(details)}` : ' (has details)'),
     source && ` see ${quoted(source.locator ? `${source.sourceRef}:${source.locator}` : source.sourceRef)}`,
+    rivals.length > 0 && ` conflicts with ${listed(rivals)}`,
   ].filter(Boolean).join('')
 }
 

@@ -71,7 +71,7 @@ async function store(visit: Visit, draft: Draft, replaced?: { id: string; reason
     if (withdrawn) return { id: withdrawn.id, duplicate: true, similar: [] }
 
     const mayChange = twin?.projectId !== null || book.actor.type === 'user'
-    const finding = twin ? cite(book, twin, mayChange ? evidence : [], 'recorded again') : createFinding(book, draft, scope, evidence, projectId, replaced?.reason)
+    const finding = twin ? cite(book, twin, mayChange ? evidence : [], 'recorded again') : createFinding(book, draft, scope, evidence, projectId)
     if (old) addRelation(book, finding, 'supersedes', old, replaced.reason)
     noteOnTask(sidecar, visit.place.sessionId, 'recorded', [finding.id])
     return { id: finding.id, duplicate: twin !== undefined, similar: twin ? [] : neighboursOf(book, finding).map(({ id, statement }) => ({ id, statement })) }
