@@ -9,13 +9,15 @@ import { putTask, START } from '../test/export/tasks.mjs'
 
 const BINARY = fileURLToPath(new URL('../src/cli/main.ts', import.meta.url))
 const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))'
+// V8 lets garbage pile up where it may. Under a cap, the peak is what the job needs.
+const HEAP_CAP = ['--max-old-space-size=48', '--max-semi-space-size=4']
 const usage = Array.from({ length: 5 }, () => ({ inputTokens: 400, outputTokens: 50, totalTokens: 1050 }))
 
 async function measure(tasks) {
   const home = mkdtempSync(join(tmpdir(), 'outcome-bench-'))
   const results = {}
   function outcome(name, ...args) {
-    const { stdout, stderr, status } = spawnSync(process.execPath, ['--import', REPORT_USAGE, BINARY, ...args, '--json'], { cwd: home, env: { DSH_HOME: home }, encoding: 'utf8' })
+    const { stdout, stderr, status } = spawnSync(process.execPath, [...HEAP_CAP, '--import', REPORT_USAGE, BINARY, ...args, '--json'], { cwd: home, env: { DSH_HOME: home }, encoding: 'utf8' })
     if (status !== 0) throw new Error(stdout + stderr)
     const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1))
     results[name] = { seconds: (userCPUTime + systemCPUTime) / 1e6, mib: maxRSS / 1024 }

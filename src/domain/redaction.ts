@@ -40,7 +40,7 @@ const RULES: readonly Rule[] = [
   { name: 'email address', class: 'personal-data', pattern: /(?<![\w.+-])(?!git@)[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,}/g },
   { name: 'identity number', class: 'personal-data', pattern: /(?<![0-9A-Za-z])[1-9]\d{5}(?:19|20)\d{2}[01]\d[0-3]\d{4}[\dXx](?![0-9A-Za-z])/g },
   { name: 'mobile number', class: 'personal-data', pattern: /(?<![0-9A-Za-z-])(?:\+?86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?![0-9A-Za-z])/g },
-  { name: 'absolute path', class: 'path', pattern: /(?:file:\/\/|(?<![A-Za-z0-9])[A-Za-z]:[\\/](?!\/)|\\\\(?=\w)|(?<![\w./*~\]-])~?\/(?=[^\s/*]))[^\s"'`,;)，。；、]*/g },
+  { name: 'absolute path', class: 'path', pattern: /(?:file:\/\/|(?<![A-Za-z0-9])[A-Za-z]:[\\/](?!\/)|\\\\(?=\w)|(?<![\w./*~\]-])~?\/(?!\w+>)(?=[^\s/*]))[^\s"'`,;)，。；、]*/g },
 ]
 
 export interface Redaction {

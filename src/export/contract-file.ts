@@ -7,7 +7,7 @@ import { INPUT_LIMITS } from '../domain/limits.ts'
 import { nat } from '../domain/primitives.ts'
 import { redact, REDACTED, redactSecrets, redactSecretsIn } from '../domain/redaction.ts'
 import { listed, oneLine } from '../domain/wording.ts'
-import { faultsOf, fieldName, jsonFaultPosition } from './faults.ts'
+import { faultsOf, fieldName, jsonFault } from './faults.ts'
 import { withoutRoot } from './scrub.ts'
 
 export const CONTRACT_FORMAT = 'outcome-loop.contract.v1'
@@ -85,8 +85,7 @@ export function parseContractFile(text: string, label: string): { file: Contract
   try {
     value = JSON.parse(text)
   } catch (error) {
-    const position = jsonFaultPosition(error)
-    throw invalid(`not valid JSON${position ? `, at line ${position.line}, column ${position.column}` : ''}. JSON allows no comment and no trailing comma.`)
+    throw invalid(`${jsonFault(error, true)}. The file must be one JSON object, without comments or trailing commas.`)
   }
   const { schema_version: version, criteria } = (value ?? {}) as Members
   if (typeof version === 'string' && version !== CONTRACT_FORMAT) {

@@ -13,8 +13,11 @@ export function faultsOf({ issues }: z.ZodError): string[] {
   })
 }
 
-/** V8's own message quotes the text, so only its position is kept. */
-export function jsonFaultPosition(error: unknown): { line: number; column: number } | undefined {
-  const [, line, column] = /\(line (\d+) column (\d+)\)$/.exec((error as Error).message) ?? []
-  return line ? { line: Number(line), column: Number(column) } : undefined
+/** V8's own message quotes the text around the fault, which may be anything. */
+export function jsonFault(error: unknown, hasLines: boolean): string {
+  const { message } = error as Error
+  const [, line, column] = /\(line (\d+) column (\d+)\)$/.exec(message) ?? []
+  const [, token] = /^Unexpected token '(.)'/u.exec(message) ?? []
+  if (line) return `not valid JSON, at ${hasLines ? `line ${line}, ` : ''}column ${column}`
+  return `not valid JSON, ${token ? `at an unexpected ${JSON.stringify(token)}` : message.startsWith('Unexpected end') ? 'because it is empty or cut short' : 'as a whole'}`
 }

@@ -20,7 +20,7 @@ const RULES = [
   { rule: 'further lines', class: 'code', pattern: /(\S[ \t]*)[\r\n]\s*\S[^]*/g },
   // The common rule ends a path at its first space.
   { rule: 'absolute path', class: 'path', pattern: /((?<!\w)["'“`])(?:~?\/|[A-Za-z]:[\\/])[^\s"'”`]+(?: [^\s"'”`/\\]+){1,4}[/\\][^"'”`]*/g },
-  { rule: 'absolute path', class: 'path', pattern: /((?<!\S)-[A-Za-z])\/[^\s"'`,;)]+/g },
+  { rule: 'absolute path', class: 'path', pattern: /((?<!\S)-[A-Za-z]|:-)\/[^\s"'`,;)]+/g },
 ] as const
 
 /** Paths inside the workspace keep their meaning without naming the machine. */

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { LedgerError } from '../domain/errors.ts'
 import { EXPORT_LIMITS } from '../domain/limits.ts'
-import { faultsOf, jsonFaultPosition } from './faults.ts'
+import { faultsOf, jsonFault } from './faults.ts'
 import { atPath, type UserPath } from './out-file.ts'
 import { EXPORT_FORMAT, exportRecordSchema } from './schema.ts'
 
@@ -17,8 +17,7 @@ function faultsOfLine(line: string): string[] {
   try {
     value = JSON.parse(line)
   } catch (error) {
-    const column = jsonFaultPosition(error)?.column
-    return [`not valid JSON${column ? `, at column ${column}` : ''}`]
+    return [jsonFault(error, false)]
   }
   const version = (value as { schema_version?: unknown } | null)?.schema_version
   // Under another version every field may differ, and one fault says it all.

@@ -63,6 +63,8 @@ const withSpecification = (specification) => ({ ...FILE, criteria: [{ specificat
 
 test.each([
   ['{\n  "a": 1,\n}', 'line 3'],
+  ['// mine\n{}', 'unexpected "/"'],
+  ['', 'empty or cut short'],
   [{ ...FILE, schema_version: 'outcome-loop.contract.v2' }, 'reads outcome-loop.contract.v1'],
   [{ criteria: [] }, 'schema_version: missing'],
   [withSpecification({ kind: 'command-exit', comand: 'make' }), 'criteria[0].specification.command: missing. Unknown keys: criteria[0].specification.comand'],

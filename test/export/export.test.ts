@@ -54,6 +54,7 @@ describe('a record', () => {
     ['ask jo@example.test', 'jo@'], ['联系13800138000确认', '13800138000'], ['身份证110101199003074514', '110101199003074514'],
     ['see /home/jo/notes.txt', '/home/jo'], ['文件在/home/jo/笔记.txt里', '/home/jo'], ['open C:\\Users\\jo\\a.txt', 'Users'], ['cat "/Users/Jo Ann/tax return.pdf"', 'Ann'],
     ['cc -I/opt/private/include a.c', '/opt/private'], ['cd /srv/work/shop/api && make', '/srv/work'], ['PATH=./bin:/opt/private/bin make', '/opt/private'],
+    ['make OUT=${OUT:-/opt/private}', '/opt/private'],
     ['node -e "assert(price(3) === 9)"', 'price(3)'], ['python3 -c \'import secretmod\'', 'secretmod'], ['python - <<EOF import secretmod EOF', 'secretmod'],
     ['matches ```const x = secretFn()```', 'secretFn'], ['it failed:\n  at secretFn (a.js:1)', 'secretFn'],
   ])('does not hold what is planted in %j', async (text, planted) => {
@@ -63,7 +64,7 @@ describe('a record', () => {
     expect(new Set(preview.redactions.map(({ field }) => field))).toEqual(new Set(['task.criteria[0].description', 'trajectory.model_routes[0].model', 'verification.criteria[0].note']))
   })
 
-  test.each(['pytest tests/unit -k "a or b"', 'bash -c "npm test"', 'go test ./...', 'src/cart.js changed, and/or 3/4 tests failed', '测试全部通过'])('keeps %j', async (description) => {
+  test.each(['pytest tests/unit -k "a or b"', 'bash -c "npm test"', 'go test ./...', 'src/cart.js changed, and/or 3/4 tests failed', '测试全部通过', 'shows <b>0</b>'])('keeps %j', async (description) => {
     expect((await recordsOf(await testLedger([{ description }])))[0].task.criteria[0].description).toBe(description)
   })
 })
