@@ -24,6 +24,7 @@ export const documentVerbs: Verb[] = [
     words: [2, 2],
     async run(args, call) {
       const [path = '', anchor] = (args.words[1] ?? '').split(/#(?=[^/]+$)/)
+      await call.resolvePath(path)
       return changed('Linked', await linkDocument(callerOf(call), idOf(args), { path, anchor, type: choice(args, 'type', linkTypeSchema.options) }))
     },
   },
@@ -33,7 +34,11 @@ export const documentVerbs: Verb[] = [
     summary: 'Propose a finding as a rule in AGENTS.md, and see the diff.',
     options: { to: 'value', reason: 'value' },
     words: [1, 1],
-    run: async (args, call) => promotionReply(call, await proposePromotion(callerOf(call), idOf(args), { path: args.value('to'), reason: args.value('reason') })),
+    async run(args, call) {
+      const path = args.value('to') ?? (call.surface === 'binary' ? undefined : 'AGENTS.md')
+      if (path !== undefined) await call.resolvePath(path)
+      return promotionReply(call, await proposePromotion(callerOf(call), idOf(args), { path, reason: args.value('reason') }))
+    },
   },
   {
     name: 'diff',

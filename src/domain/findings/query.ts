@@ -15,7 +15,7 @@ export interface Term {
   insteadOf?: string
 }
 
-export const keyOf = (words: readonly string[]): string => ` ${words.map(stem).join(' ')} `
+export const keyOf = (words: readonly string[]): string => words.map(stem).join(' ')
 
 const NUMBER_GROUP = /(?<![A-Za-z\d])v?\d+(?:[.-]\d+)+/g
 const PHRASE_PRIOR = 0.5
@@ -48,9 +48,9 @@ function numberTerms(group: string): Term[] {
 
 function translationsOf(sequence: readonly string[]): Term[] {
   meanings ??= GLOSSARY.map((spellings) => spellings.map((spelling) => wordsOf(spelling).sequence).map((words) => ({ words, key: keyOf(words), han: isUnspaced(words[0] ?? '') })))
-  const asked = keyOf(sequence)
+  const [asked, single] = [` ${keyOf(sequence)} `, new Set(sequence.map(stem))]
   return meanings.flatMap((spellings) => {
-    const used = spellings.find(({ key }) => asked.includes(key))
+    const used = spellings.find(({ key, words }) => (words.length > 1 ? asked.includes(` ${key} `) : single.has(key)))
     if (!used) return []
     const prior = Math.max(...(spellings.find(({ han }) => !han)?.words ?? []).map(priorOf))
     return spellings.filter((other) => other !== used).map(({ words, han }) => ({ words, prior: prior * (han === used.han ? SYNONYM_SHARE : TRANSLATION_SHARE), spare: true, insteadOf: used.key }))
@@ -64,10 +64,11 @@ export function termsOf(query: string): Term[] {
   const { sequence, extras } = wordsOf(prose)
   const seams = seamsOf(text)
   const translations = translationsOf(sequence)
-  const known = new Set(translations.map(({ insteadOf }) => insteadOf))
+  const known = new Map(translations.toSorted((a, b) => a.prior - b.prior).map(({ insteadOf, prior }) => [insteadOf, prior / TRANSLATION_SHARE]))
   const whole = new Set(prose.toLowerCase().match(/[\p{sc=Latin}\d]+/gu))
   const priorHere = (word: string): number => {
-    if (seams.has(word) && !known.has(keyOf([word]))) return Math.min(priorOf(word), SEAM_PRIOR)
+    // A pair of letters that the glossary knows is a whole word.
+    if (isUnspaced(word)) return known.get(word) ?? Math.min(priorOf(word), seams.has(word) ? SEAM_PRIOR : 1)
     // GitHub is one word, not git and hub and github.
     return /^[a-z\d]+$/.test(word) && !whole.has(word) ? priorOf(word) * PART_SHARE : priorOf(word)
   }

@@ -6,11 +6,11 @@ import { priorOf, stem } from './vocabulary.ts'
 
 /** What a word is worth where it is found only in the details, or only as the beginning of a longer word. */
 const SHARES = { details: 0.5, beginning: 0.7 }
+/** The index holds all of the details; the order rests on this many characters. */
+const DETAILS_READ = 1_000
 /** For the order of results, even a word that says nothing counts this much. */
 const LEAST_PRIOR = 0.3
 const REPEAT_BOOST = 1.4
-/** The word as it was typed comes before a translation. */
-const STAND_IN_SHARE = 0.75
 /** Softens the advantage of a very short statement. */
 const STATEMENT_PADDING = 8
 /** Pairs of Han letters overlap, so there are more of them than words. */
@@ -40,21 +40,27 @@ export interface Match {
 
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0)
 
-function keysOf(text: string): string {
+/** Tells whether a text holds a term. Most terms are one word, and need no scan. */
+function holderOf(text: string): { keys: string; holds(key: string, isPhrase: boolean): boolean } {
   const { sequence, extras } = wordsOf(text)
-  return keyOf([...sequence, ...extras])
+  const stems = [...sequence, ...extras].map(stem)
+  const [single, keys] = [new Set(stems), ` ${stems.join(' ')} `]
+  return { keys, holds: (key, isPhrase) => (isPhrase ? keys.includes(` ${key} `) : single.has(key)) }
 }
 
 export function matcherFor(terms: readonly CountedTerm[]): (finding: Pick<Finding, 'statement' | 'details' | 'tags'>) => Match {
-  const keyed = terms.map((term) => ({ ...term, key: keyOf(term.words), beginning: /^ [a-z]{4,}(?= $)/.exec(keyOf(term.words))?.[0] }))
+  const keyed = terms.map((term) => {
+    const key = keyOf(term.words)
+    return { ...term, key, isPhrase: term.words.length > 1, beginning: /^[a-z]{4,}$/.test(key) ? ` ${key}` : undefined }
+  })
   const asked = sum(terms.filter(({ spare }) => !spare).map(({ prior }) => prior))
   return ({ statement, details, tags }) => {
-    const [claim, rest] = [keysOf(`${statement}\n${tags.join('\n')}`), keysOf(details ?? '')]
+    const [claim, rest] = [holderOf(`${statement}\n${tags.join('\n')}`), holderOf(details?.slice(0, DETAILS_READ) ?? '')]
     // A word counts once, in whichever spelling is found best.
     const found = new Map<string, { score: number; shared: number; rare: number }>()
-    for (const { key, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
-      const share = claim.includes(key) ? 1 : rest.includes(key) ? SHARES.details : beginning && claim.includes(beginning) ? SHARES.beginning : 0
-      const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1) * (insteadOf === key ? 1 : STAND_IN_SHARE)
+    for (const { key, isPhrase, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
+      const share = claim.holds(key, isPhrase) ? 1 : rest.holds(key, isPhrase) ? SHARES.details : beginning && claim.keys.includes(beginning) ? SHARES.beginning : 0
+      const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1)
       if (score > (found.get(insteadOf)?.score ?? 0)) found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })
     }
     const total = (part: 'score' | 'shared' | 'rare'): number => sum(found.values().map((each) => each[part]))

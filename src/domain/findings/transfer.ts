@@ -26,6 +26,7 @@ export type ClaimRow = z.output<typeof claimSchema>
 const wholeSchema = z.strictObject({
   format: z.literal(FORMAT),
   ...findingSchema.omit({ projectId: true }).shape,
+  id: z.string().regex(/^olf-[0-9a-f]{1,64}$/, 'expected the id of a finding'),
   statement: storedText(FINDING_LIMITS.statementCharacters),
   details: storedText(FINDING_LIMITS.detailsCharacters).nullable(),
   tags: tagsSchema,

@@ -31,10 +31,21 @@ const COMMON_WORDS = words(`
 `)
 
 /** Enough of a stemmer to tell which words a candidate shares. The index itself uses Porter's. */
-export function stem(word: string): string {
+function cutEnding(word: string): string {
   if (!/^[a-z]{4,}$/.test(word)) return word
   const singular = word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '')
   return singular.replace(/(?<=.{3})(?:ied|ing|ed)$|(?<=.{4})(?:ation|ator|ated|ating|ate|ion|ment|ly)$/, '').replace(/(?<=.{3})[ey]$/, '').replace(/(?<=..)([^aeiou])\1$/, '$1')
+}
+
+const REMEMBERED_STEMS = 20_000
+const stems = new Map<string, string>()
+
+export function stem(word: string): string {
+  const known = stems.get(word)
+  if (known !== undefined) return known
+  if (stems.size >= REMEMBERED_STEMS) stems.clear()
+  stems.set(word, cutEnding(word))
+  return stem(word)
 }
 
 const COMMON = new Set([...COMMON_WORDS.map(stem), 'using', 'used', 'use'])

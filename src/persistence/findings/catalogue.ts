@@ -91,6 +91,18 @@ export function selectMatching(sql: Sql, projectId: string, filter: Filter, phra
   return selection(sql, `${tables} WHERE finding_search MATCH ? AND ${conditions}`, 'bm25(finding_search, 2, 1, 2), position DESC', [expression, ...parameters])
 }
 
-// These two count over all projects: they measure how telling a word is, and show nothing.
-export const countHolders = (sql: Sql, words: readonly string[]): number => countOf(sql, 'finding_search WHERE finding_search MATCH ?', phrase(words))
+/** Of these places in the index, the findings that pass the filter, in the same order. */
+export function idsAt(sql: Sql, projectId: string, filter: Filter, positions: readonly number[], limit: number): string[] {
+  const [conditions, ...parameters] = conditionsOf(projectId, filter)
+  const tables = 'json_each(?) AS wanted CROSS JOIN finding_keys ON position = wanted.value CROSS JOIN findings ON findings.id = finding_id'
+  return sql.all<{ id: string }>(`SELECT findings.id FROM ${tables} WHERE ${conditions} LIMIT ?`, JSON.stringify(positions), ...parameters, limit).map(({ id }) => id)
+}
+
+// These two look at all projects: they measure how telling a word is, and show nothing.
 export const countIndexed = (sql: Sql): number => sql.get<{ n: number | null }>('SELECT max(position) AS n FROM finding_keys')?.n ?? 0
+
+/** The places in the index of the first findings that hold the words, ascending. */
+export function holdersOf(sql: Sql, words: readonly string[], limit: number): number[] {
+  const query = 'SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM finding_search WHERE finding_search MATCH ? LIMIT ?)'
+  return JSON.parse(sql.get<{ list: string }>(query, phrase(words), limit)?.list ?? '[]') as number[]
+}

@@ -29,10 +29,13 @@ export function lookUpToChange(book: Book, typed: string): Finding {
   return finding
 }
 
+export const successorOf = ({ sql }: Book, { id }: Finding): string | undefined =>
+  relationsOf(sql, id).findLast(({ relation, toFindingId }) => relation === 'supersedes' && toFindingId === id)?.fromFindingId
+
 export function lookUpCurrent(book: Book, typed: string): Finding {
   const finding = lookUpToChange(book, typed)
   if (finding.lifecycleState === 'current') return finding
-  const successor = relationsOf(book.sql, finding.id).findLast(({ relation, toFindingId }) => relation === 'supersedes' && toFindingId === finding.id)
-  const advice = successor ? `Use its successor, ${shortId(successor.fromFindingId)}` : 'A person can restore it'
+  const successor = successorOf(book, finding)
+  const advice = successor ? `Use its successor, ${shortId(successor)}` : 'A person can restore it'
   throw new LedgerError('invalid-input', `${shortId(finding.id)} is ${finding.lifecycleState}. ${advice}.`)
 }

@@ -11,7 +11,7 @@ import { Busy } from '../../persistence/sql.ts'
 import { enter, personOnly, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
 import { change, type Book, type Patch } from './journal.ts'
-import { lookUp, lookUpCurrent, lookUpToChange } from './look-up.ts'
+import { lookUp, lookUpCurrent, lookUpToChange, successorOf } from './look-up.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 
 function refuseTwin({ sql, projectId }: Book, finding: Finding): void {
@@ -24,7 +24,7 @@ async function setLifecycle(caller: Caller, id: string, state: 'withdrawn' | 'ar
   await visit.write((book) => {
     const finding = lookUpToChange(book, id)
     if (finding.lifecycleState === state) return
-    if (finding.lifecycleState === 'superseded' || state !== 'current') lookUpCurrent(book, id)
+    if (state !== 'current' || successorOf(book, finding)) lookUpCurrent(book, id)
     if (state === 'current') refuseTwin(book, finding)
     change(book, finding, { lifecycleState: state }, state === 'current' ? 'restored' : state, reason)
   })

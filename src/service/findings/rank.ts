@@ -3,22 +3,25 @@ import { literalOf, termsOf, type Term } from '../../domain/findings/query.ts'
 import type { Finding } from '../../domain/findings/records.ts'
 import { isRelevant, matcherFor, rarityOf, similarity, type CountedTerm, type Match } from '../../domain/findings/relevance.ts'
 import type { Filter } from '../../domain/findings/requests.ts'
-import { countHolders, countIndexed, selectMatching } from '../../persistence/findings/catalogue.ts'
+import { countIndexed, holdersOf, idsAt, selectMatching } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
 import type { Book } from './journal.ts'
 
 const RERANKED = { search: 100, recall: 25 }
-/** Recall follows the most telling words until they lead to this many findings, so that a large ledger costs little more. */
-const POSTINGS_READ = 1_000
+/** A word that more findings hold is too frequent to single one out, and its frequency is estimated. So a large ledger costs little more. */
+const HOLDERS_READ = 1_000
+const HOLDERS_READ_IN_ALL = 20_000
 const SIMILAR = 0.6
 
 type Ranked = Match & { finding: Finding }
 
-function counted({ sql }: Book, terms: readonly Term[]): CountedTerm[] {
+function counted({ sql }: Book, terms: readonly Term[]): (CountedTerm & { positions: number[] })[] {
   const size = countIndexed(sql)
+  const limit = Math.min(HOLDERS_READ, Math.ceil(HOLDERS_READ_IN_ALL / (terms.length || 1)))
   return terms.map((term) => {
-    const holders = countHolders(sql, term.words)
-    return { ...term, holders, rarity: rarityOf(holders, size) }
+    const positions = holdersOf(sql, term.words, limit)
+    const holders = positions.length < limit ? positions.length : limit * size / (positions.at(-1) ?? size)
+    return { ...term, positions, holders, rarity: rarityOf(holders, size) }
   })
 }
 
@@ -41,10 +44,13 @@ export function searchIds(book: Book, query: string, filter: Filter, limit: numb
 
 function closest(book: Book, text: string, filter: Filter): Ranked[] {
   const terms = counted(book, termsOf(text).filter(({ prior }) => prior > 0))
-  let postings = 0
-  const telling = terms.filter(({ holders }) => holders > 0).sort((a, b) => b.prior * b.rarity - a.prior * a.rarity)
-    .filter(({ holders }, index) => (postings += holders) <= POSTINGS_READ || index === 0)
-  return ranked(book, terms, selectMatching(book.sql, book.projectId, filter, telling.map(({ words }) => words)).ids(RERANKED.recall))
+  const weights = new Map<number, number>()
+  for (const { positions, holders, prior, rarity } of terms) {
+    // Where only some holders were read, being among them is partly luck.
+    for (const position of positions) weights.set(position, (weights.get(position) ?? 0) + prior * rarity * positions.length / holders)
+  }
+  const heaviest = [...weights].sort(([older, a], [newer, b]) => b - a || newer - older).map(([position]) => position)
+  return ranked(book, terms, idsAt(book.sql, book.projectId, filter, heaviest, RERANKED.recall))
 }
 
 /** The findings that a prompt is about, best first. */
