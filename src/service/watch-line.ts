@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { LinePlan, PlannedRun, ShellState } from '../checks/line.ts'
 import type { Assessment } from '../checks/types.ts'
@@ -34,7 +35,7 @@ export async function planTaskLine(ledger: Ledger, contract: Contract, cwd: stri
   const known = isSnapshot(look) ? look : await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
   const files = projectFiles(() => (known ? [...listFiles(known)].map(({ path }) => path).filter((path) => !path.startsWith('../') && isTestFile(path)) : []))
   const workdir = call.workdir === undefined ? cwd : await realPathOf(resolve(cwd, call.workdir)).catch(() => '')
-  const plan = planLine({ command, dialect, root, workdir, files, shell, checks: checks.map((check) => ({ id: check.criterion.id, command: check.command })) })
+  const plan = planLine({ command, dialect, root, workdir, files, shell, home: homedir(), checks: checks.map((check) => ({ id: check.criterion.id, command: check.command })) })
   return { contract, command, plan }
 }
 

@@ -1,3 +1,4 @@
+import { captures } from '../readers/reader.ts'
 import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
 import { isReliable } from '../shell/programs.ts'
 import { isKnown, STATUS_MARK } from '../shell/scope.ts'
@@ -24,8 +25,10 @@ export interface Ending {
   complaints: ReadonlySet<string> | undefined
 }
 
-export const complaintsIn = (lines: readonly string[]): Set<string> =>
-  new Set(lines.flatMap(line => /^(?:\S*sh: (?:-c: )?(?:line )?(?:\d+: )?)?(cd|pushd|popd|source|\.|cat|head|tail|tee|wc|mkdir|rm|touch|sleep|export): |^\S*sh: .*: (?:No such file|Permission denied|Is a dir|Read-only)/.exec(line)?.map(name => name ?? '>')[1] ?? []))
+const COMPLAINT = /^(?:\S*sh: (?:(?:line )?\d+: )?)?(cd|pushd|popd|source|\.|cat|head|tail|tee|wc|mkdir|rm|touch|sleep|export): |^\S*sh: .*: (?:No such file|Permission denied|Is a dir|Read-only)/
+
+/** A redirect that failed is named `>`. */
+export const complaintsIn = (lines: readonly string[]): Set<string> => new Set(captures(lines, COMPLAINT).map(name => name || '>'))
 
 function mayFailGiven({ complaints }: Ending): (step: Step) => boolean {
   return step => {

@@ -39,7 +39,7 @@ export function countsOf(reports: readonly Report[]): Counts {
 /** `isCut` tells whether the first lines of a summary may have been dropped. */
 export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines, isCut: (worker: Step, reader: Reader) => boolean): Report[] {
   const read = (reader: Reader, own: Step[], expected: number | undefined): Report => {
-    const ordered = reader.summaryOn === 'stderr' ? [...stdout, '', ...stderr] : [...stderr, '', ...stdout]
+    const ordered = reader.summaryOn === 'stderr' ? stdout.concat('', stderr) : stderr.concat('', stdout)
     const lines = expected === undefined ? byPackage(ordered) : ordered
     const reading = readReporter(reader, own[0]!, lines)
     // Otherwise a fragment of a summary is a test's own output.
@@ -54,10 +54,10 @@ export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines, isCut
   const opaque = workers.filter(isOpaque)
   if (opaque.length === 0) return reports
 
-  const found = READERS.filter(reader => !known.has(reader) && !/^(?:gcc|clippy)$/.test(reader.name)).map(reader => read(reader, opaque, undefined))
+  const text = `${stdout.join('\n')}\n${stderr.join('\n')}`
+  const found = READERS.filter(reader => !known.has(reader) && reader.clue?.test(text)).map(reader => read(reader, opaque, undefined))
     .filter(({ summaries, idle, unfinished }) => summaries.length > 0 || idle || unfinished)
-  const tests = found.filter(({ reader }) => reader.kind === 'tests' && reader !== tap)
-  const asTap = found.filter(({ reader, lines }) => reader === tap && lines.some(line => /^TAP version \d+$|^1\.\.\d+$/.test(line)))
-  const hasTests = tests.length > 0 || reports.some(({ reader }) => reader.kind === 'tests')
-  return [...reports, ...hasTests ? tests : asTap, ...found.filter(({ reader }) => reader.kind === 'diagnostics' && !(hasTests && reader.name === 'cargo check'))]
+  // node:test may print TAP, which must not count twice.
+  const hasOwnFormat = [...reports, ...found].some(({ reader }) => reader.kind === 'tests' && reader !== tap)
+  return [...reports, ...found.filter(({ reader }) => reader !== tap || !hasOwnFormat)]
 }

@@ -4,14 +4,14 @@ import type { Attempt } from './attempt.ts'
 
 export type Trouble = Pick<RunAssessment, 'reason' | 'errorCode'>
 
-const NOT_INSTALLED = [
+const NOT_INSTALLED = new RegExp([
   /^\S*sh(?:: line \d+|: \d+)?: (\S+): (?:command )?not found$/,
   /^(?:zsh(?::\d+)?|bundler|error): command not found: (\S+)$/,
   /^(?:g?make(?:\[\d+\])?|env|timeout): (?:failed to run command )?['‘]?([^\s'’]+)['’]?: (?:No such file or directory|Command not found)$/,
   /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/,
   /^error: (?:no such (?:sub)?command: `(\S+)`|Failed to spawn: `(\S+)`)/,
   /^'(\S+)' is not recognized as an internal|The term '(\S+)' is not recognized/,
-]
+].map(({ source }) => source).join('|'))
 const NOT_DEFINED = new RegExp('^npm (?:error|ERR!) (?:[Mm]issing script|could not determine executable|npx canceled|(?:code )?ENOENT)|ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|RECURSIVE_EXEC_FIRST_FAIL.* not found)'
   + '|^error:? (?:Command|Script not found) "|^g?make: \\*\\*\\* (?:No targets specified|No rule to make target [^,]*$)')
 /** A task runner says that what it ran failed. */
@@ -22,8 +22,10 @@ export const taskFailed = (lines: readonly string[]): boolean => lines.some(line
 export const hasTimeLimit = ({ line, workers }: Attempt): boolean =>
   stepsOf(line).some(step => step.timeLimit && stepsOf(step).some(inner => workers.includes(inner)))
 
-export function interruption({ timedOut, aborted }: RunOutput): Trouble | undefined {
-  return timedOut ? { reason: 'it timed out', errorCode: 'verification-timeout' } : aborted ? { reason: 'it was cancelled' } : undefined
+export function interruption({ timedOut, aborted, exitCode, textOnly }: RunOutput): Trouble | undefined {
+  if (timedOut) return { reason: 'it timed out', errorCode: 'verification-timeout' }
+  if (aborted) return { reason: 'it was cancelled' }
+  return exitCode === null && !textOnly ? { reason: 'it ended without an exit code' } : undefined
 }
 
 /** An exit code that speaks of the run's surroundings, not of the check. */
@@ -37,7 +39,7 @@ export function troubleByCode(attempt: Attempt, code: number | undefined): Troub
 export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
   const errorCode = 'verification-command-failed'
   for (const line of lines) {
-    const program = NOT_INSTALLED.map(pattern => pattern.exec(line)?.slice(1).find(Boolean)).find(Boolean)
+    const program = NOT_INSTALLED.exec(line)?.slice(1).find(Boolean)
     if (program) return { reason: `${program.slice(0, 60)} was not found`, errorCode }
     if (NOT_DEFINED.test(line)) return { reason: 'the script, target or program does not exist', errorCode }
     if (/^g?make(?:\[\d+\])?: \*\*\* .*Error 12[67]$/.test(line)) return { reason: 'a program was not found or could not be started', errorCode }

@@ -12,6 +12,7 @@ export const bun: Reader = {
   operands: 'substring',
   defaultOperand: '.',
   testFiles: /\.[cm]?[jt]sx?$/,
+  clue: /bun test v|Ran \d+ tests? across/,
   summaryOn: 'stderr',
   lastLine: /^Ran \d+ tests? across/,
   failureLines: [' 1 error'],

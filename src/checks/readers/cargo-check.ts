@@ -11,6 +11,7 @@ export const cargoCheck: Reader = {
     stricter: /^(?:-D.*|--(?:workspace|all|all-targets))$/,
     quiet: /^(?:-q|--quiet|--message-format=json.*)$/,
   },
+  clue: /could not compile `/,
   summaryOn: 'stderr',
   // Its closing line is for the whole build, but its warnings are counted a crate.
   piecewise: true,

@@ -11,6 +11,7 @@ export const cargoTest: Reader = {
     neutral: /^(?:-[qv]+|-j=?\d+|--(?:quiet|verbose|offline|locked|frozen|no-fail-fast|no-?capture|show-output|(?:color|jobs|test-threads|message-format|target-dir)=.*))$/,
     stricter: /^--(?:workspace|all|include-ignored)$/,
   },
+  clue: /test result: /,
   summaryOn: 'stdout',
   piecewise: true,
   failureLines: ['test result: FAILED. 1 passed; 1 failed; 0 ignored', 'error: test failed', 'error: could not compile', 'running 1 test'],

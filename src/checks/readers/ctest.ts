@@ -10,6 +10,7 @@ export const ctest: Reader = {
     quiet: /^(?:-Q|--quiet)$/,
     idle: /^(?:-N|--show-only.*)$/,
   },
+  clue: /Test project |% tests passed/,
   summaryOn: 'stdout',
   failureLines: ['\t  1 - a (Skipped)'],
   read(lines) {

@@ -13,6 +13,7 @@ export const eslint: Reader = {
   },
   operands: 'folder',
   defaultOperand: '.',
+  clue: /✖ \d+ problem/,
   summaryOn: 'stdout',
   silent: true,
   failureLines: ['✖ 1 problem (1 error, 0 warnings)'],

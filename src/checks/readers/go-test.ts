@@ -19,6 +19,7 @@ export const goTest: Reader = {
   operands: 'package',
   defaultOperand: '.',
   testFiles: /_test\.go$/,
+  clue: /(?:ok {2}|FAIL|\? {3})(?:\t|\\t)/,
   summaryOn: 'stdout',
   piecewise: true,
   failureLines: ['FAIL\texample/a\t0.01s', 'FAIL\texample/a [build failed]'],

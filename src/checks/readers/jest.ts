@@ -14,6 +14,7 @@ export const jest: Reader = {
   operands: 'substring',
   defaultOperand: '.',
   testFiles: /\.[cm]?[jt]sx?$/,
+  clue: /Tests: |No tests found|process\.exit called/,
   summaryOn: 'stderr',
   lastLine: /^Ran all test suites/,
   failureLines: [],

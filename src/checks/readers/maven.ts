@@ -10,6 +10,7 @@ export const maven: Reader = {
     quiet: /^(?:-q|--quiet)$/,
     idle: /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/,
   },
+  clue: /Tests run: |\] BUILD /,
   summaryOn: 'stdout',
   lastLine: /^\[INFO\] Finished at: /,
   failureLines: ['[INFO] BUILD FAILURE', '[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0'],
@@ -26,7 +27,7 @@ export const maven: Reader = {
     const broke = failed ? clauseIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, 'it did not compile') ?? 'the build failed' : undefined
     return {
       summaries: modules.length > 0 || broke ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed && !broke }] : [],
-      failures: captures(lines, /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)\S* .*Time elapsed: .*<<< (?:FAILURE|ERROR)!$/),
+      failures: captures(lines, /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:[([]\S*)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/),
       idle: unresolved ?? (modules.length === 0 ? clauseIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS) : undefined),
       unfinished: unresolved !== undefined,
     }

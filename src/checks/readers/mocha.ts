@@ -12,6 +12,7 @@ export const mocha: Reader = {
   },
   operands: 'file',
   testFiles: /\.[cm]?[jt]sx?$/,
+  clue: / (?:pass|fail)ing|No test files found/,
   summaryOn: 'stdout',
   failureLines: ['  1 failing'],
   readJson: lines => summariesAt(lines, /^ {4}"passes": (\d+),$/, ([, passed], near) => {

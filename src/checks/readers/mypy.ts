@@ -13,6 +13,7 @@ export const mypy: Reader = {
     quiet: /^(?:--no-error-summary|-O|--output)/,
   },
   operands: 'folder',
+  clue: /no issues found in|errors? in \d+ files? \(/,
   summaryOn: 'stdout',
   lastLine: SUMMARY,
   failureLines: ['Found 1 error in 1 file (checked 1 source file)'],

@@ -25,6 +25,7 @@ export const nodeTest: Reader = {
   },
   operands: 'file',
   testFiles: /\.[cm]?[jt]s$/,
+  clue: /[#ℹ] (?:pass|fail|duration_ms) |Could not find '/,
   summaryOn: 'stdout',
   lastLine: /^[#ℹ] duration_ms /,
   failureLines: [],

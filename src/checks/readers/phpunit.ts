@@ -12,6 +12,7 @@ export const phpunit: Reader = {
   },
   operands: 'folder',
   testFiles: /Test\.php$/,
+  clue: /PHPUnit |[aA]ssertions?/,
   summaryOn: 'stdout',
   failureLines: ['FAILURES!', 'ERRORS!'],
   threshold: { option: /^--fail-on-/, setting: /--fail-on-|failOn\w+="true"/, files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], reported: 'never', met: /^OK \(\d+ tests?/ },

@@ -17,6 +17,7 @@ export const pytest: Reader = {
   operands: 'folder',
   defaultOperand: '.',
   testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
+  clue: /test session starts|[a-z] in [\d.]+(?:s| seconds)/,
   summaryOn: 'stdout',
   lastLine: SUMMARY,
   failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],

@@ -64,6 +64,8 @@ export interface Reader {
   defaultOperand?: string
   /** Which of a project's test files are its own. */
   testFiles?: RegExp
+  /** Where a script cannot be resolved, output that holds this is offered to the reader. */
+  clue?: RegExp | undefined
   summaryOn: 'stdout' | 'stderr'
   /** It reports in pieces, so that no part of its output speaks for the rest. */
   piecewise?: boolean
@@ -105,11 +107,14 @@ export const clauseIf = (lines: readonly string[], pattern: RegExp, clause: stri
 export function summariesAt(
   lines: readonly string[], pattern: RegExp, read: (match: RegExpExecArray, near: (offset: number) => string) => Summary | undefined,
 ): Summary[] {
-  const filled = lines.filter(Boolean)
+  const near = (at: number, offset: number): string => {
+    for (let left = Math.abs(offset); left > 0; left -= lines[at] === '' ? 0 : 1) at += Math.sign(offset)
+    return lines[at] ?? ''
+  }
   const found: Summary[] = []
-  filled.forEach((line, at) => {
+  lines.forEach((line, at) => {
     const match = pattern.exec(line)
-    const summary = match && read(match, offset => filled[at + offset] ?? '')
+    const summary = match && read(match, offset => near(at, offset))
     if (summary) found.push(summary)
   })
   return found

@@ -12,6 +12,7 @@ export const rspec: Reader = {
   operands: 'folder',
   defaultOperand: 'spec',
   testFiles: /_spec\.rb$/,
+  clue: / examples?, /,
   summaryOn: 'stdout',
   failureLines: ['2 examples, 1 failure'],
   readJson: lines => summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({

@@ -12,6 +12,7 @@ export const ruff: Reader = {
   },
   operands: 'folder',
   defaultOperand: '.',
+  clue: /All checks passed!|Found \d+ errors?\./,
   summaryOn: 'stdout',
   // Before 0.3, and with --quiet.
   silent: true,

@@ -53,6 +53,7 @@ export const tap: Reader = {
   command: /^(?:tap|tape|bats)(?= |$)/,
   options: { valued: /^(?:-[Rrf]|--(?:reporter|require|filter))$/, neutral: /^(?:--tap|(?:-R|--reporter)=.*)$/, quiet: /^(?:-R|--reporter|--formatter)=(?!tap)/ },
   operands: 'file',
+  clue: /^(?:TAP version \d+|1\.\.\d+)$/m,
   summaryOn: 'stdout',
   piecewise: true,
   failureLines: ['not ok 1 - a', 'Bail out!'],

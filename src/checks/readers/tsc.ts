@@ -9,6 +9,7 @@ export const tsc: Reader = {
     neutral: /^(?:--pretty(?:=\w+)?|true|false|--noErrorTruncation|(?:-p|--project)=(?:\.\/?|(?:\.\/)?tsconfig\.json))$/,
     stricter: /^--(?:strict|noUnused\w+|noImplicit\w+)$/,
   },
+  clue: /error TS\d/,
   summaryOn: 'stdout',
   piecewise: true,
   silent: true,

@@ -10,6 +10,7 @@ export const unittest: Reader = {
   operands: 'module',
   defaultOperand: '.',
   testFiles: /(?:^|\/)test[^/]*\.py$/,
+  clue: /Ran \d+ tests? in|FAILED \(/,
   summaryOn: 'stderr',
   lastLine: VERDICT,
   failureLines: ['FAILED (failures=1)', 'FAILED (errors=1)'],

@@ -15,6 +15,7 @@ export const vitest: Reader = {
   operands: 'substring',
   defaultOperand: '.',
   testFiles: /\.[cm]?[jt]sx?$/,
+  clue: / RUN {2}v|Tests {2}|No test files found/,
   summaryOn: 'stdout',
   lastLine: /^ +Duration {2}/,
   failureLines: ['     Errors  1 error'],

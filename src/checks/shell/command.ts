@@ -64,7 +64,12 @@ export function simpleCommand(node: Command, context: Context): Step {
   const valueOf = ({ value, append, index }: typeof assignments[number]): string =>
     (value.type === 'Word' && !append && !index ? expandText(value, scope, project) : UNKNOWN)
   const argv = [...node.name ? [node.name] : [], ...node.args]
-    .flatMap(arg => (arg.type === 'Word' ? expandWord(arg, scope, project) : `${arg.name}=${valueOf(arg)}`))
+    .flatMap(arg => {
+      const words = arg.type === 'Word' ? expandWord(arg, scope, project) : [`${arg.name}=${valueOf(arg)}`]
+      context.tally.chars += words.join(' ').length
+      if (context.tally.chars > 3 * CHECK_LIMITS.commandChars) throw new RangeError('too much text')
+      return words
+    })
   const step = Object.assign(newStep(argv, context), redirect(node.redirects, context))
 
   if (argv.length === 0) {

@@ -22,7 +22,7 @@ export interface Context extends Streams {
   pipeline?: object | undefined
   doubt?: string | undefined
   /** Shared by the whole line. */
-  tally: { steps: number, definitions: Definition[] }
+  tally: { steps: number, chars: number, definitions: Definition[] }
   /** Analyses shell source that a command holds or names. Undefined if it does not parse. */
   analyse(source: string, context: Context): Flow | undefined
 }

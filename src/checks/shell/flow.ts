@@ -21,7 +21,7 @@ export interface Step extends Streams {
   errexit: boolean
   /** Every file that a redirect opens for writing. */
   opens: (string | undefined)[]
-  /** The file that is redirected to its input. */
+  /** The file that is redirected to its input, or `UNKNOWN` and the text of a here-document. */
   input?: string | undefined
   background: boolean
   /** Shared by the stages of a pipeline. */

@@ -1,3 +1,5 @@
+import { CHECK_LIMITS } from '../limits.ts'
+
 /** Marks text that only the running shell knows. */
 export const UNKNOWN = '\uE000'
 
@@ -55,7 +57,8 @@ export function mergeScope(scope: Scope, other: Scope): void {
 }
 
 export function assign(scope: Scope, name: string, value: string): void {
-  scope.variables.set(name, value)
+  if (scope.variables.size >= CHECK_LIMITS.variables) throw new RangeError('too many variables')
+  scope.variables.set(name, value.length > CHECK_LIMITS.valueChars ? UNKNOWN : value)
   // These are often exported already, and then a plain assignment reaches programs.
   if (scope.exportAll || /PATH$|OPTS$|OPTIONS$|FLAGS$/.test(name)) scope.exported.add(name)
 }

@@ -1,3 +1,4 @@
+import { CHECK_LIMITS } from '../limits.ts'
 import { type Flow, nodesOf, programOf, type Step } from './flow.ts'
 import { statusSourceOf } from './scope.ts'
 
@@ -24,10 +25,21 @@ export interface Question {
   mayFail(step: Step): boolean
 }
 
-const distinct = (worlds: World[]): World[] => (worlds.length < 2 ? worlds : [...new Map(worlds.map(world => [JSON.stringify(world), world])).values()])
+function distinct(worlds: World[]): World[] {
+  if (worlds.length > CHECK_LIMITS.endings) throw new RangeError('too many ways to run')
+  return worlds.length < 2 ? worlds : [...new Map(worlds.map(world => [JSON.stringify(world), world])).values()]
+}
+
 const ending = (world: World, status: Status): World => ({ ...world, status, first: status })
 const either = (worlds: World[]): World[] => worlds.flatMap(world => [ending(world, 'zero'), ending(world, 'other')])
 const leaveShell = (worlds: World[]): World[] => worlds.map(world => ({ ...ending(world, world.status), exited: false }))
+
+/** The worlds after something that is not followed, and that holds this many targets. */
+function anyEnding(worlds: World[], targets: number, watched: boolean): World[] {
+  const ends = either(worlds.map(world => ({ ...world, saved: undefined })))
+    .flatMap(world => (targets > 0 ? [world, { ...world, passed: world.passed + targets }, { ...world, failed: true }] : world))
+  return watched ? ends.flatMap(world => [world, ...(['zero', 'other'] as const).map(last => ({ ...world, seen: { last, first: last } }))]) : ends
+}
 
 function exit(world: World, code: string | undefined): World[] {
   const source = code === undefined ? 'last' : statusSourceOf(code)
@@ -67,9 +79,7 @@ export function worldsOf(line: Flow, { targets, watch, mayFail }: Question): Wor
     const nodes = nodesOf(flow)
     const inside = nodes.filter(node => node !== flow && targets.has(node)).length
     const mayExit = errexit || nodes.some(node => node.type === 'step' && (node.errexit || programOf(node) === 'exit'))
-    let ends = either(worlds.map(world => ({ ...world, saved: undefined })))
-    if (inside > 0) ends = ends.flatMap(world => [world, { ...world, passed: world.passed + inside }, { ...world, failed: true }])
-    if (watch && nodes.includes(watch)) ends = ends.flatMap(world => [world, ...(['zero', 'other'] as const).map(last => ({ ...world, seen: { last, first: last } }))])
+    const ends = anyEnding(worlds, inside, watch !== undefined && nodes.includes(watch))
     return mayExit ? ends.flatMap(world => [world, { ...world, exited: true }]) : ends
   }
 
@@ -107,5 +117,11 @@ export function worldsOf(line: Flow, { targets, watch, mayFail }: Question): Wor
     return distinct([...worlds.filter(world => world.exited), ...after])
   }
 
-  return run(line, [{ passed: 0, failed: false, status: 'zero', first: 'zero', exited: false }], false)
+  const start: World = { passed: 0, failed: false, status: 'zero', first: 'zero', exited: false }
+  try {
+    return run(line, [start], false)
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
+    return anyEnding([start], targets.size, true)
+  }
 }

@@ -1,6 +1,6 @@
 import { pathFrom } from './context.ts'
 import { programOf, type Sink, type Step } from './flow.ts'
-import { filesWrittenBy } from './programs.ts'
+import { filesWrittenBy, isReadOnly } from './programs.ts'
 import { isKnown } from './scope.ts'
 
 export type Filter = { by: string } & (
@@ -80,9 +80,11 @@ function filesReadBy(step: Step): (string | undefined)[] {
 export function viewOf(from: Step, sink: Sink, steps: readonly Step[]): View {
   const view: View = { filters: [], carriers: [], viaFile: false }
   const readerOf = (path: string | undefined, after: Step): Step | undefined => {
-    const writers = steps.filter(step => step.index > after.index && step.out !== after.out && filesWrittenBy(step).includes(path))
-    if (path === undefined || writers.length > 0) return undefined
-    return steps.find(step => step.index > after.index && !step.background && filesReadBy(step).join() === path)
+    const later = steps.filter(step => step.index > after.index)
+    const reader = path === undefined ? undefined : later.find(step => !step.background && filesReadBy(step).join() === path)
+    const sharesLog = (step: Step): boolean => after.out.kind === 'file' && step.out === after.out
+    const altered = later.some(step => reader && step.index < reader.index && !sharesLog(step) && (!isReadOnly(step) || filesWrittenBy(step).includes(path)))
+    return altered ? undefined : reader
   }
   for (let step = from; sink.kind !== 'shown'; sink = step.out) {
     let next: Step | undefined

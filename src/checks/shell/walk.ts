@@ -106,10 +106,10 @@ function walk(node: PipelineNode | AndOr, context: Context): Flow {
     case 'BraceGroup': return statements(node.body.commands, context)
     case 'Subshell': return wrap('subshell', statements(node.body.commands, apart(context)), context)
     case 'Redirected': {
-      const { out, err, opens } = redirect(node.redirects, context)
+      const { out, err, opens, input } = redirect(node.redirects, context)
       const before = asides(node.redirects.flatMap(each => substitutions(each, context)), context)
       const flow = walk(node.command, { ...context, out, err })
-      for (const step of stepsOf(flow)) step.opens.push(...opens)
+      for (const step of stepsOf(flow)) Object.assign(step, { opens: [...step.opens, ...opens], input: step.input ?? input })
       return listOf([...before, flow])
     }
     case 'Function':
@@ -130,7 +130,7 @@ function analyse(source: string, context: Context): Flow | undefined {
     const script = parse(source)
     return script.errors?.length ? undefined : statements(script.commands, { ...context, source, depth: context.depth + 1 })
   } catch (error) {
-    // Too many commands, or brackets so deep that the stack overflows.
+    // Past a limit, or brackets so deep that the stack overflows.
     if (error instanceof RangeError) return undefined
     throw error
   }
@@ -140,7 +140,7 @@ export interface Analysis { flow: Flow, definitions: Definition[] }
 
 /** Follows a line through `scope`, which it changes. Undefined if the line does not parse or is past the limits. */
 export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
-  const tally = { steps: 0, definitions: [] }
+  const tally = { steps: 0, chars: 0, definitions: [] }
   const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
   const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), { project, scope, source, depth: 0, background: false, tally, analyse, ...shown })
   return flow && { flow, definitions: tally.definitions }

@@ -1,0 +1,130 @@
+import { describe, expect, it } from 'vitest'
+import { simpleCommandTexts, UNSURE_SHELL } from '../../src/checks/line.ts'
+import { assess, manifest, nodeProject, nodeSummary, plan, root } from './project.ts'
+
+const green = { stdout: nodeSummary(3) }
+const python = { check: 'pytest', tree: { 'tests/test_a.py': '', 'tests/unit/test_b.py': '' } }
+const go = { check: 'go test ./...', tree: { 'a/a_test.go': '', 'b/b_test.go': '' } }
+const chained = { tree: manifest({ pretest: 'tsc', test: 'npm run unit && npm run e2e', unit: 'jest', e2e: 'mocha' }) }
+const make = { check: 'make test', tree: { ...python.tree, Makefile: 'PY ?= python3\n.PHONY: test\ntest:\n\t@$(PY) -m pytest $(ARGS)\n' } }
+
+describe('a line that is the check', () => {
+  it.each([
+    ...['npm test', 'npm t', 'npm run test', 'npm run-script -s test', 'npm test --silent', 'pnpm test', 'yarn test', 'node --run test', 'node --test',
+      'npm test -- --test-reporter=tap', 'node --test --test-reporter spec', 'node --test test/*.test.js', 'node --test test/a.test.js ./test/b.test.js',
+      `cd ${root} && npm test`, `cd "${root}/"; npm test`, 'cd test && npm test', '(cd test; cd ..; node --test)', `npm --prefix ${root} test`, 'cd "$(pwd)" && npm test',
+      'CI=1 NO_COLOR=1 npm test', 'export CI=true; npm test', 'env -u DEBUG npm test', 'timeout -k 5 60 npm test', 'time npm test', 'bash -lc "npm test"',
+      'nix-shell --run "npm test"', 'npm test > /tmp/out 2>&1 < /dev/null', 'T=test; npm $T', 'f() { npm test; }; f', 'npm \\\n  test # all', '\uFEFFnpm test\r\n',
+    ].map(command => [command]),
+    ...['python3 -m pytest -xvs --tb short', 'uv run pytest -q', '.venv/bin/pytest tests/', 'source .venv/bin/activate && pytest .', 'pytest -n 4 --cov=shop tests'].map(command => [command, python]),
+    ['go test -v -count=1 -race ./...', go], ['go test ./a ./b/...', go], ['cargo test -q -- --nocapture', { check: 'cargo test' }],
+    ['npx tsc && npx jest --verbose && npx mocha', chained], ['make -j4 test', make], ['pytest -q', make], ['make test', { ...make, check: 'pytest' }],
+    ['./mvnw -B clean test', { check: 'mvn test' }], ['./gradlew clean test --info', { check: 'gradle test' }], ['cd web && npm t', { check: 'cd web && npm test' }],
+    ['! grep -r TODO src', { check: '! grep -r TODO src' }], ['ruff check', { check: 'ruff check .' }], ['cd ~/shop && npm test', { home: '/home/dev' }],
+  ])('%j', (command, options) => {
+    const { runs } = plan(command, options)
+    expect(runs).toHaveLength(1)
+    expect(Object.values(runs[0].attempt.fit).filter(reason => reason && reason !== runs[0].attempt.fit.stricter)).toEqual([])
+  })
+})
+
+describe('a narrowed run', () => {
+  it.each([
+    ['node --test test/a.test.js', 'it ran only test/a.test.js'],
+    ['npm test -- test/a.test.js', 'it ran only test/a.test.js'],
+    ['node --test --test-name-pattern adds', 'it ran with --test-name-pattern=adds'],
+    ['node --test $(git diff --name-only)', 'it ran only $(git diff --name-only)'],
+    ['NODE_OPTIONS=--test-only npm test', 'NODE_OPTIONS'],
+    ['export SKIP_SLOW=1; npm test', 'SKIP_SLOW'],
+    ['pytest tests/unit', 'only tests/unit', python], ['pytest tests/test_a.py::test_x tests/unit', 'only', python], ['pytest -k "not slow"', '-k', python],
+    ['pytest --lf', '--lf', python], ['PYTEST_ADDOPTS="-m fast" pytest', 'PYTEST_ADDOPTS', python],
+    ['go test ./a', 'only ./a', go], ['go test -short ./...', '-short', go], ['go test', 'only .', go],
+    ['cargo test adds', 'only adds', { check: 'cargo test' }], ['cargo test', 'without --workspace', { check: 'cargo test --workspace' }],
+    ['npm run unit', 'left out npm run e2e', chained], ['npm test --ignore-scripts', 'left out tsc', chained], ['npx jest && npx mocha && npx tsc', 'another order', chained],
+    ['make test ARGS="-k a"', '-k', make], ['mvn test -Dtest=CartTest', '-Dtest', { check: 'mvn test' }], ['dotnet test --filter A', '--filter', { check: 'dotnet test' }],
+    ['eslint src/a.js', 'only on src/a.js', { check: 'eslint .' }], ['eslint --max-warnings 9', '--max-warnings=9', { check: 'eslint --max-warnings 0' }],
+    ['npm test -w a', '-w=a', { check: 'npm test --workspaces' }],
+  ])('%s', (command, reason, options) => {
+    expect(plan(command, options).runs[0].narrowed).toContain(reason)
+  })
+
+  it('fails the check only by a failure that the check would have too', () => {
+    const red = { stdout: nodeSummary(0, 1), exitCode: 1 }
+    expect(assess('node --test test/a.test.js', red).outcome).toBe('fail')
+    expect(assess('node --test test/', red).outcome).toBe('unknown')
+    expect(assess('node --test --import ./other.js', red).outcome).toBe('unknown')
+    const threshold = { stdout: 'FAIL Required test coverage of 95% not reached.\n1 passed in 0.1s\n', exitCode: 1 }
+    expect(assess('pytest tests/unit', threshold, python).outcome).toBe('unknown')
+    expect(assess('pytest --cov --cov-fail-under=95', threshold, python).outcome).toBe('unknown')
+    expect(assess('pytest', threshold, python).outcome).toBe('fail')
+  })
+})
+
+describe('a line that is not the check', () => {
+  it.each([
+    ['echo npm test'], ['git commit -m "npm test passes"'], ['# npm test'], ['cat <<EOF\nnpm test\nEOF'], ['cd /tmp/other && npm test'], ['npm run lint'], ['npm run test:e2e'],
+    ['cd test && node --test'], ['f() { npm test; }'], ['which pytest', python], ['pytest --collect-only', python], ['pytest tests/test_a.py', { ...python, check: 'pytest tests/unit' }],
+    ['cd web && npm test', { tree: { ...nodeProject, 'web/package.json': '{"scripts":{"test":"node --test"}}' } }],
+    ['npm test', { workdir: '/tmp/other' }], ['npm test', { checks: [{ id: 'c', command: undefined }] }], ['npx tsc', chained],
+  ])('%j', (command, options) => {
+    expect(plan(command, options).runs).toEqual([])
+  })
+
+  it.each([
+    'npm() { echo ok; }; npm test', 'alias npm=true; npm test', 'PATH=/tmp/fake:$PATH npm test', 'cd "$DIR" && npm test', 'eval "$X"; npm test', 'source setup.sh; npm test',
+    'trap "exit 0" EXIT; npm test', 'for i in 1 2; do npm test; done', 'docker run app npm test', 'ssh box "cd app && npm test"', 'npm test "', 'hash -p /bin/true npm; npm test',
+    'node() { :; }; export -f node; npm test', 'npm test --script-shell=/bin/true',
+  ])('proves nothing, and says why: %s', command => {
+    const [{ narrowed }] = plan(command).runs
+    const { outcome, reason } = assess(command, green)
+    expect(narrowed ?? (outcome === 'unknown' && reason)).toMatch(/\w+ \w+/)
+  })
+
+  it('reads PowerShell only as a plain command', () => {
+    expect(assess('npm.cmd test 2>&1', green, { dialect: 'powershell' }).outcome).toBe('pass')
+    expect(assess('npm test | Select-Object -Last 9', green, { dialect: 'powershell' })).toMatchObject({ outcome: 'unknown', reason: expect.stringContaining('PowerShell') })
+  })
+})
+
+describe('what else a line writes', () => {
+  it.each([
+    ['git status && npm test | tail -3; ls', false, false],
+    ['sed -i s/a/b/ a.js && npm test', true, false],
+    ['npm test; echo x > a.js', false, true],
+    ['git stash && npm test; git stash pop', true, true],
+    ['./edit.sh & npm test', true, true],
+    ['npm test > a.js', true, true],
+    ['npm test | xargs rm', true, true],
+    ['echo x > /tmp/note; npm test', false, false],
+    ['npm test; sed -i s/a/b/ a.js; npm test', true, false],
+  ])('%s', (command, writesBefore, writesAfter) => {
+    expect(plan(command)).toMatchObject({ readOnly: !writesBefore && !writesAfter, runs: [{ writesBefore, writesAfter, onlyCheckNeighbours: !writesBefore && !writesAfter }] })
+  })
+
+  it('knows scripts as neighbours, and logs as output', () => {
+    expect(plan('npm run lint && npm test && npm run build').runs[0]).toMatchObject({ writesBefore: true, writesAfter: true, onlyCheckNeighbours: true })
+    expect(plan('npm test 2>&1 | tee test.log').runs[0]).toMatchObject({ writesAfter: false, outputFiles: [`${root}/test.log`] })
+    expect(['npm install', 'find . -delete', 'cat $(rm a)', 'git diff', 'rg a | head'].map(command => plan(command).readOnly)).toEqual([false, false, false, true, true])
+  })
+})
+
+describe('a persistent shell', () => {
+  const after = (...commands) => ({ shell: commands.reduce((shell, command) => plan(command, { shell }).shell, { unsure: false }) })
+
+  it('keeps its folder, variables and functions', () => {
+    expect(plan('npm test', after('cd /tmp')).runs).toEqual([])
+    expect(assess('npm test', green, after('cd /tmp', 'cd -', '(cd /tmp)')).outcome).toBe('pass')
+    expect(plan('npm test', after('export ONLY=a')).runs[0].narrowed).toContain('ONLY')
+    expect(plan('npm test', after('export ONLY=a', 'unset ONLY')).runs[0].narrowed).toBeUndefined()
+    expect(assess('npm test', green, after('npm() { :; }')).outcome).toBe('unknown')
+  })
+
+  it('stays unsure once it is', () => {
+    expect(assess('npm test', green, after('eval "$(cat x)"', 'ls')).outcome).toBe('unknown')
+    expect(assess(`cd ${root}; npm test`, green, { shell: UNSURE_SHELL }).outcome).toBe('unknown')
+  })
+})
+
+it('lists the simple commands of a line', () => {
+  expect(simpleCommandTexts('cd a && npm test | tail -3').sort()).toEqual(['cd a', 'npm test', 'tail -3'])
+})

@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest'
+import { resolveCheck } from '../../src/checks/resolve.ts'
+import { filesOf, manifest, root } from './project.ts'
+
+function resolve(command, tree) {
+  const { definitions, ...rest } = resolveCheck(command, root, filesOf(tree))
+  return { ...rest, definitions: definitions.map(({ file, name }) => `${file} ${name}`) }
+}
+
+it('follows hooks and nested scripts, and leaves other scripts out', () => {
+  expect(resolve('npm test', manifest({ pretest: 'tsc', test: 'run-s test:*', 'test:unit': 'cross-env CI=1 vitest run', start: 'node .' }))).toEqual({
+    runners: ['tsc', 'vitest'], kind: 'tests', definitions: ['pretest', 'test', 'test:unit'].map(name => `package.json script "${name}"`),
+  })
+})
+
+it('follows workspaces', () => {
+  const tree = { ...manifest({ test: 'npm test --workspaces' }, { workspaces: ['packages/*'] }), 'packages/a/package.json': '{"scripts":{"test":"jest"}}', 'packages/a/a.test.js': '' }
+  expect(resolve('npm test', tree)).toMatchObject({ runners: ['jest'], definitions: ['package.json script "test"', 'packages/a/package.json script "test"'] })
+})
+
+it('follows a Make target to its prerequisites and variables', () => {
+  const Makefile = 'PKGS = $(DIRS)\r\nDIRS := ./...\r\nOTHER = 1\r\ntest: vet\r\n\tgo test $(PKGS)\r\nvet:\r\n\tgo vet ./...\r\n'
+  expect(resolve('make test', { Makefile })).toEqual({
+    runners: ['go test'], kind: 'tests', definitions: ['target "test"', 'variable PKGS', 'variable DIRS', 'target "vet"'].map(name => `Makefile ${name}`),
+  })
+})
+
+it.each([
+  ['just test', { justfile: 'test *args:\n  cargo test {{args}}\n' }, 'cargo test'],
+  ['mise run test', { 'mise.toml': '[tasks.test]\nrun = "go test ./..."\n' }, 'go test'],
+  ['./check.sh', { 'check.sh': '#!/bin/bash\nset -eu\ncd "$(dirname "$0")"\nexec pytest "$@"\n' }, 'pytest'],
+  ['bundle exec rspec', {}, 'rspec'],
+])('resolves %s', (command, tree, runner) => {
+  expect(resolve(command, tree).runners).toEqual([runner])
+})
+
+it('survives a script that calls itself, and a broken manifest', () => {
+  expect(resolve('npm test', manifest({ test: 'npm test' }))).toMatchObject({ kind: 'other', definitions: ['package.json script "test"'] })
+  expect(resolve('npm test', manifest({ test: 'npm test; npm test; npm test' })).definitions).toEqual(['package.json script "test"'])
+  expect(resolve('npm test', { 'package.json': '{' })).toEqual({ runners: [], kind: 'other', definitions: [] })
+})
