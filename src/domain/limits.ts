@@ -17,6 +17,12 @@ export const STORAGE_LIMITS = {
   lockWaitMs: 10_000,
   /** Past this size every write of the json route is noticeably slow. */
   slowJsonBytes: 5 * 1024 * 1024,
+  /** The json route holds its whole file in memory, as one string. */
+  jsonBytes: 256 * 1024 * 1024,
+  /** A database up to this size is checked page by page before a process first writes to it. */
+  checkedDatabaseBytes: 2 * 1024 * 1024,
+  /** With less room than this, `doctor` calls the disk full. */
+  lowDiskBytes: 4 * 1024 * 1024,
 } as const
 
 export const RUN_LIMITS = {

@@ -1,57 +1,46 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs'
-import { dirname } from 'node:path'
-import * as z from 'zod'
-import { describeIssues, LedgerError } from '../domain/errors.ts'
+import { sha256 } from '../domain/ids.ts'
 import { inFile, replaceFile, requireWritable } from './files.ts'
-import { checkRow, INDEXING, TABLES, UNIT, type Lookup, type Row, type Table } from './schema.ts'
+import { emptyUnit, parseUnit, readUnitBytes, stampOf, unitBytes, type Unit } from './json-file.ts'
+import { checkRow, INDEXING, TABLES, type Lookup, type Row, type Table } from './schema.ts'
 import type { Selection, Tables } from './tables.ts'
-
-const headerSchema = z.looseObject({ unit: z.looseObject({ name: z.literal(UNIT.name), version: z.number() }) })
-const containerSchema = headerSchema.extend({ tables: z.record(z.string(), z.record(z.string(), z.unknown())) })
-type Container = z.infer<typeof containerSchema>
-
-const emptyContainer = (): Container => ({ unit: UNIT, global: null, tables: {} })
 
 /** The sidecar as one file in the host's own unit format. Writers hold the store's lock. */
 export class JsonTables implements Tables {
   readonly file: string
-  #container = emptyContainer()
+  #unit = emptyUnit()
   #rows = new Map<Table, Map<string, unknown>>()
-  /** Built on first use, and dropped at any change. */
+  /** Built on first use, and dropped when their table changes. */
   readonly #indexes = new Map<string, Map<string | undefined, [string, unknown][]>>()
   /** Identifies the version of the file that is in memory. */
-  #loaded: string | undefined
+  #loaded: { stamp: string; digest?: string } | undefined
   #changed = false
 
   constructor(file: string) {
     this.file = file
   }
 
-  /** Reads the file again if another process has replaced it. */
-  refresh(): this {
+  /** Reads the file again if another process has replaced it. A writer compares content, because inodes are reused and clocks are coarse. */
+  refresh(purpose: 'read' | 'write' = 'read'): this {
     inFile(this.file, () => {
-      const stamp = this.#stamp()
-      if (stamp === this.#loaded) return
-      this.#indexes.clear()
-      this.#container = stamp === 'absent' ? emptyContainer() : this.#parse(new TextDecoder().decode(readFileSync(this.file)))
-      this.#rows = new Map(TABLES.map((table) => [table, new Map(Object.entries(this.#container.tables[table] ?? {}))]))
-      for (const [table, rows] of this.#rows) for (const [key, row] of rows) checkRow(this.file, table, key, row)
-      this.#loaded = stamp
+      const stamp = stampOf(this.file)
+      if (purpose === 'read' && stamp === this.#loaded?.stamp) return
+      const bytes = readUnitBytes(this.file)
+      const digest = bytes && sha256(bytes)
+      if (!this.#loaded || digest !== this.#loaded.digest) this.#adopt(bytes ? parseUnit(this.file, bytes) : emptyUnit())
+      this.#loaded = { stamp, digest }
     })
     return this
   }
 
-  /** Writes all changes in one atomic replacement. */
-  commit({ force = false } = {}): void {
-    if (!this.#changed && !force) return
-    inFile(this.file, () => {
-      const tables = { ...this.#container.tables }
-      for (const table of TABLES) tables[table] = Object.fromEntries(this.#table(table))
-      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 })
-      replaceFile(this.file, `${JSON.stringify({ ...this.#container, tables }, null, 2)}\n`)
-      this.#loaded = this.#stamp()
-      this.#changed = false
-    })
+  /** Writes all changes in one atomic replacement. `first` runs just before it, when a full disk can no longer stop it. */
+  commit({ force = false, first }: { force?: boolean; first?: () => void } = {}): void {
+    if (!this.#changed && !force) return first?.()
+    const tables = { ...this.#unit.tables }
+    for (const table of TABLES) tables[table] = Object.fromEntries(this.#table(table))
+    const bytes = inFile(this.file, () => unitBytes(this.file, { ...this.#unit, tables }))
+    replaceFile(this.file, bytes, first)
+    this.#loaded = { stamp: stampOf(this.file), digest: sha256(bytes) }
+    this.#changed = false
   }
 
   rollback(): void {
@@ -59,9 +48,13 @@ export class JsonTables implements Tables {
     this.#changed = false
   }
 
-  /** Tables of another writer, which the file keeps but the sqlite route has no place for. */
-  foreignTables(): string[] {
-    return Object.entries(this.#container.tables).filter(([name, rows]) => !(name in INDEXING) && Object.keys(rows).length > 0).map(([name]) => name)
+  /** What another writer has added, which the file keeps but the sqlite route has no place for. */
+  foreignParts(): string[] {
+    const { unit: _, tables, ...rest } = this.#unit
+    return [
+      ...Object.entries(tables).filter(([name, rows]) => !Object.hasOwn(INDEXING, name) && Object.keys(rows).length > 0).map(([name]) => `table "${name}"`),
+      ...Object.entries(rest).filter(([, value]) => value !== null).map(([name]) => `field "${name}"`),
+    ]
   }
 
   get<T extends Table>(table: T, key: string): Row<T> | undefined {
@@ -69,13 +62,13 @@ export class JsonTables implements Tables {
   }
 
   put<T extends Table>(table: T, key: string, row: Row<T>): void {
-    this.#change()
+    this.#change(table)
     this.#table(table).set(key, checkRow(this.file, table, key, JSON.parse(JSON.stringify(row))))
   }
 
   delete(table: Table, key: string): boolean {
     if (!this.#table(table).has(key)) return false
-    this.#change()
+    this.#change(table)
     return this.#table(table).delete(key)
   }
 
@@ -109,25 +102,15 @@ export class JsonTables implements Tables {
     return this.#indexes.get(name) as Map<string | undefined, [string, Row<T>][]>
   }
 
-  #change(): void {
-    this.#indexes.clear()
+  #change(table: Table): void {
     if (!this.#changed) requireWritable(this.file)
     this.#changed = true
+    for (const name of this.#indexes.keys()) if (name.startsWith(`${table}.`)) this.#indexes.delete(name)
   }
 
-  #stamp(): string {
-    const stats = statSync(this.file, { bigint: true, throwIfNoEntry: false })
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}` : 'absent'
-  }
-
-  #parse(text: string): Container {
-    const value: unknown = JSON.parse(text)
-    const version = headerSchema.safeParse(value).data?.unit.version ?? UNIT.version
-    if (version !== UNIT.version) {
-      throw new LedgerError('schema-version-unsupported', `${this.file}: it has version ${version}, and this release reads version ${UNIT.version}`)
-    }
-    const { error } = containerSchema.safeParse(value)
-    if (error) throw new LedgerError('storage-error', `${this.file}: ${describeIssues(error)}`)
-    return value as Container
+  #adopt(unit: Unit): void {
+    this.#indexes.clear()
+    this.#unit = unit
+    this.#rows = new Map(TABLES.map((table) => [table, new Map(Object.entries(unit.tables[table] ?? {}))]))
   }
 }

@@ -22,15 +22,14 @@ export function appliedMigrations(sql: Sql): number {
 function currentVersion(sql: Sql): number {
   const tables = sql.all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'")
   if (tables.some(({ name }) => name === 'schema_migrations')) return appliedMigrations(sql)
-  if (tables.length > 0) throw new LedgerError('storage-error', `${sql.file}: it is another program's database`)
+  if (sql.file !== ':memory:') throw new LedgerError('storage-error', `${sql.file}: it is another program's database`)
   return 0
 }
 
 /** Checks before it writes, so that a file that is not ours to change stays untouched. */
 export function migrateSchema(sql: Sql): void {
   if (sql.transaction('DEFERRED', () => currentVersion(sql)) === MIGRATIONS.length) return
-  requireWritable(sql.file)
-  sql.exec('PRAGMA journal_mode = WAL')
+  if (sql.file !== ':memory:') requireWritable(sql.file)
   sql.transaction('IMMEDIATE', () => {
     const from = currentVersion(sql)
     sql.exec('CREATE TABLE IF NOT EXISTS schema_migrations (version INTEGER PRIMARY KEY, checksum TEXT NOT NULL, applied_at TEXT NOT NULL)')

@@ -1,7 +1,6 @@
-import { mkdirSync, existsSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
 import type Database from 'better-sqlite3'
-import { inFile, storageError } from './files.ts'
+import { LedgerError, messageOf } from '../domain/errors.ts'
+import { inFile } from './files.ts'
 
 /** Ends an attempt that another process's lock has blocked. The store waits and tries again. */
 export class Busy extends Error {}
@@ -14,14 +13,7 @@ export class Sql {
 
   constructor(driver: typeof Database, file: string) {
     this.file = file
-    this.#connection = inFile(file, () => {
-      // SQLite gives the WAL the mode of the database, so the database is created private first.
-      if (file !== ':memory:' && !existsSync(file)) {
-        mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-        writeFileSync(file, '', { flag: 'a', mode: 0o600 })
-      }
-      return new driver(file, { timeout: 0 })
-    })
+    this.#connection = inFile(file, () => new driver(file, { timeout: 0, fileMustExist: file !== ':memory:' }))
   }
 
   get<Row>(query: string, ...parameters: unknown[]): Row | undefined {
@@ -42,14 +34,26 @@ export class Sql {
   }
 
   transaction<T>(mode: 'DEFERRED' | 'IMMEDIATE', work: () => T): T {
-    this.run(`BEGIN ${mode}`)
-    try {
+    return this.tentatively(mode, () => {
       const result = work()
       this.run('COMMIT')
       return result
+    })
+  }
+
+  /** A transaction that is rolled back unless `work` commits it. */
+  tentatively<T>(mode: 'DEFERRED' | 'IMMEDIATE', work: () => T): T {
+    this.run(`BEGIN ${mode}`)
+    try {
+      return work()
     } finally {
       if (this.#connection.inTransaction) this.run('ROLLBACK')
     }
+  }
+
+  /** The bytes of a file that holds this database. */
+  image(): Buffer {
+    return this.#connection.serialize()
   }
 
   close(): void {
@@ -67,7 +71,9 @@ export class Sql {
       return work()
     } catch (error) {
       const code = String((error as { code?: unknown }).code)
-      throw /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(code) ? new Busy(this.file) : storageError(this.file, error)
+      if (/^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(code)) throw new Busy(this.file)
+      const hint = /^SQLITE_IOERR_(WRITE|SHM)/.test(code) ? '; the disk may be full' : ''
+      throw new LedgerError('storage-error', `${this.file}: ${messageOf(error)}${hint}`, { cause: error })
     }
   }
 }

@@ -27,22 +27,24 @@ export function sqliteTables(sql: Sql): Tables {
     },
 
     put(table, key, row) {
-      checkRow(sql.file, table, key, row)
+      // As it will be read: JSON drops and changes some values.
+      const value = JSON.stringify(row)
+      checkRow(sql.file, table, key, JSON.parse(value))
       const { at, lookups } = INDEXING[table]
       const columns = ['value', 'at', ...Object.keys(lookups)]
       sql.run(
         `INSERT INTO outcome_${table} (key, ${columns.join(', ')}) VALUES (?${', ?'.repeat(columns.length)})
          ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
-        key, JSON.stringify(row), at(row), ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
+        key, value, at(row), ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
       )
     },
 
     delete: (table, key) => sql.run(`DELETE FROM outcome_${table} WHERE key = ?`, key) > 0,
 
-    select(table, { where, since = 0, newestFirst, limit = -1, offset = 0 } = {}) {
+    select(table, { where, since = 0, newestFirst, limit = Infinity, offset = 0 } = {}) {
       const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
       const query = `SELECT key, value FROM outcome_${table} ${where ? `${filter(where)} AND` : 'WHERE'} at >= ? ORDER BY ${order} LIMIT ? OFFSET ?`
-      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), since, limit, offset).map((stored) => parse(table, stored))
+      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), since, Math.min(limit, Number.MAX_SAFE_INTEGER), offset).map((stored) => parse(table, stored))
     },
 
     keysFrom: (table, prefix, limit) =>

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type Database from 'better-sqlite3'
-import { LedgerError } from '../domain/errors.ts'
+import { LedgerError, messageOf } from '../domain/errors.ts'
 import { STORAGE_LIMITS } from '../domain/limits.ts'
-import { filesOf, requireWritable, type HomeFiles } from './files.ts'
+import { Connections } from './connections.ts'
+import { filesOf, type HomeFiles } from './files.ts'
 import { JsonTables } from './json-tables.ts'
-import { appliedMigrations, migrateSchema } from './migrate-schema.ts'
+import { appliedMigrations } from './migrate-schema.ts'
 import { Sidecar } from './sidecar.ts'
-import { Busy, Sql } from './sql.ts'
+import { Busy, type Sql } from './sql.ts'
 import { sqliteTables } from './sqlite-tables.ts'
 
 export type Route = 'sqlite' | 'json'
@@ -26,8 +26,7 @@ export class Store {
   readonly files: HomeFiles
   readonly #preferred: Route | 'auto'
   readonly #json: JsonTables
-  readonly #connections = new Map<string, Sql>()
-  #driver: typeof Database | undefined
+  #connections: Connections | undefined
   #lockWaitMs: number = STORAGE_LIMITS.lockWaitMs
   #closed = false
 
@@ -39,43 +38,68 @@ export class Store {
 
   /** Sees one consistent state. It creates nothing: a home without a database reads as empty. */
   read<T>(work: Work<T>): Promise<T> {
-    return this.#retrying(() => {
-      const sql = this.#database(existsSync(this.files.database) ? this.files.database : ':memory:')
-      return sql.transaction('DEFERRED', () => work(this.#transaction(sql, this.#routeOf(sql))))
+    return this.connected((connections) => {
+      const route = this.#routeOf(connections.database())
+      // Writers commit SQLite first, so in this order it holds all that the file's rows refer to.
+      if (route === 'json') this.#json.refresh()
+      const sql = connections.database()
+      return sql.tentatively('DEFERRED', () => this.#run(work, sql, route))
     })
   }
 
-  /** All or nothing on the sqlite route. On the json route SQLite commits first, then the file, which holds the cursors. */
+  /** All or nothing, except that on the json route a crash can fall between SQLite's commit and that of the file, which holds the cursors. */
   write<T>(work: Work<T>): Promise<T> {
-    return this.#retrying(() => {
-      const sql = this.#writableDatabase()
+    return this.connected((connections) => {
+      const sql = connections.writableDatabase()
       const route = this.#routeOf(sql)
-      const commit = (): T => sql.transaction('IMMEDIATE', () => {
-        appliedMigrations(sql)
+      const commit = (): T => sql.tentatively('IMMEDIATE', () => {
         sql.run("INSERT OR IGNORE INTO outcome_meta VALUES ('route', ?)", route)
-        if (this.#routeOf(sql) !== route) throw new Busy(sql.file)
-        return work(this.#transaction(sql, route))
+        if (route === 'json') this.#json.refresh('write')
+        const result = this.#run(work, sql, route)
+        this.#json.commit({ first: () => sql.run('COMMIT') })
+        return result
       })
-      return route === 'json' ? this.#holdingJsonLock(commit) : commit()
+      return route === 'json' ? connections.holdingLock(commit) : commit()
     })
   }
 
   /** For what spans both routes or cannot run in a transaction (moving the sidecar, VACUUM). No json writer runs meanwhile. */
   maintain<T>(work: (sql: Sql, json: JsonTables, route: Route) => T): Promise<T> {
-    return this.#retrying(() => {
-      const sql = this.#writableDatabase()
-      return this.#holdingJsonLock(() => work(sql, this.#json, this.#routeOf(sql)))
+    return this.connected((connections) => {
+      const sql = connections.writableDatabase()
+      appliedMigrations(sql)
+      return connections.holdingLock(() => work(sql, this.#json, this.#routeOf(sql)))
     })
+  }
+
+  /** Runs `attempt` until no other process's lock stops it. For work on the files themselves, such as a backup. */
+  async connected<T>(attempt: (connections: Connections) => T): Promise<T> {
+    const connections = this.#connections ?? await this.#load()
+    const deadline = performance.now() + this.#lockWaitMs
+    for (;;) {
+      if (this.#closed) throw new LedgerError('plugin-disposed', 'the ledger has been closed')
+      try {
+        return attempt(connections)
+      } catch (error) {
+        if (!(error instanceof Busy)) throw error
+        if (performance.now() >= deadline) throw this.#lockedOut(error)
+      } finally {
+        this.#json.rollback()
+      }
+      await sleep(1 + Math.random() * 15)
+    }
   }
 
   close(): void {
     this.#closed = true
-    for (const sql of this.#connections.values()) sql.close()
-    this.#connections.clear()
+    this.#connections?.close()
   }
 
-  #transaction(sql: Sql, route: Route): Transaction {
-    return { sql, route, sidecar: new Sidecar(route === 'json' ? this.#json.refresh() : sqliteTables(sql)) }
+  /** Since this process last looked, another may have upgraded the schema or moved the sidecar. */
+  #run<T>(work: Work<T>, sql: Sql, route: Route): T {
+    appliedMigrations(sql)
+    if (this.#routeOf(sql) !== route) throw new Busy(sql.file)
+    return work({ sql, route, sidecar: new Sidecar(route === 'json' ? this.#json : sqliteTables(sql)) })
   }
 
   #routeOf(sql: Sql): Route {
@@ -86,58 +110,11 @@ export class Store {
     return existsSync(this.files.json) || this.#preferred === 'json' ? 'json' : 'sqlite'
   }
 
-  /** An empty database serves as the lock, because the system releases SQLite's locks when a process dies. */
-  #holdingJsonLock<T>(work: () => T): T {
-    return this.#connect(this.files.jsonLock, (lock) => lock.exec('PRAGMA journal_mode = MEMORY')).transaction('IMMEDIATE', () => {
-      try {
-        const result = work()
-        this.#json.commit()
-        return result
-      } finally {
-        this.#json.rollback()
-      }
+  async #load(): Promise<Connections> {
+    const { default: driver } = await import('better-sqlite3').catch((cause: unknown) => {
+      throw new LedgerError('storage-error', `better-sqlite3 could not be loaded: ${messageOf(cause)}`, { cause })
     })
-  }
-
-  #writableDatabase(): Sql {
-    requireWritable(this.files.database)
-    return this.#database(this.files.database)
-  }
-
-  #database(file: string): Sql {
-    return this.#connect(file, (sql) => {
-      migrateSchema(sql)
-      sql.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000')
-    })
-  }
-
-  #connect(file: string, prepare: (sql: Sql) => void): Sql {
-    const open = this.#connections.get(file)
-    if (open) return open
-    const sql = new Sql(this.#driver as typeof Database, file)
-    try {
-      prepare(sql)
-    } catch (error) {
-      sql.close()
-      throw error
-    }
-    this.#connections.set(file, sql)
-    return sql
-  }
-
-  async #retrying<T>(attempt: () => T): Promise<T> {
-    this.#driver ??= (await import('better-sqlite3')).default
-    const deadline = Date.now() + this.#lockWaitMs
-    for (;;) {
-      if (this.#closed) throw new LedgerError('plugin-disposed', 'the ledger has been closed')
-      try {
-        return attempt()
-      } catch (error) {
-        if (!(error instanceof Busy)) throw error
-        if (Date.now() >= deadline) throw this.#lockedOut(error)
-        await sleep(1 + Math.random() * 15)
-      }
-    }
+    return (this.#connections ??= new Connections(driver, this.files))
   }
 
   /** A lock that outlasted one wait is likely to stay, so for a while the host is not held up by it again. */
@@ -147,6 +124,3 @@ export class Store {
     return new LedgerError('storage-error', `${busy.message}: it is locked by another process`, { cause: busy })
   }
 }
-
-/** Whether the same request may succeed later without anyone repairing anything. */
-export const isLockedOut = (error: LedgerError): boolean => error.cause instanceof Busy

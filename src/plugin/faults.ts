@@ -1,7 +1,7 @@
 import { isInfrastructureFault, toLedgerError, type LedgerError } from '../domain/errors.ts'
 import { redactSecrets } from '../domain/redaction.ts'
 import { oneLine } from '../domain/wording.ts'
-import { isLockedOut } from '../persistence/store.ts'
+import { faultKind } from '../persistence/fault-kind.ts'
 import { PLUGIN_NAME } from './messages.ts'
 
 /** The host's logger prints nothing, in either profile. */
@@ -9,7 +9,7 @@ export function tell(line: string): void {
   process.stderr.write(`${PLUGIN_NAME}: ${oneLine(redactSecrets(line))}\n`)
 }
 
-const passesByItself = (error: LedgerError): boolean => isLockedOut(error) || /ENOSPC|EDQUOT|disk is full/.test(error.message)
+const passesByItself = (error: LedgerError): boolean => ['locked', 'full'].includes(faultKind(error))
 
 /** Keeps our faults from the host, and turns the ledger off at one that needs repair. */
 export class Faults {

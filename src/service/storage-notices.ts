@@ -5,7 +5,8 @@ import type { Ledger } from './ledger.ts'
 /** What the user should know about the home's storage route. */
 export async function storageNotices({ store, config: { storage: { backend } } }: Ledger): Promise<string[]> {
   const route = await store.read((transaction) => transaction.route)
-  const size = route === 'json' ? statSync(store.files.json, { throwIfNoEntry: false })?.size ?? 0 : 0
+  const size = statSync(store.files.json, { throwIfNoEntry: false })?.size ?? 0
+  if (route === 'sqlite' && size > 0) return [`${store.files.json} is not read, because this home stores its tasks in sqlite. \`outcome migrate --to sqlite\` takes its tasks in.`]
   if (backend !== 'auto' && backend !== route) {
     return [`storage.backend is ${backend}, but this home stores its tasks in ${route}, and goes on doing so. \`outcome migrate --to ${backend}\` moves them.`]
   }

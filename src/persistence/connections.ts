@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync, type BigIntStats } from 'node:fs'
+import type Database from 'better-sqlite3'
+import { LedgerError } from '../domain/errors.ts'
+import { STORAGE_LIMITS } from '../domain/limits.ts'
+import { companionsOf, inFile, moveFile, replaceFile, requireWritable, timeInName, type HomeFiles } from './files.ts'
+import { migrateSchema } from './migrate-schema.ts'
+import { Sql } from './sql.ts'
+
+const statOf = (file: string): BigIntStats | undefined => inFile(file, () => statSync(file, { bigint: true, throwIfNoEntry: false }))
+
+/** Throws the first fault that SQLite finds in the file's structure. */
+export function requireIntact(sql: Sql, pragma: 'quick_check' | 'integrity_check'): void {
+  const [finding] = Object.values(sql.get<Record<string, string>>(`PRAGMA ${pragma}(1)`) ?? {})
+  if (finding !== 'ok') throw new LedgerError('storage-error', `${sql.file}: it is damaged: ${finding?.split('\n').at(-1)}`)
+}
+
+/** This process's connections to one home. Each follows its path: what is written to a file that was deleted or replaced would be lost. */
+export class Connections {
+  readonly #driver: typeof Database
+  readonly #files: HomeFiles
+  readonly #open = new Map<string, { sql: Sql; inode: bigint | undefined }>()
+  readonly #fitToWrite = new WeakSet<Sql>()
+
+  constructor(driver: typeof Database, files: HomeFiles) {
+    this.#driver = driver
+    this.#files = files
+  }
+
+  /** An empty one in memory where the home has none. */
+  database(): Sql {
+    const stats = statOf(this.#files.database)
+    // SQLite would take it for a new database, and delete the write-ahead log beside it.
+    if (stats?.size === 0n) throw new LedgerError('storage-error', `${this.#files.database}: it is empty, which a ledger never is`)
+    return this.#connect(stats ? this.#files.database : ':memory:', stats?.ino, (sql) => {
+      migrateSchema(sql)
+      sql.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000')
+    })
+  }
+
+  writableDatabase(): Sql {
+    const { database } = this.#files
+    requireWritable(database)
+    if (!existsSync(database)) this.holdingLock(() => this.#create())
+    const sql = this.database()
+    if (sql.file !== database) return this.writableDatabase()
+    if (this.#fitToWrite.has(sql)) return sql
+    for (const companion of companionsOf(database)) requireWritable(companion)
+    if ((statOf(database)?.size ?? 0) <= STORAGE_LIMITS.checkedDatabaseBytes) requireIntact(sql, 'quick_check')
+    sql.exec('PRAGMA journal_mode = WAL')
+    this.#fitToWrite.add(sql)
+    return sql
+  }
+
+  /** An empty database serves as the lock, because the system releases SQLite's locks when a process dies. It is never committed: that could fail after `work`. */
+  holdingLock<T>(work: () => T): T {
+    const { lock, folder } = this.#files
+    // Only if it is missing: closing any descriptor of a file ends the process's locks on it.
+    if (!existsSync(lock)) {
+      inFile(this.#files.database, () => {
+        mkdirSync(folder, { recursive: true, mode: 0o700 })
+        writeFileSync(lock, '', { flag: 'a', mode: 0o600 })
+      })
+    }
+    // On a file that it cannot write, SQLite would grant a lock that excludes nobody.
+    requireWritable(lock)
+    return this.#connect(lock, statOf(lock)?.ino, (sql) => sql.exec('PRAGMA journal_mode = MEMORY')).tentatively('IMMEDIATE', work)
+  }
+
+  /** For a file that is not in use as a ledger. */
+  openOther(file: string): Sql {
+    return new Sql(this.#driver, file)
+  }
+
+  close(): void {
+    for (const { sql } of this.#open.values()) sql.close()
+    this.#open.clear()
+  }
+
+  /** The file appears whole, so that an empty or partial one is always damage. */
+  #create(): void {
+    const { database } = this.#files
+    if (existsSync(database)) return
+    // What a removed database left behind would be replayed into the new one.
+    inFile(database, () => {
+      for (const companion of companionsOf(database)) {
+        if (statOf(companion)?.size && !companion.endsWith('-shm')) moveFile(companion, `${companion}.${timeInName()}.bak`)
+        else rmSync(companion, { force: true })
+      }
+    })
+    replaceFile(database, this.database().image())
+  }
+
+  #connect(file: string, inode: bigint | undefined, prepare: (sql: Sql) => void): Sql {
+    const open = this.#open.get(file)
+    if (open && open.inode === inode) return open.sql
+    open?.sql.close()
+    this.#open.delete(file)
+    const sql = this.openOther(file)
+    try {
+      prepare(sql)
+    } catch (error) {
+      sql.close()
+      throw error
+    }
+    this.#open.set(file, { sql, inode })
+    return sql
+  }
+}
