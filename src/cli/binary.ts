@@ -53,7 +53,7 @@ export async function runBinary(argv: readonly string[]): Promise<number> {
   const answer = argv[verbAt] === 'findings'
     ? await dispatch((await import('../commands/findings/index.ts')).findingVerbs, tokensOfArgv(argv.toSpliced(verbAt, 1)), call)
     : await dispatch((await import('../commands/outcome/index.ts')).outcomeVerbs, tokensOfArgv(argv.length > 0 ? argv : ['help']), call)
-  const notices = answer.isError ? [] : await storageNotices(ledger).catch(() => [])
+  const notices = answer.isError || argv[verbAt] === 'doctor' ? [] : await storageNotices(ledger).catch(() => [])
   ledger.store.close()
   clearProgress()
   for (const notice of notices) process.stderr.write(`${notice}\n`)

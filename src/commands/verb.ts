@@ -1,3 +1,4 @@
+import type { LedgerError } from '../domain/errors.ts'
 import type { Ledger, Place } from '../service/ledger.ts'
 
 /** What a verb may ask of the entrance that it came through. */
@@ -14,6 +15,8 @@ export interface Call {
   progress(text: string): void
   /** An absolute path for one that was typed. Slash commands stay inside the workspace. */
   resolvePath(path: string): Promise<string>
+  /** Why this host has turned the ledger off, if it has. */
+  fault?(): LedgerError | undefined
 }
 
 export interface Reply {

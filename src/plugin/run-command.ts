@@ -42,6 +42,7 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
     place,
     surface,
     signal,
+    fault: runtime.fault,
     confirm: terminal?.confirm ?? askInWeb,
     progress: terminal?.progress ?? (() => {}),
     resolvePath: (path) => confinePath(place.cwd, path),

@@ -1,3 +1,4 @@
+import { careVerbs } from '../care/index.ts'
 import { historyVerbs } from '../history/index.ts'
 import type { VerbGroup } from '../verb.ts'
 import { dispositions, newVerb, verify, waive } from './act.ts'
@@ -8,6 +9,6 @@ import { list, show, status } from './read.ts'
 export const outcomeVerbs: VerbGroup = {
   name: 'outcome',
   summary: 'Whether a task is really done, from evidence. What was learned on the way is under `findings`.',
-  verbs: [status, list, show, newVerb, check, verify, ...dispositions, waive, ...historyVerbs, migrate],
+  verbs: [status, list, show, newVerb, check, verify, ...dispositions, waive, ...historyVerbs, migrate, ...careVerbs],
   defaultVerb: 'status',
 }
