@@ -1,24 +1,30 @@
-// Builds lib/. The entries are bundled because every module file adds to the start-up of the host and the binary.
+// Builds lib/. Each entry is one file with its small libraries inside, because every module file adds to the start-up of the host and the binary.
 import { execFileSync } from 'node:child_process'
-import { rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 rmSync('lib', { recursive: true, force: true })
 
-await build({
-  entryPoints: { index: 'src/plugin/index.ts', cli: 'src/cli/main.ts', checks: 'src/checks/index.ts' },
-  outdir: 'lib',
-  chunkNames: 'chunks/[name]-[hash]',
+const forNode = { outdir: 'lib', format: 'esm', platform: 'node', target: 'node22', logLevel: 'warning' }
+const { metafile } = await build({
+  ...forNode,
+  entryPoints: { index: 'src/plugin/index.ts', binary: 'src/cli/binary.ts', checks: 'src/checks/index.ts' },
   bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node22',
-  packages: 'external',
-  logLevel: 'warning',
+  // The addon, and the large libraries that only a dynamic import loads.
+  external: ['better-sqlite3', 'ajv', 'yaml', 'diff'],
+  minifyWhitespace: true,
+  lineLimit: 200,
+  metafile: true,
 })
+await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, bundle: true, plugins: [{
+  name: 'binary apart, so that the compile cache is on before it loads',
+  setup: ({ onResolve }) => onResolve({ filter: /binary\.ts$/ }, () => ({ path: './binary.js', external: true })),
+}] })
+
+const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
+writeFileSync('lib/THIRD_PARTY_LICENSES.txt', [...bundled].map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`).join('\n\n'))
 
 // Bundled first, because an install may run this on a Node that cannot load TypeScript.
 const { outputFiles: [schemas] } = await build({ entryPoints: ['src/export/schema.ts'], bundle: true, format: 'esm', platform: 'node', write: false })
