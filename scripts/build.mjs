@@ -26,6 +26,23 @@ await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, bundle: true,
 const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
 writeFileSync('lib/THIRD_PARTY_LICENSES.txt', [...bundled].map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`).join('\n\n'))
 
+// The page loads one classic script, which registers a CommonJS factory under the package's name.
+const { name } = JSON.parse(readFileSync('package.json', 'utf8'))
+await build({
+  entryPoints: { client: 'src/client/index.tsx' },
+  outdir: 'lib',
+  bundle: true,
+  format: 'cjs',
+  platform: 'browser',
+  target: 'es2022',
+  charset: 'utf8',
+  loader: { '.css': 'text' },
+  external: ['react', 'react/jsx-runtime', '@deepseek-ai/*'],
+  banner: { js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) { const module = { exports: {} };` },
+  footer: { js: 'return module.exports } })' },
+  logLevel: 'warning',
+})
+
 // Bundled first, because an install may run this on a Node that cannot load TypeScript.
 const { outputFiles: [schemas] } = await build({ entryPoints: ['src/export/schema.ts'], bundle: true, format: 'esm', platform: 'node', write: false })
 const { exportJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(schemas.text)}`)

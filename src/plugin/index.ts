@@ -10,6 +10,7 @@ import { installHistory } from './history/index.ts'
 import type { Context } from './host.ts'
 import { PLUGIN_NAME } from './messages.ts'
 import { provideOutcomeLoop } from './outcome-loop/index.ts'
+import { installWeb } from './web/index.ts'
 
 // No `inject` and no `Config`: a missing service or a bad setting would stop the host's boot.
 export const name: string = PLUGIN_NAME
@@ -42,6 +43,7 @@ export async function apply(ctx: Context, settings?: unknown): Promise<void> {
       provideOutcomeLoop,
       installFindings,
       installHistory,
+      installWeb,
     ]
     for (const install of parts) await runtime.guard(async () => install(runtime))
   } catch (error) {

@@ -1,0 +1,98 @@
+import { createContext, useContext, useEffect, useRef, useState } from 'react'
+import type { Endpoint, Replies, Request, Seen, SessionState } from '../../service/web/protocol.ts'
+import { useCell } from './cell.ts'
+import { ask, type Answer, type Trouble } from './channel.ts'
+import { pollerOf, type Polled } from './poller.ts'
+
+export const SessionContext = createContext('')
+export const useSessionId = (): string => useContext(SessionContext)
+
+type Fields<Name extends Endpoint> = Omit<Request<Name>, 'sessionId'>
+
+export const seen = ({ contractId, revision, dispositionRevision }: Seen): Seen => ({ contractId, revision, dispositionRevision })
+
+export function usePolled(): Polled {
+  const poller = pollerOf(useSessionId())
+  useEffect(() => poller.use(), [poller])
+  return useCell(poller.polled)
+}
+
+export interface Query<Reply> {
+  /** While `loading`, still that of the previous request. */
+  reply?: Reply
+  failure?: Trouble
+  loading: boolean
+  reload(): void
+}
+
+/** Asks when the request changes, and again, unnoticed, when `version` does. Only one request is ever under way. */
+export function useQuery<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>, version?: unknown): Query<Replies[Name]> {
+  const request = JSON.stringify({ ...fields, sessionId: useSessionId() })
+  const [reloads, setReloads] = useState(0)
+  const [last, setLast] = useState<{ key: string; version: unknown; answer: Answer<Name> }>()
+  const key = `${reloads} ${request}`
+  const loading = last?.key !== key
+  const due = loading || last.version !== version
+  const newestVersion = useRef(version)
+  useEffect(() => { newestVersion.current = version })
+
+  useEffect(() => {
+    if (!due) return undefined
+    const stop = new AbortController()
+    const asked = newestVersion.current
+    void ask(endpoint, JSON.parse(request) as Request<Name>, stop.signal).then((answer) => stop.signal.aborted || setLast({ key, version: asked, answer }))
+    return () => stop.abort()
+  }, [endpoint, request, key, due, last])
+
+  return { reply: last?.answer.reply, failure: loading ? undefined : last.answer.failure, loading, reload: () => setReloads((count) => count + 1) }
+}
+
+export interface Action {
+  /** Resolves once the page shows the effect, or the state that was in the way. Ignored while another is under way. */
+  run<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>): Promise<Answer<Name> | undefined>
+  busy: boolean
+  failure?: Trouble
+  clear(): void
+}
+
+export function useAction(): Action {
+  const sessionId = useSessionId()
+  const running = useRef(false)
+  const [{ busy, failure }, setStatus] = useState<Pick<Action, 'busy' | 'failure'>>({ busy: false })
+
+  async function run<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>): Promise<Answer<Name> | undefined> {
+    if (running.current) return undefined
+    running.current = true
+    setStatus({ busy: true })
+    const answer = await ask(endpoint, { ...fields, sessionId } as Request<Name>)
+    await pollerOf(sessionId).refresh()
+    running.current = false
+    setStatus({ busy: false, failure: answer.failure })
+    return answer
+  }
+  return { run, busy, failure, clear: () => setStatus({ busy: running.current }) }
+}
+
+const TYPING_PAUSE_MS = 200
+
+export function useSettled(typed: string): string {
+  const [settled, setSettled] = useState(typed)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(typed), TYPING_PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [typed])
+  return settled
+}
+
+const RECHECK_MS = 5_000
+
+/** A `version` for what depends on the ledger and the workspace. The poll follows only the workspace of the session's own live task. */
+export function useVersion({ ledgerVersion, task }: SessionState, readsWorkspace: boolean): string {
+  const [ticks, setTicks] = useState(0)
+  const unfollowed = readsWorkspace && !task?.live
+  useEffect(() => {
+    const timer = unfollowed ? setInterval(() => document.hidden || setTicks((count) => count + 1), RECHECK_MS) : undefined
+    return () => clearInterval(timer)
+  }, [unfollowed])
+  return `${ledgerVersion} ${task?.fingerprint} ${ticks}`
+}

@@ -1,0 +1,42 @@
+// The parts of DSH's page that the browser half uses, as shapes.
+import type { ComponentType } from 'react'
+
+export interface Rpc {
+  call(channel: string, endpoint: string, payload: unknown, signal?: AbortSignal): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
+}
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text?: string
+}
+
+export interface SessionProps {
+  sessionId: string
+  useSession<T>(select: (session: { running: boolean; blank: boolean }) => T): T
+  useSessions<T>(select: (list: { byId: Record<string, { title?: string } | undefined> }) => T): T
+}
+
+export interface CommandProps {
+  sessionId: string
+  node: { name: string | null; time: number; outcome: CommandResult | null }
+}
+
+export interface SlotEntry {
+  name: string
+  id?: string
+  key?: string
+  order?: number
+  label?(): string
+}
+
+export interface Context {
+  slots: {
+    inject(slot: string, register: () => unknown): void
+    register<Props>(entry: SlotEntry, component: ComponentType<Props>): unknown
+  }
+  locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
+  connection: { rpc: Rpc }
+  inject(services: string[], use: (ctx: Context) => void): void
+  effect(start: () => () => void): void
+  on(name: 'command/executed', listener: (sessionId: string, name: string, result: CommandResult) => void): void
+}

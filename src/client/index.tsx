@@ -1,0 +1,45 @@
+import type { ComponentType } from 'react'
+import { CommandCard } from './cards/command-card.tsx'
+import { connect } from './data/channel.ts'
+import { updateView } from './data/view-state.ts'
+import { FindingsTab } from './findings/findings-tab.tsx'
+import type { Context, SlotEntry } from './host.ts'
+import { OutcomeTab } from './outcome/outcome-tab.tsx'
+import { Dock } from './outcome/strip.tsx'
+import { guarded } from './parts/guard.tsx'
+import base from './styles/base.css'
+import dialogs from './styles/dialogs.css'
+import strip from './styles/strip.css'
+import tabs from './styles/tabs.css'
+import { language, t } from './words/index.ts'
+
+const COMMANDS = ['outcome', 'findings']
+
+function mount(ctx: Context): void {
+  connect(ctx.connection.rpc)
+  ctx.effect(() => {
+    const style = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: base + strip + tabs + dialogs }))
+    return () => style.remove()
+  })
+  ctx.effect(() => {
+    const follow = (): void => language.set(ctx.locale.getSnapshot().active.startsWith('zh') ? 'zh' : 'en')
+    follow()
+    return ctx.locale.subscribe(follow)
+  })
+  ctx.on('command/executed', (sessionId, name, outcome) => {
+    if (COMMANDS.includes(name)) updateView(sessionId, { command: { name, outcome, time: Date.now() } })
+  })
+
+  function add<Props extends { sessionId: string }>(entry: SlotEntry, component: ComponentType<Props>): void {
+    ctx.slots.inject(entry.name, () => ctx.slots.register(entry, guarded(component)))
+  }
+  add({ name: 'conversation.input.dock', id: 'outcome-ledger', order: 20 }, Dock)
+  add({ name: 'conversation.view', id: 'outcome-ledger', order: 20, label: () => t('tab.outcome') }, OutcomeTab)
+  add({ name: 'conversation.view', id: 'finding-ledger', order: 21, label: () => t('tab.findings') }, FindingsTab)
+  for (const key of COMMANDS) add({ name: 'conversation.chat.commandview', key }, CommandCard)
+}
+
+// No `inject` is exported: a missing service would then replace the whole app with an error page.
+export function apply(ctx: Context): void {
+  ctx.inject(['slots', 'locale', 'connection'], mount)
+}

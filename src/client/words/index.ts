@@ -1,0 +1,42 @@
+import { Cell } from '../data/cell.ts'
+import { COMMON } from './common.ts'
+import { FINDINGS } from './findings.ts'
+import { OUTCOME } from './outcome.ts'
+import { explainIn, type Language } from './reasons.ts'
+
+/** Each entry is the English, then the Chinese. English may be `singular|plural`, chosen by `n`. */
+const WORDS = { ...COMMON, ...OUTCOME, ...FINDINGS } satisfies Record<string, readonly [string, string]>
+export type Word = keyof typeof WORDS
+
+export const language = new Cell<Language>('en')
+
+export const isWord = (key: string): key is Word => Object.hasOwn(WORDS, key)
+
+export const numberText = (value: number): string => value.toLocaleString('en-US')
+
+export function t(key: Word, values: Record<string, string | number> = {}): string {
+  const forms = WORDS[key][language.get() === 'zh' ? 1 : 0].split('|')
+  return (forms.at(values.n === 1 ? 0 : -1) ?? '').replaceAll(/\{(\w+)\}/g, (_, name: string) => {
+    const value = values[name] ?? ''
+    return typeof value === 'number' ? numberText(value) : value
+  })
+}
+
+/** A sentence of the service, for a reader of the page. */
+export const explain = (reason: string): string => explainIn(language.get(), reason)
+
+/** Without its advice, for where there is little room. */
+export const explainBriefly = (reason: string): string => explainIn(language.get(), reason, { advice: false })
+
+export const dateText = (time: number | string, options: Intl.DateTimeFormatOptions): string => new Date(time).toLocaleString(language.get(), options)
+
+/** With as much of the date as it takes. */
+export function timeText(time: number | string): string {
+  const [then, now] = [new Date(time), new Date()]
+  if (then.getFullYear() !== now.getFullYear()) return dateText(time, { dateStyle: 'medium' })
+  const day = then.toDateString() === now.toDateString() ? {} : { month: 'short', day: 'numeric' } as const
+  return dateText(time, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
+}
+
+/** As the commands print it. The domain's own comes with Node's crypto. */
+export const shortId = (id: string): string => id.replace(/(?<=^[a-z]+-[0-9a-f]{8})[0-9a-f]+$/, '')

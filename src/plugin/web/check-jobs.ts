@@ -1,0 +1,42 @@
+import { LedgerError } from '../../domain/errors.ts'
+import type { Checking } from '../../service/web/protocol.ts'
+import { failureOf } from './failure.ts'
+
+/** How long a run that could not be made is shown. */
+const FAILURE_SHOWN_MS = 30_000
+
+interface Job {
+  sessionId: string | undefined
+  checking: Checking
+  stop: AbortController
+}
+
+/** Checks that a page has started. They outlive its request, and every page follows them by polling. */
+export class CheckJobs {
+  readonly #jobs = new Map<string, Job>()
+
+  /** Those that this session's pages show: started there, or for its task. */
+  shownIn(sessionId: string | undefined, contractId: string | undefined): Checking | undefined {
+    return (this.#jobs.get(contractId ?? '') ?? this.#jobs.values().find((job) => job.sessionId === sessionId))?.checking
+  }
+
+  start(sessionId: string | undefined, contractId: string, run: (signal: AbortSignal, progress: (text: string) => void) => Promise<unknown>): void {
+    if (this.#jobs.get(contractId)?.checking.running) throw new LedgerError('contract-revision-conflict', 'the checks of this task are running already')
+    const job: Job = { sessionId, checking: { contractId, running: true }, stop: new AbortController() }
+    const forget = (): void => { if (this.#jobs.get(contractId) === job) this.#jobs.delete(contractId) }
+    this.#jobs.set(contractId, job)
+    void run(job.stop.signal, (progress) => { job.checking = { ...job.checking, progress } }).then(forget, (error: unknown) => {
+      job.checking = { contractId, running: false, failure: failureOf(error) }
+      if (job.stop.signal.aborted) forget()
+      else setTimeout(forget, FAILURE_SHOWN_MS).unref()
+    })
+  }
+
+  stop(contractId: string): void {
+    this.#jobs.get(contractId)?.stop.abort()
+  }
+
+  stopAll(): void {
+    for (const contractId of this.#jobs.keys()) this.stop(contractId)
+  }
+}

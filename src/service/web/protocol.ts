@@ -1,0 +1,97 @@
+// What the browser half may ask, and what it gets. Both halves ship together, so this is no public surface.
+import * as z from 'zod'
+import { criterionInputSchema } from '../../domain/criterion-input.ts'
+import type { ErrorCode } from '../../domain/errors.ts'
+import { claimKindSchema } from '../../domain/findings/records.ts'
+import { pageRequestSchema } from '../../domain/findings/requests.ts'
+import { contractIdSchema } from '../../domain/ids.ts'
+import { nat } from '../../domain/primitives.ts'
+import { runStatusSchema } from '../../domain/verification-run.ts'
+import type { FindingDetail, Page, Promotion, Recorded } from '../findings/index.ts'
+import type { Preview } from '../history/export.ts'
+import type { TaskList, VerdictPoint } from './project-tasks.ts'
+import type { TaskPage } from './task-page.ts'
+
+/** The service holds each text to its own, lower limit. */
+const text = z.string().max(100_000)
+const id = z.string().min(1).max(200)
+const request = z.strictObject({ sessionId: id })
+
+/** The task as the person saw it. */
+const seenSchema = z.strictObject({ contractId: contractIdSchema, revision: nat, dispositionRevision: nat })
+export type Seen = z.input<typeof seenSchema>
+const onTask = request.extend({ task: seenSchema })
+const onFinding = request.extend({ id })
+const grounds = { reason: text, file: text }
+/** Without an id, every task of every project. */
+const onExport = request.extend({ contractId: contractIdSchema.optional() })
+
+export const REQUESTS = {
+  poll: request.extend({ tag: id.optional() }),
+  task: request.extend({ contractId: contractIdSchema }),
+  tasks: request.extend({ status: runStatusSchema.optional(), query: text.optional(), from: z.tuple([nat, nat]).optional() }),
+  trend: request,
+  dispose: onTask.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
+  runChecks: onTask,
+  stopChecks: request.extend({ contractId: contractIdSchema }),
+  addCriterion: request.extend({ task: seenSchema.optional(), criterion: criterionInputSchema }),
+  removeCriterion: onTask.extend({ criterionId: id }),
+  waive: onTask.extend({ criterionId: id, reason: text, fingerprint: id.optional() }),
+  previewExport: onExport,
+  approveExport: onExport.extend({ digest: id }),
+  findings: request.extend({ query: text, filter: pageRequestSchema }),
+  finding: onFinding,
+  addFinding: request.extend({ statement: text, claimKind: claimKindSchema, details: text, tags: z.array(text), file: text, match: z.record(text, text) }),
+  supersedeFinding: onFinding.extend({ ...grounds, statement: text }),
+  changeFinding: onFinding.extend({ ...grounds, action: z.enum(['refute', 'withdraw', 'revalidate', 'restore']) }),
+  promotion: onFinding,
+  promote: onFinding.extend({ step: z.enum(['propose', 'approve', 'reject', 'apply']), digest: id.optional() }),
+}
+export type Endpoint = keyof typeof REQUESTS
+
+export interface Failure {
+  code: ErrorCode
+  message: string
+  /** Trouble of the ledger itself, not of this request. */
+  off?: boolean
+}
+
+/** The checks that a person started from a page. */
+export interface Checking {
+  contractId: string
+  running: boolean
+  progress?: string
+  failure?: Failure
+}
+
+export interface SessionState {
+  task?: TaskPage
+  checking?: Checking
+  taskCount: number
+  /** Changes with every write to the ledger, by any process. */
+  ledgerVersion: string
+  findingsEnabled: boolean
+}
+
+export interface Replies extends Record<Endpoint, unknown> {
+  /** No `state` where the page has it already. `pending`: a newer one is being worked out. */
+  poll: { tag?: string; state?: SessionState; pending?: boolean }
+  task: TaskPage
+  tasks: TaskList
+  trend: VerdictPoint[]
+  previewExport: Preview
+  approveExport: { content: string; records: number }
+  findings: Page
+  finding: FindingDetail
+  addFinding: Recorded
+  supersedeFinding: Recorded
+  changeFinding: FindingDetail
+  promotion: Promotion
+  promote: Promotion
+}
+
+export type Request<Name extends Endpoint> = z.input<(typeof REQUESTS)[Name]>
+export type ParsedRequest<Name extends Endpoint> = z.output<(typeof REQUESTS)[Name]>
+
+/** The host's own error codes are a closed set, so ours travel inside its value. */
+export type Envelope<Reply> = { reply: Reply } | { failure: Failure }
