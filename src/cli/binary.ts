@@ -10,7 +10,7 @@ import { dshHome } from '../persistence/files.ts'
 import { openLedger } from '../service/ledger.ts'
 import { storageNotices } from '../service/storage-notices.ts'
 import { childPrograms } from '../workspace/child-programs.ts'
-import { openTerminal } from './terminal.ts'
+import { openTerminal } from '../commands/terminal.ts'
 
 const INTERRUPT_GRACE_MS = 1_000
 

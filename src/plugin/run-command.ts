@@ -29,7 +29,7 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
   const inSession = runtime.placeOf(agent.session)
   // Each headless run is a new session, so there a command means the workspace's task, as in the binary.
   const place = surface === 'web' ? inSession : { ...inSession, sessionId: undefined }
-  const terminal = surface === 'headless' ? (await import('../cli/terminal.ts')).openTerminal() : undefined
+  const terminal = surface === 'headless' ? (await import('../commands/terminal.ts')).openTerminal() : undefined
 
   async function askInWeb(question: string, detail: string, yesLabel: string): Promise<boolean> {
     const questions = [{ id: 'confirm', question, detail: detail ? fenced(detail) : undefined, options: [{ label: yesLabel }, { label: 'Cancel' }] }]

@@ -1,4 +1,4 @@
-import type { Call } from '../commands/verb.ts'
+import type { Call } from './verb.ts'
 import { oneLine, printable } from '../domain/wording.ts'
 
 const REDRAW_MS = 100
