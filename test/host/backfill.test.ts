@@ -62,3 +62,26 @@ test('backfill judges earlier sessions from their logs, once, and past an unread
   const resumed = (file) => tasks.slice(0, 2).some(({ sessionId }) => file.includes(sessionId))
   for (const [file, digest] of logs) if (!resumed(file)) expect(sha256(readFileSync(file))).toBe(digest)
 }, 480_000)
+
+test('in the web profile it follows a persistent shell, and takes in earlier thumbs', async () => {
+  const home = createHome(scratch())
+  const project = commitProject(scratch(), { ...shapes(BAD_AREA), ...Object.fromEntries(Object.entries(shapes()).map(([path, text]) => [`examples/${path}`, text])) })
+  const inWeb = async (patch, work) => {
+    writeFiles(home.path, { 'profiles/web/cordis.patch.yml': patch })
+    const web = await home.web()
+    await work(web).finally(web.stop)
+  }
+  await inWeb(WITHOUT_PLUGIN, async (web) => {
+    const { sessionId } = await web.rpc('session.create', { cwd: project, agentPreset: 'minimal' })
+    await web.turn(sessionId, 'Test it', [...['touch lib/area.js', 'cd examples', 'npm test'].map((command) => ({ tool: 'bash', args: { command } })), claim])
+    expect(JSON.stringify(web.requests.at(-1))).toContain('pass 4')
+    const { events } = await web.rpc('session.history', { sessionId })
+    const messageId = events.map((entry) => entry.event ?? entry).findLast(({ type }) => type === 'assistant/message').data.message.id
+    await web.rpc('messageFeedback/put', { args: { request: { sessionId, messageId, rating: 'negative', ifVersion: null } } })
+  })
+  await inWeb('[]\n', async (web) => {
+    const session = await web.createSession(project)
+    expect(await web.json(session, '/outcome backfill')).toMatchObject({ added: 1, verdicts: { inconclusive: 1 } })
+    expect((await web.json(session, '/outcome report')).thumbs).toEqual({ positive: 0, negative: 1 })
+  })
+})
