@@ -5,7 +5,7 @@ import type { CriterionResult, Verdict } from './verification-run.ts'
 export const NOT_RUN_REASON = 'nothing has changed, and no check has run.'
 
 /** `results` holds one for each criterion, in the same order. `idle`: the task changed nothing and ran no check. */
-export function aggregate(contract: Pick<Contract, 'criteria' | 'criteriaProblem'>, results: CriterionResult[], idle: boolean): Verdict {
+export function aggregate(contract: Pick<Contract, 'criteria' | 'criteriaProblem' | 'baseline'>, results: CriterionResult[], idle: boolean): Verdict {
   const judged = results.map((result, index) => ({ result, criterion: contract.criteria[index] as Criterion }))
   const deciding = judged.filter(({ criterion }) => decidesVerdict(criterion))
   const having = (status: CriterionResult['status']): typeof deciding => deciding.filter(({ result }) => result.status === status)
@@ -25,6 +25,7 @@ export function aggregate(contract: Pick<Contract, 'criteria' | 'criteriaProblem
   if (idle) return { status: 'not-run', labelStrength: 'unknown', results, reasons: [NOT_RUN_REASON, ...problem] }
   if (having('fail').length > 0) return verdict('failed', [...notes(having('fail')), ...unknowns, ...problem])
   if (having('unknown').length > 0 || problem.length > 0) return verdict('inconclusive', [...problem, ...unknowns])
+  if (results.length === 0 && contract.baseline?.problem) return verdict('inconclusive', [`the workspace cannot be read, so no check was found: ${contract.baseline.problem}.`])
   if (passes.length === 0) return verdict('inconclusive', ['no check decides this task. Add one with `check COMMAND`, or in .dsh/outcome.yml.'])
   return verdict('passed', notes(passes))
 }

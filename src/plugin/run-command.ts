@@ -1,4 +1,5 @@
 import { dispatch, type Answer } from '../commands/dispatch.ts'
+import { openTerminal } from '../commands/terminal.ts'
 import { tokensOfLine } from '../commands/tokens.ts'
 import type { Call, VerbGroup } from '../commands/verb.ts'
 import { LedgerError } from '../domain/errors.ts'
@@ -29,7 +30,8 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
   const inSession = runtime.placeOf(agent.session)
   // Each headless run is a new session, so there a command means the workspace's task, as in the binary.
   const place = surface === 'web' ? inSession : { ...inSession, sessionId: undefined }
-  const terminal = surface === 'headless' ? (await import('../commands/terminal.ts')).openTerminal() : undefined
+  // A web reply cannot change once it is shown, so progress goes to the host's own terminal there too.
+  const terminal = openTerminal()
 
   async function askInWeb(question: string, detail: string, yesLabel: string): Promise<boolean> {
     const questions = [{ id: 'confirm', question, detail: detail ? fenced(detail) : undefined, options: [{ label: yesLabel }, { label: 'Cancel' }] }]
@@ -43,8 +45,8 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
     surface,
     signal,
     fault: runtime.fault,
-    confirm: terminal?.confirm ?? askInWeb,
-    progress: terminal?.progress ?? (() => {}),
+    confirm: surface === 'web' ? askInWeb : terminal.confirm,
+    progress: terminal.progress,
     resolvePath: (path) => confinePath(place.cwd, path),
     requirePerson(action) {
       runtime.requirePerson(action)
@@ -52,5 +54,5 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
     },
   }
   const group = name === 'outcome' ? (await import('../commands/outcome/index.ts')).outcomeVerbs : (await import('../commands/findings/index.ts')).findingVerbs
-  return dispatch(group, tokensOfLine(line), call).finally(terminal?.clearProgress)
+  return dispatch(group, tokensOfLine(line), call).finally(terminal.clearProgress)
 }

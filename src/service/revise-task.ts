@@ -127,7 +127,7 @@ export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: 
     change: (stored) => (lacksCriteria(stored) ? {
       criteria: guarded([...stored.criteria, ...criteria]),
       criteriaProblem: problem,
-      baseline: { ...stored.baseline, projectFile: fileDigest, testsFrom: hadTests ? undefined : now.fingerprint },
+      baseline: { ...stored.baseline, projectFile: stored.baseline?.projectFile ?? fileDigest, testsFrom: hadTests ? undefined : now.fingerprint },
     } : undefined),
   })
 }

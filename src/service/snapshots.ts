@@ -51,5 +51,7 @@ export function lookAt(ledger: Ledger, root: string, programs: Programs, baselin
 /** The task's workspace as it is now. */
 export async function lookAtTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Look> {
   if (!contract.scope.workspaceRoot) return { problem: 'the task has no workspace' }
+  // In a folder past the limits, such as a home folder, each look would hold the host up for nothing.
+  if (contract.baseline?.problem && contract.criteria.length === 0) return { problem: contract.baseline.problem }
   return lookAt(ledger, contract.scope.workspaceRoot, programs, await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint))
 }

@@ -24,9 +24,9 @@ test.each(['npm test -- --grep token', 'TOKEN=$TOKEN make test', 'the password i
   expect(redact(text, ['secret', 'personal-data']).text).toBe(text)
 })
 
-test('a key is found whatever prose surrounds it', () => {
+test('a key is found whatever prose surrounds it', async () => {
   const prose = fc.string({ unit: fc.constantFrom(' ', '，', '密', '"', '(', '\n', '=', '_', 'x '), maxLength: 12 })
-  fc.assert(fc.property(prose, prose, (before, after) => {
+  await fc.assert(fc.property(prose, prose, (before, after) => {
     expect(redactSecrets(`${before}sk-${made}${after}`)).not.toContain(made)
   }), { seed: 2026 })
 })

@@ -30,19 +30,19 @@ test.each([
   expect(judged(...runs).status).toBe(status)
 })
 
-test('a check passes only if its last deciding run on today\'s code was a whole pass', () => {
+test('a check passes only if its last deciding run on today\'s code was a whole pass', async () => {
   const run = fc.record({
     outcome: fc.constantFrom('pass', 'fail', 'unknown'), fingerprint: fc.constantFrom('now', 'other', null), narrowed: fc.boolean(), epoch: fc.nat(3), startedBy: fc.constantFrom('agent', 'person'),
   })
-  fc.assert(fc.property(fc.array(run, { maxLength: 6 }), (runs) => {
+  await fc.assert(fc.property(fc.array(run, { maxLength: 6 }), (runs) => {
     const last = runs.findLast(({ outcome, fingerprint, narrowed }) => fingerprint === 'now' && (outcome === 'fail' || (outcome === 'pass' && !narrowed)))
     expect(last ? [last.outcome, 'unknown'] : ['unknown']).toContain(judged(...runs).status)
   }), seeded)
 })
 
-test('a task passes only with a real pass, and no deciding criterion undecided', () => {
+test('a task passes only with a real pass, and no deciding criterion undecided', async () => {
   const entry = fc.record({ status: fc.constantFrom('pass', 'fail', 'unknown'), required: fc.boolean(), severity: fc.constantFrom('blocking', 'warning'), vetoOnly: fc.boolean() })
-  fc.assert(fc.property(fc.array(entry, { maxLength: 4 }), (entries) => {
+  await fc.assert(fc.property(fc.array(entry, { maxLength: 4 }), (entries) => {
     const criteria = entries.map(({ required, severity, vetoOnly }) => ({ ...(vetoOnly ? testIntegrityCriterion() : check), required, severity }))
     const deciding = entries.filter(({ required, severity }) => required && severity === 'blocking')
     const passes = deciding.every(({ status }) => status === 'pass') && deciding.some(({ vetoOnly }) => !vetoOnly)

@@ -133,6 +133,8 @@ test('a mistake in the project file is named with its line, and nothing passes',
   const session = await host.open({ ...shapes(), '.dsh/outcome.yml': 'checks:\n  - npm test\nignor: [docs]\n' })
   await session.work(npmTest, write('a.txt', ''))
   expect(await session.say('status')).toMatch(/^inconclusive: .dsh\/outcome.yml:3: unknown key "ignor"/)
+  await session.work(bash('echo "checks: [\'true\']" > .dsh/outcome.yml'), bash('true'))
+  expect(await session.say('status')).toMatch(/^inconclusive: .dsh\/outcome.yml changed/)
 })
 
 test('the agent\'s shell can do nothing that only a person may', async () => {

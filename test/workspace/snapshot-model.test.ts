@@ -48,11 +48,11 @@ test.each([['small', {}, 12], ['large', PADDING, 5]])('snapshots of a %s reposit
   }), { seed: 7, numRuns, endOnFailure: true })
 })
 
-test('long listings compare and merge like maps', () => {
+test('long listings compare and merge like maps', async () => {
   const entry = (text) => `100644 ${blobId(text)}`
   const listing = (files) => [...files.keys()].sort().map((name) => recordOf(name, files.get(name))).join('')
   const base = new Map(Array.from({ length: 400 }, (_, n) => [`f${n * 2}`, entry('')]))
-  fc.assert(fc.property(fc.array(fc.tuple(fc.nat(999).map((n) => `f${n}`), fc.constantFrom(ABSENT, entry(''), entry('x')))), (edits) => {
+  await fc.assert(fc.property(fc.array(fc.tuple(fc.nat(999).map((n) => `f${n}`), fc.constantFrom(ABSENT, entry(''), entry('x')))), (edits) => {
     const merged = new Map([...new Map([...base, ...edits])].filter(([, value]) => value !== ABSENT))
     expect([...overlaid(listing(base), listing(new Map(edits)))].join('')).toBe(listing(merged))
     expect([...differingPaths(listing(base), listing(merged))]).toEqual(differing(base, merged))
