@@ -4,7 +4,7 @@ export interface Token {
   source: string
 }
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”`
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|“[^“”]*”`
 // A quote groups only where it opens a word or a value and closes it, so the apostrophe in it's is a letter.
 const WORD = new RegExp(String.raw`(?<lead>[^\s"'“=]+=)?(?<quoted>${QUOTED})(?=\s|$)|\S+`, 'gs')
 
