@@ -9,7 +9,7 @@ const priceSchema = z.strictObject({
   pricePerMillionInput: z.number().nonnegative(),
   pricePerMillionCachedInput: z.number().nonnegative().optional(),
   pricePerMillionOutput: z.number().nonnegative(),
-  effectiveFrom: z.union([z.iso.date(), z.iso.datetime({ offset: true }), z.int()]).optional(),
+  effectiveFrom: z.union([z.iso.date(), z.iso.datetime({ offset: true }), z.int()], 'expected a date such as 2026-01-31').optional(),
   source: z.string().optional(),
 })
 

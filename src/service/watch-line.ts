@@ -63,6 +63,7 @@ async function reportFile(root: string, path: string): Promise<{ file: string; s
 async function assessReport(file: string): Promise<Assessment> {
   const text = readSmallText(file, INPUT_LIMITS.criterionFileBytes)
   if (text === undefined) return { outcome: 'unknown', reason: `it is unreadable or larger than ${INPUT_LIMITS.criterionFileBytes / 2 ** 20} MiB` }
+  if (text.trim() === '') return { outcome: 'unknown', reason: 'it is empty' }
   const { assessJunit, assessRun } = await import('../checks/index.ts')
   return text.trimStart().startsWith('<') ? assessJunit(text) : assessRun({ command: 'tap', stdout: text, stderr: '', exitCode: 0 })
 }

@@ -17,7 +17,7 @@ export interface ProjectFile {
 }
 
 const fileSchema = z.strictObject({
-  checks: z.array(z.unknown(), 'expected a list, with "- " before each check').max(INPUT_LIMITS.criteriaPerTask).nullish(),
+  checks: z.array(z.unknown(), 'expected a list, with "- " before each check').max(INPUT_LIMITS.criteriaPerTask, `a task may have at most ${INPUT_LIMITS.criteriaPerTask}`).nullish(),
   ignore: z.array(z.string().trim().min(1).max(INPUT_LIMITS.textCharacters), 'expected a list, with "- " before each pattern').nullish(),
 }, { error: ({ code }) => (code === 'invalid_type' ? 'expected "checks:" and "ignore:"' : undefined) })
 

@@ -18,13 +18,19 @@ export async function readYamlFile(file: string, label: string): Promise<YamlFil
   if (!stats.isFile()) throw invalid(': it is not a file')
   if (stats.size > INPUT_LIMITS.projectFileBytes) throw invalid(`: it is larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB`)
 
-  const { isMap, isNode, isScalar, LineCounter, parseDocument } = await import('yaml')
+  const { isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, Parser } = await import('yaml')
   const lineCounter = new LineCounter()
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file))
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file)).replaceAll(/\r\n?/g, '\n')
+    // Composing a deep document takes far more memory than its size suggests.
+    const parser = new Parser()
+    for (const lexeme of new Lexer().lex(text)) {
+      Array.from(parser.next(lexeme))
+      if (parser.stack.length > 2 * INPUT_LIMITS.jsonDepth) throw invalid(`: it is nested more than ${INPUT_LIMITS.jsonDepth} deep`)
+    }
     const document = parseDocument(text, { lineCounter, prettyErrors: false })
     const fault = document.errors[0] ?? document.warnings[0]
-    if (fault) throw invalid(`:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}`)
+    if (fault) throw invalid(`:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}${/[:-][\u00a0\u3000]/.test(text) ? '. A ":" or "-" is followed by a no-break or wide space; type a plain one' : ''}`)
 
     const lineOf = (path: readonly PropertyKey[]): number => {
       if (path.length === 0) return 1

@@ -22,7 +22,7 @@ const CASES = [
   ['a huge sidecar', { 'home/storages/outcome_loop.json': HUGE }, ['list'], /holds at most/],
   ['a huge findings import', { in: HUGE }, ['findings', 'import', 'in'], /MiB/],
   ['aliases that multiply', { [PROJECT]: `a0: &a0 x\n${aliases}` }, ['new', 'x'], /outcome.yml.*alias/],
-  ['a deep project file', { [PROJECT]: `checks: ${nested(100_000)}` }, ['new', 'x'], /outcome.yml/],
+  ['a deep project file', { [PROJECT]: `checks: ${nested(100_000)}` }, ['new', 'x'], /outcome.yml: it is nested/],
   ['too many checks', { [PROJECT]: `checks:\n${'- a\n'.repeat(20_000)}` }, ['new', 'x'], /outcome.yml.*100/],
   ['a huge config.yml', { 'home/outcome-ledger/config.yml': HUGE }, ['status'], /config.yml: it is larger than/],
   ['a huge contract file', { in: HUGE }, ['import', 'in'], /MiB/],
