@@ -42,8 +42,11 @@ function TaskStrip({ task, checking, working, hidden }: { task: TaskPage; checki
   // A closed task is shown only as the answer to closing it.
   const [wasOpen, setWasOpen] = useState(false)
   useEffect(() => { if (!task.closed) setWasOpen(true) }, [task.closed])
+  // A refusal is an answer to one click, and says nothing of the next turn.
+  if (working && action.failure) action.clear()
   if ((task.quiet || (task.closed && !wasOpen)) && !isChecking) return null
 
+  const failure = action.failure ?? checking?.failure
   const [main = '', ...further] = task.reasons
   return (
     <section className="olg-strip" aria-label={t('verdict')} hidden={hidden} data-state={isChecking ? 'checking' : task.stale ? 'stale' : task.status}>
@@ -57,7 +60,7 @@ function TaskStrip({ task, checking, working, hidden }: { task: TaskPage; checki
       {task.closed && !isChecking ? <Dismiss onClick={() => setWasOpen(false)} />
         : working && !isChecking ? <span className="olg-working"><StateDot state="ongoing" />{t('working')}</span>
           : <TaskActions task={task} action={action} checking={isChecking} />}
-      <Problem failure={action.failure ?? checking?.failure} />
+      {failure && <div className="olg-refusal"><Problem failure={failure} />{action.failure && !task.closed && <Dismiss onClick={action.clear} />}</div>}
     </section>
   )
 }
