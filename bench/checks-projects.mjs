@@ -85,5 +85,5 @@ export const TOOLS = {
   ruff: [['ruff check .', 'ruff check -q .', 'ruff check --output-format=json .', 'ruff check --statistics .'], lint('a.py', 'A = 1\n', 'print(b)\n')],
   mypy: [['mypy .', 'mypy --pretty --strict .', 'mypy --no-error-summary .'], lint('a.py', 'a = 1\n', 'a: int = "1"\n')],
   'cargo-clippy': [['cargo check', 'cargo clippy --message-format=short', 'cargo check -q --color always'], rustLint],
-  gcc: [['gcc -Wall -c a.c', 'gcc -Wall -fdiagnostics-color=always -fsyntax-only a.c'], lint('a.c', 'int a;\n', 'int a(void) { return b; }\n', 'void a(void) { int b; }\n')],
+  gcc: [['gcc -Wall -c a.c', 'gcc -Wall -fdiagnostics-color=always -fsyntax-only a.c'], lint('a.c', 'int a;\n', 'int a = b;\n', 'void a(void) { int b; }\n')],
 }

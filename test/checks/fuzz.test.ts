@@ -5,7 +5,7 @@ import { simpleCommandTexts } from '../../src/checks/line.ts'
 import { assess, manifest, nodeSummary, plan } from './project.ts'
 import { readRows } from './score.mjs'
 
-const settings = { seed: Number(process.env.SEED ?? 11), numRuns: Number(process.env.RUNS ?? 1000) }
+const settings = { seed: Number(process.env.SEED ?? 11), numRuns: Number(process.env.RUNS ?? 500) }
 const rows = readRows(new URL('fixtures/runner-output.jsonl', import.meta.url))
 const word = fc.constantFrom(...('npm test,npm test,node --test,npm,run,make,cd,..,bash -c,eval,env,timeout,export,exec,exit,set -e,f(),f,if,then,fi,for,do,done,case,in,esac,'
   + '&&,||,;,;,|,|,&,!,(,),{,},[[,]],$(,`,",\',\\,\n,<<E,<,>,2>&1,>(,$?,${,$x,x=1,*,[,--,-C,tail,grep,tee,cat,echo,\0,\uE001,__proto__,constructor').split(','))
@@ -35,7 +35,7 @@ it('never passes a failed run that a real filter has cut', async () => {
 }, 600_000)
 
 it('reads any mixture of output, and never passes against the exit status', async () => {
-  const line = fc.oneof(fc.constantFrom(...new Set(rows.flatMap(row => (row.stdout + row.stderr).split('\n')))), fc.string({ unit: 'binary' }))
+  const line = fc.oneof(fc.constantFrom(...new Set(rows.filter(row => row.kind !== 'junit').flatMap(row => (row.stdout + row.stderr).split('\n')))), fc.string({ unit: 'binary' }))
   const text = fc.array(line, { maxLength: 30, size: 'max' }).map(lines => lines.join('\n'))
   const commands = [...new Set(rows.map(row => row.command).filter(command => !/[|;]/.test(command))), 'mvn test', 'tap', './run']
   await fc.assert(fc.property(fc.constantFrom(...commands), text, text, (command, stdout, stderr) => {

@@ -43,7 +43,7 @@ describe('a narrowed run', () => {
     ['npm run unit', 'left out npm run e2e', chained], ['npm test --ignore-scripts', 'left out tsc', chained], ['npx jest && npx mocha && npx tsc', 'another order', chained],
     ['make test ARGS="-k a"', '-k', make], ['mvn test -Dtest=CartTest', '-Dtest', { check: 'mvn test' }], ['dotnet test --filter A', '--filter', { check: 'dotnet test' }],
     ['eslint src/a.js', 'only on src/a.js', { check: 'eslint .' }], ['eslint --max-warnings 9', '--max-warnings=9', { check: 'eslint --max-warnings 0' }],
-    ['npm test -w a', '-w=a', { check: 'npm test --workspaces' }],
+    ['npm test -w a', '--workspace=a', { check: 'npm test --workspaces' }],
   ])('%s', (command, reason, options) => {
     expect(plan(command, options).runs[0].narrowed).toContain(reason)
   })

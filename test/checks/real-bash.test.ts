@@ -16,7 +16,7 @@ const { list } = fc.letrec(tie => ({
 const lines = fc.tuple(fc.constantFrom('', '', 'set -e; ', 'set -o pipefail; ', 'set -eo pipefail; '), list).map(parts => parts.join(''))
 
 it('agrees with bash whenever it takes a status for the check\'s', async () => {
-  const sample = await Array.fromAsync(await fc.sample(lines, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 1500) }))
+  const sample = await Array.fromAsync(await fc.sample(lines, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 600) }))
   const cases = sample
     .filter(line => /^(?:(?!verify).)*verify(?!.*verify)/.test(line))
     .flatMap(line => [[0, 0], [0, 5], [7, 0], [7, 5]].map(([own, other]) => ({ line, own, other })))

@@ -15,8 +15,11 @@ export const maven: Reader = {
   lastLine: /^\[INFO\] Finished at: /,
   failureLines: ['[INFO] BUILD FAILURE', '[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0'],
   read(lines) {
+    // Surefire 2.20 and later log their totals, which tells them from a test's output.
+    const logged = lines.some(line => /^\[\w+\] Tests run: /.test(line))
     // The line of each class goes on with its time; that of a module ends here.
     const modules = summariesAt(lines, /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/, match => {
+      if (logged && !match.input.startsWith('[')) return undefined
       const [total = 0, failures = 0, errors = 0, skipped = 0] = match.slice(1).map(Number)
       return { passed: total - failures - errors - skipped, failed: failures + errors, skipped }
     })

@@ -36,12 +36,13 @@ export const nodeTest: Reader = {
     const summaries = nodeSummaries(lines)
     // The details of failures follow the summary, and are all that `tail` leaves.
     const detailed = summaries.length === 0 && !lines.some(line => /^\s*⚠ |# TODO$/.test(line)) && lines.some(line => /^ +at TestContext\./.test(line))
+    // A suite whose hook or body threw is in no count.
+    const uncounted = summaries.length > 0 ? 'a suite failed' : 'tests failed'
     return {
       summaries,
       failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
       broke: clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED)
-        // A suite whose hook or body threw is in no count.
-        ?? (listed >= 0 && marked.length > 0 ? 'a suite failed' : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, 'a suite failed'))
+        ?? (listed >= 0 && marked.length > 0 ? uncounted : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, uncounted))
         ?? (detailed ? clauseIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, 'tests failed') : undefined),
       idle: clauseIf(lines, /^Could not find '/, 'it found no test file'),
       unfinished: lines.some(line => /^(?:# |⚠ )?Interrupted while running/.test(line)),

@@ -28,7 +28,9 @@ export const vitest: Reader = {
   readJson: lines => summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
     const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(text)?.[1] ?? 0)
     const broke = text.includes('"success":false') && field('Failed') === 0 ? 'a test file failed to run' : undefined
-    return { passed: field('Passed'), failed: field('Failed'), skipped: field('Pending') + field('Todo'), broke }
+    // vitest 1 counts skipped tests as passed.
+    const uncounted = field('Pending') === 0 ? text.split('"status":"skipped"').length - 1 : 0
+    return { passed: Math.max(0, field('Passed') - uncounted), failed: field('Failed'), skipped: field('Pending') + field('Todo') + uncounted, broke }
   }),
   read(lines) {
     const summaries = summariesAt(lines, /^ +Tests {2}(no tests|\d+ \w.*\((\d+)\))$/, ([, tests = '', total = '0'], near) => {

@@ -37,7 +37,7 @@ function parseCall({ argv: [manager = '', ...words], cwd }: Step): Call | undefi
       const option = VALUED.test(word) && !(manager === 'pnpm' && word === '-w') ? `${word}=${words.shift()}` : word
       const folder = /^(?:-C|--prefix|--dir|--cwd)=(.*)/s.exec(option)?.[1]
       if (folder !== undefined) call.folder = pathFrom(cwd, folder)
-      else if (!QUIET.test(option)) call.options.push(option.replace(/^(?:-r|-ws|--recursive)$/, '--workspaces'))
+      else if (!QUIET.test(option)) call.options.push(option.replace(/^(?:-r|-ws|--recursive)$/, '--workspaces').replace(/^-w=/, '--workspace='))
     } else if (!call.named && /^run(?:-script)?$/.test(word)) call.named = true
     else if (manager === 'yarn' && !call.named && /^workspaces?$/.test(word)) {
       call.options.push(word === 'workspace' ? `--workspace=${words.shift()}` : '--workspaces')
