@@ -21,10 +21,12 @@ function word() {
 }
 const text = (words) => Array.from({ length: words }, word).join(' ')
 
+/** CPU time, so that other work on the machine does not count. Recall and search wait for nothing else. */
 async function timed(work) {
-  const start = performance.now()
+  const start = process.cpuUsage()
   await work()
-  return performance.now() - start
+  const { user, system } = process.cpuUsage(start)
+  return (user + system) / 1000
 }
 
 /** The median and the 95th percentile. */

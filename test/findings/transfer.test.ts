@@ -62,7 +62,7 @@ test('a later export supersedes what an earlier one brought', async () => {
 
 test('a BOM, CRLF and blank lines are fine, and duplicates are skipped', async () => {
   const { write, json } = await testLedger()
-  write({ 'in.jsonl': `\uFEFF${claim('One', { tags: ['a'], details: null })}\r\n\r\n  \r\n${claim('one.')}\r\n${claim('Two')}` })
+  write({ 'in.jsonl': `\uFEFF${claim('One', { tags: ['a'], details: null })}\r\n\r\n  \r\n${claim('\x1b[32mone.\x1b[0m')}\r${claim('Two')}` })
   expect(await json('import', 'in.jsonl')).toEqual({ imported: 2, skipped: 1 })
 })
 

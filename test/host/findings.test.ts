@@ -1,8 +1,10 @@
+import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { createHome } from '../support/home.mjs'
-import { bash } from '../support/model.mjs'
+import { bash, startModel } from '../support/model.mjs'
 import { commitProject, shapes } from '../support/project.mjs'
 import { scratch } from '../support/scratch.mjs'
 import { call, lastResult, ourTools, recallsIn, record, withId } from '../findings/model-steps.ts'
@@ -102,6 +104,28 @@ test('a subagent and code mode have the tools', async () => {
   expect(lastResult(coded.requests[1])).toContain('The port must stay stable')
 })
 
+test('recall comes back after a compaction in the middle of a turn', async () => {
+  const { home, root } = setUp()
+  await home.outcome(root, ['findings', 'add', PORT, '--kind', 'observation'])
+  const model = await startModel([bash('seq 1 1500'), bash('seq 2 1500'), { say: 'They talked.' }, bash('true')])
+  let overflowed = false
+  const overflowing = createServer(async (request, response) => {
+    const body = Buffer.concat(await Array.fromAsync(request))
+    if (model.requests.length === 2 && !overflowed) {
+      overflowed = true
+      return void response.writeHead(400).end(JSON.stringify({ error: { message: "This model's maximum context length is 1000 tokens" } }))
+    }
+    const answer = await fetch(`${model.env.DEEPSEEK_BASE_URL}/chat/completions`, { method: 'POST', body })
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(await answer.text())
+  })
+  await once(overflowing.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => (overflowing.close(), model.close()))
+
+  await home.headless(root, 'Start the dev server', [], { env: { DEEPSEEK_BASE_URL: `http://127.0.0.1:${overflowing.address().port}/v1` } })
+  // The retry is no new step, so the finding returns with the step after it.
+  expect(model.requests.slice(3).map((request) => recallsIn(request).length)).toEqual([0, 1])
+})
+
 test('findings.enabled: false removes the tools and recall', async () => {
   const { home, root } = setUp()
   await home.outcome(root, ['findings', 'add', PORT, '--kind', 'observation'])
@@ -109,6 +133,13 @@ test('findings.enabled: false removes the tools and recall', async () => {
   const { requests } = await home.headless(root, 'Start the dev server')
   expect([ourTools(requests[0]), recallsIn(requests[0])]).toEqual([[], []])
   expect((await home.headless(root, '/findings search port')).stdout).toContain(PORT)
+})
+
+test('six processes open a new database at once, and agree on one project and one duplicate', async () => {
+  const { home, root } = setUp()
+  const added = await Promise.all([1, 2, 3, 4, 5, 5].map((number) => home.json(root, 'findings', 'add', `Claim ${number}`, '--kind', 'decision')))
+  expect(new Set((await home.json(root, 'findings', 'list')).map(({ id }) => id))).toEqual(new Set(added.map(({ id }) => id)))
+  expect(added[4].id).toBe(added[5].id)
 })
 
 test('another plugin reaches the ledger as ctx.findingLedger', async () => {

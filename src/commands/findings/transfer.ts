@@ -74,6 +74,7 @@ export const transferVerbs: Verb[] = [
     async run(args, call) {
       const text = await readText(call, args.words[0] ?? '')
       const counts = await importFindings(callerOf(call), text, { progress: call.progress, signal: call.signal })
+      if (counts.imported + counts.skipped === 0) return { text: `${args.words[0]} is empty, so nothing was imported.`, json: counts }
       return { text: `Imported ${plural(counts.imported, 'finding')}${counts.skipped > 0 ? `, and skipped ${plural(counts.skipped, 'duplicate')}` : ''}.`, json: counts }
     },
   },

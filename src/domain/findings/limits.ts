@@ -12,7 +12,7 @@ export const FINDING_LIMITS = {
   citedFileBytes: 8 * 1024 * 1024,
   /** Of a longer query or prompt, the beginning and the end are read. */
   queryCharacters: 4_000,
-  queryTerms: 200,
+  queryTerms: 150,
   pageSize: 1_000,
   recalledFindings: 8,
   importBytes: 256 * 1024 * 1024,

@@ -1,4 +1,5 @@
 // What a person, a model or another plugin may hand in. Text is limited first, and then redacted.
+import { stripVTControlCharacters } from 'node:util'
 import * as z from 'zod'
 import { redactSecrets, redactSecretsIn } from '../redaction.ts'
 import { FINDING_LIMITS as LIMITS } from './limits.ts'
@@ -7,7 +8,7 @@ import { TRIGGERS } from './scope.ts'
 
 const limited = (most: number): z.ZodString => z.string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') }).trim()
   .refine((text) => text.length <= most || (text.length <= most * 2 && [...text].length <= most), { error: `has more than ${most.toLocaleString('en-US')} characters`, abort: true })
-const cleaned = (text: string): string => redactSecrets(text.toWellFormed().replaceAll(/\r\n?/g, '\n').replaceAll('\0', ''))
+const cleaned = (text: string): string => redactSecrets(stripVTControlCharacters(text).toWellFormed().replaceAll(/\r\n?/g, '\n').replaceAll('\0', ''))
 const required = (most: number): z.ZodType<string, string> => limited(most).transform(cleaned).refine((text) => text !== '', 'is empty')
 const optional = (most: number): z.ZodOptional<z.ZodType<string | undefined, string | null>> =>
   limited(most).nullable().transform((text) => (text ? cleaned(text) : undefined)).optional()

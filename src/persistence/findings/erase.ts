@@ -2,6 +2,9 @@ import type { Sql } from '../sql.ts'
 import { unindexFinding } from './catalogue.ts'
 import { evidenceOf, relationsOf } from './tables.ts'
 
+/** A shorter statement may stand in another finding's reasons by chance. */
+const SHORTEST_QUOTATION = 12
+
 /** Deletes a finding with all that only it refers to. The reason for a relation speaks of both ends, so it goes at the other end too. */
 export function eraseFinding(sql: Sql, id: string, statement: string): void {
   for (const { fromFindingId, toFindingId } of relationsOf(sql, id)) {
@@ -15,6 +18,7 @@ export function eraseFinding(sql: Sql, id: string, statement: string): void {
     sql.run('DELETE FROM evidence WHERE id = ? AND NOT EXISTS (SELECT 1 FROM finding_evidence WHERE evidence_id = evidence.id)', source.id)
   }
   sql.run('DELETE FROM findings WHERE id = ?', id)
+  if (statement.length < SHORTEST_QUOTATION) return
   for (const [table, column] of [['finding_events', 'reason'], ['finding_relations', 'reason'], ['finding_evidence', 'rationale']]) {
     sql.run(`UPDATE ${table} SET ${column} = replace(${column}, ?, '[purged]') WHERE instr(${column}, ?)`, statement, statement)
   }

@@ -23,15 +23,16 @@ export interface ImportOptions {
 }
 
 const { batchRows, importRows } = FINDING_LIMITS
+/** Blank lines are fine, but not without end. */
+const LINES_PER_ROW = 4
 const figure = (count: number): string => count.toLocaleString('en-US')
 
 async function readRows(text: string, { progress, signal }: ImportOptions): Promise<Row[]> {
   const lines: { content: string; line: number }[] = []
-  for (let start = 0, line = 1; start < text.length; line++) {
-    const end = text.indexOf('\n', start) + 1 || text.length
-    const content = text.slice(start, end).trim()
-    if (content !== '' && lines.push({ content, line }) > importRows) throw badLine(line, `a file may have ${figure(importRows)} findings`)
-    start = end
+  let number = 0
+  for (const [typed] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
+    const content = typed.trim()
+    if (++number > importRows * LINES_PER_ROW || (content !== '' && lines.push({ content, line: number }) > importRows)) throw badLine(number, `a file may have ${figure(importRows)} findings`)
   }
 
   const rows: Row[] = []

@@ -1,5 +1,6 @@
 // Turns what someone points at into stamped evidence. What cannot be found is kept as their word.
 import { relative, resolve, sep } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
 import { citeLines, describeLines, hashOfLines, parsePlace } from '../../domain/findings/cited-lines.ts'
 import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
@@ -44,7 +45,7 @@ const command: Locator = async (visit, ref) => {
   const { checks, run } = await observedRuns(visit, ref)
   if (checks.length > 0) return checks
   if (!run) throw new Error('the ledger saw no such command finish; give the command line exactly as it ran')
-  const excerpt = redactSecrets(run.text).trim().slice(-excerptCharacters)
+  const excerpt = redactSecrets(stripVTControlCharacters(run.text)).trim().slice(-excerptCharacters)
   return [{ sourceKind: 'experiment_run', sourceRef: run.command.slice(0, FINDING_LIMITS.referenceCharacters), ...logged(run), excerpt, contentHash: sha256(run.text) }]
 }
 

@@ -10,7 +10,7 @@ import type { Book } from './journal.ts'
 const RERANKED = { search: 100, recall: 25 }
 /** A word that more findings hold is too frequent to single one out, and its frequency is estimated. So a large ledger costs little more. */
 const HOLDERS_READ = 1_000
-const HOLDERS_READ_IN_ALL = 20_000
+const HOLDERS_READ_IN_ALL = 10_000
 const SIMILAR = 0.6
 
 type Ranked = Match & { finding: Finding }
