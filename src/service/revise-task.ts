@@ -118,9 +118,9 @@ export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: 
   const { criteria, fileDigest, problem } = await projectCriteria(root, now, 'agent')
   if (criteria.length === 0) return contract
 
-  // Tests that were there at the start stay the measure. Otherwise the project as it is now joins the baseline.
+  // Tests that were, or may have been, there at the start stay the measure. Otherwise the project as it is now joins the baseline.
   const start = await storedSnapshot(ledger, contract.id, contract.baseline.fingerprint)
-  const hadTests = start && Iterator.from(listFiles(start)).some(({ path }) => isTestFile(path))
+  const hadTests = !start || Iterator.from(listFiles(start)).some(({ path }) => isTestFile(path))
   const contents = hadTests ? [] : [...await snapshotAttachments(ledger, contract.id, now), await testsAttachment(root, now)]
   return reviseTask(ledger, contract.id, {
     attachments: [...contents, ...await definitionAttachments(criteria, root)],

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs'
 import { isOpen } from '../domain/contract.ts'
 import { needsRun } from '../domain/criterion.ts'
 import { LedgerError } from '../domain/errors.ts'
 import type { ContractId } from '../domain/ids.ts'
-import type { VerificationRun } from '../domain/verification-run.ts'
+import type { CriterionResult, VerificationRun } from '../domain/verification-run.ts'
 import { askVerifiers } from './ask-verifiers.ts'
 import { judgeTask, loadTask, type Judgement, type Task } from './judge.ts'
 import type { Ledger, Place } from './ledger.ts'
@@ -37,6 +38,16 @@ export async function runLackingChecks(ledger: Ledger, place: Place, task: Task,
   return judgeTask(ledger, await loadTask(ledger, task.contract.id, place), place)
 }
 
+/** Work in a workspace that went before any verdict has no last run to keep, and must not pass for a quiet turn. */
+function withoutWorkspace({ contract, evidence, lastRun, epoch }: Task): Judgement | undefined {
+  const root = contract.scope.workspaceRoot
+  const worked = epoch > 0 || evidence.some(({ checkRun }) => checkRun)
+  if (!root || !worked || (lastRun?.status ?? 'not-run') !== 'not-run' || existsSync(root)) return undefined
+  const note = 'the workspace folder no longer exists.'
+  const results = contract.criteria.map(({ id }): CriterionResult => ({ criterionId: id, status: 'unknown', evidenceIds: [], staleEvidenceIds: [], conflict: false, code: 'evidence-missing', note }))
+  return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, reasons: [note] }, probes: [] }
+}
+
 export interface VerifyRequest extends Omit<RunRequest, 'startedBy'> {
   /** `all`: a person consents to every check, this one time. `lacking`: as far as the gate allows. */
   run: 'all' | 'lacking' | 'none'
@@ -57,7 +68,7 @@ export async function verifyTask(ledger: Ledger, place: Place, id: ContractId, {
   if (task.isLive) await askVerifiers(ledger, place, task.contract, runs, signal)
 
   task = await loadTask(ledger, id, place)
-  const judgement = await judgeTask(ledger, task, place, { asked: turnEnd === undefined })
+  const judgement = (turnEnd === undefined ? undefined : withoutWorkspace(task)) ?? await judgeTask(ledger, task, place, { asked: turnEnd === undefined })
   const source = turnEnd !== undefined ? 'passive' : run === 'all' ? 'active' : 'manual'
   return ledger.store.write((transaction) => recordRun(transaction, task.contract, judgement, { source, startedAt, key: turnEnd }))
 }

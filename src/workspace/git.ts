@@ -36,9 +36,14 @@ const SAFE_ENV = {
 const INHERITED = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/i
 const CONVERTS_CONTENT = /^(-[a-z]*m|--(mod|filters|textconv))/
 
+/** By folder. A git that hung will hang again, and each wait holds up the agent. */
+const lastHang = new Map<string, { at: number; error: LedgerError }>()
+
 /** Gives git's whole output, or throws. Runs no program that the repository's configuration names, and takes no lock. */
 export async function git(programs: Programs, args: readonly [ReadingCommand, ...string[]], options: GitOptions): Promise<Buffer> {
   const { cwd, stdin, signal, timeoutMs = WORKSPACE_LIMITS.gitTimeoutMs, accept = [0] } = options
+  const hang = lastHang.get(cwd)
+  if (hang && performance.now() - hang.at < WORKSPACE_LIMITS.gitRetryMs) throw hang.error
   const drivers = args.some((arg) => CONVERTS_CONTENT.test(arg)) ? await driversTurnedOff(programs, options) : []
   const config = [...options.config ?? [], ...SAFE_CONFIG, ...drivers].flatMap((setting) => ['-c', setting])
   const inherited = Object.keys(process.env).filter((name) => /^GIT_/i.test(name) && !INHERITED.test(name))
@@ -50,7 +55,11 @@ export async function git(programs: Programs, args: readonly [ReadingCommand, ..
 
   const label = `git ${args[0]}`
   if (result.aborted) throw new LedgerError('turn-aborted', `${label} was cancelled`)
-  if (result.timedOut) throw new LedgerError('verification-timeout', `${label} did not end within ${timeoutMs / 1000} s`)
+  if (result.timedOut) {
+    const error = new LedgerError('verification-timeout', `${label} did not end within ${timeoutMs / 1000} s`)
+    if (options.timeoutMs === undefined) lastHang.set(cwd, { at: performance.now(), error })
+    throw error
+  }
   if (result.truncated) throw new LedgerError('verification-output-limit', `${label} printed more than ${WORKSPACE_LIMITS.gitOutputBytes} bytes`)
   const cause = /^fatal: (.*)/m.exec(result.stderr)?.[1] ?? (result.stderr.trim().split('\n')[0] || `exit status ${result.exitCode}`)
   const unavailable = result.exitCode === 127 || (result.exitCode === 128 && /not a git repository|dubious ownership|unsafe repository/.test(cause))

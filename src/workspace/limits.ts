@@ -1,5 +1,7 @@
 export const WORKSPACE_LIMITS = {
   gitTimeoutMs: 20_000,
+  /** After git has timed out in a folder, it is not started there for this long. */
+  gitRetryMs: 60_000,
   gitOutputBytes: 128 * 1024 * 1024,
   /** How long a program has to end after it was asked to, and how long its pipes may stay open after it ended. */
   programGraceMs: 500,

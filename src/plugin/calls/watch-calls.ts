@@ -75,7 +75,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
     const family = agent && mayWrite(name, args) ? await guard(async () => families.of(agent.session)) : undefined
     if (!agent || !family) return next()
     // The baseline comes before the first change.
-    await family.opened
+    await family.ready()
     await activity.clearToWrite()
     const call = shellCallOf(name, args)
     if (call) return aroundShell(execution, agent, call, next)

@@ -40,6 +40,8 @@ export class Family {
   readonly #feeds = new Map<Session, Feed>()
   #queue: Promise<void>
   #timer: NodeJS.Timeout | undefined
+  /** The last attempt to store events met a fault. */
+  #behind = false
 
   constructor(runtime: Runtime, rootId: string, hooks: FamilyHooks, ready: Promise<void>) {
     this.rootId = rootId
@@ -55,6 +57,12 @@ export class Family {
 
   enqueue(work: () => Promise<void>): Promise<void> {
     return (this.#queue = this.#queue.then(() => this.#runtime.guard(work)))
+  }
+
+  /** Resolves once the latest message has its task. If a lock or a full disk prevented that, it tries again. */
+  async ready(): Promise<void> {
+    await this.opened
+    if (this.#behind) await this.settle()
   }
 
   has(session: Session): boolean {
@@ -98,7 +106,11 @@ export class Family {
       // The root comes first, since it opens the task; its verdict comes last, since it counts the subagents' runs.
       const feeds = [...this.#feeds].filter(([, { hasNews }]) => hasNews).sort(([a], [b]) => Number(b.header.id === this.rootId) - Number(a.header.id === this.rootId))
       const turnEnds = []
-      for (const [session, feed] of feeds) turnEnds.push({ session, ended: await this.#drain(session, feed) })
+      try {
+        for (const [session, feed] of feeds) turnEnds.push({ session, ended: await this.#drain(session, feed) })
+      } finally {
+        this.#behind = turnEnds.length < feeds.length
+      }
       for (const { session, ended } of turnEnds) {
         if (!ended) continue
         const { verifyTask } = await import('../../service/verify.ts')
