@@ -20,7 +20,7 @@ export default defineConfig({
     projects: [
       { test: { ...limits, name: 'stress', include: ['test/stress/*.test.ts'], env: { STRESS: 'full' } } },
       { plugins: [reseed], test: { ...limits, name: 'properties', include: properties } },
-      { test: { ...limits, name: 'host', include: ['test/host/{faults,storage}.test.ts'], globalSetup: 'test/support/global-setup.mjs' } },
+      { test: { ...limits, name: 'host', include: ['test/host/{faults,install,storage}.test.ts'], env: { STRESS: 'full' }, globalSetup: 'test/support/global-setup.mjs' } },
     ],
   },
 })
