@@ -73,7 +73,7 @@ test('criteria are added, removed and waived, and a running check can be stopped
   await strip(second).getByText('Inconclusive').click()
   await press(second, 'Waive')
   await submit(second, 'Waive', { Reason: 'The rectangle covers it' })
-  await shows(strip(second), /Passed/)
+  await shows(strip(second), /Passed[^]*Warning: a person waived/)
   await shows(section(second, 'Timeline'), /You waived changes to tests: The rectangle covers it/)
 })
 

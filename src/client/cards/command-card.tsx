@@ -1,4 +1,3 @@
-import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import type { EpistemicState } from '../../domain/findings/records.ts'
 import type { Applicability } from '../../domain/findings/scope.ts'
@@ -9,7 +8,7 @@ import type { CommandProps } from '../host.ts'
 import { STATUS_TONES, Verdict } from '../outcome/verdict.tsx'
 import { Diff } from '../parts/diff.tsx'
 import { Time } from '../parts/layout.tsx'
-import { Prose, Status, Tag } from '../parts/marks.tsx'
+import { Busy, Prose, Status, Tag } from '../parts/marks.tsx'
 import { explain, isWord, language, t } from '../words/index.ts'
 import { readReply, type Block } from './read-reply.ts'
 
@@ -50,14 +49,14 @@ function Part({ block }: { block: Block }): ReactNode {
       return (
         <div className="olg-row">
           <Verdict status={block.status} />
-          <span className="olg-row-main"><span>{block.about}</span><span className="olg-meta"><span>{block.id}</span><span>{block.time}</span></span></span>
+          <span className="olg-row-main"><span><Prose text={block.about} /></span><span className="olg-meta"><span>{block.id}</span><span>{block.time}</span></span></span>
           {isWord(disposition) && <Tag>{t(disposition)}</Tag>}
         </div>
       )
     }
     case 'finding': return (
       <>
-        {block.lead && <p className="olg-muted">{block.lead}</p>}
+        {block.lead && <p className="olg-muted">{explain(block.lead)}</p>}
         <button type="button" className="olg-row" onClick={() => showFinding(sessionId, block.id)}>
           <span className="olg-row-main"><span><Prose text={block.statement} /></span><span className="olg-line olg-standing">{[...block.standing.slice(1), ...block.standing.slice(0, 1)].map(standingPart)}<span className="olg-meta">{block.id}</span></span></span>
         </button>
@@ -76,7 +75,7 @@ export function Card({ node: { name, time, outcome }, aside }: { node: CommandPr
     <article className="olg olg-card" lang={language.get()} aria-label={`/${name}`}>
       <header>
         <code>/{name}</code>
-        {!outcome && <span className="olg-status"><StateDot state="ongoing" />{t('command.running')}</span>}
+        {!outcome && <Busy>{t('command.running')}</Busy>}
         {outcome?.kind === 'error' && <Status tone="bad">{t('command.error')}</Status>}
         <Time at={time} />
         {aside}

@@ -1,5 +1,5 @@
 import { createContext, useContext, useEffect, useRef, useState } from 'react'
-import type { Endpoint, Replies, Request, Seen, SessionState } from '../../service/web/protocol.ts'
+import type { Checking, Endpoint, Replies, Request, Seen, SessionState } from '../../service/web/protocol.ts'
 import { useCell } from './cell.ts'
 import { ask, type Answer, type Trouble } from './channel.ts'
 import { pollerOf, type Polled } from './poller.ts'
@@ -10,6 +10,8 @@ export const useSessionId = (): string => useContext(SessionContext)
 type Fields<Name extends Endpoint> = Omit<Request<Name>, 'sessionId'>
 
 export const seen = ({ contractId, revision, dispositionRevision }: Seen): Seen => ({ contractId, revision, dispositionRevision })
+
+export const checkingOf = ({ checking }: SessionState, { contractId }: Seen): Checking | undefined => (checking?.contractId === contractId ? checking : undefined)
 
 export function usePolled(): Polled {
   const poller = pollerOf(useSessionId())

@@ -1,7 +1,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { SessionState } from '../../service/web/protocol.ts'
-import { useQuery, useVersion } from '../data/hooks.ts'
+import { checkingOf, useQuery, useVersion } from '../data/hooks.ts'
 import { showTask, useView } from '../data/view-state.ts'
 import type { SessionProps } from '../host.ts'
 import { Back, Tab } from '../parts/layout.tsx'
@@ -25,7 +25,7 @@ function OtherTask({ contractId, state, titleOf }: { contractId: string; state: 
   const [live, setLive] = useState(false)
   const { reply: task, failure, reload } = useQuery('task', { contractId }, useVersion(state, live))
   if (task && task.live !== live) setLive(task.live)
-  return task ? <TaskView task={task} title={titleOf(task)} checking={state.checking} inStrip={false} /> : <Unloaded failure={failure} retry={reload} />
+  return task ? <TaskView task={task} title={titleOf(task)} checking={checkingOf(state, task)} inStrip={false} /> : <Unloaded failure={failure} retry={reload} />
 }
 
 export function OutcomeTab({ sessionId, useSessions }: SessionProps): ReactNode {
@@ -34,7 +34,8 @@ export function OutcomeTab({ sessionId, useSessions }: SessionProps): ReactNode 
   const titleOf: TitleOf = (task) => task.goal ?? sessions[task.sessionId]?.title ?? t('task.untitled', { id: shortId(task.contractId) })
 
   function page(state: SessionState): ReactNode {
-    const { task, checking } = state
+    const { task } = state
+    const checking = task && checkingOf(state, task)
     const otherId = taskId === task?.contractId ? undefined : taskId
     return (
       <>

@@ -1,14 +1,14 @@
-import { Button, IconCloseOutline16, StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button, IconCloseOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useEffect, useState, type ReactNode } from 'react'
 import type { Checking } from '../../service/web/protocol.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
 import { Card } from '../cards/command-card.tsx'
 import type { Trouble } from '../data/channel.ts'
-import { useAction, usePolled, useSessionId } from '../data/hooks.ts'
+import { checkingOf, useAction, usePolled, useSessionId } from '../data/hooks.ts'
 import { showTask, updateView, useView } from '../data/view-state.ts'
 import type { SessionProps } from '../host.ts'
-import { Prose, Status, Tag } from '../parts/marks.tsx'
-import { Problem } from '../parts/states.tsx'
+import { Busy, Prose, Status, Tag } from '../parts/marks.tsx'
+import { Notice, Problem } from '../parts/states.tsx'
 import { explain, explainBriefly, language, t } from '../words/index.ts'
 import { TaskActions } from './task-actions.tsx'
 import { DispositionTag, Verdict } from './verdict.tsx'
@@ -16,10 +16,10 @@ import { DispositionTag, Verdict } from './verdict.tsx'
 const Dismiss = ({ onClick }: { onClick(): void }): ReactNode => <Button className="olg-icon" size="sm" aria-label={t('dismiss')} icon={<IconCloseOutline16 size={14} />} onClick={onClick} />
 
 /** It opens the Outcome tab. */
-function Summary({ lead, reason, children }: { lead: ReactNode; reason: string; children?: ReactNode }): ReactNode {
+function Summary({ lead, reason, ticking, children }: { lead: ReactNode; reason: string; ticking?: boolean; children?: ReactNode }): ReactNode {
   const sessionId = useSessionId()
   return (
-    <button type="button" className="olg-summary" title={`${reason}\n${t('details')}`} aria-live="polite" onClick={() => showTask(sessionId)}>
+    <button type="button" className="olg-summary" title={`${reason}\n${t('details')}`} aria-live={ticking ? 'off' : 'polite'} onClick={() => showTask(sessionId)}>
       {lead} <span className="olg-reason"><Prose text={reason} /></span> {children}
     </button>
   )
@@ -48,19 +48,22 @@ function TaskStrip({ task, checking, working, hidden }: { task: TaskPage; checki
 
   const failure = action.failure ?? checking?.failure
   const [main = '', ...further] = task.reasons
+  const warning = further.find((reason) => reason.startsWith('warning: '))
+  const unshown = further.length - (warning ? 1 : 0)
   return (
     <section className="olg-strip" aria-label={t('verdict')} hidden={hidden} data-state={isChecking ? 'checking' : task.stale ? 'stale' : task.status}>
-      {isChecking ? <Summary lead={<span className="olg-status"><StateDot state="ongoing" />{t('checking')}</span>} reason={explain(checking.progress ?? '')} /> : (
+      {isChecking ? <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress ?? '')} /> : (
         <Summary lead={<Verdict {...task} />} reason={explainBriefly(main)}>
-          {further.length > 0 && <Tag>{t('moreReasons', { n: further.length })}</Tag>}
+          {unshown > 0 && <Tag>{t('moreReasons', { n: unshown })}</Tag>}
           {task.status === 'passed' && (task.labelStrength === 'medium' || task.labelStrength === 'weak') && <Tag>{t(`strength.${task.labelStrength}`)}</Tag>}
           <DispositionTag status={task.disposition} />
         </Summary>
       )}
       {task.closed && !isChecking ? <Dismiss onClick={() => setWasOpen(false)} />
-        : working && !isChecking ? <span className="olg-working"><StateDot state="ongoing" />{t('working')}</span>
+        : working && !isChecking ? <span className="olg-working"><Busy>{t('working')}</Busy></span>
           : <TaskActions task={task} action={action} checking={isChecking} />}
-      {failure && <div className="olg-refusal"><Problem failure={failure} />{action.failure && !task.closed && <Dismiss onClick={action.clear} />}</div>}
+      {warning && !isChecking && <div className="olg-remark"><Notice text={explainBriefly(warning)} /></div>}
+      {failure && <div className="olg-remark"><Problem failure={failure} />{action.failure && !task.closed && <Dismiss onClick={action.clear} />}</div>}
     </section>
   )
 }
@@ -76,7 +79,7 @@ export function Dock({ sessionId, useSession }: SessionProps): ReactNode {
       {/* Before the first prompt the host shows no chat, and so no answer to a command. */}
       {blank && command && <Card node={command} aside={<Dismiss onClick={() => updateView(sessionId, { command: undefined })} />} />}
       {failure && (failure.off || state?.task?.quiet === false) && <TroubleStrip failure={failure} />}
-      {state?.task && <TaskStrip key={state.task.contractId} task={state.task} checking={state.checking} working={working} hidden={failure !== undefined} />}
+      {state?.task && <TaskStrip key={state.task.contractId} task={state.task} checking={checkingOf(state, state.task)} working={working} hidden={failure !== undefined} />}
     </div>
   )
 }

@@ -5,7 +5,7 @@ import type { TaskPage } from '../../service/web/task-page.ts'
 import { useAction } from '../data/hooks.ts'
 import { FindingLink } from '../findings/standing.tsx'
 import { Section, Time } from '../parts/layout.tsx'
-import { Prose, Tag } from '../parts/marks.tsx'
+import { Busy, Prose, Tag } from '../parts/marks.tsx'
 import { Notice, Problem } from '../parts/states.tsx'
 import { explain, numberText, shortId, t } from '../words/index.ts'
 import { Criteria } from './criteria.tsx'
@@ -26,7 +26,6 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
   const action = useAction()
   const [exporting, setExporting] = useState(false)
   const [exported, setExported] = useState<string>()
-  const ownChecking = checking?.contractId === task.contractId ? checking : undefined
   return (
     <header className="olg-heading">
       <div className="olg-title">
@@ -42,9 +41,10 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
           {!task.live && <Tag>{t('task.kept')}</Tag>}
         </div>
         {task.reasons.map((reason, index) => <p key={index}><Prose text={explain(reason)} /></p>)}
-        {!inStrip && <TaskActions task={task} action={action} checking={ownChecking?.running === true} />}
+        {!inStrip && checking?.running && <p className="olg-line olg-muted"><Busy>{t('checking')}</Busy><span><Prose text={explain(checking.progress ?? '')} /></span></p>}
+        {!inStrip && <TaskActions task={task} action={action} checking={checking?.running === true} />}
       </div>
-      <Problem failure={action.failure ?? (inStrip ? undefined : ownChecking?.failure)} />
+      <Problem failure={action.failure ?? (inStrip ? undefined : checking?.failure)} />
       {exported && <Notice tone="good" text={exported} />}
       {exporting && <ExportDialog taskId={task.contractId} onDone={setExported} onClose={() => setExporting(false)} />}
     </header>

@@ -1,3 +1,4 @@
+import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 
 /** Each tone has a shape of its own, so that none depends on colour. */
@@ -21,6 +22,8 @@ export function Mark({ tone, label }: { tone: Tone; label?: string }): ReactNode
 }
 
 export const Status = ({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode => <span className="olg-status"><Mark tone={tone} />{children}</span>
+
+export const Busy = ({ children }: { children: ReactNode }): ReactNode => <span className="olg-status"><StateDot state="ongoing" />{children}</span>
 
 export const Tag = ({ children }: { children: ReactNode }): ReactNode => <span className="olg-tag">{children}</span>
 

@@ -1,12 +1,12 @@
-import { Button, StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { Trouble } from '../data/channel.ts'
 import { explain, isWord, t } from '../words/index.ts'
-import { Mark, Prose, type Tone } from './marks.tsx'
+import { Busy, Mark, Prose, type Tone } from './marks.tsx'
 
-export function troubleText({ code, message }: Trouble): string {
+function troubleText({ code, message }: Trouble): string {
   const key = `error.${code}`
-  return code === 'unreachable' ? `${t('unreachable')}. ${t('unreachable.hint')}` : isWord(key) ? t(key) : explain(message)
+  return code === 'unreachable' ? t('unreachable.action') : isWord(key) ? t(key) : explain(message)
 }
 
 export function Notice({ tone = 'alert', text, children }: { tone?: Tone; text: string; children?: ReactNode }): ReactNode {
@@ -21,7 +21,7 @@ export function Empty({ title, hint, children }: { title: string; hint: string; 
 
 /** In place of what is still loading, or could not be loaded. */
 export function Unloaded({ failure, retry }: { failure: Trouble | undefined; retry(): void }): ReactNode {
-  if (!failure) return <div className="olg-empty olg-loading" role="status"><span className="olg-status"><StateDot state="ongoing" />{t('loading')}</span></div>
+  if (!failure) return <div className="olg-empty olg-loading" role="status"><Busy>{t('loading')}</Busy></div>
   const known = failure.off ? 'off' : failure.code === 'unreachable' ? 'unreachable' : undefined
   return (
     <Empty title={t(known ?? 'failure')} hint={known ? t(`${known}.hint`) : troubleText(failure)}>

@@ -27,6 +27,7 @@ export const COMMON = {
   'off.hint': ['Nothing is recorded for now, and DSH works as usual. `outcome doctor` in a terminal says what to do.', '暂时不会记录任何内容，DSH 照常工作。在终端运行 `outcome doctor` 可查看处理办法。'],
   'unreachable': ['No answer from the ledger', '无法连接账本'],
   'unreachable.hint': ['The host may have stopped, or the plugin is off there.', '宿主可能已停止，或插件未在其中启用。'],
+  'unreachable.action': ['The host did not answer, so this may not have been done.', '宿主没有响应，本次操作可能未执行。'],
   'failure': ['This could not be loaded', '加载失败'],
   'crashed': ['The outcome ledger could not show this.', '账本无法显示此内容。'],
   'error.contract-revision-conflict': ['This task was changed elsewhere, so nothing was done. You now see its current state.', '此任务已在别处被修改，本次操作未执行。现在显示的是最新状态。'],

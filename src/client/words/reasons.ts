@@ -21,6 +21,7 @@ const STEPS: [said: string, chinese: string, english?: string][] = [
 const TERMS: Record<string, string> = {
   'passed': '通过', 'failed': '未通过', 'ran': '运行', 'was decided': '作出决定', 'inconclusive': '无法判定', 'not-run': '未运行', 'the workspace': '工作区',
   'accepted': '已接受', 'rejected': '已拒绝', 'revised': '已要求修改', 'abandoned': '已放弃', 'changes asked for': '已要求修改',
+  'Recorded': '已记录', 'Refuted': '已证伪', 'Revalidated': '已重新验证',
   'code': '代码', 'config': '配置', 'dependency': '依赖', 'runtime': '运行时', 'branch': '分支',
 }
 
@@ -38,6 +39,7 @@ const CLAUSES = ([
   ['([\\d,]+) tokens? in ([\\d,]+) model calls? · (.+)', '$2 次模型调用，共 $1 个 token · %3'],
   ['yours to (`.+`) or (`.+`)', '由你 $1 或 $2'],
   ['(accepted|rejected|abandoned|changes asked for)', '&1'],
+  ['(Recorded|Refuted|Revalidated)', '&1'],
   ['([\\d,]+) findings?', '$1 条发现'],
   ['([\\d,]+) tasks?, newest first', '$1 个任务，最新的在前'],
   [`${NAME}: (.+)`, '$1：%2'],
@@ -135,6 +137,6 @@ export function explainIn(language: Language, reason: string, { advice = true } 
   const body = said ? bare.slice(0, -said.length - 1) : reason
   const chinese = language === 'zh' && body.length <= LONGEST_TRANSLATED ? chineseOf(body.replace(/\.$/, '')) : undefined
   const step = !advice ? '' : language === 'zh' ? chineseStep : englishStep
-  if (chinese !== undefined) return `${chinese}${body.endsWith('.') ? '。' : ''}${step}`
+  if (chinese !== undefined) return `${chinese.replaceAll(/(?<=个文件|工作区) /g, '')}${body.endsWith('.') ? '。' : ''}${step}`
   return `${capitalised(body)} ${step}`.trimEnd()
 }
