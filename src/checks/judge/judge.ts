@@ -37,7 +37,7 @@ function asFailed({ fit }: Attempt, { reports, sights, own, vouched, failure }: 
 
 function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
   const { reports, sights, company, runners, vouched, forged, counts } = observed
-  if (sights.some(sight => sight.report.unfinished && (isWhole(sight) || (!vouched && hasSummary(sight.report))))) return unknown('it stopped before it had run everything')
+  if (sights.some(sight => sight.report.unfinished && (isWhole(sight) || (!vouched && hasSummary(sight.report))))) return unknown('it stopped before its closing summary')
   const doubt = vouched ? undefined : whyNoPass(attempt, reports, company, output)
   if (doubt) return unknown(`its exit status is masked, and ${doubt}`)
   if (forged) return unknown('the line itself prints a summary')
@@ -46,7 +46,7 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
   // A script may choose among its runners.
   const choseAnother = runners.result !== 'passed' && reports.some(hasSummary)
   const lacking = choseAnother ? undefined : sights.find(sight => isWhole(sight) && owesSummary(sight.report))
-  if (lacking) return unknown(`${lacking.report.reader.name} exited with 0 without its closing summary`)
+  if (lacking) return unknown(`the closing summary of ${lacking.report.reader.name} is missing`)
 
   const pass: Omit<Verdict, 'reason'> = vouched ? { outcome: 'pass' } : { outcome: 'pass', strength: 'medium' }
   if (reports.length > 0 && !attempt.workers.some(isOpaque) && reports.every(({ reader }) => reader.kind === 'diagnostics')) {

@@ -23,9 +23,9 @@ function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunO
   if (hidden) return 'its output is not shown'
   if (!endsWithRunner(worker, report, attempt)) return `what ${readable(programOf(worker))} does besides is not known`
   // Such reports leave out errors between tests.
-  if (report.foreignFormat) return 'its reporter does not show every kind of failure'
+  if (report.foreignFormat && !reader.fullReporters) return 'its reporter does not show every kind of failure'
   if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return 'the log may be an old one'
-  const several = piecewise || worker.doubt !== undefined || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+  const several = piecewise || report.foreignFormat || worker.doubt !== undefined || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
   if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target')) return 'its errors are not shown'
   if (piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
   const { reported, met } = reader.threshold ?? {}

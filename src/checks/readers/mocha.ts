@@ -14,6 +14,7 @@ export const mocha: Reader = {
   testFiles: /\.[cm]?[jt]sx?$/,
   clue: / (?:pass|fail)ing|No test files found/,
   summaryOn: 'stdout',
+  fullReporters: true,
   failureLines: ['  1 failing'],
   readJson: lines => summariesAt(lines, /^ {4}"passes": (\d+),$/, ([, passed], near) => {
     const [, skipped, failed] = /"pending": (\d+), +"failures": (\d+)/.exec(near(1) + near(2)) ?? []
@@ -31,7 +32,7 @@ export const mocha: Reader = {
     return {
       summaries: summaries.length > 0 ? summaries : captures(lines, /^ {2}(\d+) failing$/).map(failed => ({ failed: Number(failed), partial: true })),
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
-      broke: clauseIf(lines, /^ Exception during run: /, 'a test file failed to load')
+      broke: clauseIf(lines, /^ Exception during run: |^ {4}at .*mocha\/lib\/(?:nodejs\/)?esm-utils\.js/, 'a test file failed to load')
         ?? (summaries.length === 0 && detailed > 0 ? 'tests failed' : undefined),
       idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
     }

@@ -69,6 +69,8 @@ export interface Reader {
   summaryOn: 'stdout' | 'stderr'
   /** It reports in pieces, so that no part of its output speaks for the rest. */
   piecewise?: boolean
+  /** Its TAP and JSON reporters show every failure that its own report does. */
+  fullReporters?: boolean
   /** It prints nothing when all is well. */
   silent?: boolean
   /** Nothing of a run's report follows this line. */

@@ -14,6 +14,7 @@ export const rspec: Reader = {
   testFiles: /_spec\.rb$/,
   clue: / examples?, /,
   summaryOn: 'stdout',
+  fullReporters: true,
   failureLines: ['2 examples, 1 failure'],
   readJson: lines => summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({
     passed: Number(total) - countOf(rest, 'failures?|pending'), failed: countOf(rest, 'failures?'), skipped: countOf(rest, 'pending'),
