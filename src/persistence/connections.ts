@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync, type BigIntStats } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync, type BigIntStats } from 'node:fs'
 import type Database from 'better-sqlite3'
 import { LedgerError } from '../domain/errors.ts'
 import { STORAGE_LIMITS } from '../domain/limits.ts'
@@ -12,6 +12,13 @@ const statOf = (file: string): BigIntStats | undefined => inFile(file, () => sta
 export function requireIntact(sql: Sql, pragma: 'quick_check' | 'integrity_check'): void {
   const [finding] = Object.values(sql.get<Record<string, string>>(`PRAGMA ${pragma}(1)`) ?? {})
   if (finding !== 'ok') throw new LedgerError('storage-error', `${sql.file}: it is damaged: ${finding?.split('\n').at(-1)}`)
+}
+
+/** SQLite gives them the database's mode. Left from a time when that was read-only, they would keep it so. */
+function unprotectCompanions(database: string): void {
+  for (const file of companionsOf(database)) {
+    if (((statOf(file)?.mode ?? 0o200n) & 0o200n) === 0n) inFile(file, () => chmodSync(file, 0o600))
+  }
 }
 
 /** This process's connections to one home. Each follows its path: what is written to a file that was deleted or replaced would be lost. */
@@ -32,6 +39,7 @@ export class Connections {
     // SQLite would take it for a new database, and delete the write-ahead log beside it.
     if (stats?.size === 0n) throw new LedgerError('storage-error', `${this.#files.database}: it is empty, which a ledger never is`)
     return this.#connect(stats ? this.#files.database : ':memory:', stats?.ino, (sql) => {
+      if (stats && stats.mode & 0o200n) unprotectCompanions(sql.file)
       migrateSchema(sql)
       sql.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000')
     })
@@ -44,7 +52,6 @@ export class Connections {
     const sql = this.database()
     if (sql.file !== database) return this.writableDatabase()
     if (this.#fitToWrite.has(sql)) return sql
-    for (const companion of companionsOf(database)) requireWritable(companion)
     if ((statOf(database)?.size ?? 0) <= STORAGE_LIMITS.checkedDatabaseBytes) requireIntact(sql, 'quick_check')
     sql.exec('PRAGMA journal_mode = WAL')
     this.#fitToWrite.add(sql)

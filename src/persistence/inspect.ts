@@ -1,8 +1,8 @@
-import { accessSync, constants, existsSync } from 'node:fs'
+import { accessSync, constants, existsSync, opendirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { LedgerError } from '../domain/errors.ts'
 import { requireIntact } from './connections.ts'
-import { companionsOf, inFile, requireWritable } from './files.ts'
+import { inFile, requireWritable } from './files.ts'
 import { citations, docLinks, events, findings, projects, relations, sources } from './findings/tables.ts'
 import { TABLES } from './schema.ts'
 import type { Sql } from './sql.ts'
@@ -47,11 +47,11 @@ export function inspect(store: Store): Promise<Contents> {
 export function probeWriting(store: Store): Promise<void> {
   const { database, json, lock, folder } = store.files
   return store.connected((connections) => {
-    const jsonFiles = existsSync(json) ? [json, dirname(json)] : []
-    for (const file of [database, ...companionsOf(database), lock, ...jsonFiles.slice(0, 1)]) requireWritable(file)
-    for (const path of [existsSync(folder) ? folder : dirname(folder), database, lock, ...jsonFiles]) {
-      if (existsSync(path)) inFile(path, () => accessSync(path, constants.W_OK))
-    }
+    const files = [database, lock, json].filter((file) => existsSync(file))
+    const folders = [existsSync(folder) ? folder : dirname(folder), ...files.map(dirname)].filter((path) => existsSync(path))
+    for (const file of files) requireWritable(file)
+    for (const path of folders) inFile(path, () => opendirSync(path).closeSync())
+    for (const path of [...files, ...folders]) inFile(path, () => accessSync(path, constants.W_OK))
     connections.database().tentatively('IMMEDIATE', () => {})
     if (existsSync(lock)) connections.holdingLock(() => {})
   })

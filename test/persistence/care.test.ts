@@ -124,6 +124,17 @@ test.each([
   expect(problems).toMatchObject([{ code: 'storage-error', remedy: expect.stringMatching(remedy) }])
 })
 
+test('a database that was read while read-only works again once it is not', async () => {
+  const { files, json } = await used('sqlite')
+  for (const suffix of ['-wal', '-shm']) writeFileSync(files.database + suffix, '', { mode: 0o400 })
+  expect(await json('accept')).toMatchObject({ disposition: 'accepted' })
+})
+
+test('doctor finds a home that is a file', async () => {
+  const { json } = terminal(undefined, join(writeFiles(scratch(), { home: '' }), 'home'))
+  expect((await json('doctor')).problems).toMatchObject([{ remedy: expect.stringContaining('DSH_HOME') }])
+})
+
 test('a json file past the limit is refused unread', async () => {
   const { home, json } = terminal()
   truncateSync(writeUnit(home), STORAGE_LIMITS.jsonBytes + 1)

@@ -1,5 +1,5 @@
 // What callers may rely on, whichever route a home has.
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
@@ -114,4 +114,11 @@ describe.each(ROUTES)('the %s route', (route) => {
         .toEqual([(newestFirst ? rows.reverse() : rows).slice(offset, offset + limit), [...model], [...model.keys()].filter((id) => id.startsWith(prefix)).sort().slice(0, 2)])
     }), { seed: 1, numRuns: 60 })
   })
+})
+
+test('a json file that cannot be written undoes the write in SQLite too', async () => {
+  const store = openStore(scratch(), 'json')
+  mkdirSync(`${store.files.json}.draft`, { recursive: true })
+  await expect(store.write(({ sql, sidecar }) => [attach(sql, PRUNING, note), sidecar.putContract(contract, 0)])).rejects.toMatchObject({ code: 'storage-error' })
+  expect(await store.read(({ sql, sidecar }) => [hasAttachment(sql, PRUNING, 'note'), sidecar.contracts()])).toEqual([false, []])
 })

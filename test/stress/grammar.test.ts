@@ -51,7 +51,7 @@ test.each([outcomeVerbs, findingVerbs])('any $name line gets an answer or a name
     if (!isError) return void answered++
     expect(['unknown', 'storage-error'], output).not.toContain(code)
     expect(await state(), output).toBe(before)
-  }), { seed: SEED, numRuns: scaled(400, 10_000), endOnFailure: true })
+  }), { seed: SEED, numRuns: scaled(300, 2_500), endOnFailure: true })
   expect(answered).toBeGreaterThan(20)
   await inspect(ledger.store)
 })

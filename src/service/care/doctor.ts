@@ -3,6 +3,7 @@ import { isTestIntegrity } from '../../domain/criterion.ts'
 import { LedgerError, toLedgerError, type ErrorCode } from '../../domain/errors.ts'
 import { STORAGE_LIMITS } from '../../domain/limits.ts'
 import { VERSION } from '../../domain/version.ts'
+import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
@@ -27,7 +28,7 @@ export interface Diagnosis {
   route: Route | null
   tasks: number | null
   findings: number | null
-  integrity: 'ok' | 'failed'
+  integrity: 'ok' | 'failed' | 'unchecked'
   newestBackup: string | null
   gate: string
   /** What a task opened in this folder would have to pass. */
@@ -65,7 +66,11 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
     if (!problems.some(({ message }) => message === fault.message)) problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
   }
 
-  const contents = await inspect(store).catch(note)
+  let integrity: Diagnosis['integrity'] = 'ok'
+  const contents = await inspect(store).catch((caught: unknown) => {
+    integrity = faultKind(toLedgerError(caught)) === 'damaged' ? 'failed' : 'unchecked'
+    return note(caught)
+  })
   if (contents) await probeWriting(store).catch(note)
   await requireRoom(ledger).catch(note)
   if (off) {
@@ -89,7 +94,7 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
     route: contents?.route ?? await store.read(({ route }) => route).catch(() => null),
     tasks: contents?.tasks ?? null,
     findings: contents?.findings ?? null,
-    integrity: contents ? 'ok' : 'failed',
+    integrity,
     newestBackup: newestBackup(ledger) ?? null,
     gate: config.gate,
     checks: criteria.filter((criterion) => !isTestIntegrity(criterion)).map(({ description, addedBy }) => ({ description, source: addedBy })),

@@ -7,6 +7,7 @@ function forDamage(ledger: Ledger, { message }: LedgerError): string {
   const { files } = ledger.store
   if (message.startsWith(files.lock)) return `Stop every DSH host and delete ${files.lock}. It holds no data.`
   if (!message.startsWith(ledger.home)) return 'Install dsh-outcome-ledger again, with the Node that runs it.'
+  if (message.includes('ENOTDIR')) return 'Point DSH_HOME at a folder, or move the file that stands in the way.'
   const backup = newestBackup(ledger)
   const repair = message.startsWith(files.json) ? 'Or correct the file in an editor.' : 'The sqlite3 program\'s .recover may save rows from a copy.'
   return `Stop every DSH host, then run \`outcome restore ${backup ?? 'FOLDER'}\`${backup ? '' : ' if you have a backup'}. ${repair} To start afresh, move the file elsewhere.`
