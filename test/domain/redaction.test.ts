@@ -20,7 +20,7 @@ test.each([
   expect(redactSecrets(safe)).toBe(safe)
 })
 
-test.each(['npm test -- --grep token', 'TOKEN=$TOKEN make test', 'the password is not stored', 'pip install scikit-learn task-runner', 'git@host.test:o/r.git'])('%j stays', (text) => {
+test.each(['npm test -- --grep token', 'TOKEN=$TOKEN make test', 'the password is not stored', 'the --api-key flag is ignored', 'pip install scikit-learn task-runner', 'git@host.test:o/r.git'])('%j stays', (text) => {
   expect(redact(text, ['secret', 'personal-data']).text).toBe(text)
 })
 
