@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { pageRequestSchema, type Filter, type PageRequest } from '../../domain/findings/requests.ts'
@@ -40,6 +41,7 @@ async function pageOf(caller: Caller, request: PageRequest, idsOf: Ids, counted:
       at++
     }
     if (dossiers.length < batch) return { items, next: null, total }
+    await breathe()
   }
 }
 
