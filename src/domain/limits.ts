@@ -20,7 +20,7 @@ export const STORAGE_LIMITS = {
   /** The json route holds its whole file in memory, as one string. */
   jsonBytes: 256 * 1024 * 1024,
   /** A database up to this size is checked page by page before a process first writes to it. */
-  checkedDatabaseBytes: 2 * 1024 * 1024,
+  checkedDatabaseBytes: 8 * 1024 * 1024,
   /** With less room than this, `doctor` calls the disk full. */
   lowDiskBytes: 4 * 1024 * 1024,
 } as const
