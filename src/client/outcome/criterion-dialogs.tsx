@@ -5,7 +5,7 @@ import { seen, useAction } from '../data/hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
 import { Field, Select } from '../parts/fields.tsx'
 import { Prose } from '../parts/marks.tsx'
-import { explain, t } from '../words/index.ts'
+import { explainBriefly, t } from '../words/index.ts'
 
 /** The kinds that one field can state. `/outcome check` has the rest. */
 const KINDS = {
@@ -63,7 +63,7 @@ export function Waive({ task, criterion, onClose }: OnCriterion): ReactNode {
       title={t('waive.title')} hint={t('waive.hint')} confirm={t('waive')} action={action} onClose={onClose}
       onSubmit={(field) => action.run('waive', { task: seen(task), criterionId: criterion.id, reason: field('reason'), fingerprint: task.fingerprint })}
     >
-      <p className="olg-quote"><Prose text={explain(reason)} /></p>
+      <p className="olg-quote"><Prose text={explainBriefly(reason)} /></p>
       <Field name="reason" label={t('reason')} rows={2} required />
     </Dialog>
   )
