@@ -30,10 +30,10 @@ describe.each(ROUTES)('starting on the %s route', { timeout: scaled(240_000, 1_2
     }
   })
 
-  test('8 processes that open a new home at once lose nothing, while one moves it and one backs it up', async () => {
-    for (let crowd = 0; crowd < scaled(1, 5); crowd++) {
+  test('8 processes that open a new home at once lose nothing, while one backs it up, and in every other home one moves it', async () => {
+    for (let crowd = 0; crowd < scaled(1, 6); crowd++) {
       const [site, rounds] = [createSite(route), scaled(8, 40)]
-      const planOf = (index) => ['consume', 'supersede', 'consume', ['migrate', 'backup'][index] ?? 'export']
+      const planOf = (index) => ['consume', 'supersede', 'consume', ['backup', crowd % 2 === 1 ? 'migrate' : 'export'][index] ?? 'export']
       const workers = Array.from({ length: 8 }, (_, index) => site.start({ name: `w${index}`, label: `crowd-${crowd}-${index}`, plan: planOf(index), rounds }))
       await Promise.all(workers.map(({ ready }) => ready))
       expect(await Promise.all(workers.map(({ go }) => go()))).toEqual(workers.map(() => ({ exitCode: 0, signal: null, done: rounds, faults: [] })))
