@@ -15,8 +15,22 @@ function resultOf(testCase: XmlElement): 'passed' | 'failed' | 'skipped' {
   if (children.some(({ name }) => name === 'failure' || name === 'error') || /^(?:fail|error)/.test(status)) return 'failed'
   // CTest reports a test that it could not start as skipped, yet fails the run.
   if (/^(?:Unable to find executable|Required Files Missing|Fixture dependency failed)/.test(skip?.attributes.message ?? '')) return 'failed'
+  // PHPUnit's stand-in for a class without tests.
+  if (testCase.attributes.assertions === '0' && children.some(({ name }) => name === 'warning')) return 'skipped'
   return skip || /^(?:skip|disabled|notrun|ignored|pending)/.test(status) ? 'skipped' : 'passed'
 }
+
+/** The producers whose report stays green when a test file fails to load. */
+function omittingProducer(root: XmlElement): string | undefined {
+  if (root.attributes.name === 'bun test') return 'bun'
+  // jest-junit lets a project rename the root, but not reorder the attributes of a suite.
+  const order = Object.keys(childrenOf(root)[0]?.attributes ?? {}).join()
+  return root.attributes.name === 'jest tests' || order.startsWith('name,errors,failures,skipped,timestamp,time,tests') ? 'jest-junit' : undefined
+}
+
+/** pytest-rerunfailures writes each try but the last as an empty case. */
+const isEarlierTry = (testCase: XmlElement, next: XmlElement | undefined): boolean =>
+  testCase.name === 'testcase' && next !== undefined && ['classname', 'name'].every(key => testCase.attributes[key] === next.attributes[key]) && resultOf(testCase) === 'passed'
 
 /** Judges a JUnit XML report by its test cases. Its totals can only add failures. */
 export function assessJunit(xml: string): Assessment {
@@ -33,9 +47,12 @@ export function assessJunit(xml: string): Assessment {
   const counts = { passed: 0, failed: 0, skipped: 0 }
   const names: string[] = []
   let suiteFailed = false
+  let interrupted = false
   const elements = [root]
   for (const element of elements) {
-    if (element.name === 'testcase') {
+    // pytest leaves the test that stopped the run without a name.
+    if (element.name === 'testcase' && element.attributes.name === undefined && resultOf(element) === 'passed') interrupted = true
+    else if (element.name === 'testcase') {
       const result = resultOf(element)
       counts[result]++
       if (result === 'failed') names.push(element.attributes.name ?? '')
@@ -43,12 +60,16 @@ export function assessJunit(xml: string): Assessment {
       const children = childrenOf(element)
       const todos = children.filter(child => childrenOf(child).some(({ attributes }) => attributes.type === 'todo')).length
       suiteFailed ||= Number(element.attributes.failures) > todos || Number(element.attributes.errors) > 0
-      for (const child of children) elements.push(child)
+      for (const [at, child] of children.entries()) {
+        if (element.attributes.name !== 'pytest' || !isEarlierTry(child, children[at + 1])) elements.push(child)
+      }
     } else suiteFailed ||= element.name === 'error' || element.name === 'failure'
   }
   if (counts.failed > 0) return { outcome: 'fail', reason: describeCounts(counts, names), ...counts }
   if (suiteFailed) return { outcome: 'fail', reason: 'the report records a failure outside its test cases', ...counts }
+  if (interrupted) return { outcome: 'unknown', reason: 'the run stopped in the middle of a test' }
   if (counts.passed === 0) return { outcome: 'unknown', reason: 'no test ran', ...counts }
-  if (root.attributes.name === 'jest tests') return { outcome: 'unknown', reason: 'jest-junit leaves out test files that failed to load', ...counts }
+  const producer = omittingProducer(root)
+  if (producer) return { outcome: 'unknown', reason: `${producer} leaves out test files that failed to load`, ...counts }
   return { outcome: 'pass', reason: describeCounts(counts, []), ...counts }
 }

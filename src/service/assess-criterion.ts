@@ -10,8 +10,8 @@ const unknown = (run: RunAssessment, reason: string): RunAssessment => ({ ...run
 export function withReport(run: RunAssessment, path: string, report: Assessment | undefined): RunAssessment {
   if (run.errorCode) return run
   if (!report) return run.outcome === 'fail' ? { ...run, failedOnlyByCounts: false } : unknown(run, `it did not write ${path}`)
-  // jest-junit leaves out files that failed to load, so its report passes only beside a run that passed.
-  if (report.outcome === 'unknown' && report.passed && run.outcome === 'pass' && run.tool === 'jest') return { ...run, ...report, outcome: 'pass', reason: run.reason, complete: true }
+  // jest-junit and bun leave out files that failed to load, so their reports pass only beside a run that passed.
+  if (report.outcome === 'unknown' && report.passed && run.outcome === 'pass' && (run.tool === 'jest' || run.tool === 'bun')) return { ...run, ...report, outcome: 'pass', reason: run.reason, complete: true }
   if (report.outcome === 'unknown') return run.outcome === 'fail' ? run : unknown(run, `${path}: ${report.reason}`)
   // A green report beside a failed run: it crashed afterwards, or missed a threshold.
   if (run.outcome === 'fail' && report.outcome === 'pass') return { ...run, failedOnlyByCounts: false }

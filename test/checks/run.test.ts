@@ -17,9 +17,17 @@ it('is right on the labelled runs', () => {
   expect(idsOf(missed)).toEqual(['one-jest-junit-pass', 'one-jest-junit-skip', 'one-jest-junit-error'])
 })
 
-it('is right on other versions, other reporters and Maven', () => {
-  const { falsePasses, falseFails, wrongCounts, missed } = score(readRows(new URL('fixtures/captured.jsonl', import.meta.url)))
+it.each([
+  ['other versions, other reporters and Maven', 'captured'], ['runs whose summary or report misleads', 'misleading'],
+])('is right on %s', (_, name) => {
+  const { falsePasses, falseFails, wrongCounts, missed } = score(readRows(new URL(`fixtures/${name}.jsonl`, import.meta.url)))
   expect([...falsePasses, ...falseFails, ...wrongCounts, ...missed]).toEqual([])
+})
+
+it('is wrong on the held-out runs only where the docs say so', () => {
+  const { falsePasses, falseFails, missed } = score(readRows(new URL('fixtures/held-out.jsonl', import.meta.url)))
+  expect(idsOf([...falsePasses, ...falseFails])).toEqual(['node-test-xmlhook-27'])
+  expect(missed.length).toBeLessThanOrEqual(15)
 })
 
 describe('a script whose project is not known', () => {
@@ -40,6 +48,16 @@ it.each([`echo '${nodeSummary(5)}'`, `printf '${nodeSummary(5)}'`, 'cat old.log'
   'does not pass a summary that no runner printed: %j', command => {
     expect(outcomeOf(command, nodeSummary(5))).toBe('unknown')
   })
+
+it.each([
+  ['go test -v ./... 2>&1 | tail -2', 'PASS\nok  \tshop\t0.01s\n'],
+  ['go test -run Typo 2>&1 | tail -1', 'ok  \tshop\t0.01s\n'],
+  ['pytest -q 2>&1 | head -2', '.   [100%]\n1 passed in 0.01s\n'],
+  ['bun test 2>&1 | tail -3', ' 3 pass\n 0 fail\nRan 3 tests across 1 file. [7.00ms]\n'],
+  ['jest 2>&1 | grep -E "PASS|Test"', 'PASS a.test.js\nTest Suites: 1 passed, 1 total\nTests:       3 passed, 3 total\n'],
+])('passes the same lines whole, but not as %s leaves them', (command, stdout) => {
+  expect([outcomeOf(command.replace(/\| .*/, '| cat'), stdout), outcomeOf(command, stdout)]).toEqual(['pass', 'unknown'])
+})
 
 it('judges an unknown runner by its own status', () => {
   expect([outcomeOf('./run', ''), outcomeOf('./run', '', 1), outcomeOf('./run | tail', '')]).toEqual(['pass', 'fail', 'unknown'])

@@ -1,6 +1,6 @@
 import { argumentsOf } from '../arguments.ts'
 import { assessJunit } from '../junit.ts'
-import type { Reader, Reading, Summary } from '../readers/reader.ts'
+import { clauseIf, type Reader, type Reading, type Summary, THRESHOLD_MISSED } from '../readers/reader.ts'
 import { tap } from '../readers/tap.ts'
 import type { Step } from '../shell/flow.ts'
 
@@ -12,6 +12,7 @@ export interface ReporterReading extends Reading {
 }
 
 const TO_FILE = /^(?:-[oO]|--(?:out|output-?file\S*|reporter-options?|reporter-outfile|test-reporter-destination))=(?!stdout$)/i
+const CRASH = /^Node\.js v\d+\.\d+\.\d+$|^FATAL ERROR: .*heap|^(?:\S*sh: (?:line )?\d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Killed)(?:$| \(core dumped\)| {2})/
 
 function junitSummaries(lines: readonly string[]): Summary[] {
   const start = lines.findIndex(line => /^<(?:\?xml |testsuites?[ >])/.test(line))
@@ -20,9 +21,20 @@ function junitSummaries(lines: readonly string[]): Summary[] {
   return counts.passed === undefined ? [] : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? reason : undefined }]
 }
 
+/** Adds what a coverage wrapper, the runtime or the shell says of a runner that has summed up. */
+function withAftermath(reader: Reader, lines: readonly string[]): Reading {
+  const reading = reader.read(lines)
+  if (reader.kind !== 'tests') return reading
+  return {
+    ...reading,
+    broke: reading.broke ?? clauseIf(lines, /^ERROR: Coverage for .* threshold/, THRESHOLD_MISSED),
+    suspect: reading.suspect ?? clauseIf(lines, CRASH, 'a process crashed'),
+  }
+}
+
 /** Reads a tool's output in the form that the step asks of it. */
 export function readReporter(reader: Reader, step: Step, lines: readonly string[]): ReporterReading {
-  const usual = reader.read(lines)
+  const usual = withAftermath(reader, lines)
   const options = step.reader ? argumentsOf(step.argv, reader).options : []
   const chosen = options.find(option => reader.options.quiet?.test(option))
   if (chosen === undefined) return usual
@@ -33,7 +45,7 @@ export function readReporter(reader: Reader, step: Step, lines: readonly string[
   const shown = options.some(option => TO_FILE.test(option)) || lines.some(line => /^\w+ report written to /.test(line)) ? '' : format
   const asTap = /^tap(?:-flat)?$/.test(shown) ? tap.read(lines) : undefined
   const summaries = asTap?.summaries ?? (/^[jx]unit$/.test(shown) ? junitSummaries(lines) : shown === 'json' ? reader.readJson?.(lines) : undefined)
-  if (summaries) return { broke: usual.broke, idle: usual.idle, failures: [], ...asTap, summaries, foreignFormat: true }
+  if (summaries) return { broke: usual.broke, idle: usual.idle, suspect: usual.suspect, failures: [], ...asTap, summaries, foreignFormat: true }
   // The tool prints no green summary here, so one that is there is a test's.
   return { ...usual, summaries: usual.summaries.filter(({ failed, broke }) => failed || broke), quiet: true }
 }

@@ -15,7 +15,7 @@ const NOT_INSTALLED = new RegExp([
 const NOT_DEFINED = new RegExp('^npm (?:error|ERR!) (?:[Mm]issing script|could not determine executable|npx canceled|(?:code )?ENOENT)|ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|RECURSIVE_EXEC_FIRST_FAIL.* not found)'
   + '|^error:? (?:Command|Script not found) "|^g?make: \\*\\*\\* (?:No targets specified|No rule to make target [^,]*$)')
 /** A task runner says that what it ran failed. */
-const TASK_FAILED = /^npm (?:error|ERR!) |ELIFECYCLE|ERR_PNPM_|^error(?: Command failed with|: script ".*" exited with|: Recipe `.*` failed)|^g?make(?:\[\d+\])?: \*\*\* |^ERROR: Coverage for |^Failed: +\S+#/
+const TASK_FAILED = /^npm (?:error|ERR!) |ELIFECYCLE|ERR_PNPM_|^error(?: Command failed with|: script ".*" exited with|: Recipe `.*` failed)|^g?make(?:\[\d+\])?: \*\*\* |^Failed: +\S+#/
 
 export const taskFailed = (lines: readonly string[]): boolean => lines.some(line => TASK_FAILED.test(line))
 

@@ -14,9 +14,9 @@ export const bun: Reader = {
   testFiles: /\.[cm]?[jt]sx?$/,
   clue: /bun test v|Ran \d+ tests? across/,
   summaryOn: 'stderr',
-  lastLine: /^Ran \d+ tests? across/,
+  closingLines: /^ *\d+ [a-z]|^snapshots: |^Ran \d/,
   failureLines: [' 1 error'],
-  threshold: { option: /^--coverage$/, setting: /coverageThreshold/, files: ['bunfig.toml'], reported: 'never' },
+  threshold: { option: /^--coverage$/, sign: /^-+\|-+\|-+\|-+$/, setting: /coverageThreshold/, files: ['bunfig.toml'], reported: 'never' },
   read(lines) {
     const summaries = summariesAt(lines, /^Ran \d+ tests? across \d+ files?\./, (_, near) => {
       let block = ''

@@ -26,6 +26,8 @@ export const cargoCheck: Reader = {
     return {
       summaries: stopped.length > 0 || finished ? [{ errors, warnings: totals ? countOf(totals, 'warnings?') - countOf(totals, 'duplicates?') : listed }] : [],
       failures,
+      // It prints `Finished` only when all is well.
+      repeatsFailure: true,
       idle: clauseIf(lines, /^error: could not find `Cargo\.toml`/, 'cargo found no project'),
     }
   },

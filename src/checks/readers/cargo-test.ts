@@ -19,15 +19,17 @@ export const cargoTest: Reader = {
     const binaries: Summary[] = []
     let expected: number | undefined
     let unfinished = false
+    let headed = false
     for (const line of lines) {
       const running = /^running (\d+) tests?$/.exec(line)
       if (running) {
         unfinished ||= expected !== undefined
         expected = Number(running[1])
+        headed = true
       }
       if (!/^test result: (?:ok|FAILED)\. \d+ passed; \d+ failed; \d+ ignored/.test(line)) continue
       // One that disagrees with its heading was printed by a test.
-      if (expected === undefined ? binaries.length > 0 : expected !== countOf(line, 'passed|failed|ignored|measured')) continue
+      if (expected === undefined ? headed : expected !== countOf(line, 'passed|failed|ignored|measured')) continue
       binaries.push({ passed: countOf(line, 'passed'), failed: countOf(line, 'failed'), skipped: countOf(line, 'ignored') })
       expected = undefined
     }

@@ -19,9 +19,15 @@ export const ctest: Reader = {
     const summaries = summariesAt(lines, /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/, ([, failed = '0', total]) =>
       ({ passed: Math.max(0, Number(total) - Number(failed) - skipped), failed: Number(failed), skipped: skipped + disabled }))
     const listed = captures(lines, /^\t +\d+ - (.+) \((?!Skipped|Disabled)[\w -]+\)(?: .*)?$/)
+    // With `--repeat`, a test's last try counts.
+    const tries = new Map(lines.flatMap(line => {
+      const [, name, result = ''] = /^ *(?:\d+\/\d+ )?Test +#\d+: (\S+) (.*)/.exec(line) ?? []
+      return name ? [[name, result] as const] : []
+    }))
+    const failing = [...tries].filter(([, result]) => /\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)/.test(result)).map(([name]) => name)
     return {
       summaries,
-      failures: listed.length > 0 ? listed : captures(lines, /^ *\d+\/\d+ Test +#\d+: (\S+) .*\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)/),
+      failures: listed.length > 0 ? listed : failing,
       broke: summaries.some(({ failed }) => failed) || lines.includes('No tests were found!!!') ? undefined : clauseIf(lines, /^Errors while running CTest$/, 'tests failed'),
       idle: clauseIf(lines, /^No tests were found!!!|^No test configuration file found!/, NO_TESTS),
       unfinished: captures(lines, /^Test project \S/).length > summaries.length,

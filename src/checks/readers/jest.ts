@@ -1,5 +1,9 @@
 import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
+/** These fail the run in the main process, but not in a worker. */
+const LATE = /^ {2}● {2}Cannot log after tests are done|^ReferenceError: You are trying to .* torn down/
+const RAN_LATE = 'code ran after its test had ended'
+
 export const jest: Reader = {
   name: 'jest',
   kind: 'tests',
@@ -16,10 +20,11 @@ export const jest: Reader = {
   testFiles: /\.[cm]?[jt]sx?$/,
   clue: /Tests: |No tests found|process\.exit called/,
   summaryOn: 'stderr',
-  lastLine: /^Ran all test suites/,
+  closingLines: /^(?:Test Suites|Tests|Snapshots|Seed|Time): |^Ran all test suites|^Force exiting Jest/,
   failureLines: [],
   threshold: {
     option: /^--(?:coverage|collectCoverage)(?!=false)/,
+    missed: 'Jest: Coverage for lines (1%) does not meet "global" threshold (2%)',
     setting: /^(?=[^]*(?:--coverage|--collectCoverage|collectCoverage["']?:(?! *false)))[^]*(?:coverageThreshold|--config|\n-c\n|\.\.\.\w)/,
     files: ['package.json', ...['js', 'cjs', 'mjs', 'ts', 'json'].map(extension => `jest.config.${extension}`)],
   },
@@ -32,10 +37,13 @@ export const jest: Reader = {
     })
     const named = captures(lines, /^ {2}● (?!Console$|Test suite failed| |Validation|Deprecation)(.+)/)
     const files = captures(lines, /^ ?FAIL +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/)
+    const afterwards = summaries.length > 0 ? lines.slice(lines.findLastIndex(line => line.startsWith('Tests: '))) : []
     return {
       summaries,
       failures: files.length > 0 && named.length > 0 ? named : files,
-      broke: clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ?? clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run'),
+      broke: clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ?? clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run')
+        ?? (summaries.length === 0 ? clauseIf(lines, /^ {2}● {2}process\.exit called with "[1-9]/, 'a test ended the process') : clauseIf(afterwards, LATE, RAN_LATE)),
+      suspect: clauseIf(lines, LATE, RAN_LATE) ?? clauseIf(lines, /^Snapshots: .* obsolete/, 'a snapshot is obsolete'),
       idle: clauseIf(lines, /^No tests found(?:, exiting| related)/, NO_TESTS),
       unfinished: lines.some(line => /^ {2}● {2}process\.exit called with/.test(line)),
     }

@@ -33,6 +33,7 @@ export const mocha: Reader = {
       summaries: summaries.length > 0 ? summaries : captures(lines, /^ {2}(\d+) failing$/).map(failed => ({ failed: Number(failed), partial: true })),
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
       broke: clauseIf(lines, /^ Exception during run: |^ {4}at .*mocha\/lib\/(?:nodejs\/)?esm-utils\.js/, 'a test file failed to load')
+        ?? clauseIf(lines, /^\S*mocha\/lib\/runner\.js:\d+$/, 'an error was thrown outside the tests')
         ?? (summaries.length === 0 && detailed > 0 ? 'tests failed' : undefined),
       idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
     }

@@ -32,7 +32,8 @@ export const nodeTest: Reader = {
   threshold: { option: /^--test-coverage-(?:lines|branches|functions)/ },
   read(lines) {
     const listed = lines.findIndex(line => /^(?:✖ failing tests|Failed tests):$/.test(line))
-    const marked = captures(listed < 0 ? lines : lines.slice(listed), /^\s*✖ (.+) \([\d.]+ms\)$/)
+    const hasList = listed >= 0 && lines.findLastIndex(Boolean) > listed
+    const marked = captures(hasList ? lines.slice(listed) : lines, /^\s*✖ (.+) \([\d.]+ms\)$/)
     const summaries = nodeSummaries(lines)
     // The details of failures follow the summary, and are all that `tail` leaves.
     const detailed = summaries.length === 0 && !lines.some(line => /^\s*⚠ |# TODO$/.test(line)) && lines.some(line => /^ +at TestContext\./.test(line))

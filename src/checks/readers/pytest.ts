@@ -19,9 +19,15 @@ export const pytest: Reader = {
   testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
   clue: /test session starts|[a-z] in [\d.]+(?:s| seconds)/,
   summaryOn: 'stdout',
-  lastLine: SUMMARY,
+  closingLines: new RegExp(`${SUMMARY.source}|^=+ (?:short test summary info|slowest .*) =+$|^(?:PASSED|SKIPPED|XFAIL|XPASS) |^[\\d.]+s (?:setup|call|teardown) |^\\(\\d+ durations <`),
   failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],
-  threshold: { option: /^--cov-fail-under/, setting: /^(?=[^]*--cov)[^]*fail[-_]under/, files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'], met: /^Required test coverage of .* reached/ },
+  threshold: {
+    option: /^--cov-fail-under/,
+    setting: /^(?=[^]*--cov)[^]*fail[-_]under/,
+    files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'],
+    met: /^Required test coverage of .* reached/,
+    missed: 'FAIL Required test coverage of 2% not reached.',
+  },
   read(lines) {
     const collectionFailed = lines.some(line => /^!+ Interrupted: \d+ errors? during collection/.test(line))
     const summaries = summariesAt(lines, SUMMARY, ([, text = '']) => (OUTCOMES.test(text)
@@ -44,6 +50,7 @@ export const pytest: Reader = {
       broke: clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED)
         ?? clauseIf(lines, /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/, 'the run broke')
         ?? (summaries.length === 0 ? clauseIf(lines, /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/, 'tests failed') : undefined),
+      suspect: clauseIf(lines.slice(lines.findLastIndex(line => SUMMARY.test(line)) + 1), /^Traceback \(most recent call last\):$/, 'an exception follows its summary'),
       idle: clauseIf(lines, /^ERROR: (?:file or directory not found|not found|usage): /, 'pytest did not accept its arguments')
         ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
       unfinished: lines.some(line => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line))

@@ -19,6 +19,10 @@ export interface Reading {
   broke?: string | undefined
   /** Why the tool had nothing to examine. */
   idle?: string | undefined
+  /** Something that may have failed the run although its summary is green, as a clause. */
+  suspect?: string | undefined
+  /** Any failure would be repeated in its last line. */
+  repeatsFailure?: boolean
   /** It began something that it did not finish. */
   unfinished?: boolean
   /** It has no summary, but shows that it ran to the end. */
@@ -37,19 +41,25 @@ export interface Options {
   quiet?: RegExp
   /** With one of them, the tool examines nothing. */
   idle?: RegExp
+  /** With one of them, the lines that a filter drops may say that no test ran. */
+  mayRunNone?: RegExp
 }
 
 /** What can fail a run that has a green summary. */
 export interface Threshold {
   /** Where the project is not known, an option that may turn it on. */
   option: RegExp
-  /** Where it is, this is matched against the arguments and the text of `files` together. */
+  /** Or a line of output that shows that it may be on. */
+  sign?: RegExp
+  /** Where it is known, this is matched against the arguments and the text of `files` together. */
   setting?: RegExp
   files?: string[]
   /** Where a miss is reported, if not before the summary. */
   reported?: 'last' | 'never'
   /** A line that says that it was met. */
   met?: RegExp
+  /** A sample of the line that says that it was not. Without the project, a filter must keep it. */
+  missed?: string
 }
 
 export interface Reader {
@@ -73,8 +83,10 @@ export interface Reader {
   fullReporters?: boolean
   /** It prints nothing when all is well. */
   silent?: boolean
-  /** Nothing of a run's report follows this line. */
+  /** Nothing can fail the run after this line. Most runners have none, as a test's code may outlive their summary. */
   lastLine?: RegExp
+  /** The lines after the place where it reports a missed threshold or the like. Without the project, cut output must begin earlier. */
+  closingLines?: RegExp
   /** A sample of each line that may be the only sign of a failure. A filter must keep them all. */
   failureLines: string[]
   threshold?: Threshold

@@ -29,7 +29,7 @@ export const rspec: Reader = {
     return {
       summaries,
       failures: captures(lines, /^rspec '?\.\/\S+ # (.*)/),
-      broke: clauseIf(lines, /^SimpleCov failed with exit/, THRESHOLD_MISSED) ?? clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load')
+      broke: clauseIf(lines, /^SimpleCov failed with exit|^(?:Line c|Branch c|C)overage .* is below the expected minimum/, THRESHOLD_MISSED) ?? clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load')
         ?? (summaries.length === 0 ? clauseIf(lines, /^Failures:$| \(FAILED - \d+\)$/, 'tests failed') : undefined),
       unfinished: lines.some(line => line.startsWith('RSpec is shutting down')),
     }

@@ -16,7 +16,10 @@ export const ruff: Reader = {
   summaryOn: 'stdout',
   // Before 0.3, and with --quiet.
   silent: true,
+  // The warning that it found no file comes first.
+  closingLines: /^All checks passed!$/,
   failureLines: ['Found 1 error.'],
+  threshold: { option: /^--(?:exit-non-zero-on-fix|diff)$/, reported: 'never', met: /^All checks passed!$/ },
   read: lines => ({
     summaries: summariesAt(lines, /^All checks passed!$|^Found (\d+) errors?(?: \((\d+ fixed, \d+ remaining)\))?\.$/, ([, found = '0', fixes]) =>
       ({ errors: fixes ? countOf(fixes, 'remaining') : Number(found), warnings: 0 })),

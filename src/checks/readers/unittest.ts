@@ -12,7 +12,6 @@ export const unittest: Reader = {
   testFiles: /(?:^|\/)test[^/]*\.py$/,
   clue: /Ran \d+ tests? in|FAILED \(/,
   summaryOn: 'stderr',
-  lastLine: VERDICT,
   failureLines: ['FAILED (failures=1)', 'FAILED (errors=1)'],
   read(lines) {
     const summaries = summariesAt(lines, VERDICT, ([, verdict, details = ''], near) => {

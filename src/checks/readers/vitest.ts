@@ -17,12 +17,13 @@ export const vitest: Reader = {
   testFiles: /\.[cm]?[jt]sx?$/,
   clue: / RUN {2}v|Tests {2}|No test files found/,
   summaryOn: 'stdout',
-  lastLine: /^ +Duration {2}/,
   failureLines: ['     Errors  1 error'],
   threshold: {
     option: /^--coverage(?!=false|\.enabled=false)/,
+    sign: /^ +Coverage enabled with /,
     setting: /^(?=[^]*(?:--coverage|enabled:))[^]*(?:thresholds|--config|mergeConfig)/,
     files: ['vitest', 'vite'].flatMap(name => ['ts', 'mts', 'js', 'mjs'].map(extension => `${name}.config.${extension}`)),
+    missed: 'ERROR: Coverage for lines (1%) does not meet global threshold (2%)',
     reported: 'last',
   },
   readJson: lines => summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
