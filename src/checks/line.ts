@@ -81,9 +81,9 @@ export function planLine(request: LineRequest): LinePlan {
   const runs = matches.flatMap(({ id, text, match }): PlannedRun[] => {
     if (!match) return [unclearAttempt(text, line)].flatMap(doubt => (doubt ? unclearRun(id, doubt) : []))
     const { targets, fit } = match
-    return [{ checkId: id, narrowed: fit.narrowed, ...effectsAround(line, targets, allChecks, root), attempt: attemptOf(line, targets, fit, project) }]
+    return [{ checkId: id, narrowed: fit.narrowed, ...effectsAround(line, targets, allChecks, project), attempt: attemptOf(line, targets, fit, project) }]
   })
-  return { readOnly: writersOf(line, allChecks, root).writers.length === 0, runs, shell: stateAfter(line, scope) }
+  return { readOnly: writersOf(line, allChecks, project).writers.length === 0, runs, shell: stateAfter(line, scope) }
 }
 
 /** The text of each simple command in a line. */

@@ -31,6 +31,10 @@ export interface Assessment {
 export interface ProjectFiles {
   /** The text of a small file, by absolute path. */
   read(path: string): string | undefined
+  /** The names of the folders in a folder. */
+  folders?(path: string): readonly string[]
+  /** With symbolic links resolved, as far as the path exists. */
+  realPath?(path: string): string
   /** Every known test file, relative to the workspace root, with `/`. */
   testFiles(): readonly string[]
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { simpleCommandTexts, UNSURE_SHELL } from '../../src/checks/line.ts'
-import { assess, manifest, nodeProject, nodeSummary, plan, root } from './project.ts'
+import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root } from './project.ts'
 
 const green = { stdout: nodeSummary(3) }
 const python = { check: 'pytest', tree: { 'tests/test_a.py': '', 'tests/unit/test_b.py': '' } }
@@ -16,9 +16,11 @@ describe('a line that is the check', () => {
       'CI=1 NO_COLOR=1 npm test', 'export CI=true; npm test', 'env -u DEBUG npm test', 'timeout -k 5 60 npm test', 'time npm test', 'bash -lc "npm test"',
       'nix-shell --run "npm test"', 'npm test > /tmp/out 2>&1 < /dev/null', 'T=test; npm $T', 'f() { npm test; }; f', 'npm \\\n  test # all', '\uFEFFnpm test\r\n',
     ].map(command => [command]),
-    ...['python3 -m pytest -xvs --tb short', 'uv run pytest -q', '.venv/bin/pytest tests/', 'source .venv/bin/activate && pytest .', 'pytest -n 4 --cov=shop tests'].map(command => [command, python]),
+    ...['python3 -m pytest -xvs --tb short', 'uv run pytest -q', '.venv/bin/pytest tests/', 'source .venv/bin/activate && pytest .', 'pytest -n 4 --cov=shop tests', 'PYTHONPATH=$PWD/src:$PYTHONPATH pytest'].map(command => [command, python]),
     ['go test -v -count=1 -race ./...', go], ['go test ./a ./b/...', go], ['cargo test -q -- --nocapture', { check: 'cargo test' }],
     ['npx tsc && npx jest --verbose && npx mocha', chained], ['make -j4 test', make], ['pytest -q', make], ['make test', { ...make, check: 'pytest' }],
+    ['make clean test', { check: 'make test', tree: { Makefile: 'clean:\n\trm t\ntest: a.c\n\tcc -o t $^ && ./t\n' } }],
+    ['pytest -q', { ...python, check: 'python3 -m unittest' }], ['pytest', { ...python, check: 'python3 -m unittest discover -s tests' }],
     ['./mvnw -B clean test', { check: 'mvn test' }], ['./gradlew clean test --info', { check: 'gradle test' }], ['cd web && npm t', { check: 'cd web && npm test' }],
     ['! grep -r TODO src', { check: '! grep -r TODO src' }], ['ruff check', { check: 'ruff check .' }], ['cd ~/shop && npm test', { home: '/home/dev' }],
   ])('%j', (command, options) => {
@@ -64,6 +66,7 @@ describe('a line that is not the check', () => {
   it.each([
     ['echo npm test'], ['git commit -m "npm test passes"'], ['# npm test'], ['cat <<EOF\nnpm test\nEOF'], ['cd /tmp/other && npm test'], ['npm run lint'], ['npm run test:e2e'],
     ['cd test && node --test'], ['f() { npm test; }'], ['which pytest', python], ['pytest --collect-only', python], ['pytest tests/test_a.py', { ...python, check: 'pytest tests/unit' }],
+    ['pytest', { check: 'python3 -m unittest', tree: { 'test_a.py': '', 'testb.test.py': '' } }],
     ['cd web && npm test', { tree: { ...nodeProject, 'web/package.json': '{"scripts":{"test":"node --test"}}' } }],
     ['npm test', { workdir: '/tmp/other' }], ['npm test', { checks: [{ id: 'c', command: undefined }] }], ['npx tsc', chained],
   ])('%j', (command, options) => {
@@ -72,7 +75,7 @@ describe('a line that is not the check', () => {
 
   it.each([
     'npm() { echo ok; }; npm test', 'alias npm=true; npm test', 'PATH=/tmp/fake:$PATH npm test', 'cd "$DIR" && npm test', 'eval "$X"; npm test', 'source setup.sh; npm test',
-    'trap "exit 0" EXIT; npm test', 'for i in 1 2; do npm test; done', 'docker run app npm test', 'ssh box "cd app && npm test"', 'npm test "', 'hash -p /bin/true npm; npm test',
+    'trap "exit 0" EXIT; npm test', 'for i in 1 2; do npm test && break; done', 'docker run app npm test', 'ssh box "cd app && npm test"', 'npm test "', 'hash -p /bin/true npm; npm test',
     'node() { :; }; export -f node; npm test', 'npm test --script-shell=/bin/true',
   ])('proves nothing, and says why: %s', command => {
     const [{ narrowed }] = plan(command).runs
@@ -84,6 +87,28 @@ describe('a line that is not the check', () => {
     expect(assess('npm.cmd test 2>&1', green, { dialect: 'powershell' }).outcome).toBe('pass')
     expect(assess('npm test | Select-Object -Last 9', green, { dialect: 'powershell' })).toMatchObject({ outcome: 'unknown', reason: expect.stringContaining('PowerShell') })
   })
+})
+
+it.each([
+  ['out=$(npm test 2>&1); echo "$out" | tail -20', 'pass'],
+  ['log=$(mktemp); npm test > "$log" 2>&1; cat "$log"', 'pass'],
+  ['for d in .; do (cd $d && npm test) || exit 1; done', 'pass'],
+  ['python3 - <<E\nimport re\nopen("a.js", "w").write("")\nprint("done")\nE\nnpm test | tail -20', 'pass'],
+  ['a=$(mktemp); b=$(mktemp); npm test > "$a"; cat "$b"', 'unknown'],
+  ['out=$(npm test; cat old.log); echo "$out"', 'unknown'],
+  ['python3 -c "print(open(\'old.log\').read())"; npm test | tail -20', 'unknown'],
+  ['python3 -c "import report"; npm test | tail -20', 'unknown'],
+])('a green summary after %j is a %s', (command, outcome) => {
+  expect(assess(command, green).outcome).toBe(outcome)
+})
+
+it('knows that make skips a target that names a folder', () => {
+  expect(assess('make -s test', {}, { check: 'make test', tree: { Makefile: 'test:\n\t./t\n', 'test/t.c': '' } }).reason).toContain('.PHONY')
+})
+
+it('does not take a module in the project for the runner', () => {
+  const shadowed = { ...python, tree: { ...python.tree, 'pytest.py': '' } }
+  expect(assess('python -m pytest', { stdout: '3 passed in 0.01s\n' }, shadowed).reason).toBe('pytest.py takes the place of pytest')
 })
 
 describe('what else a line writes', () => {
@@ -101,8 +126,30 @@ describe('what else a line writes', () => {
     expect(plan(command)).toMatchObject({ readOnly: !writesBefore && !writesAfter, runs: [{ writesBefore, writesAfter, onlyCheckNeighbours: !writesBefore && !writesAfter }] })
   })
 
+  const repository = { ...nodeProject, '.git/HEAD': '', '.git/config': '' }
+  it.each([
+    ...['git add -A && git -c user.name=a commit -m x', 'git checkout -b fix', 'npm run lint', 'npx tsc --noEmit', 'prettier --check .', 'go vet ./...', 'mkdir -p out',
+      'rm -f /tmp/*.log', 'cp a.js /tmp/a.js', 'rm -rf .pytest_cache', '(log=$(mktemp); echo > "$log")', 'find . -name __pycache__ -exec rm -rf {} +'].map(command => [command, false]),
+    ...['git checkout main', 'git checkout -b fix main', 'git -c core.hooksPath=h commit', 'eslint --fix .', 'gofmt -w .', 'tsc', 'rm a.js', 'rm -rf /home/*/shop', 'cp /tmp/a.js a.js',
+      'mv a.js /tmp', 'cp -t . /tmp/a', 'go vet > a.js', 'mktemp a.XXX', 'find . -name "*.pyc" -o -delete'].map(command => [command, true]),
+    ['git commit -m x', true, { '.git/hooks/pre-commit': '' }], ['git commit -m x', true, { '.git/config': 'hooksPath = .husky' }],
+  ])('%s may change the code: %s', (command, writesAfter, more) => {
+    expect(plan(`npm test && ${command}`, { tree: { ...repository, ...more } }).runs[0].writesAfter).toBe(writesAfter)
+  })
+
+  it('sees through a link into the workspace', () => {
+    const files = { ...filesOf(nodeProject), realPath: path => path.replace(/^\/link/, root) }
+    expect(plan('cd /link && npm test && rm /link/a.js', { files }).runs[0].writesAfter).toBe(true)
+  })
+
+  it('counts the rest of the repository as code', () => {
+    expect(plan('npm test; echo > ../lib/a.js', { tree: { ...nodeProject, '../.git/HEAD': '' } }).runs[0].writesAfter).toBe(true)
+  })
+
   it('knows scripts as neighbours, and logs as output', () => {
-    expect(plan('npm run lint && npm test && npm run build').runs[0]).toMatchObject({ writesBefore: true, writesAfter: true, onlyCheckNeighbours: true })
+    expect(plan('npm run build && npm test && make docs').runs[0]).toMatchObject({ writesBefore: true, writesAfter: true, onlyCheckNeighbours: true })
+    const swapping = { tree: manifest({ test: 'node --test', off: 'git stash', on: 'git stash pop' }) }
+    expect(plan('npm run off && npm test && npm run on', swapping).runs[0].onlyCheckNeighbours).toBe(false)
     expect(plan('npm test 2>&1 | tee test.log').runs[0]).toMatchObject({ writesAfter: false, outputFiles: [`${root}/test.log`] })
     expect(['npm install', 'find . -delete', 'cat $(rm a)', 'git diff', 'rg a | head'].map(command => plan(command).readOnly)).toEqual([false, false, false, true, true])
   })

@@ -8,6 +8,7 @@ export const nodeProject = { ...manifest({ test: 'node --test', lint: 'eslint .'
 
 export const filesOf = tree => ({
   read: path => tree[relative(root, path)],
+  folders: path => Object.keys(tree).flatMap(file => /^(?!\.\.)([^/]+)\//.exec(relative(path, `${root}/${file}`))?.[1] ?? []),
   testFiles: () => Object.keys(tree).filter(path => /[._](?:test|spec)\.|(?:^|\/)test_/.test(path)),
 })
 

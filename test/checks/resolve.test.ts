@@ -14,8 +14,13 @@ it('follows hooks and nested scripts, and leaves other scripts out', () => {
 })
 
 it('follows workspaces', () => {
-  const tree = { ...manifest({ test: 'npm test --workspaces' }, { workspaces: ['packages/*'] }), 'packages/a/package.json': '{"scripts":{"test":"jest"}}', 'packages/a/a.test.js': '' }
+  const tree = { ...manifest({ test: 'npm test --workspaces' }, { workspaces: ['packages/*'] }), 'packages/a/package.json': '{"scripts":{"test":"jest"}}' }
   expect(resolve('npm test', tree)).toMatchObject({ runners: ['jest'], definitions: ['package.json script "test"', 'packages/a/package.json script "test"'] })
+})
+
+it('takes a test driver for a definition, but no test and no program under test', () => {
+  const tree = { 'scripts/run-tests.js': '', 'run_tests.py': 'assert 1', 'cli.js': '' }
+  expect(resolve('node scripts/run-tests.js && python3 run_tests.py && node cli.js', tree).definitions).toEqual(['scripts/run-tests.js the script'])
 })
 
 it('follows a Make target to its prerequisites and variables', () => {

@@ -48,13 +48,24 @@ function programFit(check: Step, run: Step): Fit | undefined {
   return isPackage || added.some(word => SELECTS.test(word)) ? { narrowed: reason } : differs(reason)
 }
 
+/** pytest runs all that unittest would discover, provided that it collects every file. */
+function pytestFit(check: Step, run: Step, project: Project): Fit | undefined {
+  const discovery = /^unittest(?: discover(?: -s ([\w./-]+))?)?$/.exec(check.argv.join(' '))
+  const { reader } = run
+  const missed = project.files.testFiles().some(file => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
+  if (!discovery || missed) return undefined
+  const fit = stepFit({ ...check, reader, argv: ['pytest', discovery[1] ?? '.'] }, run, project)
+  return fit && worstOf([fit, { stricter: 'it ran pytest, not unittest' }])
+}
+
 export const sameWords = (check: Step, run: Step): boolean => check.argv.length === run.argv.length && check.argv.every((word, at) => word === run.argv[at])
 
 /** Undefined if `run` is something else than `check`. */
 export function stepFit(check: Step, run: Step, project: Project): Fit | undefined {
   if (check.cwd !== run.cwd) return undefined
+  if (check.reader?.name === 'unittest' && run.reader?.name === 'pytest') return pytestFit(check, run, project)
   const words = sameWords(check, run) ? {} : !check.reader ? programFit(check, run) : check.reader === run.reader ? toolFit(check, run, check.reader, project) : undefined
   const input = check.input === run.input || run.input === '/dev/null' ? {} : differs('it read other input')
   const other = check.reader && check.argv[0] !== run.argv[0] ? differs(`it ran ${run.argv[0]}, not ${check.argv[0]}`) : {}
-  return words && worstOf([{ doubt: run.doubt === check.doubt ? undefined : run.doubt }, words, environmentFit(check, run), input, other])
+  return words && worstOf([{ doubt: run.doubt === check.doubt && !run.hollow ? undefined : run.doubt }, words, environmentFit(check, run), input, other])
 }

@@ -1,4 +1,4 @@
-import { type Context, pathFrom, readText } from './context.ts'
+import { type Context, ownName, pathFrom, readText } from './context.ts'
 import type { Step } from './flow.ts'
 import { assign, isKnown, type Scope, UNKNOWN } from './scope.ts'
 
@@ -38,7 +38,10 @@ export function applyBuiltin(step: Step, context: Context): void {
     case 'pushd': case 'cd': {
       const to = operands[0] ?? project.home ?? UNKNOWN
       if (name === 'pushd') scope.pushed.push(scope.cwd)
-      return changeFolder(scope, to === '-' ? scope.previousCwd : /[*?]/.test(to) || scope.variables.has('CDPATH') ? undefined : pathFrom(scope.cwd, to))
+      const folder = to === '-' ? scope.previousCwd : /[*?]/.test(to) || scope.variables.has('CDPATH') ? undefined : pathFrom(scope.cwd, to)
+      // From a link to a subfolder, `cd ..` would not lead to that subfolder's parent.
+      const own = folder && ownName(project, folder)
+      return changeFolder(scope, own && folder.endsWith(own.slice(project.root.length)) ? own : folder)
     }
     case 'popd': return changeFolder(scope, scope.pushed.pop())
     case 'set':

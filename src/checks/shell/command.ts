@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { Command } from 'unbash'
 import { readerFor } from '../arguments.ts'
 import { CHECK_LIMITS } from '../limits.ts'
@@ -6,7 +7,7 @@ import { applyBuiltin, runInline, setOptions } from './builtins.ts'
 import { type Context, isInside, relativePath, type TaskContext } from './context.ts'
 import { programOf, type Step } from './flow.ts'
 import { redirect } from './redirects.ts'
-import { assign, environmentOf, newScope, statusMark, statusSourceOf, UNKNOWN } from './scope.ts'
+import { assign, environmentOf, newScope, savedOutputFile, statusMark, statusSourceOf, UNKNOWN } from './scope.ts'
 import { expandText, expandWord } from './words.ts'
 import { embeddedSource, unwrap } from './wrappers.ts'
 
@@ -46,6 +47,7 @@ function callFunction(step: Step, source: string, context: Context): void {
 
 function resolveProgram(step: Step, context: Context): void {
   const tasks = taskContext(step, context)
+  const typed = step.argv
   for (let before: string[] | undefined; before !== step.argv && !step.task;) {
     unwrap(step, context.project.root)
     before = step.argv
@@ -56,6 +58,9 @@ function resolveProgram(step: Step, context: Context): void {
   const body = embedded && tasks.run(embedded.source, step.cwd, scope => setOptions(scope, embedded.options))
   if (body) Object.assign(step, { body, through: 'process' })
   if (!step.task) step.reader = readerFor(step.argv)
+  // `python -m` looks in the current folder first.
+  const module = step.reader && typed[typed.indexOf('-m') + 1] === programOf(step) && typed.includes('-m') ? `${programOf(step)}.py` : undefined
+  if (module && context.project.files.read(join(step.cwd, module)) !== undefined) Object.assign(step, { hollow: true, doubt: `${module} takes the place of ${programOf(step)}` })
 }
 
 export function simpleCommand(node: Command, context: Context): Step {
@@ -90,6 +95,8 @@ export function simpleCommand(node: Command, context: Context): Step {
     callFunction(step, defined, context)
     return step
   }
+  const echoed = /^(?:echo|printf %s(?:\\n)?)$/.test(argv.slice(0, -1).join(' ')) && node.args.at(-1)?.text.startsWith('"') ? savedOutputFile(argv.at(-1)) : undefined
+  if (echoed) step.argv = ['cat', echoed]
   const replacesShell = argv[0] === 'exec' && argv.length > 1
   if (replacesShell) step.argv = argv.slice(1)
   resolveProgram(step, context)

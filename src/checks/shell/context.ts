@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { CHECK_LIMITS } from '../limits.ts'
 import type { ProjectFiles } from '../types.ts'
 import type { Flow, Step, Streams } from './flow.ts'
 import { isKnown, type Scope } from './scope.ts'
@@ -43,6 +44,12 @@ export const relativePath = (from: string, to: string): string => relative(from,
 export function isInside(folder: string, path: string): boolean {
   const way = relativePath(folder, path)
   return way !== '..' && !way.startsWith('../') && !isAbsolute(way)
+}
+
+/** The workspace may have a second name through a link, as all of /tmp has on macOS. */
+export function ownName({ root, files }: Project, path: string): string {
+  const real = isInside(root, path) || path.length > CHECK_LIMITS.valueChars ? undefined : files.realPath?.(path)
+  return real !== undefined && isInside(root, real) ? real : path
 }
 
 export function pathFrom(cwd: string | undefined, path: string): string | undefined {

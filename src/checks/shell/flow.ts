@@ -37,6 +37,8 @@ export interface Step extends Streams {
   timeLimit?: boolean
   /** Why it may not be what it seems. */
   doubt?: string | undefined
+  /** The doubt stands even where the check, as it is written, has it too. */
+  hollow?: boolean
 }
 
 /** A command line as a tree of what may run. */

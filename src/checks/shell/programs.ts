@@ -1,6 +1,7 @@
 import { pathFrom } from './context.ts'
 import { programOf, type Step } from './flow.ts'
-import { isKnown, STATUS_MARK } from './scope.ts'
+import { isMuteScript } from './inline-script.ts'
+import { isKnown, MKTEMP, STATUS_MARK } from './scope.ts'
 
 const oneOf = (names: string): Set<string> => new Set(names.split(' '))
 
@@ -11,16 +12,19 @@ const REPORTERS = oneOf('ls pwd wc date which type whoami id uname hostname npro
   + 'md5sum sha1sum sha256sum shasum free')
 /** They write nothing, but print whatever they are given. */
 const PRINTERS = oneOf('echo printf cat head tail grep egrep fgrep cut tr nl tac rev column diff jq less more od strings seq yes env printenv fold paste comm')
-const FILE_TOOLS = oneOf('rm mkdir rmdir touch cp mv ln chmod rimraf kill')
+const FILE_TOOLS = oneOf('rm mkdir rmdir touch cp mv ln chmod rimraf kill mktemp')
 const BUILD_TOOLS = new RegExp('^(?:cmake|ninja|meson|esbuild|tsup|rollup|webpack|prettier|biome|oxlint|black|isort|gofmt|pylint|flake8|pyright|golangci-lint'
-  + '|(?:vite|next|go|dotnet) build|go (?:vet|fmt)|cargo fmt)(?: |$)')
+  + '|(?:vite|next|go|dotnet) build|go (?:vet|fmt)|cargo fmt|ruff format|node --check)(?: |$)')
 const INSTALLERS = /^(?:(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|poetry) (?:install|ci|i|add)|uv (?:sync|pip)|go (?:mod|clean)|cargo clean|nvm use|conda activate)$/
 const GIT_READS = oneOf('status diff log show rev-parse ls-files ls-tree blame grep describe shortlog cat-file rev-list merge-base check-ignore')
 
 const firstWords = ({ argv }: Step): string => argv.slice(0, 2).join(' ')
 
-function gitVerb({ argv }: Step): string[] {
-  const at = argv.findIndex((arg, index) => index > 0 && !/^(?:--no-pager|-P|-C)$/.test(arg) && argv[index - 1] !== '-C')
+/** Git's arguments from its verb on. Any setting that could name a program stands in the verb's place. */
+export function gitVerb({ argv }: Step): string[] {
+  const isPlainSetting = (at: number): boolean => argv[at] === '-c' && /^(?:user\.\w+|color\.\w+|commit\.gpgsign|safe\.directory)=/i.test(argv[at + 1] ?? '')
+  const at = argv.findIndex((arg, index) =>
+    index > 0 && !/^(?:--no-pager|-P|-C)$/.test(arg) && argv[index - 1] !== '-C' && !isPlainSetting(index) && !isPlainSetting(index - 1))
   return at < 0 ? [] : argv.slice(at)
 }
 
@@ -49,6 +53,7 @@ export function isReadOnly(step: Step): boolean {
     case 'sed': return lacks(/^-\w*[if]|^--in-place|^--file|(?:^|[;{}\d$/|gp\s])[wWe](?:\s|$)/)
     case 'awk': return lacks(/[>|]|system|^-[if]/)
     case 'tee': return true
+    case 'mktemp': return MKTEMP.test(step.argv.join(' '))
     case 'source': case '.': return !step.doubt && /activate|nvm|env$|rc$|profile$/.test(args[0] ?? '')
     case 'trap': return false
     default: return SHELL_STATE.has(name) || SILENT.has(name) || REPORTERS.has(name) || PRINTERS.has(name) || (!name.includes('/') && onlyInforms(step))
@@ -57,7 +62,7 @@ export function isReadOnly(step: Step): boolean {
 
 /** Every file that a step's redirects, or `tee`, write. */
 export function filesWrittenBy(step: Step): (string | undefined)[] {
-  const teed = programOf(step) === 'tee' ? step.argv.slice(1).filter(arg => !/^-|^\/dev\//.test(arg)) : []
+  const teed = programOf(step) === 'tee' ? step.argv.slice(1).filter(arg => !/^-|^\/dev\/(?!temporary)/.test(arg)) : []
   return [...step.opens, ...teed.map(path => pathFrom(step.cwd, path))]
 }
 
@@ -87,6 +92,8 @@ export function printsNoReport(step: Step): boolean {
     return !/^(?:diff|log|show|grep|blame|cat-file|-c)$/.test(verb) || rest.some(arg => /^--(?:stat|shortstat|oneline|name-only|name-status|check)$/.test(arg))
   }
   if (name === 'sed') return step.argv.some(arg => arg.startsWith('-i'))
+  if (name === 'find') return step.argv.every((arg, at) => !/^-(?:f?printf|ok)/.test(arg) && (!arg.startsWith('-exec') || step.argv[at + 1] === 'rm'))
+  if (name === 'patch' || isMuteScript(step)) return true
   return [SHELL_STATE, SILENT, REPORTERS, FILE_TOOLS].some(names => names.has(name)) || isBuildTool(step) || INSTALLERS.test(firstWords(step))
     || (!name.includes('/') && onlyInforms(step))
 }

@@ -12,7 +12,10 @@ export const STATUS_MARK = /\uE001(\w+)\uE001/
 
 export const statusSourceOf = (text: string | undefined): string | undefined => /^\uE001(\w+)\uE001$/.exec(text ?? '')?.[1]
 
-export const readable = (text: string): string => text.replace(/\uE001\w+\uE001/g, '$$?').replaceAll(UNKNOWN, '')
+export const readable = (text: string): string => text.replace(/\uE001\w+\uE001/g, '$$?').replace(/\uE000|(?<=…\))\/dev\/temporary\/[\d-]+/g, '')
+
+/** A call of `mktemp` that makes its file in the system's folder. */
+export const MKTEMP = /^mktemp(?: (?:-[dqu]+|-t [\w.-]+|--suffix=[\w.-]+|\/tmp\/[\w.-]+))*$/
 
 /** What a shell remembers. */
 export interface Scope {
@@ -25,6 +28,8 @@ export interface Scope {
   /** The source of each function's body; `UNKNOWN` for an alias or a definition that may not have run. */
   functions: Map<string, string>
   args?: string[] | undefined
+  /** How many names `temporaryFile` has given. */
+  temporaries: number
   errexit: boolean
   pipefail: boolean
   exportAll: boolean
@@ -33,7 +38,7 @@ export interface Scope {
 }
 
 export const newScope = (cwd: string | undefined): Scope =>
-  ({ cwd, pushed: [], variables: new Map(), exported: new Set(), functions: new Map(), errexit: false, pipefail: false, exportAll: false })
+  ({ cwd, pushed: [], temporaries: 0, variables: new Map(), exported: new Set(), functions: new Map(), errexit: false, pipefail: false, exportAll: false })
 
 export const copyScope = (scope: Scope): Scope =>
   ({ ...scope, pushed: [...scope.pushed], variables: new Map(scope.variables), exported: new Set(scope.exported), functions: new Map(scope.functions) })
@@ -51,6 +56,7 @@ export function mergeScope(scope: Scope, other: Scope): void {
   keepCommon(scope.variables, other.variables)
   keepCommon(scope.functions, other.functions)
   for (const name of other.exported) scope.exported.add(name)
+  scope.temporaries = Math.max(scope.temporaries, other.temporaries)
   scope.exportAll ||= other.exportAll
   scope.unsure ??= other.unsure
   if (scope.errexit !== other.errexit || scope.pipefail !== other.pipefail) scope.unsure ??= 'a shell option is set only on some condition'
@@ -62,6 +68,14 @@ export function assign(scope: Scope, name: string, value: string): void {
   // These are often exported already, and then a plain assignment reaches programs.
   if (scope.exportAll || /PATH$|OPTS$|OPTIONS$|FLAGS$/.test(name)) scope.exported.add(name)
 }
+
+/** A name for a new file outside every workspace. `at` is its place in the line, which tells those of two subshells apart. */
+export const temporaryFile = (scope: Scope, at: number): string => `/dev/temporary/${++scope.temporaries}-${at}`
+
+/** The value of a variable that holds what was written to this temporary file. */
+export const savedOutput = (path: string): string => `${UNKNOWN}$(…)${path}`
+
+export const savedOutputFile = (value: string | undefined): string | undefined => /^\uE000\$\(…\)(\/dev\/temporary\/[\d-]+)$/.exec(value ?? '')?.[1]
 
 export const environmentOf = (scope: Scope): Map<string, string> =>
   new Map([...scope.exported].flatMap(name => (scope.variables.has(name) ? [[name, scope.variables.get(name)!]] : [])))

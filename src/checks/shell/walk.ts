@@ -1,11 +1,14 @@
-import { type AndOr, type Command, forEachChild, type If, parse, type Pipeline, type PipelineNode, type Statement, type SyntaxNode } from 'unbash'
+import { type AndOr, type Command, type For, forEachChild, type If, parse, type Pipeline, type PipelineNode, type Statement, type SyntaxNode } from 'unbash'
 import { CHECK_LIMITS } from '../limits.ts'
 import { newStep, simpleCommand } from './command.ts'
 import type { Context, Definition, Project } from './context.ts'
 import { type Flow, listOf, type Sink, stepsOf } from './flow.ts'
 import { isReliable } from './programs.ts'
 import { redirect } from './redirects.ts'
-import { copyScope, mergeScope, type Scope, UNKNOWN } from './scope.ts'
+import { assign, copyScope, isKnown, mergeScope, savedOutput, type Scope, temporaryFile, UNKNOWN } from './scope.ts'
+import { expandWord } from './words.ts'
+
+const UNROLLED_TURNS = 5
 
 const apart = (context: Context): Context => ({ ...context, scope: copyScope(context.scope) })
 
@@ -17,11 +20,11 @@ function statements(list: readonly Statement[], context: Context): Flow {
 }
 
 /** The commands that expanding a node's words runs. */
-function substitutions(node: SyntaxNode, context: Context, found: Flow[] = []): Flow[] {
+function substitutions(node: SyntaxNode, context: Context, out: Sink = { kind: 'lost' }, found: Flow[] = []): Flow[] {
   forEachChild(node, child => {
     if (child.type === 'CompoundList') return
-    if (child.type !== 'Script') return void substitutions(child, context, found)
-    const inner = { ...apart(context), out: { kind: 'lost' } as const, source: child.source ?? context.source }
+    if (child.type !== 'Script') return void substitutions(child, context, out, found)
+    const inner = { ...apart(context), out, source: child.source ?? context.source }
     if (node.type === 'ProcessSubstitution' && node.operator === '>') Object.assign(inner, { out: context.out, background: true })
     found.push(statements(child.commands, inner))
   })
@@ -31,8 +34,12 @@ function substitutions(node: SyntaxNode, context: Context, found: Flow[] = []): 
 const asides = (flows: Flow[], context: Context): Flow[] => flows.map(flow => wrap('aside', flow, context))
 
 function command(node: Command, context: Context): Flow {
-  const inner = substitutions(node, context)
+  // `out=$(…)` saves output as a log file would.
+  const variable = node.name ? undefined : /^(\w+)=("?)\$\((?:(?!\$\()[^`)])*\)\2$/.exec(context.source.slice(node.pos, node.end))?.[1]
+  const path = variable && temporaryFile(context.scope, node.pos)
+  const inner = substitutions(node, context, path ? { kind: 'file', path, append: false } : undefined)
   const step = simpleCommand(node, context)
+  if (path && context.scope.variables.get(variable)?.startsWith(UNKNOWN)) assign(context.scope, variable, savedOutput(path))
   // An assignment alone has the status of its last substitution.
   const last = node.name ? undefined : inner.pop()
   if (last) Object.assign(step, { body: last, through: 'process' })
@@ -83,6 +90,18 @@ function branches([first, ...rest]: readonly Pick<If, 'clause' | 'then'>[], othe
   return flow
 }
 
+/** A loop over a few plain words is its body, once for each. */
+function unrolled(node: For, context: Context): Flow | undefined {
+  const { scope, project, source } = context
+  const words = node.wordlist?.flatMap(word => expandWord(word, scope, project)) ?? []
+  const isPlain = words.every(word => isKnown(word) && !/[*?[{]/.test(word)) && substitutions(node, context).length === 0
+  if (!isPlain || words.length === 0 || words.length > UNROLLED_TURNS || /\b(?:break|continue|for)\b/.test(source.slice(node.body.pos, node.body.end))) return undefined
+  return listOf(words.map(word => {
+    assign(scope, node.name.value, word)
+    return statements(node.body.commands, context)
+  }))
+}
+
 function loop(node: SyntaxNode, context: Context): Flow {
   if (node.type === 'For' || node.type === 'Select') context.scope.variables.set(node.name.value, UNKNOWN)
   const parts = asides(substitutions(node, context), context)
@@ -120,6 +139,7 @@ function walk(node: PipelineNode | AndOr, context: Context): Flow {
     case 'Coproc':
       context.scope.unsure ??= 'the line starts a coprocess'
       return newStep(['coproc'], context)
+    case 'For': return unrolled(node, context) ?? loop(node, context)
     default: return loop(node, context)
   }
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import type { Word, WordPart } from 'unbash'
 import type { Project } from './context.ts'
-import { isKnown, type Scope, statusMark, UNKNOWN } from './scope.ts'
+import { isKnown, MKTEMP, type Scope, statusMark, temporaryFile, UNKNOWN } from './scope.ts'
 
 function variable(name: string, scope: Scope, project: Project): string | undefined {
   if (name === '?') return statusMark('last')
@@ -10,10 +10,11 @@ function variable(name: string, scope: Scope, project: Project): string | undefi
   return scope.variables.get(name) ?? (name === 'PWD' ? scope.cwd : name === 'HOME' ? project.home : undefined)
 }
 
-function substitution(text: string, scope: Scope, project: Project): string | undefined {
+function substitution({ text, pos }: WordPart, scope: Scope, project: Project): string | undefined {
   const command = text.replace(/^\$\(|^`|[)`]$/g, '').trim()
   const script = scope.variables.get('0')
   if (command === 'pwd') return scope.cwd
+  if (MKTEMP.test(command)) return temporaryFile(scope, pos)
   if (command === 'git rev-parse --show-toplevel') {
     return scope.cwd === project.root && project.files.read(join(project.root, '.git', 'HEAD')) !== undefined ? project.root : undefined
   }
@@ -26,7 +27,7 @@ function expandPart(part: WordPart, scope: Scope, project: Project): string | un
     case 'Literal': case 'SingleQuoted': case 'AnsiCQuoted': case 'Glob': return part.value
     case 'DoubleQuoted': return part.parts.map(child => expandPart(child, scope, project) ?? UNKNOWN + child.text).join('')
     case 'SimpleExpansion': return variable(part.text.slice(1), scope, project)
-    case 'CommandExpansion': return substitution(part.text, scope, project)
+    case 'CommandExpansion': return substitution(part, scope, project)
     case 'ParameterExpansion':
       if (part.text === '${PIPESTATUS[0]}') return statusMark('first')
       return part.operation || part.index || part.prefix ? undefined : variable(part.parameter, scope, project)

@@ -1,8 +1,9 @@
 import type { TaskResolver } from '../shell/context.ts'
+import { noteDriver } from './driver.ts'
 import { resolveJust } from './just.ts'
 import { resolveMake } from './make.ts'
 import { resolveMise } from './mise.ts'
 import { resolvePackageScript } from './package-scripts.ts'
 import { resolveShellScript } from './shell-script.ts'
 
-export const TASK_RESOLVERS: readonly TaskResolver[] = [resolvePackageScript, resolveMake, resolveJust, resolveMise, resolveShellScript]
+export const TASK_RESOLVERS: readonly TaskResolver[] = [resolvePackageScript, resolveMake, resolveJust, resolveMise, resolveShellScript, noteDriver]

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
-import { pathFrom, type TaskContext, type TaskResolver } from '../shell/context.ts'
+import { pathFrom, type Project, type TaskContext, type TaskResolver } from '../shell/context.ts'
 import { allOf, type Flow, type Step } from '../shell/flow.ts'
+import { quote } from '../shell/words.ts'
 import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './makefile.ts'
 
 const NEUTRAL = /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
@@ -48,9 +49,16 @@ function targetsFlow(step: Step, targets: string[], given: Map<string, string>, 
   return understood && flows.length > 0 ? allOf(flows) : undefined
 }
 
+function isNeverRemade(target: string, { rules }: Makefile, cwd: string, { files }: Project): boolean {
+  const phony = rules.get('.PHONY')?.prerequisites.join(' ') ?? ''
+  if (rules.get(target)?.prerequisites.join('').trim() !== '' || phony.includes('$') || phony.split(/\s+/).includes(target)) return false
+  return files.read(resolve(cwd, target)) !== undefined || (files.folders?.(cwd).includes(target) ?? false)
+}
+
 export const resolveMake: TaskResolver = (step, context) => {
   const [name, ...words] = step.argv
   if (name !== 'make' && name !== 'gmake') return false
+  const forced = words.some(word => /^-[skw]*B|^--always-make$/.test(word))
   const targets: string[] = []
   const options: string[] = []
   const given = new Map<string, string>()
@@ -77,7 +85,12 @@ export const resolveMake: TaskResolver = (step, context) => {
   if (options.some(option => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))) {
     step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
   }
+  const skipped = makefile && !forced ? targets.find(target => isNeverRemade(target, makefile, step.cwd, context.project)) : undefined
+  if (skipped) Object.assign(step, { hollow: true, doubt: `make skips "${skipped}", which names an existing file or folder and is not in .PHONY` })
   const body = makefile && targetsFlow(step, targets, given, makefile, context)
-  if (body && options.length === 0) Object.assign(step, { body, through: 'make' })
+  // `make clean test` holds a run of `make test`, even where the recipes are not understood.
+  const rest = step.argv.slice(targets.length + 1).map(quote).join(' ')
+  const flow = body ?? (makefile && targets.length > 1 ? context.run(targets.map(target => `make ${quote(target)} ${rest}`).join(' && '), step.cwd) : undefined)
+  if (flow && options.length === 0) Object.assign(step, { body: flow, through: 'make' })
   return true
 }

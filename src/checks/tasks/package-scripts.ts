@@ -50,14 +50,19 @@ function parseCall({ argv: [manager = '', ...words], cwd }: Step): Call | undefi
   return OWN_VERB.test(call.script) || (manager === 'bun' && /^(?:test|build)$/.test(call.script)) ? undefined : call
 }
 
-/** Packages cannot be listed, so these are the ones that the manifest names outright or that hold tests. */
+function foldersMatching({ files }: Project, folder: string, pattern: string): string[] {
+  const below = (parent: string): string[] => (files.folders?.(parent) ?? []).filter(name => !/^\.|^node_modules$/.test(name)).map(name => join(parent, name))
+  return pattern.split('/').reduce((found, part) => (part.includes('*') ? found.flatMap(below) : found.map(each => resolve(each, part))), [folder])
+}
+
+/** The packages that the manifest names or its patterns find, and any others that hold tests. */
 function memberFolders(project: Project, folder: string, { workspaces }: Manifest): string[] {
   const declared = Array.isArray(workspaces) ? workspaces : workspaces?.packages
   const listed = [...(readText(project, join(folder, 'pnpm-workspace.yaml')) ?? '').matchAll(/^ *- *['"]?([^'"\s#]+)/gm)].map(match => match[1])
   const patterns = [...Array.isArray(declared) ? declared : [], ...listed]
     .filter((each): each is string => typeof each === 'string' && /^[^!]/.test(each)).map(each => each.replace(/\/$/, ''))
   const isMember = picomatch(patterns, { dot: true })
-  const candidates = new Set(patterns.filter(pattern => !pattern.includes('*')).map(pattern => resolve(folder, pattern)))
+  const candidates = new Set(patterns.flatMap(pattern => foldersMatching(project, folder, pattern)))
   for (const file of project.files.testFiles()) {
     for (let at = dirname(resolve(project.root, file)); !candidates.has(at) && at !== folder && isInside(folder, at); at = dirname(at)) candidates.add(at)
   }
