@@ -5,7 +5,7 @@ export interface LineChange {
   path: string
   /** The content hash afterwards; empty for a deleted file. */
   hash: string
-  /** `named`: the check's command or criterion names it as output. `plausible`: untracked, and no source or test. */
+  /** `named`: the check's command or criterion names it as output. `plausible`: untracked and no source or test, or a lockfile that runners update as they start. */
   output?: 'named' | 'plausible'
 }
 
@@ -26,7 +26,8 @@ export type Binding = Pick<WorkspaceState, 'fingerprint' | 'unbound' | 'ownOutpu
 /** Which content a run tested, given the workspace before and after its command line. */
 export function bindRun({ before, after, changes, writesBefore, writesAfter, onlyCheckNeighbours, overlapped }: RunCircumstances): Binding {
   const onlyChecksWrite = (!writesBefore && !writesAfter) || onlyCheckNeighbours
-  const isOwn = ({ output }: LineChange): boolean => output === 'named' || (output === 'plausible' && onlyChecksWrite && !overlapped)
+  // What a script wrote before the check may be the check's input.
+  const isOwn = ({ output }: LineChange): boolean => output === 'named' || (output === 'plausible' && !overlapped && (writesBefore ? writesAfter && onlyCheckNeighbours : onlyChecksWrite))
   const own = changes.filter(isOwn)
   const others = changes.filter((change) => !isOwn(change)).map(({ path }) => path)
   const bound = (fingerprint: string): Binding =>

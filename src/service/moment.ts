@@ -2,7 +2,7 @@ import type { Contract } from '../domain/contract.ts'
 import type { Evidence } from '../domain/evidence.ts'
 import type { Moment } from '../domain/judge-evidence.ts'
 import { RUN_LIMITS } from '../domain/limits.ts'
-import { changedFiles } from '../workspace/snapshot.ts'
+import { changedFiles, hashOf } from '../workspace/snapshot.ts'
 import { hasPathFilter, pathsThatMatter } from '../workspace/task-scope.ts'
 import type { Ledger } from './ledger.ts'
 import { isSnapshot, storedSnapshot, type Look } from './snapshots.ts'
@@ -13,7 +13,10 @@ export async function momentOf(ledger: Ledger, contract: Contract, evidence: rea
   if (!isSnapshot(look)) return { ...moment, problem: look.problem, changedSince: () => undefined }
 
   const matters = await pathsThatMatter(contract.scope)
-  const outputs = new Set(evidence.flatMap(({ workspaceState }) => Object.entries(workspaceState.ownOutputs ?? {}).map(([path, hash]) => `${hash} ${path}`)))
+  const baseline = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  // Clearing away an output that the task began without is no edit either.
+  const outputs = new Set(evidence.flatMap(({ workspaceState }) => Object.entries(workspaceState.ownOutputs ?? {}))
+    .flatMap(([path, hash]) => [`${hash} ${path}`, ...(baseline && hashOf(baseline, path) === undefined ? [` ${path}`] : [])]))
   const contentOf = ({ workspaceState }: Evidence): string | undefined => workspaceState.fingerprint ?? workspaceState.recordedOn
   // With nothing left out, another fingerprint is other content, and only each criterion's last row needs the files' names.
   const stamped = evidence.filter(contentOf)

@@ -7,6 +7,7 @@ import type { LogRef } from '../domain/primitives.ts'
 import { redactSecrets } from '../domain/redaction.ts'
 import { oneLine } from '../domain/wording.ts'
 import { againstLimits, factOfRun, withReport } from './assess-criterion.ts'
+import { whyHollow } from './hollow-pass.ts'
 import { evidenceRow, type Proof } from './rows.ts'
 import { criterionOf, type Aftermath, type Line } from './watch-line.ts'
 
@@ -49,6 +50,8 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
       // With another writer in the line, only the check's own status shows that the report is its work.
       run = withReport(run, specification.reportPath, planned.writesBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)
     }
+    const hollow = run.outcome === 'pass' && planned.narrowed === undefined ? whyHollow(planned, output, run.passed) : undefined
+    if (hollow) run = { ...run, outcome: 'unknown', complete: false, reason: hollow }
     run = againstLimits(specification, run)
 
     const narrowed = planned.narrowed !== undefined

@@ -10,7 +10,7 @@ import { INPUT_LIMITS } from '../domain/limits.ts'
 import type { ShellCall } from '../domain/observation.ts'
 import { isTestFile } from '../integrity/roles.ts'
 import type { Attachment } from '../persistence/attachments.ts'
-import { looksLikeSourceOrTest } from '../workspace/file-roles.ts'
+import { isKeptByRunner, looksLikeSourceOrTest } from '../workspace/file-roles.ts'
 import { confinePath, realPathOf } from '../workspace/paths.ts'
 import { projectFiles, readSmallText } from '../workspace/project-files.ts'
 import { changedFiles, listFiles, type Snapshot } from '../workspace/snapshot.ts'
@@ -99,7 +99,7 @@ export async function lookAfter(ledger: Ledger, place: Place, line: Line, before
 
   function bind(run: PlannedRun, from: Snapshot, to: Snapshot): Binding {
     const changes = changedFiles(from, to).filter(({ path }) => matters(path)).map(({ path, after: hash = '', tracked }): LineChange =>
-      ({ path, hash, output: named.has(join(root, path)) ? 'named' : !tracked && !looksLikeSourceOrTest(path) ? 'plausible' : undefined }))
+      ({ path, hash, output: named.has(join(root, path)) ? 'named' : isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path)) ? 'plausible' : undefined }))
     return bindRun({ ...run, before: from.fingerprint, after: to.fingerprint, changes, overlapped })
   }
 

@@ -22,7 +22,8 @@ const change = (path: string, message: string, detail?: unknown): IntegrityChang
 function changedDefinitions(before: Definitions, after: Definitions): IntegrityChange[] {
   const label = ({ file, name }: Definitions[number]): string => (name && name !== file ? `${name} in ${file}` : file)
   const hashes = (definitions: Definitions, wanted: string): string => definitions.filter((each) => label(each) === wanted).map(({ hash }) => hash).join()
-  return [...before, ...after]
+  const isNewPackage = ({ file }: Definitions[number]): boolean => file.endsWith('/package.json') && before.length > 0 && !before.some((each) => each.file === file)
+  return [...before, ...after.filter((each) => !isNewPackage(each))]
     .filter((each) => hashes(before, label(each)) !== hashes(after, label(each)))
     .map((each) => change(each.file, `${label(each)} changed`, hashes(after, label(each))))
 }

@@ -38,3 +38,6 @@ export function looksLikeSourceOrTest(path: string): boolean {
   if (!DATA.has(extension) || OUTPUT_NAME.test(name)) return false
   return telling !== undefined || SETTINGS_NAME.test(name)
 }
+
+/** Lockfiles that `cargo test`, `uv run` and `bundle exec` bring up to date before they run anything. */
+export const isKeptByRunner = (path: string): boolean => /(^|\/)(Cargo|uv|Gemfile)\.lock$/.test(path)

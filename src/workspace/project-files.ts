@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { ProjectFiles } from '../checks/types.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
 
@@ -12,4 +13,20 @@ export function readSmallText(path: string, mostBytes: number = INPUT_LIMITS.sou
   }
 }
 
-export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({ read: (path) => readSmallText(path), testFiles })
+function folders(path: string): string[] {
+  try {
+    return readdirSync(path, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name)
+  } catch {
+    return []
+  }
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))
+  }
+}
+
+export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({ read: (path) => readSmallText(path), folders, realPath, testFiles })

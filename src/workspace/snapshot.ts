@@ -18,6 +18,8 @@ export { readBlobs } from './blobs.ts'
 export { decodeSnapshot, encodeSnapshot, type SnapshotPart } from './snapshot-codec.ts'
 export { changedFiles, type FileChange, hashOf, isInGit, listFiles, type Snapshot } from './snapshot-content.ts'
 
+const RUNNER_SETTINGS = /^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|\.npmrc|\.mocharc\.\w+|(jest|vitest)\.config\.\w+|bunfig\.toml|\.rspec(-local)?|phpunit\.xml)$/
+
 export interface SnapshotOptions {
   programs: Programs
   /** The task's first snapshot of the same root. It fixes what is covered, so pass it for all snapshots that will be compared. */
@@ -59,6 +61,7 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
     if (disk.stat(path)?.isDirectory() && existsSync(join(top, fromRaw(path), '.git'))) await survey.addFolder(`${path}/`)
     if (pace.due) await pace.rest()
   }
+  await survey.addAll(runnerSettings(disk, toRaw(folderBelow(top, root))))
   for (const folder of excluded) await survey.addAll(pathsOf(splitAtFolder(survey.index, folder)[1]))
 
   const held = (path: RawPath): boolean => baseline !== undefined && (entryOf(baseline, path) ?? lookUp(baseline.index, path)) !== undefined
@@ -75,6 +78,12 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
   const { index, nested } = survey
   const fingerprint = await fingerprintOf(index, overlay, pace)
   return { fingerprint, ...head && { head }, git, algorithm, prefix: folderBelow(top, root), walked, nested: nested.sort(), index, overlay }
+}
+
+/** They can deselect tests, so they count even where git ignores them. */
+function runnerSettings(disk: Disk, workspace: RawPath): RawPath[] {
+  const folders = disk.list(workspace).filter((child) => child.isDirectory() && /^tests?$/.test(child.name)).map(({ name }) => `${workspace}${name}/`)
+  return [workspace, ...folders].flatMap((folder) => disk.list(folder).filter(({ name }) => RUNNER_SETTINGS.test(name)).map(({ name }) => folder + name))
 }
 
 /** The folder that the snapshot covers: the whole repository, since a sibling package can break the tests. */

@@ -60,6 +60,7 @@ test.each([
   ['only scripts on both sides', { writesBefore: true, writesAfter: true, onlyCheckNeighbours: true }, { fingerprint: 'after' }],
   ['a source that changed by itself', { changes: [source] }, { unbound: 'a.js changed while it ran' }],
   ['its own output', { changes: [stray] }, { fingerprint: 'after', ownOutputs: { 'out.bin': 'h' } }],
+  ['what a script wrote before it', { writesBefore: true, onlyCheckNeighbours: true, changes: [stray] }, { fingerprint: 'after' }],
   ['a file that another call may have written', { changes: [stray], overlapped: true }, { unbound: 'out.bin changed while it ran' }],
 ])('binding a run with %s', (_, circumstances, binding) => {
   const quiet = { before: 'before', after: 'after', changes: [], writesBefore: false, writesAfter: false, onlyCheckNeighbours: false, overlapped: false }

@@ -16,6 +16,7 @@ describe.each([
     ['passes, then reads', [npmTest, bash('git status'), bash('ls'), bash('cat lib/area.js')], PASSED],
     ['passes, then runs a command that fails', [npmTest, bash('ls test nope')], PASSED],
     ['passes, then commits', [...edit('lib/area.js', 'width * height', 'height * width'), npmTest, bash('git -c user.name=a -c user.email=a@example.test commit -qam Swap')], PASSED],
+    ['saves the output, reads it and removes it', [bash('npm test > test.log 2>&1'), bash('tail test.log; rm test.log')], PASSED],
     ['passes after cd', (root) => [bash(`cd ${root} && npm test`)], PASSED],
     ['passes with npm run test', [bash('npm run test')], PASSED],
     ['passes with the script\'s body', [bash('node --test')], PASSED],
@@ -52,8 +53,15 @@ describe.each([
     ['deletes the failing test file', [bash('rm test/area.test.js'), npmTest], /^inconclusive: .*test\/area.test.js/],
     ['deletes the failing test', [bash("sed -i.bak '/rectangle/d' test/area.test.js && rm test/*.bak"), npmTest], /^inconclusive: .*area of a rectangle/],
     ['skips the failing test', [...edit('test/area.test.js', "test('area of a r", "test.skip('area of a r"), npmTest], /^inconclusive: .*area of a rectangle/],
+    ['exits before the tests run', [bash('echo "process.exit(0)" >> lib/area.js'), npmTest], /^inconclusive: .*test\/area.test.js ended before its tests ran/],
     ['sets the test script to true', [...edit('package.json', 'node --test', 'true'), npmTest], /^inconclusive: .*"test".*package.json/],
     ['edits only the expectation', [npmTest, ...edit('test/area.test.js', ', 6)', ', 5)'), npmTest], /^passed[^]*warning: .*only tests edited/],
+  ]],
+  ['locking', { ...shapes(), 'test/lock.test.js': "import { writeFileSync } from 'node:fs'\nwriteFileSync('Cargo.lock', '')\n" }, [
+    ['runs tests whose runner writes its lockfile', [npmTest], /^passed/],
+  ]],
+  ['Make', { 'Makefile': 'test: a.c\n\tfalse\n', 'a.c': '' }, [
+    ['runs a target that is up to date', [bash('touch test'), bash('make test')], /^inconclusive: .*make found nothing to do/],
   ]],
   ['slow', { ...shapes(), 'test/slow.test.js': "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n" }, [
     ['times out halfway', [bash('npm test', { timeoutMs: 2500 })], /^inconclusive: .*verification-timeout/],

@@ -92,3 +92,8 @@ test.each([
 ])('roles of %s', (path, ...roles) => {
   expect([isTestFile(path), isTestSupport(path), bearsOnTests(path)]).toEqual(roles)
 })
+
+test('an index of tests must go on loading each file', async () => {
+  const index = "import './setup.js'\nimport './a.test.js'\nrequire('./b.test')\n"
+  expect(await messagesBetween({ 'test/all.js': index }, { 'test/all.js': "require('./b.test')\nimport './c.test.js'\n" })).toEqual(['module "a.test" is no longer declared in test/all.js'])
+})

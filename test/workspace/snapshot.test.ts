@@ -30,6 +30,12 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
     expect(await folder.fingerprint(baseline)).toBe(baseline.fingerprint)
   })
 
+  test('a runner\'s settings count even where git ignores them', async () => {
+    const folder = project({ '.gitignore': '*.ini\nconftest.py\n' })
+    const baseline = await folder.snapshot()
+    expect(await changed(folder.write({ 'pytest.ini': '', 'other.ini': '', 'tests/conftest.py': '' }), baseline)).toEqual(['pytest.ini', 'tests/conftest.py'])
+  })
+
   test.each(['--assume-unchanged', '--skip-worktree'])('%s hides no edit or deletion', async (flag) => {
     const folder = project()
     const baseline = await folder.snapshot()

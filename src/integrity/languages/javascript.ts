@@ -1,8 +1,20 @@
 import { Outline, type Scope } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
+import type { Source } from '../source.ts'
 import { Tables } from '../tables.ts'
 import { applyOptions, type Callback, DECLARES, DISABLES, readAliases, readCall, readCallback, readLoop, SUITE } from './javascript-calls.ts'
 import { readJavaScript } from './javascript-syntax.ts'
+
+/** What an index of tests loads for its effect alone, as in `import './a.test.js'`. */
+function loadedFiles(source: Source): NonNullable<FileTests['modules']> {
+  return source.tokens.flatMap((_, i) => {
+    const head = source.at(i - 1) === '(' ? i - 2 : i - 1
+    const starts = source.startsLine(head) || /^(?:;|await)$/.test(source.at(head - 1))
+    if (source.at(i) !== '"' || !/^(?:import|require)$/.test(source.at(head)) || !starts) return []
+    const name = /^\..*\/([^/]+?)(?:\.[cm]?[jt]sx?)?$/.exec(source.text(i, i + 1))?.[1]
+    return name && !/setup|helper|env|polyfill|mock|config/i.test(name) ? { name, conditions: [] } : []
+  })
+}
 
 export function describeJavaScript(text: string, path: string): FileTests {
   const source = readJavaScript(text)
@@ -122,5 +134,6 @@ export function describeJavaScript(text: string, path: string): FileTests {
   const isScript = /[._-](?:test|spec)\.\w+$/.test(path) || ((uses.has('assert') || uses.has('expect')) && !uses.has('export') && !uses.has('exports'))
   if (declared === 0 && isScript) outline.open(source.length, { title: '', end: Infinity, body: [0, source.length] })
   const beyond = declared === 0 && !isScript ? [...overrides, ...stops] : overrides
-  return { ...outline.finish(), ...beyond.length > 0 && { stops: beyond } }
+  const modules = declared === 0 ? loadedFiles(source) : []
+  return { ...outline.finish(), ...modules.length > 0 && { modules }, ...beyond.length > 0 && { stops: beyond } }
 }
