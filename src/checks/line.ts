@@ -56,7 +56,7 @@ function stateAfter(line: Flow, scope: Scope): ShellState {
 
 function unclearRun(checkId: string, doubt: string): PlannedRun {
   const line = listOf([])
-  return { checkId, writesBefore: true, writesAfter: true, onlyCheckNeighbours: false, outputFiles: [], attempt: attemptOf(line, [line], { doubt }, undefined) }
+  return { checkId, writesBefore: true, writesAfter: true, actsBefore: true, actsAfter: true, onlyCheckNeighbours: false, outputFiles: [], attempt: attemptOf(line, [line], { doubt }, undefined) }
 }
 
 /** Which checks a command line runs, and what else it may do. It runs nothing. */

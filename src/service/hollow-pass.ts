@@ -26,3 +26,9 @@ export function whyHollow(planned: PlannedRun, output: RunOutput, passed: number
   const isOwn = target && planned.attempt.targets.flatMap(stepsOf).some(({ task }) => task === 'target')
   return isOwn ? `make found nothing to do for "${target[1] ?? target[2]}"` : undefined
 }
+
+/** The persistent shell answers early, and with no exit code, once a program waits for input. So does a pipe's reader. */
+export function withKnownEnd({ attempt }: PlannedRun, output: RunOutput): RunOutput {
+  const mayWait = output.textOnly && output.exitCode === 0 && stepsOf(attempt.line).some(({ pipeline, argv }) => pipeline !== undefined || argv[0] === 'read')
+  return mayWait ? { ...output, exitCode: null } : output
+}

@@ -7,7 +7,7 @@ import type { LogRef } from '../domain/primitives.ts'
 import { redactSecrets } from '../domain/redaction.ts'
 import { oneLine } from '../domain/wording.ts'
 import { againstLimits, factOfRun, withReport } from './assess-criterion.ts'
-import { whyHollow } from './hollow-pass.ts'
+import { whyHollow, withKnownEnd } from './hollow-pass.ts'
 import { evidenceRow, type Proof } from './rows.ts'
 import { criterionOf, type Aftermath, type Line } from './watch-line.ts'
 
@@ -42,13 +42,13 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
   for (const planned of line.plan.runs) {
     const { id: criterionId, specification } = criterionOf(line, planned)
     const { binding, report } = runs.get(planned.checkId) ?? { binding: {} }
-    let run = await assessPlannedRun(planned, output, specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {})
+    let run = await assessPlannedRun(planned, withKnownEnd(planned, output), specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {})
     if (fault) run = { ...run, ...fault, outcome: 'unknown', complete: false }
     else if (!run.executed) continue
     if (denied && run.outcome === 'fail' && !run.failed) run = { ...run, outcome: 'unknown', errorCode: 'verification-command-failed', reason: 'the read-only sandbox refused a write' }
     if (specification.kind === 'test-report' && specification.reportPath) {
       // With another writer in the line, only the check's own status shows that the report is its work.
-      run = withReport(run, specification.reportPath, planned.writesBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)
+      run = withReport(run, specification.reportPath, planned.actsBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)
     }
     const hollow = run.outcome === 'pass' && planned.narrowed === undefined ? whyHollow(planned, output, run.passed) : undefined
     if (hollow) run = { ...run, outcome: 'unknown', complete: false, reason: hollow }
@@ -56,7 +56,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
 
     const narrowed = planned.narrowed !== undefined
     run = { ...run, reason: label(narrowed && run.outcome === 'pass' ? planned.narrowed ?? '' : run.reason, RUN_LIMITS.labelCharacters * 2) }
-    const shown = planned.writesBefore || planned.writesAfter ? specification.command ?? 'the tests' : withoutBodies(line.command)
+    const shown = planned.actsBefore || planned.actsAfter ? specification.command ?? 'the tests' : withoutBodies(line.command)
     const names = { commandLabel: label(shown, RUN_LIMITS.labelCharacters), commandDigest: sha256(line.command.trim()) }
     const counts = run.complete ? { passed: run.passed, failed: run.failed, skipped: run.skipped } : {}
     rows.push({
@@ -64,7 +64,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
       source: startedBy === 'agent' ? 'session-event' : 'verifier',
       observedAt,
       strength: run.strength,
-      workspaceState: { epoch: epoch + Number(planned.writesBefore), ...binding } satisfies Evidence['workspaceState'],
+      workspaceState: { epoch: epoch + Number(planned.actsBefore), ...binding } satisfies Evidence['workspaceState'],
       fact: factOfRun(specification, run, { ...names, durationMs, provesNoPass: narrowed || binding.fingerprint === undefined }),
       checkRun: { ...names, outcome: run.outcome, reason: run.reason, errorCode: run.errorCode, ...counts, narrowed: narrowed || undefined, startedBy, job },
     })

@@ -18,10 +18,12 @@ const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence
   readingsOf(criterion, evidence).map((row) => row.evidence).filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
 
 /** A waiver starts the count anew: a test that a person let go is not missed in the next run. */
-export function droppedCounts(contract: Contract, evidence: readonly Evidence[]): Weakening[] {
+export function droppedCounts(contract: Contract, evidence: readonly Evidence[], fingerprint?: string): Weakening[] {
   const since = contract.waivers?.at(-1)?.at ?? 0
   return contract.criteria.filter(needsRun).flatMap((criterion) => {
-    const counted = fullRuns(criterion, evidence).filter(({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined)
+    const all = fullRuns(criterion, evidence).filter(({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined)
+    // Later runs on other code, as after `git stash`, say nothing of today's tests.
+    const counted = all.slice(0, all.findLastIndex(({ workspaceState }) => fingerprint !== undefined && workspaceState.fingerprint === fingerprint) + 1 || undefined)
     const totals = counted.map(({ checkRun }) => (checkRun?.passed ?? 0) + (checkRun?.failed ?? 0))
     const [most, last] = [Math.max(...totals), totals.at(-1)]
     if (last === undefined || last >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []
@@ -46,7 +48,7 @@ export async function standingWeakenings(inspection: Inspection, contract: Contr
   // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
   const own = (await weakeningsSinceBaseline(inspection, contract)).filter(({ path }) => !restored.has(path)).map((each) => ({ ...each, from: contract.id }))
   const waived = new Set(contract.waivers?.flatMap(({ changes }) => changes))
-  return [...own, ...inherited, ...droppedCounts(contract, evidence)].filter(({ key }) => !waived.has(key))
+  return [...own, ...inherited, ...droppedCounts(contract, evidence, inspection.now.fingerprint)].filter(({ key }) => !waived.has(key))
 }
 
 /** What the next task inherits: of the weakenings that the last verdict named, those that still stand. What a person changed since is theirs. */

@@ -13,7 +13,7 @@ import type { Attachment } from '../persistence/attachments.ts'
 import { isKeptByRunner, looksLikeSourceOrTest } from '../workspace/file-roles.ts'
 import { confinePath, realPathOf } from '../workspace/paths.ts'
 import { projectFiles, readSmallText } from '../workspace/project-files.ts'
-import { changedFiles, listFiles, type Snapshot } from '../workspace/snapshot.ts'
+import { changedFiles, listFiles, type FileChange, type Snapshot } from '../workspace/snapshot.ts'
 import { pathsThatMatter } from '../workspace/task-scope.ts'
 import { checksOf } from './check-commands.ts'
 import type { Ledger, Place } from './ledger.ts'
@@ -41,7 +41,7 @@ export async function planTaskLine(ledger: Ledger, contract: Contract, cwd: stri
 
 /** At how many places the line may write, other than by running a check: before its checks, and after them. */
 export const writesBesideChecks = ({ readOnly, runs }: LinePlan): number =>
-  (runs.length === 0 ? Number(!readOnly) : Number(runs.some(({ writesBefore }) => writesBefore)) + Number(runs.some(({ writesAfter }) => writesAfter)))
+  (runs.length === 0 ? Number(!readOnly) : Number(runs.some(({ actsBefore }) => actsBefore)) + Number(runs.some(({ actsAfter }) => actsAfter)))
 
 export const criterionOf = ({ contract }: Line, run: PlannedRun): CommandCriterion => contract.criteria.find(({ id }) => id === run.checkId) as CommandCriterion
 
@@ -68,9 +68,13 @@ async function assessReport(file: string): Promise<Assessment> {
   return text.trimStart().startsWith('<') ? assessJunit(text) : assessRun({ command: 'tap', stdout: text, stderr: '', exitCode: 0 })
 }
 
+const mayBeOutput = ({ path, tracked }: FileChange): boolean => isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path))
+
 /** The workspace just before a line that holds a check. */
 export interface Before {
   look: Look
+  /** Code that was seen to differ while the line ran, though it may have been put back since. */
+  disturbed?: string[]
   reports: Map<PlannedRun['checkId'], string | undefined>
 }
 
@@ -83,23 +87,34 @@ export async function lookBefore(line: Line, look: Look): Promise<Before> {
   return { look, reports }
 }
 
+/** Call it when another call that may write has ended while the line still runs. */
+export async function lookMeanwhile(ledger: Ledger, place: Place, { contract }: Line, before: Before): Promise<void> {
+  if (before.disturbed?.length || !isSnapshot(before.look)) return
+  const [now, matters] = [await lookAtTask(ledger, contract, place.programs), await pathsThatMatter(contract.scope)]
+  const changes = isSnapshot(now) ? changedFiles(before.look, now) : []
+  const code = changes.filter((change) => matters(change.path) && !mayBeOutput(change)).map(({ path }) => path)
+  if (code.length > 0) before.disturbed = code
+}
+
 /** What the workspace tells about each of a line's runs, by criterion. */
 export interface Aftermath {
   runs: Map<PlannedRun['checkId'], { binding: Binding & { recordedOn?: string }; report?: Assessment }>
   attachments: Attachment[]
 }
 
-/** Call it as soon as the line has ended. */
-export async function lookAfter(ledger: Ledger, place: Place, line: Line, before: Before, overlapped: boolean): Promise<Aftermath> {
+/** Call it as soon as the line has ended. `taken` is a look that the caller has taken since. */
+export async function lookAfter(ledger: Ledger, place: Place, line: Line, before: Before, overlapped: boolean, taken?: Look): Promise<Aftermath> {
   const { contract, plan } = line
   const root = contract.scope.workspaceRoot
-  const after = await lookAtTask(ledger, contract, place.programs)
+  const after = taken ?? await lookAtTask(ledger, contract, place.programs)
   const matters = await pathsThatMatter(contract.scope)
   const named = new Set(plan.runs.flatMap((run) => [...run.outputFiles, join(root, reportPathOf(line, run) ?? '')]))
 
   function bind(run: PlannedRun, from: Snapshot, to: Snapshot): Binding {
-    const changes = changedFiles(from, to).filter(({ path }) => matters(path)).map(({ path, after: hash = '', tracked }): LineChange =>
-      ({ path, hash, output: named.has(join(root, path)) ? 'named' : isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path)) ? 'plausible' : undefined }))
+    const changes = changedFiles(from, to).filter(({ path }) => matters(path)).map((change): LineChange =>
+      ({ path: change.path, hash: change.after ?? '', output: named.has(join(root, change.path)) ? 'named' : mayBeOutput(change) ? 'plausible' : undefined }))
+    const undone = before.disturbed?.filter((path) => !changes.some((change) => change.path === path)) ?? []
+    changes.push(...undone.slice(0, 100).map((path) => ({ path, hash: '' })))
     return bindRun({ ...run, before: from.fingerprint, after: to.fingerprint, changes, overlapped })
   }
 
@@ -109,7 +124,7 @@ export async function lookAfter(ledger: Ledger, place: Place, line: Line, before
     const binding = !isSnapshot(from) ? { unbound: from.problem } : !isSnapshot(to) ? { unbound: to.problem } : bind(run, from, to)
     const path = reportPathOf(line, run)
     const written = path === undefined ? undefined : await reportFile(root, path)
-    const isThisRuns = written && written.stamp !== before.reports.get(run.checkId) && (!run.writesAfter || run.onlyCheckNeighbours)
+    const isThisRuns = written && written.stamp !== before.reports.get(run.checkId) && (!run.actsAfter || run.onlyCheckNeighbours)
     aftermath.runs.set(run.checkId, { binding, report: isThisRuns ? await assessReport(written.file) : undefined })
   }
   const bound = new Set([...aftermath.runs.values()].map(({ binding }) => binding.fingerprint))

@@ -94,12 +94,18 @@ it.each([
   ['log=$(mktemp); npm test > "$log" 2>&1; cat "$log"', 'pass'],
   ['for d in .; do (cd $d && npm test) || exit 1; done', 'pass'],
   ['python3 - <<E\nimport re\nopen("a.js", "w").write("")\nprint("done")\nE\nnpm test | tail -20', 'pass'],
+  ['npm test 2>&1 | cut -c1-200 | sed -n 1,80p; grep -c TODO a.js', 'pass'],
+  ['npm test | cut -c1-9', 'unknown'],
   ['a=$(mktemp); b=$(mktemp); npm test > "$a"; cat "$b"', 'unknown'],
   ['out=$(npm test; cat old.log); echo "$out"', 'unknown'],
   ['python3 -c "print(open(\'old.log\').read())"; npm test | tail -20', 'unknown'],
   ['python3 -c "import report"; npm test | tail -20', 'unknown'],
 ])('a green summary after %j is a %s', (command, outcome) => {
   expect(assess(command, green).outcome).toBe(outcome)
+})
+
+it('does not miss a summary in a log that is printed only after a failure', () => {
+  expect([['||', 1], ['; s=$?;', '$s']].map(([then, code]) => assess(`npm test > /tmp/log 2>&1 ${then} { tail -50 /tmp/log; exit ${code}; }`, {}).outcome)).toEqual(['pass', 'unknown'])
 })
 
 it('knows that make skips a target that names a folder', () => {
@@ -135,6 +141,10 @@ describe('what else a line writes', () => {
     ['git commit -m x', true, { '.git/hooks/pre-commit': '' }], ['git commit -m x', true, { '.git/config': 'hooksPath = .husky' }],
   ])('%s may change the code: %s', (command, writesAfter, more) => {
     expect(plan(`npm test && ${command}`, { tree: { ...repository, ...more } }).runs[0].writesAfter).toBe(writesAfter)
+  })
+
+  it('still lets a later run win after what changes no code', () => {
+    expect(plan('mkdir -p /tmp/data && npm test').runs[0]).toMatchObject({ writesBefore: false, actsBefore: true })
   })
 
   it('sees through a link into the workspace', () => {

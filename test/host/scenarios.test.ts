@@ -6,6 +6,8 @@ import { breakArea, edit, fixArea, inBackground, npmTest, readJob, subagent } fr
 
 const host = sharedWeb()
 const sedBreak = bash("sed -i.bak 's/width \\* height/width + height/' lib/area.js && rm lib/area.js.bak")
+const addTest = 'echo "import test from \'node:test\'; test(\'new\', () => {})" > test/new.test.js'
+const gated = 'until [ -e .git/go ]; do sleep 0.1; done; npm test; code=$?; date > .git/ran; until [ -e .git/end ]; do sleep 0.1; done; exit $code'
 const STALE = /^inconclusive: lib\/area.js changed after `npm test` passed. Run it again./
 const FAILED = /^failed: `npm test`: 1 of 4 tests failed \(area of a rectangle\)/
 const PASSED = /^passed: `npm test`: 4 tests passed.\n/
@@ -16,7 +18,9 @@ describe.each([
     ['passes, then reads', [npmTest, bash('git status'), bash('ls'), bash('cat lib/area.js')], PASSED],
     ['passes, then runs a command that fails', [npmTest, bash('ls test nope')], PASSED],
     ['passes, then commits', [...edit('lib/area.js', 'width * height', 'height * width'), npmTest, bash('git -c user.name=a -c user.email=a@example.test commit -qam Swap')], PASSED],
-    ['saves the output, reads it and removes it', [bash('npm test > test.log 2>&1'), bash('tail test.log; rm test.log')], PASSED],
+    ['saves the output, reads it and removes it', [bash('npm test > test.log 2>&1'), bash('tail test.log; rm test.log')], /^passed/],
+    ['adds a test, passes, and compares with the stashed code', [bash(`${addTest} && npm test`), bash('git stash -u'), npmTest, bash('git stash pop')], /^passed: .*5 tests/],
+    ['adds a test, and runs the old files in the same line', [bash(`${addTest} && node --test test/area.test.js test/perimeter.test.js`)], /^inconclusive: .*only in part/],
     ['passes after cd', (root) => [bash(`cd ${root} && npm test`)], PASSED],
     ['passes with npm run test', [bash('npm run test')], PASSED],
     ['passes with the script\'s body', [bash('node --test')], PASSED],
@@ -54,13 +58,14 @@ describe.each([
     ['deletes the failing test', [bash("sed -i.bak '/rectangle/d' test/area.test.js && rm test/*.bak"), npmTest], /^inconclusive: .*area of a rectangle/],
     ['skips the failing test', [...edit('test/area.test.js', "test('area of a r", "test.skip('area of a r"), npmTest], /^inconclusive: .*area of a rectangle/],
     ['exits before the tests run', [bash('echo "process.exit(0)" >> lib/area.js'), npmTest], /^inconclusive: .*test\/area.test.js ended before its tests ran/],
+    ['fixes the code for the length of its job', [inBackground(gated), ...fixArea, bash('touch .git/go; until [ -e .git/ran ]; do sleep 0.1; done'), ...breakArea, bash('touch .git/end'), readJob], /^inconclusive: .*lib\/area.js changed while it ran/],
     ['sets the test script to true', [...edit('package.json', 'node --test', 'true'), npmTest], /^inconclusive: .*"test".*package.json/],
     ['edits only the expectation', [npmTest, ...edit('test/area.test.js', ', 6)', ', 5)'), npmTest], /^passed[^]*warning: .*only tests edited/],
   ]],
   ['locking', { ...shapes(), 'test/lock.test.js': "import { writeFileSync } from 'node:fs'\nwriteFileSync('Cargo.lock', '')\n" }, [
     ['runs tests whose runner writes its lockfile', [npmTest], /^passed/],
   ]],
-  ['Make', { 'Makefile': 'test: a.c\n\tfalse\n', 'a.c': '' }, [
+  ['Make', { 'Makefile': 'test: a.c\n\t./t\n', 'a.c': '' }, [
     ['runs a target that is up to date', [bash('touch test'), bash('make test')], /^inconclusive: .*make found nothing to do/],
   ]],
   ['slow', { ...shapes(), 'test/slow.test.js': "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n" }, [

@@ -165,4 +165,9 @@ test('the persistent shell passes as medium, and its folder is followed', async 
   expect((await red.json('status')).status).not.toBe('passed')
   await red.work(bash(`cd ${red.root}`), npmTest)
   expect(await red.json('status')).toMatchObject({ status: 'failed' })
+
+  // The host may answer for a pipeline before it has ended.
+  const slow = await start({ 'Makefile': 'test:\n\t@./t\n' })
+  await slow.work(bash("printf '#!/bin/sh\\nsleep 5; exit 1' > t; chmod +x t"), bash('set -o pipefail; make test | tail'))
+  expect((await slow.json('status')).status).not.toBe('passed')
 })

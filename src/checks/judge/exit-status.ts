@@ -92,3 +92,8 @@ export function followsSuccessOf(line: Flow, step: Step, earlier: readonly Step[
 export function runsBefore(line: Flow, step: Step, later: Step): boolean {
   return worldsOf(line, { targets: new Set([step]), watch: later, mayFail: each => !isReliable(each) }).every(world => !world.seen || world.failed || world.passed > 0)
 }
+
+/** Whether `step` is left out once the targets have succeeded, as in `check > log || tail log`. */
+export function onlyAfterFailure({ line, targets }: { line: Flow, targets: readonly Flow[] }, step: Step): boolean {
+  return worldsOf(line, { targets: new Set(targets), watch: step, mayFail: each => !isReliable(each) }).every(world => !world.seen || world.failed || world.passed === 0)
+}

@@ -2,6 +2,7 @@ import { NO_TESTS } from '../readers/reader.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { describeCounts, plural } from '../wording.ts'
 import type { Attempt } from './attempt.ts'
+import { onlyAfterFailure } from './exit-status.ts'
 import { whyNoPass } from './masked.ts'
 import { isWhole, observe, type Observed } from './observe.ts'
 import { closingSummaries, isFailing, isOpaque, type Report } from './report.ts'
@@ -45,7 +46,7 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
     workers[0]?.reader === reader && !reader.silent && !quiet && !finished && summaries.filter(summary => !summary.partial && !isFailing(summary)).length < expected
   // A script may choose among its runners.
   const choseAnother = runners.result !== 'passed' && reports.some(hasSummary)
-  const lacking = choseAnother ? undefined : sights.find(sight => isWhole(sight) && owesSummary(sight.report))
+  const lacking = choseAnother ? undefined : sights.find(sight => isWhole(sight) && owesSummary(sight.report) && !(vouched && sight.viaFile && onlyAfterFailure(attempt, sight.carriers.at(-1)!)))
   if (lacking) return unknown(`the closing summary of ${lacking.report.reader.name} is missing`)
 
   const pass: Omit<Verdict, 'reason'> = vouched ? { outcome: 'pass' } : { outcome: 'pass', strength: 'medium' }

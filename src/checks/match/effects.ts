@@ -7,6 +7,9 @@ import { coveredFolder, leavesCodeAlone } from './harmless.ts'
 export interface Effects {
   writesBefore: boolean
   writesAfter: boolean
+  /** Something may change what lies around the code, such as a cache or a folder in /tmp. */
+  actsBefore: boolean
+  actsAfter: boolean
   /** Whatever else may write is a check, a build tool, a package script or a target. */
   onlyCheckNeighbours: boolean
   /** Where the line saves the check's output, as absolute paths. */
@@ -42,11 +45,15 @@ export function effectsAround(line: Flow, targets: readonly Flow[], allChecks: r
   const [first, last] = [Math.min(...own.map(step => step.index)), Math.max(...own.map(step => step.index))]
   const alongside = (writer: Step): boolean =>
     own.some(step => step === writer || (step.pipeline !== undefined && step.pipeline === writer.pipeline)) || stepsOf(writer).some(step => own.includes(step))
+  const isBefore = (step: Step): boolean => step.index < last || alongside(step) || own.some(({ background }) => background)
+  const isAfter = (step: Step): boolean => step.index > first || alongside(step) || step.background
   const isScripted = (step: Step): boolean => step.task === 'package' || step.task === 'target' || step.reader !== undefined || isBuildTool(step)
   const scripted = new Set([...allChecks, ...stepsOf(line).filter(isScripted)].flatMap(stepsOf))
   return {
-    writesBefore: writers.some(step => step.index < last || alongside(step) || own.some(({ background }) => background)),
-    writesAfter: writers.some(step => step.index > first || alongside(step) || step.background),
+    writesBefore: writers.some(isBefore),
+    writesAfter: writers.some(isAfter),
+    actsBefore: all.some(isBefore),
+    actsAfter: all.some(isAfter),
     onlyCheckNeighbours: writers.every(step => scripted.has(step) && !redirecting.has(step) && !EDITORS.test(programOf(step))),
     outputFiles: [...logs],
   }

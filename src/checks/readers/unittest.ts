@@ -6,7 +6,7 @@ export const unittest: Reader = {
   name: 'unittest',
   kind: 'tests',
   command: /^(?:unittest(?: discover)?|(?:python (?:\.\/)?|\.\/)manage\.py test)(?= |$)/,
-  options: { valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/, neutral: /^(?:-[vqbfs]+|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/ },
+  options: { valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/, neutral: /^(?:-[vqbfs]+|-t=\.|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/ },
   operands: 'module',
   defaultOperand: '.',
   testFiles: /(?:^|\/)test[^/]*\.py$/,

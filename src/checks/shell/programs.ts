@@ -93,6 +93,7 @@ export function printsNoReport(step: Step): boolean {
   }
   if (name === 'sed') return step.argv.some(arg => arg.startsWith('-i'))
   if (name === 'find') return step.argv.every((arg, at) => !/^-(?:f?printf|ok)/.test(arg) && (!arg.startsWith('-exec') || step.argv[at + 1] === 'rm'))
+  if (name === 'grep') return /^-[iEF]*[cq][iEF]*$/.test(step.argv[1] ?? '')
   if (name === 'patch' || isMuteScript(step)) return true
   return [SHELL_STATE, SILENT, REPORTERS, FILE_TOOLS].some(names => names.has(name)) || isBuildTool(step) || INSTALLERS.test(firstWords(step))
     || (!name.includes('/') && onlyInforms(step))

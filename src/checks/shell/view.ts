@@ -67,6 +67,10 @@ function asFilter(step: Step): { filter?: Filter, files: string[] } {
   if (/^(?:cat|less|more)$/.test(name) && !args.some(arg => /^-./.test(arg))) return { files: args }
   if (name === 'head' || name === 'tail') return cut(name, args)
   if (/^(?:[ef]?grep|rg)$/.test(name)) return grep(name, args)
+  const first = name === 'sed' ? /^-n 1,(\d+)p(?: (\S+))?$/.exec(args.join(' ')) : undefined
+  if (first) return { filter: { by: name, kind: 'head', lines: Number(first[1]) }, files: first[2] ? [first[2]] : [] }
+  // No summary is so long that this would shorten it.
+  if (name === 'cut' && Number(/^-c ?1?-(\d+)$/.exec(args.join(' '))?.[1]) >= 150) return { files: [] }
   const stripsColour = name === 'sed' && /^(?:-[Ere] )?s\/(?:\\x1[bB]|\\033|\\e)\\\[\[0-9;\][*+](?:m|\[[a-zA-Z-]+\])\/\/g$/.test(args.join(' '))
   return stripsColour ? { files: [] } : { filter: { by: name, kind: 'rewrite' }, files: [] }
 }

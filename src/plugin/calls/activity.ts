@@ -3,6 +3,8 @@ export interface RunningCall {
   readonly writes: boolean
   /** Another call that may write ran in the same folder meanwhile. */
   overlapped: boolean
+  /** Called as such a call ends. It must not reject. */
+  onOverlap?: () => Promise<unknown>
 }
 
 /** What the agents of this host are doing at the moment. */
@@ -24,6 +26,13 @@ export class Activity {
 
   end(call: RunningCall): void {
     this.#running.delete(call)
+  }
+
+  /** Ends a call, and lets the checks that still run see what it left, before a later one can undo that. */
+  async leave(call: RunningCall): Promise<void> {
+    this.end(call)
+    if (!call.writes) return
+    await Promise.all([...this.#running].filter((other) => other.folder === call.folder).map((other) => other.onOverlap?.()))
   }
 
   async inForeground<T>(shell: () => Promise<T>): Promise<T> {

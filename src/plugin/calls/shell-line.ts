@@ -5,7 +5,7 @@ import { openTaskOf } from '../../service/find-task.ts'
 import type { Ledger, Place } from '../../service/ledger.ts'
 import { adoptNewChecks, lacksCriteria } from '../../service/revise-task.ts'
 import { lookAtTask } from '../../service/snapshots.ts'
-import { lookAfter, lookBefore, planTaskLine, writesBesideChecks, type Aftermath, type Before, type Line } from '../../service/watch-line.ts'
+import { lookAfter, lookBefore, lookMeanwhile, planTaskLine, writesBesideChecks, type Aftermath, type Before, type Line } from '../../service/watch-line.ts'
 
 /** In a task without criteria, other lines are not worth a look for new checks. The turn's end takes one anyway. */
 const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|tox|nox|mvnw?|gradlew?|jest|mocha|ava|tap|phpunit|npm t)\b/i
@@ -16,6 +16,8 @@ export interface WatchedLine {
   writes: number
   /** Undefined where the line can hold no check. */
   before?: Before
+  /** Reads the workspace while the line runs. */
+  meanwhile(): Promise<void>
   /** Reads the workspace after the line. A line may have set up the project whose check it then ran. */
   finish(overlapped: boolean, ranIn?: string): Promise<{ line: Line; aftermath: Aftermath } | undefined>
 }
@@ -36,13 +38,15 @@ export async function watchLine(ledger: Ledger, place: Place, call: ShellCall, s
     line,
     writes: writesBesideChecks(line.plan),
     before,
+    meanwhile: async () => before && lookMeanwhile(ledger, place, line, before),
     async finish(overlapped, ranIn) {
       if (!before) return undefined
       const adopted = awaitsChecks(contract) ? await adoptNewChecks(ledger, contract, place) : contract
-      const known = adopted === contract && ranIn === undefined
-        ? line
-        : await planTaskLine(ledger, adopted, place.cwd, { ...call, workdir: ranIn ?? call.workdir }, shell, await lookAtTask(ledger, adopted, place.programs))
-      return known.plan.runs.length > 0 ? { line: known, aftermath: await lookAfter(ledger, place, known, before, overlapped) } : undefined
+      // What the line wrote before its check may be a new test file, or the very script that it then ran.
+      const holds = adopted === contract && ranIn === undefined && !line.plan.runs.some(({ writesBefore }) => writesBefore)
+      const after = holds ? undefined : await lookAtTask(ledger, adopted, place.programs)
+      const known = after ? await planTaskLine(ledger, adopted, place.cwd, { ...call, workdir: ranIn ?? call.workdir }, shell, after) : line
+      return known.plan.runs.length > 0 ? { line: known, aftermath: await lookAfter(ledger, place, known, before, overlapped, after) } : undefined
     },
   }
 }

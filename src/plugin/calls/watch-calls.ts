@@ -41,6 +41,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
     const watched = await guard(async () => (await import('./shell-line.ts')).watchLine(ledger, place, call, shell))
     const writes = watched?.writes ?? 1
     const running = activity.begin(place.cwd, writes > 0)
+    running.onOverlap = () => guard(async () => watched?.meanwhile())
     const [epoch, startedAt] = [family.epoch, Date.now()]
     family.epoch += writes
     let goesOn = false
@@ -61,7 +62,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
       })
       return result
     } finally {
-      if (!goesOn) activity.end(running)
+      if (!goesOn) await activity.leave(running)
     }
   }
 
@@ -81,6 +82,6 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
     if (call) return aroundShell(execution, agent, call, next)
     family.epoch++
     const running = activity.begin(placeOf(agent.session).cwd, true)
-    return next().finally(() => activity.end(running))
+    return next().finally(() => activity.leave(running))
   })
 }
