@@ -1,9 +1,9 @@
 import { contractIdOf } from '../../src/domain/ids.ts'
-import { judgeTask, loadTask } from '../../src/service/judge.ts'
 import { openLedger } from '../../src/service/ledger.ts'
-import { newTask } from '../../src/service/new-task.ts'
-import { recordRun } from '../../src/service/record-run.ts'
 import { evidenceRow } from '../../src/service/rows.ts'
+import { newTask } from '../../src/service/tasks/new-task.ts'
+import { judgeTask, loadTask } from '../../src/service/verdict/judge.ts'
+import { recordRun } from '../../src/service/verdict/record-run.ts'
 import { childPrograms } from '../../src/workspace/child-programs.ts'
 
 const ROWS_A_TASK = 20

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
+import { CHECK_LIMITS } from '../domain/limits.ts'
 import { type Attempt, attemptOf } from './judge/attempt.ts'
-import { CHECK_LIMITS } from './limits.ts'
 import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
 import type { Project } from './shell/context.ts'

@@ -44,6 +44,8 @@ export interface RunAssessment extends Assessment {
   strength: 'strong' | 'medium'
   /** False if the check surely never ran. */
   executed: boolean
+  /** It is `unknown` only because the output does not show the result, so a report file may. */
+  resultUnseen?: boolean
   ownExitCode?: number
   tool?: string
   /** The counts cover the whole check. */

@@ -1,4 +1,4 @@
-import { CHECK_LIMITS } from './limits.ts'
+import { CHECK_LIMITS } from '../domain/limits.ts'
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 

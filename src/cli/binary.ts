@@ -2,15 +2,15 @@ import { realpathSync } from 'node:fs'
 import { constants } from 'node:os'
 import { resolve } from 'node:path'
 import { dispatch } from '../commands/dispatch.ts'
+import { openTerminal } from '../commands/terminal.ts'
 import { tokensOfArgv } from '../commands/tokens.ts'
 import type { Call } from '../commands/verb.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { VERSION } from '../domain/version.ts'
 import { dshHome } from '../persistence/files.ts'
+import { storageNotices } from '../service/care/storage-notices.ts'
 import { openLedger } from '../service/ledger.ts'
-import { storageNotices } from '../service/storage-notices.ts'
 import { childPrograms } from '../workspace/child-programs.ts'
-import { openTerminal } from '../commands/terminal.ts'
 
 const INTERRUPT_GRACE_MS = 1_000
 

@@ -5,7 +5,7 @@ import { nat, positive } from './primitives.ts'
 /** Present where redaction changed `command`: the SHA-256 of the command as it was given. */
 const commandDigest = z.string().optional()
 
-export const specificationSchema = z.discriminatedUnion('kind', [
+const specificationSchema = z.discriminatedUnion('kind', [
   z.looseObject({ kind: z.literal('command-exit'), command: z.string(), expectExitCode: z.int(), commandDigest }),
   z.looseObject({
     kind: z.literal('test-report'),

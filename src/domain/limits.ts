@@ -1,46 +1,194 @@
-// Every limit of size, nesting, count and time. docs/limits.md states them for users.
+// Every limit of size, nesting, count and time. docs/limits.md is made from the comments: `npm test -- -u test/docs` renews it.
 
+const KIB = 1024
+const MIB = 1024 * KIB
+
+/** What you type. Past a limit it is refused with `invalid-input`. */
 export const INPUT_LIMITS = {
-  projectFileBytes: 256 * 1024,
+  /** The project file, the settings file, or a JSON Schema given to `check` */
+  projectFileBytes: 256 * KIB,
+  /** Criteria of a task */
   criteriaPerTask: 100,
+  /** Characters of a check's command */
   commandCharacters: 4_000,
+  /** Characters of a goal, description, reason or path */
   textCharacters: 2_000,
+  /** Nesting of JSON and YAML */
   jsonDepth: 64,
-  /** A file that a criterion parses: a JSON document or a test report. */
-  criterionFileBytes: 64 * 1024 * 1024,
-  /** A manifest, script or test file that is analysed. */
-  sourceFileBytes: 4 * 1024 * 1024,
+  /** A JSON document or test report that a criterion reads; a larger one gives `unknown` */
+  criterionFileBytes: 64 * MIB,
+  /** A manifest, script or test file that is analysed */
+  sourceFileBytes: 4 * MIB,
 } as const
 
-export const STORAGE_LIMITS = {
-  /** How long a write waits for other processes. */
-  lockWaitMs: 10_000,
-  /** Past this size every write of the json route is noticeably slow. */
-  slowJsonBytes: 5 * 1024 * 1024,
-  /** The json route holds its whole file in memory, as one string. */
-  jsonBytes: 256 * 1024 * 1024,
-  /** A database up to this size is checked page by page before a process first writes to it. */
-  checkedDatabaseBytes: 8 * 1024 * 1024,
-  /** With less room than this, `doctor` calls the disk full. */
-  lowDiskBytes: 4 * 1024 * 1024,
+/** The workspace. Past a limit the verdict is `inconclusive`, and says why. */
+export const WORKSPACE_LIMITS = {
+  /** Files that one fingerprint reads itself: all of them without git, else the untracked and the changed ones */
+  snapshotFiles: 100_000,
+  /** Their size together */
+  snapshotBytes: 1024 * MIB,
+  /** Time for one fingerprint */
+  snapshotTimeoutMs: 30_000,
+  /** Time for one git command */
+  gitTimeoutMs: 20_000,
+  /** After a time-out, git is not started in that folder for this long */
+  gitRetryMs: 60_000,
+  /** Output of one git command */
+  gitOutputBytes: 128 * MIB,
+  /** Symbolic links in one path */
+  symlinkHops: 40,
+  /** A manifest that detection reads */
+  manifestBytes: MIB,
+  /** First-level folders that are searched for a project where the root has none */
+  detectedFolders: 20,
+  /** A repository of up to this many files is read whole, which is cheaper than asking git what changed */
+  smallRepositoryFiles: 500,
+  /** Likewise, their size together */
+  smallRepositoryBytes: 8 * MIB,
+  /** Reading files between two turns of the host's event loop */
+  busyMs: 8,
+  /** How long a program has to end after it was asked to, and its pipes to close after it ended */
+  programGraceMs: 500,
+  /** Attempts at reading a baseline's files from git */
+  blobAttempts: 5,
 } as const
 
+/** Running and judging checks. */
 export const RUN_LIMITS = {
+  /** Default time for a check that the ledger runs */
   commandTimeoutMs: 120_000,
-  commandOutputBytes: 16 * 1024 * 1024,
+  /** Default output of such a check, and what is kept of a background job's */
+  commandOutputBytes: 16 * MIB,
+  /** Times that `enforce` sends the agent back in a turn */
   sendBacksPerTurn: 3,
+  /** Characters kept of a command */
   labelCharacters: 200,
-  /** Earlier contents of the workspace that one verdict compares file by file. Evidence on older ones is stale. */
+  /** Earlier contents of the workspace that one verdict compares file by file; evidence on older ones is stale */
   statesCompared: 16,
+  /** Paths kept in one `git-scope` fact */
   pathsInFact: 200,
+  /** Test files of one run that are examined for having exited early */
+  filesExamined: 200,
 } as const
 
+/** Command lines and their output. What is past a limit is `unknown`. */
+export const CHECK_LIMITS = {
+  /** Characters of a command line */
+  commandChars: 200_000,
+  /** Scripts, targets, functions and `bash -c` within one another */
+  nesting: 12,
+  /** Simple commands in a line; scripts are followed only within the first half */
+  commands: 600,
+  /** Ways in which a line may have run; past this, its exit status says nothing */
+  endings: 400,
+  /** Variables in one shell */
+  variables: 200,
+  /** Characters of a variable's value that is followed */
+  valueChars: 2_000,
+  /** Characters of a line of output; of a longer one, readers see both ends */
+  outputLineChars: 2_000,
+  /** Failing tests that a reason names */
+  namedTests: 3,
+  /** Characters of each name */
+  testNameChars: 80,
+} as const
+
+/** Reading tests for `test-integrity`. */
+export const INTEGRITY_LIMITS = {
+  /** Characters of a test's name; a longer one keeps its end and a hash of the rest */
+  nameCharacters: 300,
+  /** Skip conditions of one test; further ones are folded into one hash */
+  conditionsPerTest: 16,
+  /** Calls of one test that are remembered */
+  callsPerTest: 32,
+  /** Tokens that a scanner looks around for a condition or the rest of a declaration */
+  nearbyTokens: 64,
+  /** Characters of a path pattern; a longer one matches nothing */
+  patternCharacters: 1_000,
+} as const
+
+/** Findings. */
+export const FINDING_LIMITS = {
+  /** Characters of a statement */
+  statementCharacters: 1_000,
+  /** Of its details */
+  detailsCharacters: 10_000,
+  /** Of a reason */
+  reasonCharacters: 2_000,
+  /** Of a reference to a source */
+  referenceCharacters: 4_000,
+  /** Of a stored excerpt */
+  excerptCharacters: 400,
+  /** Of a tag, and of a key or a value in a scope */
+  labelCharacters: 200,
+  /** Tags of a finding */
+  tags: 20,
+  /** Conditions in its scope */
+  scopeKeys: 20,
+  /** Citations in one call */
+  citationsPerCall: 20,
+  /** A cited file */
+  citedFileBytes: 8 * MIB,
+  /** Characters of a query or prompt; of a longer one, the beginning and the end are read */
+  queryCharacters: 4_000,
+  /** Terms of a query */
+  queryTerms: 200,
+  /** Findings in one page */
+  pageSize: 1_000,
+  /** Relevant findings in one recall */
+  recalledFindings: 8,
+  /** An import */
+  importBytes: 256 * MIB,
+  /** Findings in an import */
+  importRows: 200_000,
+  /** Characters of one of its lines */
+  importLineCharacters: 4 * MIB,
+  /** Rows in one transaction of an import or export; between two, other work has its turn */
+  batchRows: 500,
+} as const
+
+/** Exports and contract files. */
 export const EXPORT_LIMITS = {
-  /** One line of a file that `validate` reads, and a whole contract file. */
-  documentBytes: 4 * 1024 * 1024,
+  /** One line of a file that `validate` reads, and a whole contract file */
+  documentBytes: 4 * MIB,
+  /** Faults that `validate` lists */
   faultsListed: 1_000,
-  /** What a preview lists unless asked for more. */
+  /** Records that a preview lists unless asked for more */
   recordsShown: 10,
+  /** Redactions that it lists */
   redactionsShown: 100,
+  /** Task ids in the manifest of one export */
   idsInManifest: 1_000,
+} as const
+
+/** Storage. */
+export const STORAGE_LIMITS = {
+  /** How long a write waits for other processes */
+  lockWaitMs: 10_000,
+  /** The json route's file, which is held in memory as one string */
+  jsonBytes: 256 * MIB,
+  /** Past this size every write of the json route is slow, and `migrate` is suggested */
+  slowJsonBytes: 5 * MIB,
+  /** A database up to this size is checked page by page before a process first writes to it */
+  checkedDatabaseBytes: 8 * MIB,
+  /** With less room than this, `doctor` calls the disk full */
+  lowDiskBytes: 4 * MIB,
+} as const
+
+/** The web UI. */
+export const WEB_LIMITS = {
+  /** Tasks in one page */
+  tasksPerPage: 10,
+  /** Tasks in the chart */
+  tasksCharted: 200,
+  /** Entries of a timeline */
+  timelineEntries: 100,
+  /** The latest runs, for which the timeline names the edits that followed */
+  runsCompared: 20,
+  /** Files named for each */
+  filesNamed: 20,
+  /** Characters shown of a goal */
+  goalCharacters: 300,
+  /** Records that the export dialog shows; the digest covers all */
+  exportRecordsShown: 100,
 } as const

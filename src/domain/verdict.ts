@@ -2,7 +2,7 @@ import type { Contract } from './contract.ts'
 import { decidesVerdict, isTestIntegrity, type Criterion } from './criterion.ts'
 import type { CriterionResult, Verdict } from './verification-run.ts'
 
-export const NOT_RUN_REASON = 'nothing has changed, and no check has run.'
+const NOT_RUN_REASON = 'nothing has changed, and no check has run.'
 
 /** `results` holds one for each criterion, in the same order. `idle`: the task changed nothing and ran no check. */
 export function aggregate(contract: Pick<Contract, 'criteria' | 'criteriaProblem' | 'baseline'>, results: CriterionResult[], idle: boolean): Verdict {

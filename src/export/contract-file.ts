@@ -10,7 +10,7 @@ import { listed, oneLine } from '../domain/wording.ts'
 import { faultsOf, fieldName, jsonFault } from './faults.ts'
 import { withoutRoot } from './scrub.ts'
 
-export const CONTRACT_FORMAT = 'outcome-loop.contract.v1'
+const CONTRACT_FORMAT = 'outcome-loop.contract.v1'
 
 export const contractFileSchema = z.strictObject({
   schema_version: z.literal(CONTRACT_FORMAT),

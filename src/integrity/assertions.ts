@@ -1,4 +1,4 @@
-import { INTEGRITY_LIMITS } from './limits.ts'
+import { INTEGRITY_LIMITS } from '../domain/limits.ts'
 import type { Test } from './schema.ts'
 import type { Range, Source } from './source.ts'
 

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch'
-import { INTEGRITY_LIMITS } from './limits.ts'
+import { INTEGRITY_LIMITS } from '../domain/limits.ts'
 import { baseName, isTestFile } from './roles.ts'
 import type { FileTests } from './schema.ts'
 

@@ -1,6 +1,6 @@
+import { INTEGRITY_LIMITS } from '../domain/limits.ts'
 import { assertionReader, isAssertion } from './assertions.ts'
 import { digest } from './hash.ts'
-import { INTEGRITY_LIMITS } from './limits.ts'
 import type { FileTests, Test } from './schema.ts'
 import type { Range, Source } from './source.ts'
 

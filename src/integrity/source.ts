@@ -1,6 +1,6 @@
+import { INTEGRITY_LIMITS } from '../domain/limits.ts'
 import { rangeHasher } from './hash.ts'
 import type { Token } from './lexer.ts'
-import { INTEGRITY_LIMITS } from './limits.ts'
 
 export type Range = [from: number, to: number]
 

@@ -1,6 +1,6 @@
 import type { Answer } from '../commands/dispatch.ts'
 import { toLedgerError } from '../domain/errors.ts'
-import type { Agent } from './host.ts'
+import type { Agent } from './host/shapes.ts'
 import type { SlashCommand } from './run-command.ts'
 import type { Runtime } from './runtime.ts'
 

@@ -2,7 +2,7 @@ import { isInfrastructureFault, toLedgerError, type LedgerError } from '../domai
 import { redactSecrets } from '../domain/redaction.ts'
 import { oneLine } from '../domain/wording.ts'
 import { faultKind } from '../persistence/fault-kind.ts'
-import { PLUGIN_NAME } from './messages.ts'
+import { PLUGIN_NAME } from './host/messages.ts'
 
 /** The host's logger prints nothing, in either profile. */
 export function tell(line: string): void {

@@ -1,8 +1,8 @@
 import { oneLine } from '../domain/wording.ts'
-import { openTaskOf } from '../service/find-task.ts'
-import type { SendBack } from '../service/gate.ts'
-import type { Session } from './host.ts'
-import { isSubagent, pluginMessage } from './messages.ts'
+import { openTaskOf } from '../service/tasks/find-task.ts'
+import type { SendBack } from '../service/verdict/gate.ts'
+import { isSubagent, pluginMessage } from './host/messages.ts'
+import type { Session } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
 
 const REASONS_SHOWN = 3
@@ -25,7 +25,7 @@ export function installGate({ ctx, ledger, guard, placeOf, settle }: Runtime): v
     if (!task) return
     const earlier = turns.get(session)
     const sent = earlier?.turn === turn ? earlier.sent : []
-    const { passGate } = await import('../service/gate.ts')
+    const { passGate } = await import('../service/verdict/gate.ts')
     const sendBack = await passGate(ledger, placeOf(session), task.id, sent, signal).catch((error: unknown) => {
       if (!signal.aborted) throw error
     })

@@ -2,7 +2,7 @@ import { verdictLines } from '../commands/outcome/verdict-text.ts'
 import { exitCodeOf } from '../domain/verdict.ts'
 import type { VerificationRun } from '../domain/verification-run.ts'
 import { answer } from './commands.ts'
-import { isFromPerson, textOf } from './messages.ts'
+import { isFromPerson, textOf } from './host/messages.ts'
 import type { Runtime } from './runtime.ts'
 import type { Families } from './sessions/families.ts'
 

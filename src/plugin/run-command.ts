@@ -4,7 +4,7 @@ import { tokensOfLine } from '../commands/tokens.ts'
 import type { Call, VerbGroup } from '../commands/verb.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { confinePath } from '../workspace/paths.ts'
-import type { Agent } from './host.ts'
+import type { Agent } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
 
 interface Questions {

@@ -1,6 +1,6 @@
 import type { LedgerError } from '../domain/errors.ts'
 import type { Ledger, Place } from '../service/ledger.ts'
-import type { Context, Session } from './host.ts'
+import type { Context, Session } from './host/shapes.ts'
 
 /** What the parts of the plugin share. */
 export interface Runtime {

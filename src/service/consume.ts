@@ -5,10 +5,10 @@ import { contractIdOf, type ContractId } from '../domain/ids.ts'
 import type { Observation, SessionFacts } from '../domain/observation.ts'
 import type { SessionCursor } from '../domain/session-cursor.ts'
 import type { Transaction } from '../persistence/store.ts'
-import { newestOfWorkspace, openTaskOf } from './find-task.ts'
 import type { Ledger, Place } from './ledger.ts'
-import { prepareTask, storeOpening, type Opening } from './open-task.ts'
 import { evidenceRow, storeProof, type Proof } from './rows.ts'
+import { newestOfWorkspace, openTaskOf } from './tasks/find-task.ts'
+import { prepareTask, storeOpening, type Opening } from './tasks/open-task.ts'
 
 /** A stretch of one session's log, with the proof of each check that ran in it. */
 export interface Batch {

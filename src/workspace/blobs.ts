@@ -1,5 +1,5 @@
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { git, GitUnavailable } from './git.ts'
-import { WORKSPACE_LIMITS } from './limits.ts'
 import type { Programs } from './programs.ts'
 
 /** The text of blobs by id. Those that git does not have are absent; throws only if git hangs or the output is past its limit. */

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
-import { WORKSPACE_LIMITS } from './limits.ts'
-import type { ExecOptions, ProgramResult, Programs, ShellOptions } from './programs.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
+import type { ExecOptions, ProgramResult, Programs } from './programs.ts'
 
 const WINDOWS = process.platform === 'win32'
 
@@ -24,15 +24,15 @@ function shellArgv(command: string): string[] {
 
 type Keep = 'head' | 'tail'
 
-function run([program = '', ...args]: readonly string[], options: ExecOptions & ShellOptions, keep: Keep): Promise<ProgramResult<Buffer>> {
-  const { cwd, signal, onOutput } = options
+function run([program = '', ...args]: readonly string[], options: ExecOptions, keep: Keep): Promise<ProgramResult<Buffer>> {
+  const { cwd, signal } = options
   if (signal?.aborted) return Promise.resolve({ exitCode: null, stdout: Buffer.alloc(0), stderr: '', timedOut: false, aborted: true, truncated: false })
 
   return new Promise((resolve, reject) => {
     const stdio = [options.stdin === undefined ? 'ignore' as const : 'pipe' as const, 'pipe' as const, 'pipe' as const]
     const child = spawn(program, args, { cwd, env: { ...process.env, ...options.env }, stdio, detached: !WINDOWS, windowsHide: true })
-    const stdout = collect(child.stdout, options.maxOutputBytes, keep, onOutput)
-    const stderr = collect(child.stderr, options.maxOutputBytes, keep, onOutput)
+    const stdout = collect(child.stdout, options.maxOutputBytes, keep)
+    const stderr = collect(child.stderr, options.maxOutputBytes, keep)
     let stoppedBy: 'time' | 'abort' | undefined
     let grace: NodeJS.Timeout | undefined
 
@@ -77,13 +77,11 @@ function run([program = '', ...args]: readonly string[], options: ExecOptions & 
   })
 }
 
-function collect(stream: Readable | null, limit: number, keep: Keep, onText?: (text: string) => void): { bytes(): Buffer, truncated(): boolean } {
+function collect(stream: Readable | null, limit: number, keep: Keep): { bytes(): Buffer, truncated(): boolean } {
   const chunks: Buffer[] = []
-  const decoder = new TextDecoder()
   let seen = 0
   let held = 0
   stream?.on('data', (chunk: Buffer) => {
-    onText?.(decoder.decode(chunk, { stream: true }))
     seen += chunk.length
     if (keep === 'head' && held >= limit) return
     chunks.push(chunk)

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { type DetectedCheck, ECOSYSTEMS, type Folder } from './ecosystems.ts'
-import { WORKSPACE_LIMITS } from './limits.ts'
 import { makeTestTarget } from './make-target.ts'
 
 export type { DetectedCheck } from './ecosystems.ts'

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { closeSync, constants, type Dirent, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs'
 import { join, sep } from 'node:path'
-import { WORKSPACE_LIMITS } from './limits.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { type Entry, isAscii, type RawPath } from './listing.ts'
 import type { Pace } from './pace.ts'
 

@@ -1,5 +1,5 @@
 import { LedgerError, messageOf } from '../domain/errors.ts'
-import { WORKSPACE_LIMITS } from './limits.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import type { Programs } from './programs.ts'
 
 /** Only plumbing that reads. `status`, `diff`, `log` and `show` are absent: they start diff drivers, signature checkers and a git in each submodule. */

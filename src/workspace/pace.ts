@@ -1,5 +1,5 @@
 import { LedgerError } from '../domain/errors.ts'
-import { WORKSPACE_LIMITS } from './limits.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 
 /** Shares the event loop during a long stretch of synchronous work, and ends that work on time. Use as `if (pace.due) await pace.rest()`. */
 export class Pace {

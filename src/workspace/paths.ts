@@ -1,7 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { LedgerError, messageOf } from '../domain/errors.ts'
-import { WORKSPACE_LIMITS } from './limits.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 
 /** The absolute real path of `path`, which need not exist yet. Throws `policy-denied` if it is outside `root`. */
 export async function confinePath(root: string, path: string): Promise<string> {

@@ -6,7 +6,7 @@ export interface Programs {
   shell(command: string, options: ShellOptions): Promise<ProgramResult<string>>
 }
 
-interface Bounds {
+export interface ShellOptions {
   cwd: string
   timeoutMs: number
   /** For each stream. Past it, `truncated` is set and the output is incomplete. */
@@ -14,15 +14,10 @@ interface Bounds {
   signal?: AbortSignal
 }
 
-export interface ExecOptions extends Bounds {
+export interface ExecOptions extends ShellOptions {
   /** Added to the environment; `undefined` removes a variable. */
   env?: Record<string, string | undefined>
   stdin?: string
-}
-
-export interface ShellOptions extends Bounds {
-  /** Receives output as it comes, where the implementation can stream. */
-  onOutput?: (text: string) => void
 }
 
 export interface ProgramResult<Output> {

@@ -29,4 +29,4 @@ function realPath(path: string): string {
   }
 }
 
-export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({ read: (path) => readSmallText(path), folders, realPath, testFiles })
+export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({ read: (path) => readSmallText(path)?.replaceAll('\r\n', '\n'), folders, realPath, testFiles })

@@ -1,5 +1,5 @@
 // An archive of made-up sessions, in place of the host's. The benchmark uses it too.
-import { outputOfText } from '../../src/plugin/log/shell-text.ts'
+import { outputOfText } from '../../src/plugin/host/shell-text.ts'
 import { sessionArchives } from '../../src/service/history/session-archive.ts'
 import { childPrograms } from '../../src/workspace/child-programs.ts'
 import { START } from './tasks.mjs'

@@ -22,10 +22,8 @@ test('a missing program rejects, and unread input does not', async () => {
 test('past the limit exec keeps the head and shell the tail', async () => {
   const head = await childPrograms.exec(['seq', '100000'], { ...bounds, maxOutputBytes: 4 })
   expect([head.stdout.toString(), head.truncated]).toEqual(['1\n2\n', true])
-  let streamed = ''
-  const tail = await childPrograms.shell('seq 100000; echo $NO_COLOR', { ...bounds, maxOutputBytes: 9, onOutput: (text) => { streamed += text } })
+  const tail = await childPrograms.shell('seq 100000; echo $NO_COLOR', { ...bounds, maxOutputBytes: 9 })
   expect(tail).toMatchObject({ stdout: '100000\n1\n', truncated: true, exitCode: 0 })
-  expect(streamed.split('\n')).toHaveLength(100_002)
 })
 
 test('a time-out ends grandchildren too, even if they ignore the request', async () => {
@@ -38,8 +36,10 @@ test('a time-out ends grandchildren too, even if they ignore the request', async
 
 test('an abort stops the program, or keeps it from starting', async () => {
   const controller = new AbortController()
-  const options = { ...bounds, signal: controller.signal, onOutput: () => controller.abort() }
-  expect(await childPrograms.shell('echo up; sleep 100', options)).toMatchObject({ aborted: true, timedOut: false, stdout: 'up\n' })
+  const options = { ...bounds, signal: controller.signal }
+  const running = childPrograms.shell('sleep 100', options)
+  controller.abort()
+  expect(await running).toMatchObject({ aborted: true, timedOut: false })
   expect(await childPrograms.shell('echo up', options)).toMatchObject({ aborted: true, stdout: '' })
 })
 

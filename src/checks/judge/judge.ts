@@ -10,6 +10,8 @@ import { interruption, troubleByCode, troubleInOutput } from './trouble.ts'
 
 type Verdict = Pick<RunAssessment, 'outcome' | 'reason'> & Partial<RunAssessment>
 
+const HIDES_RESULT = /^its (?:output (?:is|was) not|output does not show the result|closing summary is not)|may have dropped a failure$/
+
 const unknown = (reason: string): Verdict => ({ outcome: 'unknown', reason })
 const hasSummary = ({ summaries }: Report): boolean => summaries.length > 0
 
@@ -40,14 +42,14 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
   const { reports, sights, company, runners, vouched, forged, counts } = observed
   if (sights.some(sight => sight.report.unfinished && (isWhole(sight) || (!vouched && hasSummary(sight.report))))) return unknown('it stopped before its closing summary')
   const doubt = vouched ? undefined : whyNoPass(attempt, reports, company, output)
-  if (doubt) return unknown(`its exit status is masked, and ${doubt}`)
+  if (doubt) return { ...unknown(`its exit status is masked, and ${doubt}`), resultUnseen: HIDES_RESULT.test(doubt) }
   if (forged) return unknown('the line itself prints a summary')
   const owesSummary = ({ reader, workers, quiet, finished, summaries, expected = 1 }: Report): boolean =>
     workers[0]?.reader === reader && !reader.silent && !quiet && !finished && summaries.filter(summary => !summary.partial && !isFailing(summary)).length < expected
   // A script may choose among its runners.
   const choseAnother = runners.result !== 'passed' && reports.some(hasSummary)
   const lacking = choseAnother ? undefined : sights.find(sight => isWhole(sight) && owesSummary(sight.report) && !(vouched && sight.viaFile && onlyAfterFailure(attempt, sight.carriers.at(-1)!)))
-  if (lacking) return unknown(`the closing summary of ${lacking.report.reader.name} is missing`)
+  if (lacking) return { ...unknown(`the closing summary of ${lacking.report.reader.name} is missing`), resultUnseen: true }
 
   const pass: Omit<Verdict, 'reason'> = vouched ? { outcome: 'pass' } : { outcome: 'pass', strength: 'medium' }
   if (reports.length > 0 && !attempt.workers.some(isOpaque) && reports.every(({ reader }) => reader.kind === 'diagnostics')) {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 
 /** What pnpm, turbo and lerna put before each line of a package's output. */
 const PACKAGE_PREFIX = /^([\w@./-]+[ :](?:test|lint|check|typecheck)(?:[:-][\w-]+)*):(?: |$)/

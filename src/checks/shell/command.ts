@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Command } from 'unbash'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { readerFor } from '../arguments.ts'
-import { CHECK_LIMITS } from '../limits.ts'
 import { TASK_RESOLVERS } from '../tasks/index.ts'
 import { applyBuiltin, runInline, setOptions } from './builtins.ts'
 import { type Context, isInside, relativePath, type TaskContext } from './context.ts'

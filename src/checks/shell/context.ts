@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import type { ProjectFiles } from '../types.ts'
 import type { Flow, Step, Streams } from './flow.ts'
 import { isKnown, type Scope } from './scope.ts'

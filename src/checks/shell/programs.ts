@@ -34,7 +34,7 @@ export function isReliable(step: Step): boolean {
   return !step.body && (SHELL_STATE.has(name) || /^(?:echo|printf|pwd|sleep|date|cat|head|tail|tee|wc|mkdir|rm|touch)$/.test(name))
 }
 
-export const onlyInforms = ({ argv }: Step): boolean => argv.length <= 4 && argv.slice(1).some(arg => arg === '--version' || arg === '--help')
+const onlyInforms = ({ argv }: Step): boolean => argv.length <= 4 && argv.slice(1).some(arg => arg === '--version' || arg === '--help')
 
 /** The program itself, apart from its redirects, is known to write nothing. */
 export function isReadOnly(step: Step): boolean {

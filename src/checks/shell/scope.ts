@@ -1,4 +1,4 @@
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 
 /** Marks text that only the running shell knows. */
 export const UNKNOWN = '\uE000'

@@ -1,4 +1,4 @@
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { type Flow, nodesOf, programOf, type Step } from './flow.ts'
 import { statusSourceOf } from './scope.ts'
 

@@ -1,5 +1,5 @@
 import { type AndOr, type Command, type For, forEachChild, type If, parse, type Pipeline, type PipelineNode, type Statement, type SyntaxNode } from 'unbash'
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { newStep, simpleCommand } from './command.ts'
 import type { Context, Definition, Project } from './context.ts'
 import { type Flow, listOf, type Sink, stepsOf } from './flow.ts'

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { CHECK_LIMITS } from '../limits.ts'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { type Project, readText } from '../shell/context.ts'
 
 export interface Rule { file: string, prerequisites: string[], recipe: string[], text: string, simple: boolean }

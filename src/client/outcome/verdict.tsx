@@ -5,7 +5,7 @@ import { Status, Tag, type Tone } from '../parts/marks.tsx'
 import { t } from '../words/index.ts'
 
 export const VERDICTS: readonly RunStatus[] = ['passed', 'failed', 'inconclusive', 'not-run']
-export const VERDICT_TONES: Record<RunStatus, Tone> = { 'passed': 'good', 'failed': 'bad', 'inconclusive': 'doubt', 'not-run': 'idle' }
+const VERDICT_TONES: Record<RunStatus, Tone> = { 'passed': 'good', 'failed': 'bad', 'inconclusive': 'doubt', 'not-run': 'idle' }
 export const STATUS_TONES: Record<CriterionResult['status'], Tone> = { 'pass': 'good', 'fail': 'bad', 'unknown': 'doubt', 'not-applicable': 'idle' }
 
 export function Verdict({ status, stale }: { status: RunStatus; stale?: boolean }): ReactNode {

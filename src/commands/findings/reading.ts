@@ -1,5 +1,5 @@
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { claimKindSchema, epistemicStateSchema, lifecycleStateSchema, retrievalPolicySchema } from '../../domain/findings/records.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { plural } from '../../domain/wording.ts'
 import { getFinding, listFindings, searchFindings, type Page, type PageRequest } from '../../service/findings/index.ts'
 import type { Arguments, Call, Reply, Verb } from '../verb.ts'

@@ -27,10 +27,10 @@ export function evidenceLine({ relation, sourceKind, sourceRef, locator, excerpt
 
 const INWARD = { supersedes: 'superseded by', derived_from: 'source of', contradicts: 'contradicted by', duplicate_of: 'duplicated by', related_to: 'related to' }
 
-export const relationLine = ({ relation, direction, id, statement, reason }: RelationView): string =>
+const relationLine = ({ relation, direction, id, statement, reason }: RelationView): string =>
   `${direction === 'in' ? INWARD[relation] : relation.replace('_', ' ')} ${shortId(id)} ${JSON.stringify(oneLine(statement, 120))}${reason ? ` (${oneLine(reason)})` : ''}`
 
-export function eventLine({ createdAt, actorType, eventType, before, after, reason }: FindingDetail['history'][number]): string {
+function eventLine({ createdAt, actorType, eventType, before, after, reason }: FindingDetail['history'][number]): string {
   const moves = ['epistemicState', 'lifecycleState', 'retrievalPolicy'].filter((field) => before?.[field] && before[field] !== after?.[field])
     .map((field) => `, ${String(before?.[field])} → ${String(after?.[field])}`)
   return oneLine(`${createdAt.slice(0, 16).replace('T', ' ')} ${actorType} ${eventType.replaceAll('_', ' ')}${moves.join('')}${reason ? `: ${reason}` : ''}`)
@@ -57,7 +57,7 @@ export function detailText(detail: FindingDetail): string {
 }
 
 /** What somebody who has just changed a finding should know. */
-export function warningsOf({ reasons, evidence, links, lifecycleState, epistemicState }: FindingDetail): string[] {
+function warningsOf({ reasons, evidence, links, lifecycleState, epistemicState }: FindingDetail): string[] {
   const retired = lifecycleState === 'superseded' || lifecycleState === 'withdrawn' || epistemicState === 'refuted'
   return [
     ...reasons.filter(({ applicability }) => applicability !== 'applicable').map(({ text }) => `Note: ${oneLine(text)}.`),

@@ -1,9 +1,9 @@
 import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { writeOutFile } from '../../export/out-file.ts'
-import { findTask } from '../../service/find-task.ts'
 import { exportContract, importContract } from '../../service/history/contract-files.ts'
-import { viewTask } from '../../service/views.ts'
+import { findTask } from '../../service/tasks/find-task.ts'
+import { viewTask } from '../../service/tasks/views.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { inputPath, outPath } from './selection.ts'
 

@@ -2,7 +2,7 @@ import type { DispositionStatus } from '../../domain/disposition.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { shortId } from '../../domain/ids.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
-import { currentTask } from '../../service/find-task.ts'
+import { currentTask } from '../../service/tasks/find-task.ts'
 import type { Verb } from '../verb.ts'
 import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
 import { criterionLine, noChecksHint, statusLines, verdictLines } from './verdict-text.ts'
@@ -15,7 +15,7 @@ export const newVerb: Verb = {
   words: [1, Infinity],
   personOnly: true,
   async run({ words }, call) {
-    const { newTask } = await import('../../service/new-task.ts')
+    const { newTask } = await import('../../service/tasks/new-task.ts')
     const { id } = await newTask(call.ledger, call.place, words.join(' '))
     return taskReply(call, id, ({ criteria }) => [`Opened task ${shortId(id)}.`, ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))])])
   },
@@ -33,7 +33,7 @@ export const verify: Verb = {
     const [typed] = args.words
     const runs = args.flag('run')
     if (runs) call.requirePerson('verify --run')
-    const [{ verifyTask }, { newTask }] = await Promise.all([import('../../service/verify.ts'), import('../../service/new-task.ts')])
+    const [{ verifyTask }, { newTask }] = await Promise.all([import('../../service/verdict/verify.ts'), import('../../service/tasks/new-task.ts')])
     const opens = runs && typed === undefined && !await ledger.store.read(({ sidecar }) => currentTask(sidecar, place))
     const { id } = await (opens ? newTask(ledger, place, 'Run the checks', { awaitingSession: undefined }) : taskNamed(call, typed))
     await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', signal, progress })
@@ -50,7 +50,7 @@ const disposing = (name: string, status: DispositionStatus, summary: string): Ve
   words: [0, 1],
   personOnly: true,
   async run({ words: [typed] }, call) {
-    const { setDisposition } = await import('../../service/dispose.ts')
+    const { setDisposition } = await import('../../service/tasks/dispose.ts')
     const { id } = await taskNamed(call, typed)
     await setDisposition(call.ledger, call.place, id, { status })
     const next = status === 'revised' ? 'stays open; tell the agent what to change' : 'is closed'
@@ -79,7 +79,7 @@ export const waive: Verb = {
     const reason = args.value('reason')
     if (reason === undefined) throw new LedgerError('invalid-input', 'a waiver needs --reason TEXT.')
     const { id } = await taskNamed(call, args.value('task'))
-    const { waivers } = await (await import('../../service/revise-task.ts')).waive(call.ledger, call.place, id, criterion, [reason, ...rest].join(' '))
+    const { waivers } = await (await import('../../service/tasks/revise-task.ts')).waive(call.ledger, call.place, id, criterion, [reason, ...rest].join(' '))
     return taskReply(call, id, (view) => [`Waived: ${waivers?.at(-1)?.summary}.`, ...statusLines(view, prefixOf(call))])
   },
 }

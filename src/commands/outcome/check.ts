@@ -1,7 +1,7 @@
 import { LedgerError } from '../../domain/errors.ts'
 import { shortId } from '../../domain/ids.ts'
 import { didYouMean, oneLine, plural } from '../../domain/wording.ts'
-import type { TaskView } from '../../service/views.ts'
+import type { TaskView } from '../../service/tasks/views.ts'
 import type { Arguments, Call, OptionKind, Reply, Verb } from '../verb.ts'
 import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
 import { criterionLine, noChecksHint } from './verdict-text.ts'
@@ -20,7 +20,7 @@ async function add(args: Arguments, call: Call): Promise<Reply> {
     throw new LedgerError('invalid-input', `check has add, list and remove, but no "${first}". If that is your command, write \`check add ${first} …\`.`)
   }
   const [{ criterionFrom }, { addCriterion, requireCheckable }, { openOrNewTask }] = await Promise.all([
-    import('./criterion-options.ts'), import('../../service/revise-task.ts'), import('../../service/new-task.ts'),
+    import('./criterion-options.ts'), import('../../service/tasks/revise-task.ts'), import('../../service/tasks/new-task.ts'),
   ])
   const start = first === 'add' ? 1 : 0
   const criterion = await criterionFrom(args, args.words.length > start ? args.commandLine(start) : undefined, call)
@@ -33,7 +33,7 @@ async function add(args: Arguments, call: Call): Promise<Reply> {
 
 async function remove(args: Arguments, call: Call): Promise<Reply> {
   if (args.words.length < 2) throw new LedgerError('invalid-input', 'check remove needs the id or the command of a criterion.')
-  const { findCriterion, removeCriterion } = await import('../../service/revise-task.ts')
+  const { findCriterion, removeCriterion } = await import('../../service/tasks/revise-task.ts')
   const task = await taskNamed(call, args.value('task'))
   const { id, description } = findCriterion(task, args.commandLine(1))
   await removeCriterion(call.ledger, task.id, id)

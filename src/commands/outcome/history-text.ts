@@ -1,7 +1,7 @@
 import type { Evidence } from '../../domain/evidence.ts'
 import { shortId } from '../../domain/ids.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
-import type { TaskDetail } from '../../service/task-detail.ts'
+import type { TaskDetail } from '../../service/tasks/task-detail.ts'
 import { localTime } from './verdict-text.ts'
 
 const STARTERS = { agent: 'the agent', gate: 'the gate', person: 'a person' }

@@ -1,7 +1,7 @@
 import { shortId } from '../../domain/ids.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
-import { listTasks, type TaskView } from '../../service/views.ts'
+import { listTasks, type TaskView } from '../../service/tasks/views.ts'
 import type { Verb } from '../verb.ts'
 import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
 import { localTime, statusLines } from './verdict-text.ts'
@@ -49,7 +49,7 @@ export const show: Verb = {
   summary: 'A task with its evidence and verdicts, in order',
   words: [0, 1],
   async run({ words: [id] }, call) {
-    const [{ taskDetail }, { historyLines }] = await Promise.all([import('../../service/task-detail.ts'), import('./history-text.ts')])
+    const [{ taskDetail }, { historyLines }] = await Promise.all([import('../../service/tasks/task-detail.ts'), import('./history-text.ts')])
     const detail = await taskDetail(call.ledger, call.place, (await taskNamed(call, id)).id)
     return { text: [...statusLines(detail, prefixOf(call)), ...historyLines(detail)].join('\n'), json: detail }
   },

@@ -1,7 +1,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import type { ContractId } from '../../domain/ids.ts'
-import { findTask } from '../../service/find-task.ts'
-import { viewTask, type TaskView } from '../../service/views.ts'
+import { findTask } from '../../service/tasks/find-task.ts'
+import { viewTask, type TaskView } from '../../service/tasks/views.ts'
 import { commandName, type Call, type Reply } from '../verb.ts'
 
 export const prefixOf = ({ surface }: Call): string => commandName('outcome', surface)

@@ -1,7 +1,7 @@
 import { shortId } from '../../domain/ids.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
-import type { CriterionView, TaskView } from '../../service/views.ts'
+import type { CriterionView, TaskView } from '../../service/tasks/views.ts'
 
 /** Stored reasons name a verb without saying how it is typed, which depends on where they are shown. */
 const withPrefix = (reason: string, prefix: string): string =>

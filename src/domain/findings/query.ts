@@ -1,6 +1,6 @@
 // What a query or a prompt asks about: its words, each with how much it tells.
+import { FINDING_LIMITS } from '../limits.ts'
 import { GLOSSARY } from './glossary.ts'
-import { FINDING_LIMITS } from './limits.ts'
 import { compoundsOf, isUnspaced, wordsOf } from './terms.ts'
 import { priorOf, stem } from './vocabulary.ts'
 

@@ -21,7 +21,6 @@ const sourceKindSchema = z.enum([
 export type ClaimKind = z.infer<typeof claimKindSchema>
 export type EpistemicState = z.infer<typeof epistemicStateSchema>
 export type LifecycleState = z.infer<typeof lifecycleStateSchema>
-export type RetrievalPolicy = z.infer<typeof retrievalPolicySchema>
 
 const PREFIXES = { project: 'olp', finding: 'olf', source: 'olfe', event: 'olfv', link: 'olfd' } as const
 type IdKind = keyof typeof PREFIXES

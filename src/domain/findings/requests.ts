@@ -1,8 +1,8 @@
 // What a person, a model or another plugin may hand in. Text is limited first, and then redacted.
 import { stripVTControlCharacters } from 'node:util'
 import * as z from 'zod'
+import { FINDING_LIMITS as LIMITS } from '../limits.ts'
 import { redactSecrets, redactSecretsIn } from '../redaction.ts'
-import { FINDING_LIMITS as LIMITS } from './limits.ts'
 import { bearingSchema, claimKindSchema, epistemicStateSchema, lifecycleStateSchema, methodSchema, retrievalPolicySchema } from './records.ts'
 import { TRIGGERS } from './scope.ts'
 
@@ -38,7 +38,7 @@ export const scopeRequestSchema = z.strictObject({
 })
 export type ScopeRequest = z.input<typeof scopeRequestSchema>
 
-export const pointerKindSchema = z.enum([
+const pointerKindSchema = z.enum([
   'file', 'command', 'user', 'commit', 'url', 'other', 'log', 'document', 'screenshot', 'remote_path', 'experiment_run', 'session_message', 'evidence',
 ])
 
@@ -67,7 +67,7 @@ export const draftSchema = z.strictObject({
 export type Draft = z.output<typeof draftSchema>
 export type DraftRequest = z.input<typeof draftSchema>
 
-export const filterSchema = z.strictObject({
+const filterSchema = z.strictObject({
   claimKind: claimKindSchema.optional(),
   epistemicState: epistemicStateSchema.optional(),
   lifecycleState: z.enum([...lifecycleStateSchema.options, 'any']).default('current'),

@@ -2,7 +2,6 @@
 import { meetsRange } from './versions.ts'
 
 export const TRIGGERS = ['code_change', 'config_change', 'dependency_change', 'runtime_change', 'branch_change'] as const
-export type Trigger = (typeof TRIGGERS)[number]
 
 export type Applicability = 'applicable' | 'incompatible' | 'needs_revalidation' | 'unknown'
 

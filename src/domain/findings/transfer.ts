@@ -1,9 +1,9 @@
 // The lines of a findings file: whole findings as `export` writes them, or bare claims.
 import * as z from 'zod'
 import { describeIssues, LedgerError } from '../errors.ts'
+import { FINDING_LIMITS } from '../limits.ts'
 import { redactSecretsIn } from '../redaction.ts'
 import { didYouMean, oneLine } from '../wording.ts'
-import { FINDING_LIMITS } from './limits.ts'
 import { citationSchema, claimKindSchema, docLinkSchema, eventSchema, findingSchema, relationSchema, retrievalPolicySchema, sourceSchema } from './records.ts'
 import { draftSchema, scopeRequestSchema, storedText, tagsSchema } from './requests.ts'
 import { isLocatedSupport } from './states.ts'

@@ -1,4 +1,4 @@
-import { INTEGRITY_LIMITS } from '../limits.ts'
+import { INTEGRITY_LIMITS } from '../../domain/limits.ts'
 import { Outline, type Scope } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
 import type { Range } from '../source.ts'

@@ -1,7 +1,7 @@
 import type { RunOutput } from '../../checks/types.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import { storeProofs } from '../../service/consume.ts'
-import type { Agent } from '../host.ts'
+import type { Agent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Family } from '../sessions/family.ts'
 import type { Activity, RunningCall } from './activity.ts'
@@ -78,7 +78,7 @@ export class Jobs {
     return job.family.enqueue(async () => {
       const { line, aftermath } = await job.ended ?? {}
       if (!line || !aftermath) return
-      const { proveLine } = await import('../../service/prove-line.ts')
+      const { proveLine } = await import('../../service/proof/prove-line.ts')
       const code = state.status === 'completed' ? /^exit code: (\d+)$/.exec(state.detail ?? '')?.[1] : undefined
       const output = { ...seen, stderr: '', exitCode: code === undefined ? null : Number(code) }
       // Job ids begin anew with each host.

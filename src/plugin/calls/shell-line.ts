@@ -1,11 +1,11 @@
 import type { ShellState } from '../../checks/line.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { ShellCall } from '../../domain/observation.ts'
-import { openTaskOf } from '../../service/find-task.ts'
 import type { Ledger, Place } from '../../service/ledger.ts'
-import { adoptNewChecks, lacksCriteria } from '../../service/revise-task.ts'
+import { lookAfter, lookBefore, lookMeanwhile, planTaskLine, writesBesideChecks, type Aftermath, type Before, type Line } from '../../service/proof/watch-line.ts'
 import { lookAtTask } from '../../service/snapshots.ts'
-import { lookAfter, lookBefore, lookMeanwhile, planTaskLine, writesBesideChecks, type Aftermath, type Before, type Line } from '../../service/watch-line.ts'
+import { openTaskOf } from '../../service/tasks/find-task.ts'
+import { adoptNewChecks, lacksCriteria } from '../../service/tasks/revise-task.ts'
 
 /** In a task without criteria, other lines are not worth a look for new checks. The turn's end takes one anyway. */
 const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|tox|nox|mvnw?|gradlew?|jest|mocha|ava|tap|phpunit|npm t)\b/i

@@ -1,10 +1,10 @@
 import type { ShellState } from '../../checks/line.ts'
 import type { ShellCall } from '../../domain/observation.ts'
-import type { Ending } from '../../service/prove-line.ts'
-import type { Agent, ToolExecution, ToolResult } from '../host.ts'
-import { outputOfText, wasShellReset } from '../log/shell-text.ts'
-import { mayWrite, shellCallOf } from '../log/tool-kinds.ts'
-import { programResultOf, type ShellResult } from '../programs.ts'
+import type { Ending } from '../../service/proof/prove-line.ts'
+import { programResultOf, type ShellResult } from '../host/programs.ts'
+import type { Agent, ToolExecution, ToolResult } from '../host/shapes.ts'
+import { outputOfText, wasShellReset } from '../host/shell-text.ts'
+import { mayWrite, shellCallOf } from '../host/tool-kinds.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Families } from '../sessions/families.ts'
 import type { Activity } from './activity.ts'
@@ -56,7 +56,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
         const ending = endingOf(result)
         const finished = ending && await watched?.finish(running.overlapped, result.meta?.cwd)
         if (!finished) return
-        const { proveLine } = await import('../../service/prove-line.ts')
+        const { proveLine } = await import('../../service/proof/prove-line.ts')
         const details = { ...ending, observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch, startedBy: 'agent' } as const
         family.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
       })

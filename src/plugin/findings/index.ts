@@ -1,7 +1,7 @@
 // Registers what the host must know at boot. The finding ledger itself is loaded at its first use.
 import { isInfrastructureFault, toLedgerError } from '../../domain/errors.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
-import type { ToolExecution } from '../host.ts'
+import type { ToolExecution } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import { installRecall } from './recall.ts'
 import { provideFindingLedger } from './service.ts'

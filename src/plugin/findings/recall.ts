@@ -1,7 +1,7 @@
 // Appends recalled findings to a step. Nothing earlier in the request changes, so the prefix cache holds.
 import { noteOnTask } from '../../service/findings/tasks.ts'
-import type { Message, Session, Step } from '../host.ts'
-import { isFromPerson, isSubagent, pluginMessage, textOf } from '../messages.ts'
+import { isFromPerson, isSubagent, pluginMessage, textOf } from '../host/messages.ts'
+import type { Message, Session, Step } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import { personMessagesOf } from './witness.ts'
 

@@ -1,8 +1,8 @@
 import type { Observation } from '../../domain/observation.ts'
 import type { Witness, Witnessed } from '../../service/findings/caller.ts'
-import type { Message, Session } from '../host.ts'
-import { observe } from '../log/observe.ts'
-import { eventsOf, isFromPerson, textOf } from '../messages.ts'
+import { eventsOf, isFromPerson, textOf } from '../host/messages.ts'
+import { observe } from '../host/observe.ts'
+import type { Message, Session } from '../host/shapes.ts'
 
 const UNFINISHED = /^started background job |^\[(?:timed out after|killed by signal)/m
 

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Contract } from '../../domain/contract.ts'
 import { parseInput } from '../../domain/errors.ts'
 import type { Place } from '../../service/ledger.ts'
-import type { Session } from '../host.ts'
+import type { Session } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 
 export const liveSession = ({ ctx }: Runtime, id: string): Session | undefined => ctx.get<{ get(id: string): Session | undefined }>('sessions')?.get(id)

@@ -1,10 +1,10 @@
 import { LedgerError } from '../../domain/errors.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import { nextSeq } from '../../service/consume.ts'
-import type { Draft } from '../../service/prove-line.ts'
-import type { Session, SessionEvent } from '../host.ts'
-import { finishedCallOf, isInTurn } from '../log/observe.ts'
-import { eventsOf } from '../messages.ts'
+import type { Draft } from '../../service/proof/prove-line.ts'
+import { eventsOf } from '../host/messages.ts'
+import { finishedCallOf, isInTurn } from '../host/observe.ts'
+import type { Session, SessionEvent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import { takeIn } from './take-in.ts'
 
@@ -113,7 +113,7 @@ export class Family {
       }
       for (const { session, ended } of turnEnds) {
         if (!ended) continue
-        const { verifyTask } = await import('../../service/verify.ts')
+        const { verifyTask } = await import('../../service/verdict/verify.ts')
         this.#hooks.onVerdict(await verifyTask(this.#runtime.ledger, this.#runtime.placeOf(session), ended.id, { run: 'none', turnEnd: ended.key }))
       }
     })

@@ -1,9 +1,9 @@
 import { messageOf } from '../../domain/errors.ts'
 import { nextSeq, orphanedSessions, releaseSession } from '../../service/consume.ts'
 import { tell } from '../faults.ts'
-import type { SessionHeader } from '../host.ts'
-import { storedHeaders, storedLog } from '../log/stored-logs.ts'
-import { isSubagent } from '../messages.ts'
+import { isSubagent } from '../host/messages.ts'
+import type { SessionHeader } from '../host/shapes.ts'
+import { storedHeaders, storedLog } from '../host/stored-logs.ts'
 import type { Runtime } from '../runtime.ts'
 import { takeIn } from './take-in.ts'
 

@@ -2,11 +2,11 @@ import type { ContractId } from '../../domain/ids.ts'
 import type { SessionFacts } from '../../domain/observation.ts'
 import { consume, openForMessages } from '../../service/consume.ts'
 import type { Ledger, Place } from '../../service/ledger.ts'
-import type { Draft } from '../../service/prove-line.ts'
+import type { Draft } from '../../service/proof/prove-line.ts'
 import type { Proof } from '../../service/rows.ts'
-import type { SessionEvent, SessionHeader } from '../host.ts'
-import { observe } from '../log/observe.ts'
-import { outputOfText } from '../log/shell-text.ts'
+import { observe } from '../host/observe.ts'
+import type { SessionEvent, SessionHeader } from '../host/shapes.ts'
+import { outputOfText } from '../host/shell-text.ts'
 
 /** The part of a session's log that has not been counted. */
 export interface Stretch {
@@ -36,7 +36,7 @@ export async function takeIn(ledger: Ledger, place: Place, stretch: Stretch): Pr
   const proofs: Proof[] = []
   const unseen = observations.filter(({ seq }) => seq < firstLiveSeq)
   if (unseen.some(({ kind }) => kind === 'shell-result')) {
-    proofs.push(...await (await import('../../service/logged-runs.ts')).proveLoggedRuns(ledger, place, session, unseen, outputOfText))
+    proofs.push(...await (await import('../../service/proof/logged-runs.ts')).proveLoggedRuns(ledger, place, session, unseen, outputOfText))
   }
   for (const { seq, key } of observations) {
     const draft = drafts.get(seq)

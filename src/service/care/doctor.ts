@@ -7,12 +7,12 @@ import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { projectCriteria } from '../project-criteria.ts'
 import { isSnapshot, lookAt } from '../snapshots.ts'
-import { storageNotices } from '../storage-notices.ts'
+import { projectCriteria } from '../tasks/project-criteria.ts'
 import { newestBackup } from './backup.ts'
 import { hostVersionIn, profilesOf, type Profile } from './profiles.ts'
 import { remedyFor } from './remedies.ts'
+import { storageNotices } from './storage-notices.ts'
 
 export interface Problem {
   code: ErrorCode

@@ -1,7 +1,7 @@
 // The version of a dependency, from what is installed, locked or pinned. No package manager is run.
 import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
 
 function sitePackages(folder: string): string {

@@ -1,7 +1,7 @@
 import { setImmediate as pause } from 'node:timers/promises'
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import type { Finding } from '../../domain/findings/records.ts'
 import { FORMAT, SOURCE_PROJECT, type WholeRow } from '../../domain/findings/transfer.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { selectAll } from '../../persistence/findings/catalogue.ts'
 import { docLinksOf, eventsOf, evidenceOf, findingById, relationsOf } from '../../persistence/findings/tables.ts'
 import { enter, type Caller } from './caller.ts'

@@ -1,9 +1,9 @@
 // Checks a whole file, and only then stores it, in batches so that the host and other processes keep their turn.
 import { setImmediate as pause } from 'node:timers/promises'
 import { LedgerError } from '../../domain/errors.ts'
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { derivedId, randomId } from '../../domain/findings/records.ts'
 import { badLine, findCycle, isWhole, parseRow, SOURCE_PROJECT, type ClaimRow, type Row, type WholeRow } from '../../domain/findings/transfer.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue.ts'
 import { addCitation, docLinks, events, findingById, findings, leadsTo, relations } from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller } from './caller.ts'

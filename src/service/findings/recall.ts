@@ -1,7 +1,7 @@
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { groundsOf } from '../../domain/findings/states.ts'
 import { estimateTokens } from '../../domain/findings/terms.ts'
 import { shortId } from '../../domain/ids.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import { alwaysRecalled } from '../../persistence/findings/catalogue.ts'
 import { eventsOf, findingById, relationsOf } from '../../persistence/findings/tables.ts'

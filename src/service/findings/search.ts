@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
-import { FINDING_LIMITS } from '../../domain/findings/limits.ts'
 import { pageRequestSchema, type Filter, type PageRequest } from '../../domain/findings/requests.ts'
+import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { selectAll } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
 import { dossierOf } from './applicability.ts'

@@ -8,8 +8,8 @@ import { listed, plural } from '../../domain/wording.ts'
 import { contractFileText, parseContractFile } from '../../export/contract-file.ts'
 import { atPath, type UserPath } from '../../export/out-file.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { newTask } from '../new-task.ts'
-import { requireCheckable } from '../revise-task.ts'
+import { newTask } from '../tasks/new-task.ts'
+import { requireCheckable } from '../tasks/revise-task.ts'
 import { requireExportable } from './batch.ts'
 
 export function exportContract(contract: Contract): ReturnType<typeof contractFileText> {

@@ -4,8 +4,8 @@ import { zeroCounts, type PastTask } from '../../export/past-task.ts'
 import { removeAttachments } from '../../persistence/attachments.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
 import type { Transaction } from '../../persistence/store.ts'
-import { newestOfWorkspace } from '../find-task.ts'
 import type { Ledger } from '../ledger.ts'
+import { newestOfWorkspace } from '../tasks/find-task.ts'
 import { pastTask, scanTasks, type Watch } from './scan.ts'
 
 const COUNTED = ['contracts', 'evidence', 'runs', 'dispositions', 'cursors', 'exports'] as const

@@ -2,9 +2,9 @@ import type { ShellState } from '../../checks/line.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { Ledger } from '../ledger.ts'
-import { proveLine } from '../prove-line.ts'
+import { proveLine } from '../proof/prove-line.ts'
+import { planTaskLine, writesBesideChecks } from '../proof/watch-line.ts'
 import type { Look } from '../snapshots.ts'
-import { planTaskLine, writesBesideChecks } from '../watch-line.ts'
 import type { PastSession, SessionArchive } from './session-archive.ts'
 
 export interface Replay {

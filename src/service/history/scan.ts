@@ -6,8 +6,8 @@ import type { RunStatus } from '../../domain/verification-run.ts'
 import { plural } from '../../domain/wording.ts'
 import { isTrainingCandidate, type PastTask } from '../../export/past-task.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
-import { keptVerdict } from '../judge.ts'
 import type { Ledger } from '../ledger.ts'
+import { keptVerdict } from '../verdict/judge.ts'
 
 /** Which tasks. Plain data; every part that is given must hold. */
 export interface TaskSelection {

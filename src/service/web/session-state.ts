@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { currentTask } from '../find-task.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSnapshot, lookAtTask } from '../snapshots.ts'
+import { currentTask } from '../tasks/find-task.ts'
 import type { SessionState } from './protocol.ts'
 import { changesByItself, taskPage, type Reader } from './task-page.ts'
 

@@ -2,11 +2,11 @@ import type { Contract } from '../../domain/contract.ts'
 import type { DispositionStatus } from '../../domain/disposition.ts'
 import type { CheckRun, Evidence, Strength } from '../../domain/evidence.ts'
 import { digestOf } from '../../domain/ids.ts'
+import { WEB_LIMITS } from '../../domain/limits.ts'
 import type { RunStatus, VerificationRun } from '../../domain/verification-run.ts'
 import type { Ledger } from '../ledger.ts'
-import { momentOf } from '../moment.ts'
 import { isSnapshot, storedSnapshot, type Look } from '../snapshots.ts'
-import { WEB_LIMITS } from './limits.ts'
+import { momentOf } from '../verdict/moment.ts'
 
 export type TimelineEntry =
   | { kind: 'opened'; at: number }

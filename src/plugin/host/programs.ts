@@ -1,0 +1,97 @@
+import type { Readable } from 'node:stream'
+import { LedgerError } from '../../domain/errors.ts'
+import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
+import type { ExecOptions, ProgramResult, Programs, ShellOptions } from '../../workspace/programs.ts'
+import type { Context, Session } from './shapes.ts'
+
+interface Policy { mode: string; workspaceRoot: string }
+interface Stream { text: string; truncated: boolean }
+
+/** Also the live value of the host's shell tool. */
+export interface ShellResult {
+  exitCode: number | null
+  timedOut: boolean
+  aborted: boolean
+  stdout: Stream
+  stderr: Stream
+  sandbox?: { mode: string; denied: boolean; runnerFailed?: boolean }
+}
+
+interface Shell {
+  resolve(request: object): unknown
+  run?(spec: unknown): Promise<ShellResult>
+  execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> | ShellResult }>
+}
+
+interface Subprocess {
+  spawn(spec: object): { stdout: Readable; collected: { stderr: { readFrom(byte: number): { text: string } } }; done: Promise<{ exitCode: number | null }> }
+}
+
+const STDERR_BYTES = 64_000
+
+export function programResultOf({ exitCode, timedOut, aborted, stdout, stderr, sandbox }: ShellResult): ProgramResult<string> {
+  return {
+    exitCode: sandbox?.runnerFailed ? null : exitCode,
+    stdout: stdout.text,
+    stderr: stderr.text,
+    timedOut,
+    aborted,
+    truncated: stdout.truncated || stderr.truncated,
+    // Elsewhere the host's guess from stderr is too often an ordinary failure.
+    denied: sandbox?.denied === true && sandbox.mode === 'read-only',
+  }
+}
+
+function serviceOf<Service>(ctx: Context, name: string): Service {
+  const service = ctx.get<Service>(name)
+  if (!service) throw new LedgerError('verification-command-failed', `this profile has no ${name} service`)
+  return service
+}
+
+/** Starts programs under the session's sandbox policy; without a session, under the host's default one for `root`. */
+export function hostPrograms(ctx: Context, root: string, session?: Session): Programs {
+  function policy(): Policy | undefined {
+    const resolved = ctx.get<{ resolve(request: object): Policy }>('sandboxPolicy')?.resolve({ session })
+    return resolved && !session ? { ...resolved, workspaceRoot: root } : resolved
+  }
+
+  function confined(argv: readonly string[]): readonly string[] {
+    const current = policy()
+    if (!current || current.mode === 'danger-full-access') return argv
+    return serviceOf<{ confine(argv: readonly string[], policy: Policy): { argv: string[] } }>(ctx, 'sandbox').confine(argv, current).argv
+  }
+
+  async function exec(argv: readonly string[], { cwd, env, stdin, timeoutMs, maxOutputBytes, signal }: ExecOptions): Promise<ProgramResult<Buffer>> {
+    const stop = new AbortController()
+    const child = serviceOf<Subprocess>(ctx, 'subprocess').spawn({
+      argv: confined(argv),
+      cwd,
+      env,
+      stdio: { stdin: stdin === undefined ? 'ignore' : { data: stdin }, stdout: 'pipe', stderr: { maxBytes: STDERR_BYTES } },
+      graceMs: WORKSPACE_LIMITS.programGraceMs,
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
+    })
+    const timer = setTimeout(() => {
+      stop.abort()
+      child.stdout.destroy()
+    }, timeoutMs)
+    const chunks: Buffer[] = []
+    let size = 0
+    const drained = new Promise((resolve) => child.stdout.on('error', resolve).on('close', resolve).on('data', (chunk: Buffer) => {
+      if ((size += chunk.length) <= maxOutputBytes) chunks.push(chunk)
+    }))
+    const [{ exitCode }] = await Promise.all([child.done, drained]).finally(() => clearTimeout(timer))
+    const stderr = child.collected.stderr.readFrom(0).text
+    return { exitCode, stdout: Buffer.concat(chunks), stderr, timedOut: stop.signal.aborted, aborted: signal?.aborted ?? false, truncated: size > maxOutputBytes }
+  }
+
+  async function shell(command: string, { cwd, timeoutMs, maxOutputBytes, signal }: ShellOptions): Promise<ProgramResult<string>> {
+    const service = serviceOf<Shell>(ctx, 'shell')
+    const spec = service.resolve({ command, workdir: cwd, sandboxPolicy: policy(), timeoutMs, stdoutMaxBytes: maxOutputBytes, signal })
+    const result = await (service.run ? service.run(spec) : (await service.execute?.(spec))?.result())
+    if (!result) throw new LedgerError('dsh-version-unsupported', 'this host\'s shell service can neither run nor execute')
+    return programResultOf(result)
+  }
+
+  return { exec, shell }
+}

@@ -1,0 +1,101 @@
+import type { Baseline, Contract } from '../../domain/contract.ts'
+import type { Criterion } from '../../domain/criterion.ts'
+import { LedgerError } from '../../domain/errors.ts'
+import { contractIdOf } from '../../domain/ids.ts'
+import { attach, type Attachment } from '../../persistence/attachments.ts'
+import type { Transaction } from '../../persistence/store.ts'
+import { identifyProject } from '../../workspace/project.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import { isSnapshot, lookAt, lookAtTask, snapshotAttachments, type Look } from '../snapshots.ts'
+import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
+import { recordRun } from '../verdict/record-run.ts'
+import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
+import { weakeningsToCarry } from '../verdict/test-integrity.ts'
+import { newestOfWorkspace } from './find-task.ts'
+import { guarded, projectCriteria, type ProjectCriteria } from './project-criteria.ts'
+
+export interface TaskRequest extends Pick<Contract, 'sessionId' | 'goal' | 'createdAt'>, Partial<Pick<Contract, 'externalKey' | 'constraints' | 'awaitingSession'>> {
+  /** Makes the id, together with the session. */
+  seed: unknown
+  /** Instead of the project's. */
+  criteria?: Criterion[]
+  verificationPolicy?: Partial<Contract['verificationPolicy']>
+  privacyPolicy?: Partial<Contract['privacyPolicy']>
+  /** An imported contract permits no command, whatever the gate. */
+  imported?: boolean
+  /** Refuse a project file with a mistake, instead of opening a task that names it. */
+  strict?: boolean
+}
+
+/** A task with its baseline taken, ready to be stored. */
+export interface Opening {
+  contract: Contract
+  attachments: Attachment[]
+  /** The last verdict of the task that this one supersedes, where its latest run is out of date. */
+  farewell?: { contract: Contract; judgement: Judgement }
+}
+
+/** The workspace's newest task keeps its last run from now on, so that run must cover all its evidence. */
+async function handOver(ledger: Ledger, place: Place, look: Look): Promise<Pick<Opening, 'farewell'> & Pick<Baseline, 'carried'>> {
+  const previous = await ledger.store.read(({ sidecar }) => {
+    const newest = newestOfWorkspace(sidecar, place.cwd)
+    return newest?.baseline && readTask(sidecar, newest.id, undefined)
+  })
+  if (!previous?.isLive || !isSnapshot(look)) return {}
+  const { contract, evidence, lastRun, disposition } = previous
+  const outdated = !lastRun || lastRun.contractRevision !== contract.revision
+    || evidence.some(({ observedAt, fact }) => observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision')
+  const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
+  const named = disposition?.status === 'accepted' ? [] : (judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? []
+  // Through that task's own baseline, which keeps files in that git has since been told to ignore.
+  const now = named.length > 0 ? await lookAtTask(ledger, contract, place.programs) : look
+  const carried = isSnapshot(now) ? await weakeningsToCarry({ ledger, programs: place.programs, now }, contract, named) : undefined
+  return { farewell: judgement && { contract, judgement }, carried }
+}
+
+/** `place.cwd` becomes the workspace; it may be empty for another plugin's contract. */
+export async function prepareTask(ledger: Ledger, place: Place, request: TaskRequest): Promise<Opening> {
+  const { cwd: root, programs } = place
+  const id = contractIdOf(request.sessionId, request.seed)
+  const [look, project] = root
+    ? await Promise.all([lookAt(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
+    : [{ problem: 'the task has no workspace' }]
+  const found: ProjectCriteria = root ? await projectCriteria(root, look) : { criteria: [], ignore: [] }
+  const problem = request.criteria ? undefined : found.problem
+  if (problem && request.strict) throw new LedgerError('invalid-input', problem)
+  const { farewell, carried } = root ? await handOver(ledger, place, look) : {}
+  const criteria = root ? guarded(request.criteria ?? found.criteria) : request.criteria ?? []
+  const mayRun = ledger.config.gate !== 'observe' && !request.imported
+
+  const contract: Contract = {
+    schemaVersion: 1,
+    id,
+    revision: 1,
+    sessionId: request.sessionId,
+    goal: request.goal,
+    externalKey: request.externalKey,
+    scope: { workspaceRoot: root, pathPrefixes: [], allowActiveVerification: mayRun, ignore: found.ignore, project: project?.key },
+    constraints: request.constraints ?? [],
+    criteria,
+    verificationPolicy: { autoRun: mayRun, ...ledger.config.verification, allowedVerifierIds: [], ...request.verificationPolicy },
+    privacyPolicy: { dataEligibility: 'private-only', exportAllowed: true, contentIncluded: false, ...request.privacyPolicy },
+    createdAt: request.createdAt,
+    updatedAt: request.createdAt,
+    baseline: { ...(isSnapshot(look) ? { head: look.head, fingerprint: look.fingerprint } : look), projectFile: found.fileDigest, carried },
+    awaitingSession: request.awaitingSession,
+    imported: request.imported,
+    criteriaProblem: problem,
+    dshVersion: ledger.hostVersion,
+  }
+  const contents = isSnapshot(look) ? [...await snapshotAttachments(ledger, id, look), await testsAttachment(root, look)] : []
+  return { contract, farewell, attachments: [...contents, ...await definitionAttachments(criteria, root)] }
+}
+
+export function storeOpening(transaction: Transaction, { contract, attachments, farewell }: Opening): void {
+  const { sql, sidecar } = transaction
+  sidecar.putContract(contract, 0)
+  for (const attachment of attachments) attach(sql, contract.id, attachment)
+  if (farewell && sidecar.tables.get('contracts', farewell.contract.id)) {
+    recordRun(transaction, farewell.contract, farewell.judgement, { source: 'passive', startedAt: Date.now() })
+  }
+}

@@ -1,0 +1,38 @@
+import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
+import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
+import { messageOf } from '../../domain/errors.ts'
+import { redactSecrets } from '../../domain/redaction.ts'
+import { detectChecks } from '../../workspace/detect.ts'
+import { readProjectFile } from '../../workspace/project-file.ts'
+import { listFiles } from '../../workspace/snapshot.ts'
+import { isSnapshot, type Look } from '../snapshots.ts'
+
+export interface ProjectCriteria {
+  criteria: Criterion[]
+  ignore: string[]
+  fileDigest?: string
+  /** A mistake in the project file. Detection is no stand-in then: it could pass a task that the file's checks would fail. */
+  problem?: string
+}
+
+/** What the project file asks for, else what detection finds. */
+export async function projectCriteria(root: string, look: Look, addedBy?: 'agent'): Promise<ProjectCriteria> {
+  try {
+    const file = await readProjectFile(root)
+    const paths = (): string[] => (isSnapshot(look) ? Array.from(listFiles(look), ({ path }) => path) : [])
+    const criteria = file?.checks
+      ? file.checks.map((stated) => buildCriterion(stated, addedBy ?? 'project-file'))
+      : (await detectChecks(root, paths())).map(({ command }) => buildCriterion(commandCheck(command), addedBy ?? 'detection'))
+    return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
+  } catch (error) {
+    return { criteria: [], ignore: [], fileDigest: 'invalid', problem: redactSecrets(messageOf(error)) }
+  }
+}
+
+export const distinct = (criteria: readonly Criterion[]): Criterion[] => criteria.filter(({ id }, index) => criteria.findIndex((other) => other.id === id) === index)
+
+/** Adds `test-integrity` where there is something that the agent could weaken. */
+export function guarded(criteria: readonly Criterion[]): Criterion[] {
+  const canWeaken = criteria.some((criterion) => needsRun(criterion) || criterion.addedBy === 'project-file')
+  return distinct(canWeaken && !criteria.some(isTestIntegrity) ? [...criteria, testIntegrityCriterion()] : criteria)
+}

@@ -1,0 +1,32 @@
+import type { Waiver } from '../../domain/contract.ts'
+import type { Evidence } from '../../domain/evidence.ts'
+import type { ContractId } from '../../domain/ids.ts'
+import type { VerificationRun } from '../../domain/verification-run.ts'
+import { describeFindings } from '../findings/describe.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import { judgeTask, readTask } from '../verdict/judge.ts'
+import { viewOf, type TaskView } from './views.ts'
+
+type Findings = ReturnType<typeof describeFindings>
+
+/** What `show --json` gives. Evidence and runs are oldest first. */
+export interface TaskDetail extends TaskView {
+  evidence: Evidence[]
+  runs: VerificationRun[]
+  waivers: Waiver[]
+  findings: { recalled: Findings; recorded: Findings }
+}
+
+export async function taskDetail(ledger: Ledger, place: Place, id: ContractId): Promise<TaskDetail> {
+  const { task, runs, findings } = await ledger.store.read((transaction) => {
+    const read = readTask(transaction.sidecar, id, place.sessionId)
+    const { recalled = [], recorded = [] } = read.contract.findings ?? {}
+    return {
+      task: read,
+      runs: transaction.sidecar.runs(id),
+      findings: { recalled: describeFindings(transaction, recalled), recorded: describeFindings(transaction, recorded) },
+    }
+  })
+  const { verdict } = await judgeTask(ledger, task, place)
+  return { ...viewOf(task, verdict), evidence: task.evidence, runs, waivers: task.contract.waivers ?? [], findings }
+}

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+
+const LIMITS = await import('../../src/domain/limits.ts')
+
+function shown(name, value) {
+  if (name.endsWith('Bytes')) return value >= 2 ** 20 ? `${value / 2 ** 20} MiB` : `${value / 1024} KiB`
+  return name.endsWith('Ms') ? (value >= 1000 ? `${value / 1000} s` : `${value} ms`) : value.toLocaleString('en-US')
+}
+
+test('the page states every limit', async () => {
+  const groups = [...readFileSync('src/domain/limits.ts', 'utf8').matchAll(/^\/\*\* ([^.]+)\. ?(.*?) ?\*\/\nexport const (\w+) = \{([^}]+)\}/gm)]
+  expect(groups.map(([, , , group]) => group).sort()).toEqual(Object.keys(LIMITS).sort())
+  const sections = groups.map(([, title, rule, group, body]) => {
+    const rows = Object.entries(LIMITS[group]).map(([name, value]) => `| ${new RegExp(`\\*\\* (.+) \\*/\\n +${name}:`).exec(body)[1]} | ${shown(name, value)} |`)
+    return [`## ${title}`, '', ...rule ? [rule, ''] : [], '| What | Limit |', '| --- | --- |', ...rows, ''].join('\n')
+  })
+  await expect(['# Limits\n\nThey are defined in `src/domain/limits.ts`.\n', ...sections].join('\n')).toMatchFileSnapshot('../../docs/limits.md')
+})
