@@ -1,21 +1,12 @@
 // The time of a snapshot as a multiple of `git status`, measured in turns on one repository. Usage: node bench/fingerprint.mjs [files]
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout } from 'node:timers/promises'
 import { childPrograms as programs } from '../src/workspace/child-programs.ts'
 import { encodeSnapshot, takeSnapshot } from '../src/workspace/snapshot.ts'
-
-const ROUNDS = 15
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
-
-async function timed(work) {
-  const start = performance.now()
-  await work()
-  return performance.now() - start
-}
+import { benchFolder, inTurns, median, printRatio, timed } from './support/measure.mjs'
 
 async function snapshot(root, baseline) {
   const result = await takeSnapshot(root, { programs, baseline })
@@ -44,32 +35,29 @@ async function measure(root, files) {
   const baseline = await snapshot(root)
   for (let n = 0; n < 10; n++) write(n, 22)
 
-  const times = { 'git status': [], 'warm': [], 'cold process': [] }
   const stalls = []
-  for (let round = 0; round < ROUNDS; round++) {
-    times['git status'].push(await timed(() => git('status', '--porcelain')))
-    times['cold process'].push(Number(execFileSync(process.execPath, [import.meta.filename, '--once', root])))
-    const delay = monitorEventLoopDelay({ resolution: 1 })
-    delay.enable()
-    times.warm.push(await timed(() => snapshot(root, baseline)))
-    await setTimeout(2)
-    delay.disable()
-    stalls.push(delay.max / 1e6)
-  }
-  console.log(`${files} files, 10 edited; medians of ${ROUNDS}. A cold process is timed from after its modules have loaded.`)
-  for (const [name, values] of Object.entries(times)) {
-    console.log(`${name.padEnd(13)} ${median(values).toFixed(1).padStart(7)} ms  ${(median(values) / median(times['git status'])).toFixed(2)}x`)
-  }
-  console.log(`longest stall of the event loop: ${median(stalls).toFixed(0)} ms`)
+  const times = await inTurns(15, {
+    git: () => timed(() => git('status', '--porcelain')),
+    cold: () => Number(execFileSync(process.execPath, [import.meta.filename, '--once', root])),
+    async warm() {
+      const delay = monitorEventLoopDelay({ resolution: 1 })
+      delay.enable()
+      const took = await timed(() => snapshot(root, baseline))
+      await setTimeout(2)
+      delay.disable()
+      stalls.push(delay.max / 1e6)
+      return took
+    },
+  })
+  console.log(`A fingerprint of ${files} files, 10 of them edited, over \`git status\` (${Math.round(median(times.git))} ms)`)
+  printRatio('In a running host', times.warm, times.git, 'limit 2x')
+  printRatio('The first in a process, once its modules are loaded', times.cold, times.git, 'limit 2x')
+  console.log(`Longest stall of the event loop: ${median(stalls).toFixed(0)} ms`)
   const known = new Set()
   const [first, edited] = [await storedKib(baseline, known), await storedKib(await snapshot(root, baseline), known)]
   git('commit', '-qam', 'edits')
-  console.log(`stored: ${first} KiB at first, ${edited} more after the edits, ${await storedKib(await snapshot(root, baseline), known)} more after committing them`)
+  console.log(`Stored: ${first} KiB at first, ${edited} more after the edits, ${await storedKib(await snapshot(root, baseline), known)} more after committing them`)
 }
 
-if (process.argv[2] === '--once') {
-  console.log(await timed(() => snapshot(process.argv[3])))
-} else {
-  const root = mkdtempSync(join(tmpdir(), 'fingerprint-'))
-  await measure(root, Number(process.argv[2] ?? 50_000)).finally(() => rmSync(root, { recursive: true, force: true }))
-}
+if (process.argv[2] === '--once') console.log(await timed(() => snapshot(process.argv[3])))
+else await measure(benchFolder(), Number(process.argv[2] ?? 50_000))
