@@ -7,15 +7,20 @@ interface Stored { position: number; key: string; value: string }
 
 const PAGE_ROWS = 500
 
+/** Each table's latest valid row. A session reads its task before every shell call, and the same text need not be checked again. */
+const lastValid = new Map<Table, string>()
+
 export function sqliteTables(sql: Sql): Tables {
-  function parse<T extends Table>(table: T, { key, value }: Stored): [string, Row<T>] {
+  function parse<T extends Table>(table: T, { key, value }: Omit<Stored, 'position'>): [string, Row<T>] {
     let row: unknown
     try {
       row = JSON.parse(value)
     } catch {
       throw new LedgerError('storage-error', `${sql.file}: table ${table}, key ${key}: the row is not JSON`)
     }
-    return [key, checkRow(sql.file, table, key, row)]
+    if (lastValid.get(table) !== value) checkRow(sql.file, table, key, row)
+    lastValid.set(table, value)
+    return [key, row as Row<T>]
   }
 
   const filter = (where: Selection['where']): string => (where ? `WHERE ${where[0]} = ?` : '')
@@ -29,7 +34,7 @@ export function sqliteTables(sql: Sql): Tables {
     put(table, key, row) {
       // As it will be read: JSON drops and changes some values.
       const value = JSON.stringify(row)
-      checkRow(sql.file, table, key, JSON.parse(value))
+      parse(table, { key, value })
       const { at, lookups } = INDEXING[table]
       const columns = ['value', 'at', ...Object.keys(lookups)]
       sql.run(

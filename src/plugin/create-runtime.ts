@@ -33,6 +33,21 @@ function realFolder(folder: string): string {
   }
 }
 
+/** The host pays for each listener at every stream chunk, so ours share one. `global` spares it a scope filter that we would always pass. */
+function sessionEvents(ctx: Context, report: Runtime['report']): Runtime['onEvent'] {
+  const listeners: Parameters<Runtime['onEvent']>[0][] = []
+  ctx.on('session/event', (session, event) => {
+    for (const listener of listeners) {
+      try {
+        listener(session, event)
+      } catch (error) {
+        report(error)
+      }
+    }
+  }, { global: true })
+  return (listener) => void listeners.push(listener)
+}
+
 export async function createRuntime(ctx: Context, settings: unknown): Promise<{ runtime: Runtime; families: Families; activity: Activity }> {
   const home = ctx.get<() => string>('dshHomePath')?.() ?? dshHome()
   const ledger = await openLedger({ home, settings, gate: gateVariable(ctx), hostVersion: hostVersion(ctx) })
@@ -53,6 +68,7 @@ export async function createRuntime(ctx: Context, settings: unknown): Promise<{ 
     report: faults.report,
     guard: faults.guard,
     fault: () => faults.off,
+    onEvent: sessionEvents(ctx, faults.report),
     placeAt: (cwd, sessionId) => place(cwd, sessionId),
     placeOf(session) {
       const known = places.get(session) ?? place(session.header.cwd ?? process.cwd(), families.rootIdOf(session), session)

@@ -14,7 +14,7 @@ const ENTRY = /olf-[\w-]+(?= \[(?:observation|diagnosis|constraint|decision|proc
 type Block = Message['content'][number] & { content?: readonly Block[] }
 const idsIn = (blocks: readonly Block[]): string[] => blocks.flatMap(({ text, content }) => [...text?.match(ENTRY) ?? [], ...idsIn(Array.isArray(content) ? content : [])])
 
-export function installRecall({ ctx, ledger, guard, placeOf, settle }: Runtime): void {
+export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: Runtime): void {
   const compacted = new WeakSet<Session>()
   const unlogged = new WeakMap<Session, { messageId: string; ids: string[] }>()
   const noting = new WeakMap<Session, Promise<void>>()
@@ -45,7 +45,7 @@ export function installRecall({ ctx, ledger, guard, placeOf, settle }: Runtime):
     return message ? { ...decision, messages: [...decision.messages, message] } : decision
   })
 
-  ctx.on('session/event', (session, { type, data }) => {
+  onEvent((session, { type, data }) => {
     if (type === 'compaction/summary') compacted.add(session)
     const recalled = type === 'user/message' ? unlogged.get(session) : undefined
     if (!recalled || (data as Partial<Message> | undefined)?.id !== recalled.messageId) return

@@ -76,7 +76,7 @@ interface HostEvents {
 
 export interface Context {
   readonly baseUrl?: string
-  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name]): () => void
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { global: boolean }): () => void
   /** A service, if this profile has it. The caller states its shape. */
   get<Service>(name: string): Service | undefined
   inject(services: string[], use: (ctx: Context) => void): void

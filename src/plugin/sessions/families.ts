@@ -28,14 +28,9 @@ export class Families {
   }
 
   listen(): void {
-    const { ctx, report } = this.#runtime
-    ctx.on('session/event', (session, event) => {
-      if (!isObserved(event)) return
-      try {
-        this.#note(session, event)
-      } catch (error) {
-        report(error)
-      }
+    const { ctx, onEvent } = this.#runtime
+    onEvent((session, event) => {
+      if (isObserved(event)) this.#note(session, event)
     })
     // Headless exits after its last flush, and the next turn of a web session begins with one.
     ctx.on('session/flush', (session) => (this.#flushing ? undefined : this.#byRoot.get(session.header.id)?.judged))
