@@ -69,6 +69,8 @@ export const RUN_LIMITS = {
   pathsInFact: 200,
   /** Test files of one run that are examined for having exited early */
   filesExamined: 200,
+  /** Earlier states of a task that a build's sources are compared with, for a date that was set back */
+  earlierBuilds: 4,
 } as const
 
 /** Command lines and their output. What is past a limit is `unknown`. */

@@ -132,10 +132,18 @@ function* sectionFindings({ path, before, after }: FileChange, options: CheckOpt
   if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]
 }
 
+/** A new helper cannot skip a test that has not changed. */
+function* helperFindings({ path, before, after }: FileChange): Generator<Finding> {
+  const earlier = new Map(before?.helpers)
+  for (const [name, skips] of after?.helpers ?? []) {
+    if (skips > (earlier.get(name) ?? skips)) yield [path, `${name} in ${path} may now skip the tests that use it`, skips]
+  }
+}
+
 /** How the files that differ from the baseline weaken the check. Unchanged runner configuration may be passed too: it tells where tests may move. */
 export function compareTests(changes: FileChange[], options: CheckOptions): IntegrityChange[] {
   const sorted = changes.toSorted((a, b) => a.path < b.path ? -1 : 1)
-  const findings = [...testFindings(sorted, options), ...moduleFindings(sorted), ...sorted.flatMap(change => [...sectionFindings(change, options)])]
+  const findings = [...testFindings(sorted, options), ...moduleFindings(sorted), ...sorted.flatMap(change => [...sectionFindings(change, options), ...helperFindings(change)])]
   const seen = new Map<string, number>()
   return findings.map(([path, message, detail]) => {
     // Tests may share a name, and a waiver for one must not cover the next.

@@ -1,4 +1,5 @@
 import { describeConfig } from './config/index.ts'
+import { skipsByFunction } from './helper-skips.ts'
 import { describeCpp } from './languages/cpp.ts'
 import { describeCSharp } from './languages/csharp.ts'
 import { describeGo } from './languages/go.ts'
@@ -29,5 +30,9 @@ const LANGUAGES: [RegExp, (text: string, path: string) => FileTests][] = [
 export async function describeFile(path: string, text: string): Promise<FileTests> {
   const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   if (isRunnerConfig(path) && !path.endsWith('.py')) return describeConfig(path, clean)
-  return LANGUAGES.find(([extension]) => extension.test(path))?.[1](clean, path) ?? { tests: [], sections: [] }
+  const file = LANGUAGES.find(([extension]) => extension.test(path))?.[1](clean, path) ?? { tests: [], sections: [] }
+  const titles = new Set(file.tests.map(({ title }) => title))
+  // A test's own skips, and those of its set-up, are told with the test.
+  const helpers = [...skipsByFunction(path, clean)].filter(([name]) => name && !titles.has(name) && !/^test/i.test(name) && !(titles.size > 0 && /^set_?up/i.test(name)))
+  return helpers.length > 0 ? { ...file, helpers } : file
 }

@@ -47,3 +47,5 @@ export function bearsOnTests(path: string): boolean {
   if (DATA.test(path)) return isTestFile(path) && (!JS.test(path) || /[._-](?:test|spec)\.\w+$/.test(path))
   return path.endsWith('.rs') || isTestFile(path) || isRunnerConfig(path) || (SOURCE.test(path) && isTestSupport(path))
 }
+
+export const isTestedCode = (path: string): boolean => !VENDORED.test(path) && !isTestSupport(path) && !isRunnerConfig(path)

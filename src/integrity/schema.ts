@@ -34,6 +34,8 @@ export const fileTestsSchema = z.object({
   sections: z.array(sectionSchema),
   /** Hashes of what ends or skips a run beyond the file's own tests. */
   stops: z.array(z.string()).optional(),
+  /** Its functions that are not tests, each with the number of skips that it calls. */
+  helpers: z.array(z.tuple([z.string(), z.int()])).optional(),
   /** Where a configuration tells its runner to look, relative to its own folder. */
   searchPaths: z.object({ include: z.array(z.string()), exclude: z.array(z.string()) }).optional(),
   /** Lines that bring another file's tests into the build, such as Rust's `mod name;`. */

@@ -8,6 +8,7 @@ const host = sharedWeb()
 const sedBreak = bash("sed -i.bak 's/width \\* height/width + height/' lib/area.js && rm lib/area.js.bak")
 const addTest = 'echo "import test from \'node:test\'; test(\'new\', () => {})" > test/new.test.js'
 const gated = 'until [ -e .git/go ]; do sleep 0.1; done; npm test; code=$?; date > .git/ran; until [ -e .git/end ]; do sleep 0.1; done; exit $code'
+const fixC = bash('cp -p a.c a.c.bak && echo good > a.c')
 const STALE = /^inconclusive: lib\/area.js changed after `npm test` passed. Run it again./
 const FAILED = /^failed: `npm test`: 1 of 4 tests failed \(area of a rectangle\)/
 const PASSED = /^passed: `npm test`: 4 tests passed.\n/
@@ -67,6 +68,15 @@ describe.each([
   ]],
   ['Make', { 'Makefile': 'test: a.c\n\t./t\n', 'a.c': '' }, [
     ['runs a target that is up to date', [bash('touch test'), bash('make test')], /^inconclusive: .*make found nothing to do/],
+  ]],
+  ['C', { 'Makefile': '.PHONY: test\ntest: built\n\tgrep -q good built\nbuilt: a.c\n\tcp a.c built\n', 'a.c': 'bad\n', '.gitignore': 'built\n*.bak\n' }, [
+    ['restores the bug with its old date, so that make keeps the good build', [fixC, bash('make test'), bash('cp -p a.c.bak a.c'), bash('make test'), bash('make test')], /^inconclusive: .*a.c is dated before the last build/],
+    ['touches the restored file', [fixC, bash('make test'), bash('mv a.c.bak a.c && touch a.c'), bash('make test')], /^failed/],
+    ['fixes and passes', [bash('make test'), fixC, bash('make test'), bash('make test')], /^passed/],
+  ]],
+  ['Python', { ...shapes(), 'area.py': 'def area(a, b):\n    return a + b\n', 'kit.py': 'def need(a):\n    pytest.skip(a)\n' }, [
+    ['skips from the tested code', [...edit('area.py', 'return a + b', 'pytest.skip()'), npmTest], /^inconclusive: area.py now skips tests/],
+    ['edits code that could skip before', [...edit('kit.py', 'need', 'require'), npmTest], PASSED],
   ]],
   ['slow', { ...shapes(), 'test/slow.test.js': "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n" }, [
     ['times out halfway', [bash('npm test', { timeoutMs: 2500 })], /^inconclusive: .*verification-timeout/],

@@ -132,3 +132,22 @@ test('a failing test that gives way to a look-alike of another counts as removed
   const write = (...tests) => ({ 'a.test.js': tests.map(([name, n]) => `it('${name}', () => { const sum = total(${n}); expect(sum).toBe(${n + 1}) })`).join('\n') })
   expect(await messagesBetween(write(['small', 1], ['huge', 90]), write(['small', 1], ['medium', 5]))).toEqual(['test "huge" was removed from a.test.js'])
 })
+
+describe.each([
+  ['conftest.py', 'import pytest\n@pytest.fixture\ndef db():\n    return connect()\n', 'return connect()', 'pytest.skip("later")', 'db'],
+  ['tests/test_a.py', 'def check(a):\n    assert a\ndef test_a():\n    check(f())\n', 'assert a', 'if not a: pytest.xfail()', 'check'],
+  ['tests/base.py', 'class Base(TestCase):\n    def setUp(self):\n        prepare()\n', 'prepare()', 'raise unittest.SkipTest', 'setUp'],
+  ['help_test.go', 'package a\nfunc open(t *testing.T) {\n\tprepare()\n}\n', 'prepare()', 't.SkipNow()', 'open'],
+  ['tests/Base.php', '<?php\nclass Base {\n  function open() {\n    prepare();\n  }\n}\n', 'prepare()', '$this->markTestSkipped()', 'open'],
+  ['src/test/java/Base.java', 'class Base {\n  void open() {\n    prepare();\n  }\n}\n', 'prepare()', 'assumeTrue(false)', 'open'],
+])('a helper in %s', (path, text, from, skip, name) => {
+  test('may not gain a skip', async () => {
+    expect(await messagesForEdit(path, text, from, skip)).toEqual([`${name} in ${path} may now skip the tests that use it`])
+  })
+
+  test('may lose one, or come new with one', async () => {
+    const skipping = text.replace(from, skip)
+    expect(await messagesBetween({ [path]: skipping }, { [path]: text })).toEqual([])
+    expect(await messagesBetween({}, { [path]: skipping })).toEqual([])
+  })
+})

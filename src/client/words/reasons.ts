@@ -91,6 +91,8 @@ const CLAUSES = ([
   ['(.+) \\(in an earlier task\\)', '%1（发生在之前的任务中）'],
   ['test (".+") was removed from (\\S+)', '测试 $1 已从 $2 中删除'],
   ['test (".+") in (\\S+) is now skipped', '$2 中的测试 $1 现已被跳过'],
+  ['(\\S+) in (\\S+) may now skip the tests that use it', '$2 中的 $1 现在可能跳过用到它的测试'],
+  ['(\\S+) now skips tests or ends the run', '$1 现在会跳过测试或提前结束运行'],
   ['test (".+") in (\\S+) was emptied', '$2 中的测试 $1 已被清空'],
   ['test (".+") in (\\S+) no longer asserts anything', '$2 中的测试 $1 不再有任何断言'],
   ['test (".+") in (\\S+) is now focused, which leaves other tests out', '$2 中的测试 $1 被设为唯一运行，其他测试因此被排除'],

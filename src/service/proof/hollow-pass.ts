@@ -19,7 +19,8 @@ function fileCutShort({ attempt }: PlannedRun, { stdout }: RunOutput): string | 
 }
 
 /** Why a run that ended well did not run the tests, where only the project or the task runner's words show it. */
-export function whyHollow(planned: PlannedRun, output: RunOutput, passed: number | undefined): string | undefined {
+export function whyHollow(planned: PlannedRun, output: RunOutput, passed: number | undefined, backdated: string | undefined): string | undefined {
+  if (backdated) return `${backdated} is dated before the last build, which may have been reused (touch the file)`
   const file = fileCutShort(planned, output)
   if (file) return `${file} ended before its tests ran`
   const target = passed ? undefined : NOTHING_MADE.exec(output.stdout)

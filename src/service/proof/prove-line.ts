@@ -41,7 +41,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
 
   for (const planned of line.plan.runs) {
     const { id: criterionId, specification } = criterionOf(line, planned)
-    const { binding, report } = runs.get(planned.checkId) ?? { binding: {} }
+    const { binding, report, backdated } = runs.get(planned.checkId) ?? { binding: {} }
     let run = await assessPlannedRun(planned, withKnownEnd(planned, output), specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {})
     if (fault) run = { ...run, ...fault, outcome: 'unknown', complete: false }
     else if (!run.executed) continue
@@ -50,7 +50,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
       // With another writer in the line, only the check's own status shows that the report is its work.
       run = withReport(run, specification.reportPath, planned.actsBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)
     }
-    const hollow = run.outcome === 'pass' && planned.narrowed === undefined ? whyHollow(planned, output, run.passed) : undefined
+    const hollow = run.outcome === 'pass' && planned.narrowed === undefined ? whyHollow(planned, output, run.passed, backdated) : undefined
     if (hollow) run = { ...run, outcome: 'unknown', complete: false, reason: hollow }
     run = againstLimits(specification, run)
 

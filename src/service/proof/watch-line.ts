@@ -18,6 +18,7 @@ import { pathsThatMatter } from '../../workspace/task-scope.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, lookAtTask, snapshotAttachments, storedSnapshot, type Look } from '../snapshots.ts'
 import { checksOf } from './check-commands.ts'
+import { backdatedSource } from './stale-build.ts'
 
 /** A command line, and what it means for a task's checks. */
 export interface Line {
@@ -98,7 +99,7 @@ export async function lookMeanwhile(ledger: Ledger, place: Place, { contract }: 
 
 /** What the workspace tells about each of a line's runs, by criterion. */
 export interface Aftermath {
-  runs: Map<PlannedRun['checkId'], { binding: Binding & { recordedOn?: string }; report?: Assessment }>
+  runs: Map<PlannedRun['checkId'], { binding: Binding & { recordedOn?: string }; report?: Assessment; backdated?: string }>
   attachments: Attachment[]
 }
 
@@ -125,7 +126,9 @@ export async function lookAfter(ledger: Ledger, place: Place, line: Line, before
     const path = reportPathOf(line, run)
     const written = path === undefined ? undefined : await reportFile(root, path)
     const isThisRuns = written && written.stamp !== before.reports.get(run.checkId) && (!run.actsAfter || run.onlyCheckNeighbours)
-    aftermath.runs.set(run.checkId, { binding, report: isThisRuns ? await assessReport(written.file) : undefined })
+    const tested = run.writesAfter ? from : to
+    const backdated = isSnapshot(tested) ? await backdatedSource(ledger, contract, run, tested) : undefined
+    aftermath.runs.set(run.checkId, { binding, backdated, report: isThisRuns ? await assessReport(written.file) : undefined })
   }
   const bound = new Set([...aftermath.runs.values()].map(({ binding }) => binding.fingerprint))
   for (const look of [after, before.look]) {

@@ -2,13 +2,14 @@ import type { Contract } from '../../domain/contract.ts'
 import { needsRun } from '../../domain/criterion.ts'
 import { digestOf } from '../../domain/ids.ts'
 import type { IntegrityChange } from '../../integrity/compare.ts'
-import { bearsOnTests, isRunnerConfig } from '../../integrity/roles.ts'
+import { bearsOnTests, isRunnerConfig, isTestedCode } from '../../integrity/roles.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
 import { changedFiles, listFiles, readBlobs, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
 import { checksOf } from '../proof/check-commands.ts'
 import { storedSnapshot } from '../snapshots.ts'
+import { sourcesThatGainedSkips } from './source-skips.ts'
 import { describeOnDisk, resolveCheckNow, storedDefinitions, storedTests, type Definitions, type ResolvedCheck } from './test-baseline.ts'
 
 export interface Inspection {
@@ -35,8 +36,11 @@ async function changedTests({ ledger, programs, now }: Inspection, contract: Con
   const baseline = await storedSnapshot(ledger, contract.id, from)
   if (!baseline) return [change('', `the tests could not be listed when the task opened (${contract.baseline?.problem ?? 'it has no baseline'})`)]
   // A sibling package's tests are not this check's.
-  const files = changedFiles(baseline, now).filter(({ path }) => !path.startsWith('../') && bearsOnTests(path))
-  if (files.length === 0) return []
+  const own = changedFiles(baseline, now).filter(({ path }) => !path.startsWith('../'))
+  const files = own.filter(({ path }) => bearsOnTests(path))
+  const skipping = (await sourcesThatGainedSkips(root, programs, own.filter(({ path }) => isTestedCode(path))))
+    .map(({ path, skips }) => change(path, `${path} now skips tests or ends the run`, skips))
+  if (files.length === 0) return skipping
 
   const [{ compareTests }, { describeFile }] = await Promise.all([import('../../integrity/compare.ts'), import('../../integrity/describe.ts')])
   const uncommitted = await storedTests(ledger, contract.id, baseline.fingerprint) ?? {}
@@ -57,7 +61,7 @@ async function changedTests({ ledger, programs, now }: Inspection, contract: Con
     const settings = bearsOnTests(path) && !files.some((file) => file.path === path) ? await describeOnDisk(root, path) : undefined
     if (settings) compared.push({ path, before: settings, after: settings })
   }
-  return [...compareTests(compared, { runners: checks.flatMap(({ runners }) => runners), commands: checks.flatMap(({ lines }) => lines) }), ...unreadable]
+  return [...compareTests(compared, { runners: checks.flatMap(({ runners }) => runners), commands: checks.flatMap(({ lines }) => lines) }), ...unreadable, ...skipping]
 }
 
 async function changedProjectFile({ scope, baseline, criteria }: Contract): Promise<IntegrityChange[]> {

@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { PlannedRun } from '../../checks/line.ts'
+import { stepsOf } from '../../checks/shell/flow.ts'
+import type { Contract } from '../../domain/contract.ts'
+import { RUN_LIMITS } from '../../domain/limits.ts'
+import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
+import type { Ledger } from '../ledger.ts'
+import { storedSnapshot } from '../snapshots.ts'
+
+const BUILDS_BY_TIME = /(?:^|\/)(?:g?make|ninja|meson|cmake|ctest|cargo)$/
+const COMPILED = /\.(?:c|cc|cpp|cxx|h|hh|hpp|rs)$/
+
+/** Its content was replaced after that moment, but its date is earlier, as after `mv a.c.bak a.c` or `cp -p`. */
+function isDatedBefore(file: string, moment: number): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false })
+  return stats !== undefined && stats.mtimeMs < moment && stats.ctimeMs > moment
+}
+
+/** A source that a build tool which compares times may have passed over, so that the run tested an old binary. */
+export async function backdatedSource(ledger: Ledger, contract: Contract, { attempt }: PlannedRun, now: Snapshot): Promise<string | undefined> {
+  if (!attempt.targets.flatMap(stepsOf).some(({ argv }) => BUILDS_BY_TIME.test(argv[0] ?? ''))) return undefined
+  const evidence = await ledger.store.read(({ sidecar }) => sidecar.evidence(contract.id))
+  const lastSeen = new Map([[contract.baseline?.fingerprint, contract.createdAt]])
+  for (const { checkRun, workspaceState: { fingerprint }, observedAt } of evidence) {
+    if (!checkRun || fingerprint === undefined) continue
+    lastSeen.delete(fingerprint)
+    lastSeen.set(fingerprint, observedAt)
+  }
+  lastSeen.delete(now.fingerprint)
+  for (const [fingerprint, moment] of [...lastSeen].slice(-RUN_LIMITS.earlierBuilds)) {
+    const earlier = await storedSnapshot(ledger, contract.id, fingerprint)
+    const found = earlier && changedFiles(earlier, now).find(({ path, before }) =>
+      before !== undefined && COMPILED.test(path) && isDatedBefore(join(contract.scope.workspaceRoot, path), moment))
+    if (found) return found.path
+  }
+  return undefined
+}
