@@ -149,3 +149,15 @@ describe('other kinds of result', () => {
     expect(assess('gcc -c a.c 2> /dev/null', {}, options)).toMatchObject({ outcome: 'pass', complete: false })
   })
 })
+
+describe.each(['make test', 'node --test'])('make -i, where the check is %s', check => {
+  const outcome = (recipe, stdout) => assess('make -i test', { stdout }, { check, tree: { Makefile: `test:\n\t${recipe}\n` } })?.outcome
+
+  it('fails by what the runner reports', () => expect(outcome('node --test', red)).toBe('fail'))
+
+  it('never passes by its exit status', () => {
+    expect(outcome('node --test', '')).toBe('unknown')
+    expect(outcome('node --test\n\t./more', green)).not.toBe(check === 'make test' ? 'pass' : 'fail')
+    for (const recipe of ['./t', '$(shell ./t)']) expect(outcome(recipe, 'ok\n')).not.toBe('pass')
+  })
+})

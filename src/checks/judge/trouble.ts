@@ -41,7 +41,7 @@ export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
   for (const line of lines) {
     const program = NOT_INSTALLED.exec(line)?.slice(1).find(Boolean)
     if (program) return { reason: `${program.slice(0, 60)} was not found`, errorCode }
-    if (NOT_DEFINED.test(line)) return { reason: 'the script, target or program does not exist', errorCode }
+    if (NOT_DEFINED.test(line)) return { reason: 'a script, target or program in the line does not exist', errorCode }
     if (/^g?make(?:\[\d+\])?: \*\*\* .*Error 12[67]$/.test(line)) return { reason: 'a program was not found or could not be started', errorCode }
     if (/^g?make(?:\[\d+\])?: \*\*\* .*(?:Killed|Terminated|Interrupt|Error 1(?:30|37|43))$/.test(line)) return { reason: 'it was stopped by a signal' }
   }

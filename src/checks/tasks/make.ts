@@ -7,7 +7,7 @@ import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './make
 const NEUTRAL = /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
 const BUILT_IN = new Map([['MAKE', 'make'], ['CC', 'cc'], ['CXX', 'g++'], ['RM', 'rm -f']])
 
-function targetsFlow(step: Step, targets: string[], given: Map<string, string>, makefile: Makefile, { run, define }: TaskContext): Flow | undefined {
+function targetsFlow(step: Step, targets: string[], given: Map<string, string>, ignoresErrors: boolean, makefile: Makefile, { run, define }: TaskContext): Flow | undefined {
   const { rules, variables } = makefile
   const exported = [...variables].filter(([, variable]) => variable.exported).map(([name]) => name)
   const settings = ['SHELL', '.SHELLFLAGS', 'MAKEFLAGS', '.DEFAULT_GOAL'].filter(name => variables.has(name))
@@ -34,7 +34,7 @@ function targetsFlow(step: Step, targets: string[], given: Map<string, string>, 
     for (const name of prerequisites.join(' ').split(/[\s|]+/)) visit(name)
     for (const line of rule.recipe) {
       const [, signs = '', command] = /^([@+\s-]*)(.*)/s.exec(expandMake(line, lookUp) ?? '') ?? []
-      const body = command && run(signs.includes('-') ? `(${command}) || true` : command, step.cwd, scope => {
+      const body = command && run(ignoresErrors || signs.includes('-') ? `(${command}) || true` : command, step.cwd, scope => {
         for (const name of [...exported, ...given.keys()]) {
           scope.variables.set(name, lookUp(name) ?? '')
           scope.exported.add(name)
@@ -82,15 +82,17 @@ export const resolveMake: TaskResolver = (step, context) => {
   if (targets.length === 0 && goal) targets.push(goal)
   step.task = 'target'
   step.argv = ['make', ...targets, ...options, ...[...given].map(pair => pair.join('=')), ...file && file !== 'Makefile' ? [`--file=${file}`] : []]
-  if (options.some(option => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))) {
-    step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
-  }
   const skipped = makefile && !forced ? targets.find(target => isNeverRemade(target, makefile, step.cwd, context.project)) : undefined
   if (skipped) Object.assign(step, { hollow: true, doubt: `make skips "${skipped}", which names an existing file or folder and is not in .PHONY` })
-  const body = makefile && targetsFlow(step, targets, given, makefile, context)
+  const ignoresErrors = options.length > 0 && options.every(option => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
+  const body = makefile && targetsFlow(step, targets, given, ignoresErrors, makefile, context)
+  const isFollowed = options.length === 0 || (ignoresErrors && body !== undefined)
+  if (!isFollowed && options.some(option => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))) {
+    step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
+  }
   // `make clean test` holds a run of `make test`, even where the recipes are not understood.
   const rest = step.argv.slice(targets.length + 1).map(quote).join(' ')
   const flow = body ?? (makefile && targets.length > 1 ? context.run(targets.map(target => `make ${quote(target)} ${rest}`).join(' && '), step.cwd) : undefined)
-  if (flow && options.length === 0) Object.assign(step, { body: flow, through: 'make' })
+  if (flow && isFollowed) Object.assign(step, { body: flow, through: 'make' })
   return true
 }
