@@ -1,6 +1,5 @@
 // What the web UI's requests take in the real host, over one of the host's own. Usage: node bench/web.mjs [tasks and findings]
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Store } from '../src/persistence/store.ts'
@@ -9,9 +8,10 @@ import { createHome } from '../test/support/home.mjs'
 import { installPacked } from '../test/support/install.mjs'
 import { commitProject, writeFiles } from '../test/support/project.mjs'
 import { npmTest } from '../test/support/steps.mjs'
+import { benchFolder } from './support/measure.mjs'
 
 const size = Number(process.argv[2] ?? 10_000)
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outcome-bench-')))
+const folder = benchFolder()
 const home = createHome(join(folder, 'home'), installPacked(join(folder, 'packed')).template)
 const project = commitProject(join(folder, 'shapes'))
 
@@ -73,5 +73,4 @@ try {
   console.log(`An outside edit showed after ${(noticed / 1000).toFixed(1)} s.`)
 } finally {
   await web.stop()
-  rmSync(folder, { recursive: true, force: true })
 }

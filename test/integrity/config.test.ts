@@ -18,7 +18,7 @@ const FILES = [
     [['-q', '-q --deselect a']], [['[]', '["rich"]'], ['-q', '-v'], ['ignore = []', 'ignore = ["E"]'], ['addopts', 'markers = ["db"]\naddopts']]],
   ['setup.cfg', '[metadata]\nversion = 1\n[tool:pytest]\ntestpaths =\n  a\n  b\n', [['  b\n', '']], [['= 1', '= 2'], ['=\n  a\n  b', '= a b # both']]],
   ['tests/conftest.py', '@pytest.fixture\ndef db():\n    return 1\n',
-    [['@', 'collect_ignore = ["a.py"]\n@'], ['@', 'def pytest_collection_modifyitems(items):\n    items.clear()\n@'], ['fixture\ndef db():', 'fixture(autouse=True)\ndef each():\n    pytest.skip()'], ['return 1', 'pytest.skip("no db")']],
+    [['@', 'collect_ignore = ["a.py"]\n@'], ['@', 'def pytest_collection_modifyitems(items):\n    items.clear()\n@'], ['fixture\ndef db():', 'fixture(autouse=True)\ndef db():\n    pytest.skip()'], ['return 1', 'pytest.skip("no db")']],
     [['return 1', 'return 2'], ['@', '@pytest.fixture\ndef gpu():\n    pytest.skip("no gpu")\n@'], ['@', 'def pytest_configure(config):\n    config.addinivalue_line("markers", "db")\n@']]],
   ['Cargo.toml', '[workspace]\nmembers = ["a"]\n[features]\ndefault = ["std"]\n[lib]\n[dependencies]\n',
     [['["a"]', '[]'], ['["std"]', '[]'], ['[lib]', '[lib]\ntest = false'], ['[lib]', '[[test]]\nname = "t"\nharness = false']],

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PlannedRun } from '../../checks/line.ts'
-import { stepsOf } from '../../checks/shell/flow.ts'
+import { programOf, stepsOf } from '../../checks/shell/flow.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
@@ -19,7 +19,7 @@ function isDatedBefore(file: string, moment: number): boolean {
 
 /** A source that a build tool which compares times may have passed over, so that the run tested an old binary. */
 export async function backdatedSource(ledger: Ledger, contract: Contract, { attempt }: PlannedRun, now: Snapshot): Promise<string | undefined> {
-  if (!attempt.targets.flatMap(stepsOf).some(({ argv }) => BUILDS_BY_TIME.test(argv[0] ?? ''))) return undefined
+  if (!attempt.targets.flatMap(stepsOf).some((step) => BUILDS_BY_TIME.test(programOf(step)))) return undefined
   const evidence = await ledger.store.read(({ sidecar }) => sidecar.evidence(contract.id))
   const lastSeen = new Map([[contract.baseline?.fingerprint, contract.createdAt]])
   for (const { checkRun, workspaceState: { fingerprint }, observedAt } of evidence) {

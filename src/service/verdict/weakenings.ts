@@ -45,7 +45,7 @@ async function changedTests({ ledger, programs, now }: Inspection, contract: Con
   const [{ compareTests }, { describeFile }] = await Promise.all([import('../../integrity/compare.ts'), import('../../integrity/describe.ts')])
   const uncommitted = await storedTests(ledger, contract.id, baseline.fingerprint) ?? {}
   const wanted = files.flatMap(({ path, before }) => (before === undefined || path in uncommitted ? [] : before))
-  const texts = wanted.length > 0 ? await readBlobs(root, programs, wanted).catch(() => new Map<string, string>()) : new Map<string, string>()
+  const texts = await readBlobs(root, programs, wanted).catch(() => new Map<string, string>())
   const unreadable: IntegrityChange[] = []
   const compared = []
   for (const { path, before: hashBefore, after: hashAfter } of files) {
