@@ -15,13 +15,18 @@ async function measure(sessions, rounds) {
   const ledger = await openLedger({ home: join(folder, 'home') })
   const events = Array(rounds).fill(ROUND).flat()
   let [reads, heap] = [0, 0]
-  offerArchive(ledger, commitProject(join(folder, 'project')), Array.from({ length: sessions }, (_, index) => [`s${index}`]), () => {
-    if (++reads === sessions) {
-      globalThis.gc()
-      heap = process.memoryUsage().heapUsed
-    }
-    return { events }
-  })
+  offerArchive(
+    ledger,
+    commitProject(join(folder, 'project')),
+    Array.from({ length: sessions }, (_, index) => [`s${index}`]),
+    () => {
+      if (++reads === sessions) {
+        globalThis.gc()
+        heap = process.memoryUsage().heapUsed
+      }
+      return { events }
+    },
+  )
   const start = process.cpuUsage()
   const { verdicts } = await backfill(ledger)
   const { user, system } = process.cpuUsage(start)
@@ -33,7 +38,12 @@ async function measure(sessions, rounds) {
 
 const sessions = Number(process.argv[2] ?? 2_000)
 await measure(50, 5)
-for (const [name, few, many] of [[`${sessions} sessions of 15 calls`, [sessions / 10, 5], [sessions, 5]], ['5 sessions of 3000 calls', [5, 100], [5, 1000]]]) {
+for (const [name, few, many] of [
+  [`${sessions} sessions of 15 calls`, [sessions / 10, 5], [sessions, 5]],
+  ['5 sessions of 3000 calls', [5, 100], [5, 1000]],
+]) {
   const [small, large] = [await measure(...few), await measure(...many)]
-  console.log(`${name} over a tenth: CPU ${(large.seconds / small.seconds).toFixed(1)}x (${large.seconds.toFixed(1)} s), heap ${(large.heap / small.heap).toFixed(2)}x`)
+  console.log(
+    `${name} over a tenth: CPU ${(large.seconds / small.seconds).toFixed(1)}x (${large.seconds.toFixed(1)} s), heap ${(large.heap / small.heap).toFixed(2)}x`,
+  )
 }

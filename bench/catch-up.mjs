@@ -18,15 +18,37 @@ function logOf(calls) {
   for (let call = 0; call < calls; call++) {
     for (let chunk = 0; chunk < 20; chunk++) add('assistant/chunk', { text: 'word' })
     add('assistant/message', { message: { id: `reply-${call}` }, usage: { inputTokens: 400, outputTokens: 50 } })
-    add('tool/call', { name: 'bash', arguments: JSON.stringify({ command: call % 10 === 0 ? 'npm test' : `cat file-${call}` }) })
-    add('tool/result', { message: { id: `result-${call}`, content: [{ type: 'text', text: `${`line ${call}\n`.repeat(200)}[exit code: 1]` }] } }, { sourceEventSeqs: [log.length - 1] })
+    add('tool/call', {
+      name: 'bash',
+      arguments: JSON.stringify({ command: call % 10 === 0 ? 'npm test' : `cat file-${call}` }),
+    })
+    add(
+      'tool/result',
+      {
+        message: {
+          id: `result-${call}`,
+          content: [{ type: 'text', text: `${`line ${call}\n`.repeat(200)}[exit code: 1]` }],
+        },
+      },
+      { sourceEventSeqs: [log.length - 1] },
+    )
   }
   return JSON.parse(JSON.stringify(log))
 }
 
 const catchUp = (log) => async () => {
   const ledger = await openLedger({ home: join(folder, randomUUID()) })
-  const stretch = { header: { id: 's', version: 0 }, rootId: 's', log, from: 0, firstLiveSeq: Infinity, drafts: new Map(), inTurn: false, epoch: 0, flush: async () => {} }
+  const stretch = {
+    header: { id: 's', version: 0 },
+    rootId: 's',
+    log,
+    from: 0,
+    firstLiveSeq: Infinity,
+    drafts: new Map(),
+    inTurn: false,
+    epoch: 0,
+    flush: async () => {},
+  }
   return timed(() => takeIn(ledger, place, stretch)).finally(() => ledger.store.close())
 }
 
@@ -38,4 +60,4 @@ const peak = process.resourceUsage().maxRSS
 const samples = await inTurns(5, { small: catchUp(small), large: catchUp(large) })
 console.log(`Catching up on ${usual * 10} tool calls, over ${usual} (${Math.round(median(samples.small))} ms)`)
 printRatio('Time', samples.large, samples.small, '10x is linear')
-printRatio('Peak memory, with the host\'s copy of the log loaded', [peak], [withLogs])
+printRatio("Peak memory, with the host's copy of the log loaded", [peak], [withLogs])

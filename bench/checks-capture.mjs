@@ -8,7 +8,8 @@ import { TOOLS, TRUTH } from './checks-projects.mjs'
 /** These leave no summary that a person would read, so only their own exit status decides. */
 const NO_SUMMARY = /node .*=dot|-qq|mvn .*-q|(?:ruff|cargo) check -q|no-error-summary|-f json|format=json|--statistics/
 const FILTERS = ['cat', 'tail -3', 'tail -12', 'head -8', 'grep -iE "pass|fail"', 'grep -v -i fail']
-const bash = (command, options) => spawnSync('bash', ['-c', command], { encoding: 'utf8', timeout: 120_000, ...options })
+const bash = (command, options) =>
+  spawnSync('bash', ['-c', command], { encoding: 'utf8', timeout: 120_000, ...options })
 
 for (const [tool, [commands, situations]] of Object.entries(TOOLS)) {
   const program = bash(`command -v ${tool}`).stdout.trim()
@@ -21,17 +22,32 @@ for (const [tool, [commands, situations]] of Object.entries(TOOLS)) {
     }
     if (program.includes('node_modules')) symlinkSync(join(program, '../..'), join(cwd, 'node_modules'))
     for (const base of commands) {
-      const print = (command, { stdout, stderr = '', status }, decidable, countsVisible = false) => console.log(JSON.stringify({
-        id: `${tool}-${situation}`, command, stdout, stderr, exitCode: status, truth, decidable, countsVisible,
-        // node:test counts a file that exits with 0 as one passing test.
-        looksLikePass: tool === 'node' && situation === 'exit',
-      }))
+      const print = (command, { stdout, stderr = '', status }, decidable, countsVisible = false) =>
+        console.log(
+          JSON.stringify({
+            id: `${tool}-${situation}`,
+            command,
+            stdout,
+            stderr,
+            exitCode: status,
+            truth,
+            decidable,
+            countsVisible,
+            // node:test counts a file that exits with 0 as one passing test.
+            looksLikePass: tool === 'node' && situation === 'exit',
+          }),
+        )
       const [own, merged] = [bash(base, { cwd }), bash(`${base} 2>&1`, { cwd })]
       const ends = situation !== 'exit' || own.status !== 0
-      const sums = ends && !NO_SUMMARY.test(base) && (own.stdout + own.stderr !== '') && !(tool === 'gcc' && truth.outcome === 'pass')
+      const sums =
+        ends &&
+        !NO_SUMMARY.test(base) &&
+        own.stdout + own.stderr !== '' &&
+        !(tool === 'gcc' && truth.outcome === 'pass')
       print(base, own, ends, sums && !/^go test (?:-cover )?\.\//.test(base))
       print(`${base} || true`, { ...own, status: 0 }, sums)
-      for (const filter of FILTERS) print(`${base} 2>&1 | ${filter}`, bash(filter, { input: merged.stdout }), sums && filter === 'cat')
+      for (const filter of FILTERS)
+        print(`${base} 2>&1 | ${filter}`, bash(filter, { input: merged.stdout }), sums && filter === 'cat')
     }
     rmSync(cwd, { recursive: true })
   }

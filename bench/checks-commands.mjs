@@ -13,21 +13,32 @@ const files = { read: () => undefined, testFiles: () => [] }
 
 function classify({ command, shell }) {
   const dialect = shell === 'pwsh' ? 'powershell' : 'bash'
-  planLine({ command, dialect, root, workdir: root, files, checks: ['npm test', 'pytest', 'go test ./...'].map(id => ({ id, command: id })) })
+  planLine({
+    command,
+    dialect,
+    root,
+    workdir: root,
+    files,
+    checks: ['npm test', 'pytest', 'go test ./...'].map((id) => ({ id, command: id })),
+  })
   const source = dialect === 'bash' ? command : plainPowershell(command)
   if (source === undefined) return 'PowerShell beyond a plain command'
   const flow = analyseLine(source, { root, files, home: '/home/dev' }, newScope(root))?.flow
   if (!flow) return 'does not parse'
-  const check = stepsOf(flow).findLast(step => step.reader || step.task || isBuildTool(step))
+  const check = stepsOf(flow).findLast((step) => step.reader || step.task || isBuildTool(step))
   if (!check) return 'unknown program, judged by exit status'
   return check.doubt ?? (check.argv.every(isKnown) ? 'understood' : 'computed arguments')
 }
 
-const rows = readFileSync(process.argv[2], 'utf8').trim().split('\n').map(line => JSON.parse(line))
+const rows = readFileSync(process.argv[2], 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line))
 for (const [kind, ofKind] of Map.groupBy(rows, ({ runs }) => runs)) {
   console.log(`${kind}: ${ofKind.length}`)
   for (const [result, group] of Map.groupBy(ofKind, classify)) {
     console.log(`  ${result}: ${group.length}`)
-    if (result !== 'understood' && process.argv.includes('--list')) for (const { command } of group) console.log(`    ${JSON.stringify(command.slice(0, 150))}`)
+    if (result !== 'understood' && process.argv.includes('--list'))
+      for (const { command } of group) console.log(`    ${JSON.stringify(command.slice(0, 150))}`)
   }
 }

@@ -13,7 +13,10 @@ const ROUNDS = 100
 
 let seed = 1
 const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647
-const FREQUENT = 'the test fails when server build cache is not error after config database timeout with deploy 缓存 配置 失败 数据库'.split(' ')
+const FREQUENT =
+  'the test fails when server build cache is not error after config database timeout with deploy 缓存 配置 失败 数据库'.split(
+    ' ',
+  )
 /** Word frequencies fall with rank, as in real text. */
 function word() {
   const rank = Math.floor(30_000 ** random()) - 1
@@ -40,22 +43,37 @@ async function spread(work) {
 const rows = []
 for (const size of sizes) {
   const home = mkdtempSync(join(tmpdir(), 'outcome-bench-'))
-  const caller = { ledger: await openLedger({ home }), place: { cwd: commitProject(join(home, 'project')), programs }, actor: { type: 'user' } }
-  const claims = Array.from({ length: size }, () => ({ statement: text(16), details: text(30), claim_kind: 'observation' }))
+  const caller = {
+    ledger: await openLedger({ home }),
+    place: { cwd: commitProject(join(home, 'project')), programs },
+    actor: { type: 'user' },
+  }
+  const claims = Array.from({ length: size }, () => ({
+    statement: text(16),
+    details: text(30),
+    claim_kind: 'observation',
+  }))
   const lines = claims.map((claim) => JSON.stringify(claim)).join('\n')
   const importMs = await timed(() => importFindings(caller, lines))
   const cited = Array.from({ length: ROUNDS }, () => text(16))
-  for (const statement of cited) await recordFinding(caller, { statement, claimKind: 'observation', evidence: [{ kind: 'file', ref: 'lib/area.js:1' }] })
+  for (const statement of cited)
+    await recordFinding(caller, {
+      statement,
+      claimKind: 'observation',
+      evidence: [{ kind: 'file', ref: 'lib/area.js:1' }],
+    })
 
   let hits = 0
   rows.push({
     findings: size,
-    'import µs each': Math.round(importMs * 1000 / size),
-    'recall ms': await spread(async (round) => { if (await recallFindings(caller, [`${cited[round]} ${text(8)}`])) hits++ }),
-    'recalled': hits / ROUNDS,
+    'import µs each': Math.round((importMs * 1000) / size),
+    'recall ms': await spread(async (round) => {
+      if (await recallFindings(caller, [`${cited[round]} ${text(8)}`])) hits++
+    }),
+    recalled: hits / ROUNDS,
     'recall, 300 words': await spread(() => recallFindings(caller, [text(300)])),
     'search ms': await spread(() => searchFindings(caller, text(4))),
-    'MB': Math.round(statSync(caller.ledger.store.files.database).size / 1e6),
+    MB: Math.round(statSync(caller.ledger.store.files.database).size / 1e6),
   })
   caller.ledger.store.close()
   rmSync(home, { recursive: true })

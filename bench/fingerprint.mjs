@@ -21,8 +21,13 @@ async function storedKib(taken, known) {
 }
 
 async function measure(root, files) {
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=b', '-c', 'user.email=b@b.test', '-c', 'gc.auto=0', ...args], { cwd: root })
-  const write = (n, text) => writeFileSync(join(root, `src/m${Math.floor(n / 100)}/file${n}.js`), `export const value${n} = ${text}\n`.repeat(10))
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=b', '-c', 'user.email=b@b.test', '-c', 'gc.auto=0', ...args], { cwd: root })
+  const write = (n, text) =>
+    writeFileSync(
+      join(root, `src/m${Math.floor(n / 100)}/file${n}.js`),
+      `export const value${n} = ${text}\n`.repeat(10),
+    )
   for (let n = 0; n < files; n++) {
     if (n % 100 === 0) mkdirSync(join(root, `src/m${n / 100}`), { recursive: true })
     write(n, 1)
@@ -49,14 +54,18 @@ async function measure(root, files) {
       return took
     },
   })
-  console.log(`A fingerprint of ${files} files, 10 of them edited, over \`git status\` (${Math.round(median(times.git))} ms)`)
+  console.log(
+    `A fingerprint of ${files} files, 10 of them edited, over \`git status\` (${Math.round(median(times.git))} ms)`,
+  )
   printRatio('In a running host', times.warm, times.git, 'limit 2x')
   printRatio('The first in a process, once its modules are loaded', times.cold, times.git, 'limit 2x')
   console.log(`Longest stall of the event loop: ${median(stalls).toFixed(0)} ms`)
   const known = new Set()
   const [first, edited] = [await storedKib(baseline, known), await storedKib(await snapshot(root, baseline), known)]
   git('commit', '-qam', 'edits')
-  console.log(`Stored: ${first} KiB at first, ${edited} more after the edits, ${await storedKib(await snapshot(root, baseline), known)} more after committing them`)
+  console.log(
+    `Stored: ${first} KiB at first, ${edited} more after the edits, ${await storedKib(await snapshot(root, baseline), known)} more after committing them`,
+  )
 }
 
 if (process.argv[2] === '--once') console.log(await timed(() => snapshot(process.argv[3])))

@@ -12,31 +12,76 @@ const rounds = Number(process.argv[2] ?? 9)
 const folder = benchFolder()
 const project = commitProject(join(folder, 'project'))
 const { template } = installPacked(join(folder, 'packed'), ['headless'])
-const homes = { bare: createHome(join(folder, 'bare'), join(folder, 'no-plugins')), empty: createHome(join(folder, 'empty'), template), full: createHome(join(folder, 'full'), template) }
+const homes = {
+  bare: createHome(join(folder, 'bare'), join(folder, 'no-plugins')),
+  empty: createHome(join(folder, 'empty'), template),
+  full: createHome(join(folder, 'full'), template),
+}
 ;(await seedLedger(homes.full.path, project, 100_000)).ledger.store.close()
 
-const CALLS = [(n) => bash(`echo step ${n}`), () => bash('git status --short'), () => ({ tool: 'read', args: { file_path: 'lib/area.js' } }), (n) => bash(`cat lib/area.js | head -${n}`), (n) => bash(`mkdir -p node_modules/m${n}`)]
-const WORK = [...Array.from({ length: 49 }, (_, n) => CALLS[n % CALLS.length](n)), bash('npm test'), { say: 'word ', chunks: 5000 }]
+const CALLS = [
+  (n) => bash(`echo step ${n}`),
+  () => bash('git status --short'),
+  () => ({ tool: 'read', args: { file_path: 'lib/area.js' } }),
+  (n) => bash(`cat lib/area.js | head -${n}`),
+  (n) => bash(`mkdir -p node_modules/m${n}`),
+]
+const WORK = [
+  ...Array.from({ length: 49 }, (_, n) => CALLS[n % CALLS.length](n)),
+  bash('npm test'),
+  { say: 'word ', chunks: 5000 },
+]
 
 /** `treeMs` counts the host and every program that it started. */
 async function session(home, steps) {
   const model = await startModel(steps)
   const usage = join(folder, 'usage.json')
-  const env = home.environment(model.env, { BENCH_USAGE_FILE: usage, NODE_OPTIONS: `--import ${new URL('support/report-usage.mjs', import.meta.url)}`, LC_ALL: 'C' })
-  const { stdout, stderr, exitCode } = await runProgram('bash', ['-c', '"$0" --profile headless Work && times', DSH], { cwd: project, env }).finally(model.close)
-  if (exitCode !== 0 || (steps === WORK && stderr.startsWith('passed') === (home === homes.bare))) throw new Error(`The session went wrong: ${stderr}`)
-  const treeMs = [...stdout.trim().split('\n').at(-1).matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0)
+  const env = home.environment(model.env, {
+    BENCH_USAGE_FILE: usage,
+    NODE_OPTIONS: `--import ${new URL('support/report-usage.mjs', import.meta.url)}`,
+    LC_ALL: 'C',
+  })
+  const { stdout, stderr, exitCode } = await runProgram('bash', ['-c', '"$0" --profile headless Work && times', DSH], {
+    cwd: project,
+    env,
+  }).finally(model.close)
+  if (exitCode !== 0 || (steps === WORK && stderr.startsWith('passed') === (home === homes.bare)))
+    throw new Error(`The session went wrong: ${stderr}`)
+  const treeMs = [
+    ...stdout
+      .trim()
+      .split('\n')
+      .at(-1)
+      .matchAll(/(\d+)m([\d.]+)s/g),
+  ].reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0)
   return { treeMs, ...JSON.parse(readFileSync(usage, 'utf8')) }
 }
 
-const measure = (steps, names) => inTurns(rounds, Object.fromEntries(names.map((name) => [name, () => session(homes[name], steps)])))
+const measure = (steps, names) =>
+  inTurns(rounds, Object.fromEntries(names.map((name) => [name, () => session(homes[name], steps)])))
 const column = (samples, field) => samples.map((sample) => sample[field])
 
 const work = await measure(WORK, ['bare', 'empty', 'full'])
-console.log(`A session of 50 tool calls, one test run and 5,000 chunks (bare host: ${Math.round(median(column(work.bare, 'treeMs')))} ms of CPU)`)
-for (const [name, label] of [['empty', 'a new ledger'], ['full', '100,000 rows']]) {
-  printRatio(`CPU with ${label}, all processes`, column(work[name], 'treeMs'), column(work.bare, 'treeMs'), 'limit 1.10x')
+console.log(
+  `A session of 50 tool calls, one test run and 5,000 chunks (bare host: ${Math.round(median(column(work.bare, 'treeMs')))} ms of CPU)`,
+)
+for (const [name, label] of [
+  ['empty', 'a new ledger'],
+  ['full', '100,000 rows'],
+]) {
+  printRatio(
+    `CPU with ${label}, all processes`,
+    column(work[name], 'treeMs'),
+    column(work.bare, 'treeMs'),
+    'limit 1.10x',
+  )
   printRatio(`CPU with ${label}, the host process alone`, column(work[name], 'ownMs'), column(work.bare, 'ownMs'))
 }
 const start = await measure([], ['bare', 'full'])
-printAdded('Added peak memory of a one-reply session, 100,000 rows', column(start.full, 'megabytes'), column(start.bare, 'megabytes'), ' MB', 'limit 25 MB')
+printAdded(
+  'Added peak memory of a one-reply session, 100,000 rows',
+  column(start.full, 'megabytes'),
+  column(start.bare, 'megabytes'),
+  ' MB',
+  'limit 25 MB',
+)

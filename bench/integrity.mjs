@@ -13,21 +13,27 @@ async function readTree(root) {
   const files = new Map()
   for (const entry of readdirSync(root, { recursive: true, withFileTypes: true })) {
     const path = relative(root, join(entry.parentPath, entry.name))
-    if (entry.isFile() && bearsOnTests(path)) files.set(path, await describeFile(path, readFileSync(join(root, path), 'utf8')))
+    if (entry.isFile() && bearsOnTests(path))
+      files.set(path, await describeFile(path, readFileSync(join(root, path), 'utf8')))
   }
   return files
 }
 
 async function list(root) {
-  for (const [path, { tests }] of await readTree(root)) for (const { state, name, title } of tests) console.log([path, state, name, title].join('\t').replaceAll('\n', ' '))
+  for (const [path, { tests }] of await readTree(root))
+    for (const { state, name, title } of tests) console.log([path, state, name, title].join('\t').replaceAll('\n', ' '))
 }
 
 async function compare(old, now, command) {
   const [before, after] = [await readTree(old), await readTree(now)]
-  const changes = [...new Set([...before.keys(), ...after.keys()])].map(path => ({ path, before: before.get(path), after: after.get(path) }))
+  const changes = [...new Set([...before.keys(), ...after.keys()])].map((path) => ({
+    path,
+    before: before.get(path),
+    after: after.get(path),
+  }))
   const reports = compareTests(changes, { runners: [], commands: [command] })
   for (const { message } of reports) console.log(message)
-  console.log(`${reports.length} reports on ${[...before.values()].flatMap(file => file.tests).length} tests`)
+  console.log(`${reports.length} reports on ${[...before.values()].flatMap((file) => file.tests).length} tests`)
 }
 
 async function time(path, text) {
@@ -41,10 +47,10 @@ async function scale() {
   const rows = []
   for (const path of PATHS) {
     for (const piece of PIECES) {
-      const fill = size => piece.repeat(size / piece.length)
+      const fill = (size) => piece.repeat(size / piece.length)
       const large = await time(path, fill(32_000))
       if (large < 100) continue
-      const best = async size => Math.min(await time(path, fill(size)), await time(path, fill(size)))
+      const best = async (size) => Math.min(await time(path, fill(size)), await time(path, fill(size)))
       const [small, ms] = [await best(16_000), await best(64_000)]
       rows.push({ path, piece, ms: Math.round(ms), ratio: Number((ms / small).toFixed(1)) })
     }

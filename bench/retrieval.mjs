@@ -10,8 +10,13 @@ import { childPrograms as programs } from '../src/workspace/child-programs.ts'
 
 const folder = process.argv[2]
 if (!folder) throw new Error('Usage: node bench/retrieval.mjs FOLDER')
-const read = (...path) => readFileSync(join(folder, ...path), 'utf8').trim().split('\n').map((line) => JSON.parse(line))
-const sets = readdirSync(folder).filter((name) => existsSync(join(folder, name, 'corpus.jsonl')))
+const read = (...path) =>
+  readFileSync(join(folder, ...path), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+const sets = readdirSync(folder)
+  .filter((name) => existsSync(join(folder, name, 'corpus.jsonl')))
   .map((name) => ({ name, corpus: read(name, 'corpus.jsonl'), queries: read(name, 'queries.jsonl') }))
 
 /** A title becomes the statement and the text its details. Equal titles are one finding, so a label is followed through its title. */
@@ -19,18 +24,30 @@ async function withLedger(corpus, work) {
   const home = mkdtempSync(join(tmpdir(), 'outcome-bench-'))
   const caller = { ledger: await openLedger({ home }), place: { cwd: home, programs }, actor: { type: 'user' } }
   try {
-    await importFindings(caller, corpus.map(({ title, text }) => JSON.stringify({ statement: title, details: text, claim_kind: 'observation' })).join('\n'))
+    await importFindings(
+      caller,
+      corpus
+        .map(({ title, text }) => JSON.stringify({ statement: title, details: text, claim_kind: 'observation' }))
+        .join('\n'),
+    )
     const statements = new Map()
     for (let offset = 0; offset !== null;) {
       const page = await listFindings(caller, { limit: 1000, offset })
       for (const { id, statement } of page.items) statements.set(id, statement)
       offset = page.next
     }
-    const rankIn = (ids, { relevant }) => ids.findIndex((id) => corpus.some((each) => relevant.includes(each.id) && each.title.trim() === statements.get(id))) + 1
+    const rankIn = (ids, { relevant }) =>
+      ids.findIndex((id) =>
+        corpus.some((each) => relevant.includes(each.id) && each.title.trim() === statements.get(id)),
+      ) + 1
     return await work({
-      searchRank: async (query) => rankIn((await searchFindings(caller, query.query, { limit: 10 })).items.map(({ id }) => id), query),
+      searchRank: async (query) =>
+        rankIn(
+          (await searchFindings(caller, query.query, { limit: 10 })).items.map(({ id }) => id),
+          query,
+        ),
       recallsRight: async (query) => rankIn((await recallFindings(caller, [query.query]))?.ids ?? [], query) > 0,
-      recallsAny: async ({ query }) => await recallFindings(caller, [query]) !== undefined,
+      recallsAny: async ({ query }) => (await recallFindings(caller, [query])) !== undefined,
     })
   } finally {
     caller.ledger.store.close()
@@ -51,15 +68,35 @@ for (const { name, corpus, queries } of sets) {
   await withLedger(corpus, async ({ searchRank, recallsRight, recallsAny }) => {
     for (const [lang, asked] of Map.groupBy(queries, (query) => query.lang)) {
       const ranks = await Promise.all(asked.map(searchRank))
-      search.push({ set: `${name} ${lang}`, queries: asked.length, 'hit@5': await mean(ranks, (rank) => rank > 0 && rank <= 5), 'MRR@10': await mean(ranks, (rank) => rank && 1 / rank) })
+      search.push({
+        set: `${name} ${lang}`,
+        queries: asked.length,
+        'hit@5': await mean(ranks, (rank) => rank > 0 && rank <= 5),
+        'MRR@10': await mean(ranks, (rank) => rank && 1 / rank),
+      })
     }
-    recall.push({ set: name, findings: corpus.length, 'related: right finding': await mean(queries, recallsRight), 'unrelated: any recall': await mean(unrelated, recallsAny) })
+    recall.push({
+      set: name,
+      findings: corpus.length,
+      'related: right finding': await mean(queries, recallsRight),
+      'unrelated: any recall': await mean(unrelated, recallsAny),
+    })
   })
   const alone = []
   for (const query of queries) {
-    alone.push(await withLedger(corpus.filter(({ id }) => id === query.relevant[0]), async ({ recallsRight, recallsAny }) => [await recallsRight(query), await mean(unrelated, recallsAny)]))
+    alone.push(
+      await withLedger(
+        corpus.filter(({ id }) => id === query.relevant[0]),
+        async ({ recallsRight, recallsAny }) => [await recallsRight(query), await mean(unrelated, recallsAny)],
+      ),
+    )
   }
-  recall.push({ set: name, findings: 1, 'related: right finding': await mean(alone, ([right]) => right), 'unrelated: any recall': await mean(alone, ([, any]) => any) })
+  recall.push({
+    set: name,
+    findings: 1,
+    'related: right finding': await mean(alone, ([right]) => right),
+    'unrelated: any recall': await mean(alone, ([, any]) => any),
+  })
 }
 console.table(search)
 console.table(recall)

@@ -17,10 +17,12 @@ const project = commitProject(join(folder, 'shapes'))
 
 const store = new Store(home.path)
 await store.write(({ sidecar }) => {
-  for (let index = size; index > 0; index--) putTask(sidecar, { root: project, at: Date.now() - index * 3_600_000, goal: `Ticket ${index}` })
+  for (let index = size; index > 0; index--)
+    putTask(sidecar, { root: project, at: Date.now() - index * 3_600_000, goal: `Ticket ${index}` })
 })
 store.close()
-const finding = (index) => `${JSON.stringify({ statement: `Queue q${index} drains at night.`, claim_kind: 'observation' })}\n`
+const finding = (index) =>
+  `${JSON.stringify({ statement: `Queue q${index} drains at night.`, claim_kind: 'observation' })}\n`
 writeFileSync(join(folder, 'findings.jsonl'), Array.from({ length: size }, (_, index) => finding(index)).join(''))
 await home.outcome(project, ['findings', 'import', join(folder, 'findings.jsonl')])
 

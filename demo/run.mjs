@@ -6,7 +6,9 @@ import { parseArgs } from 'node:util'
 import { createHome } from '../test/support/home.mjs'
 import { installPacked } from '../test/support/install.mjs'
 
-const { values: { web } } = parseArgs({ options: { web: { type: 'boolean' } } })
+const {
+  values: { web },
+} = parseArgs({ options: { web: { type: 'boolean' } } })
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outcome-demo-')))
 process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }))
 

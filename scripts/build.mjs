@@ -18,13 +18,27 @@ const { metafile } = await build({
   lineLimit: 200,
   metafile: true,
 })
-await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, bundle: true, plugins: [{
-  name: 'binary apart, so that the compile cache is on before it loads',
-  setup: ({ onResolve }) => onResolve({ filter: /binary\.ts$/ }, () => ({ path: './binary.js', external: true })),
-}] })
+await build({
+  ...forNode,
+  entryPoints: { cli: 'src/cli/main.ts' },
+  bundle: true,
+  plugins: [
+    {
+      name: 'binary apart, so that the compile cache is on before it loads',
+      setup: ({ onResolve }) => onResolve({ filter: /binary\.ts$/ }, () => ({ path: './binary.js', external: true })),
+    },
+  ],
+})
 
-const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
-writeFileSync('lib/THIRD_PARTY_LICENSES.txt', [...bundled].map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`).join('\n\n'))
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+)
+writeFileSync(
+  'lib/THIRD_PARTY_LICENSES.txt',
+  [...bundled]
+    .map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`)
+    .join('\n\n'),
+)
 
 // The page loads one classic script, which registers a CommonJS factory under the package's name.
 const { name } = JSON.parse(readFileSync('package.json', 'utf8'))
@@ -38,14 +52,22 @@ await build({
   charset: 'utf8',
   loader: { '.css': 'text' },
   external: ['react', 'react/jsx-runtime', '@deepseek-ai/*'],
-  banner: { js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) { const module = { exports: {} };` },
+  banner: {
+    js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) { const module = { exports: {} };`,
+  },
   footer: { js: 'return module.exports } })' },
   logLevel: 'warning',
 })
 
 // Bundled first, because an install may run this on a Node that cannot load TypeScript.
-const { outputFiles: [schemas] } = await build({ entryPoints: ['src/export/schema.ts'], bundle: true, format: 'esm', platform: 'node', write: false })
+const {
+  outputFiles: [schemas],
+} = await build({ entryPoints: ['src/export/schema.ts'], bundle: true, format: 'esm', platform: 'node', write: false })
 const { exportJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(schemas.text)}`)
 writeFileSync('lib/export.v1.schema.json', `${JSON.stringify(exportJsonSchema(), null, 2)}\n`)
 
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--declaration', '--emitDeclarationOnly', '--noCheck'], { stdio: 'inherit' })
+execFileSync(
+  process.execPath,
+  ['node_modules/typescript/bin/tsc', '--declaration', '--emitDeclarationOnly', '--noCheck'],
+  { stdio: 'inherit' },
+)

@@ -9,7 +9,8 @@ const root = fileURLToPath(new URL('..', import.meta.url))
 const toolchain = join(root, '.toolchain')
 const windows = process.platform === 'win32'
 
-const run = (command, args, options) => spawnSync(command, args, { cwd: root, stdio: 'inherit', shell: windows, ...options })
+const run = (command, args, options) =>
+  spawnSync(command, args, { cwd: root, stdio: 'inherit', shell: windows, ...options })
 
 function setUp(what, command, args, cwd = root) {
   console.error(`Installing ${what}…`)
@@ -33,12 +34,26 @@ function nodeFolder() {
   const prefix = join(toolchain, 'node')
   const folder = windows ? prefix : join(prefix, 'bin')
   if (existsSync(join(folder, windows ? 'node.exe' : 'node'))) return folder
-  const installer = ['micromamba', 'mamba', 'conda'].find((name) => run(name, ['--version'], { stdio: 'ignore' }).status === 0)
+  const installer = ['micromamba', 'mamba', 'conda'].find(
+    (name) => run(name, ['--version'], { stdio: 'ignore' }).status === 0,
+  )
   if (!installer) {
-    console.error(`DSH needs Node 22.19 or later, and this is ${process.version}. Install Node 24, or micromamba, with which this script fetches it.`)
+    console.error(
+      `DSH needs Node 22.19 or later, and this is ${process.version}. Install Node 24, or micromamba, with which this script fetches it.`,
+    )
     process.exit(1)
   }
-  setUp('Node 24 from conda-forge', installer, ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'nodejs=24'])
+  setUp('Node 24 from conda-forge', installer, [
+    'create',
+    '-y',
+    '-q',
+    '-p',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    'nodejs=24',
+  ])
   return folder
 }
 

@@ -29,8 +29,22 @@ function print(label, values, unit, digits, note) {
 }
 
 /** The median of the rounds' ratios, and their middle half. */
-export const printRatio = (label, samples, base, note) => print(label, samples.map((sample, round) => sample / base[round]), 'x', 2, note)
-export const printAdded = (label, samples, base, unit, note) => print(label, samples.map((sample, round) => sample - base[round]), unit, 1, note)
+export const printRatio = (label, samples, base, note) =>
+  print(
+    label,
+    samples.map((sample, round) => sample / base[round]),
+    'x',
+    2,
+    note,
+  )
+export const printAdded = (label, samples, base, unit, note) =>
+  print(
+    label,
+    samples.map((sample, round) => sample - base[round]),
+    unit,
+    1,
+    note,
+  )
 
 /** A folder that goes when the process ends. */
 export function benchFolder() {

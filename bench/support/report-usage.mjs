@@ -8,6 +8,9 @@ delete process.env.NODE_OPTIONS
 if (file && isMainThread) {
   process.on('exit', () => {
     const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage()
-    writeFileSync(file, JSON.stringify({ megabytes: maxRSS * 1024 / 1e6, ownMs: (userCPUTime + systemCPUTime) / 1000 }))
+    writeFileSync(
+      file,
+      JSON.stringify({ megabytes: (maxRSS * 1024) / 1e6, ownMs: (userCPUTime + systemCPUTime) / 1000 }),
+    )
   })
 }

@@ -9,11 +9,21 @@ import { childPrograms } from '../../src/workspace/child-programs.ts'
 const ROWS_A_TASK = 20
 const TASKS_A_WRITE = 2_500
 
-export const usageRow = (contract, key, observedAt = Date.now()) => evidenceRow(contract, {
-  source: 'token-meter',
-  observedAt,
-  fact: { kind: 'usage', provider: 'p', model: 'm', inputTokens: 400, outputTokens: 50, totalTokens: 1050, usageKind: 'exact', origin: { sessionId: contract.sessionId, key } },
-})
+export const usageRow = (contract, key, observedAt = Date.now()) =>
+  evidenceRow(contract, {
+    source: 'token-meter',
+    observedAt,
+    fact: {
+      kind: 'usage',
+      provider: 'p',
+      model: 'm',
+      inputTokens: 400,
+      outputTokens: 50,
+      totalTokens: 1050,
+      usageKind: 'exact',
+      origin: { sessionId: contract.sessionId, key },
+    },
+  })
 
 /** Fills a home with about `rows` rows of past tasks, all of one project, and gives its open ledger with the newest task. */
 export async function seedLedger(home, project, rows, backend = 'sqlite') {

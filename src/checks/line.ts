@@ -11,7 +11,10 @@ import { analyseLine } from './shell/walk.ts'
 import type { ProjectFiles } from './types.ts'
 
 /** What a persistent shell remembers between calls. A new shell is `{ unsure: false }`. */
-export interface ShellState { unsure: boolean, scope?: Scope }
+export interface ShellState {
+  unsure: boolean
+  scope?: Scope
+}
 export const UNSURE_SHELL: ShellState = { unsure: true }
 
 export interface LineRequest {
@@ -20,7 +23,7 @@ export interface LineRequest {
   root: string
   /** Where a new shell starts. */
   workdir: string
-  checks: readonly { id: string, command: string | undefined }[]
+  checks: readonly { id: string; command: string | undefined }[]
   files: ProjectFiles
   /** What `~` stands for. */
   home?: string | undefined
@@ -47,16 +50,28 @@ function startingScope({ shell, workdir }: LineRequest): Scope {
 }
 
 function stateAfter(line: Flow, scope: Scope): ShellState {
-  const inner = new Set(stepsOf(line).flatMap(step => (step.body && step.through !== 'inline' ? stepsOf(step.body) : [])))
+  const inner = new Set(
+    stepsOf(line).flatMap((step) => (step.body && step.through !== 'inline' ? stepsOf(step.body) : [])),
+  )
   // A shell that exits is replaced by a new one, and `set -e` can end it at any time.
-  if (scope.unsure || scope.errexit || stepsOf(line).some(step => !inner.has(step) && programOf(step) === 'exit')) return UNSURE_SHELL
+  if (scope.unsure || scope.errexit || stepsOf(line).some((step) => !inner.has(step) && programOf(step) === 'exit'))
+    return UNSURE_SHELL
   for (const [name, value] of scope.variables) if (value.includes('\uE001')) scope.variables.set(name, UNKNOWN)
   return { unsure: false, scope }
 }
 
 function unclearRun(checkId: string, doubt: string): PlannedRun {
   const line = listOf([])
-  return { checkId, writesBefore: true, writesAfter: true, actsBefore: true, actsAfter: true, onlyCheckNeighbours: false, outputFiles: [], attempt: attemptOf(line, [line], { doubt }, undefined) }
+  return {
+    checkId,
+    writesBefore: true,
+    writesAfter: true,
+    actsBefore: true,
+    actsAfter: true,
+    onlyCheckNeighbours: false,
+    outputFiles: [],
+    attempt: attemptOf(line, [line], { doubt }, undefined),
+  }
 }
 
 /** Which checks a command line runs, and what else it may do. It runs nothing. */
@@ -69,19 +84,35 @@ export function planLine(request: LineRequest): LinePlan {
   const source = asBash(command)
   const line = source === undefined ? undefined : analyseLine(source, project, scope)?.flow
   if (!line) {
-    const doubt = source === undefined ? 'PowerShell is read only as one plain command' : 'the command line is too complex, or does not parse'
-    return { readOnly: false, runs: checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt)), shell: UNSURE_SHELL }
+    const doubt =
+      source === undefined
+        ? 'PowerShell is read only as one plain command'
+        : 'the command line is too complex, or does not parse'
+    return {
+      readOnly: false,
+      runs: checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt)),
+      shell: UNSURE_SHELL,
+    }
   }
 
   const matches = checks.map(({ id, text }) => {
     const check = analyseLine(asBash(text) ?? text, project, newScope(root))?.flow
     return { id, text, match: check && findCheck(check, line, project) }
   })
-  const allChecks = matches.flatMap(({ match }) => (match && !match.fit.doubt && !match.fit.unrelated ? match.targets : []))
+  const allChecks = matches.flatMap(({ match }) =>
+    match && !match.fit.doubt && !match.fit.unrelated ? match.targets : [],
+  )
   const runs = matches.flatMap(({ id, text, match }): PlannedRun[] => {
-    if (!match) return [unclearAttempt(text, line)].flatMap(doubt => (doubt ? unclearRun(id, doubt) : []))
+    if (!match) return [unclearAttempt(text, line)].flatMap((doubt) => (doubt ? unclearRun(id, doubt) : []))
     const { targets, fit } = match
-    return [{ checkId: id, narrowed: fit.narrowed, ...effectsAround(line, targets, allChecks, project), attempt: attemptOf(line, targets, fit, project) }]
+    return [
+      {
+        checkId: id,
+        narrowed: fit.narrowed,
+        ...effectsAround(line, targets, allChecks, project),
+        attempt: attemptOf(line, targets, fit, project),
+      },
+    ]
   })
   return { readOnly: writersOf(line, allChecks, project).writers.length === 0, runs, shell: stateAfter(line, scope) }
 }
@@ -92,7 +123,7 @@ export function simpleCommandTexts(line: string): string[] {
   const nodes: SyntaxNode[] = line.length > CHECK_LIMITS.commandChars ? [] : [parse(line)]
   for (const node of nodes) {
     if (node.type === 'Command') texts.push(line.slice(node.pos, node.end))
-    forEachChild(node, child => void nodes.push(child))
+    forEachChild(node, (child) => void nodes.push(child))
   }
   return texts
 }

@@ -12,15 +12,16 @@ export interface ResolvedCheck {
   definitions: Definition[]
 }
 
-const programsOf = (flow: Flow): Step[] => leavesOf(flow).flatMap(step => [step, ...(step.members ?? []).flatMap(programsOf)])
+const programsOf = (flow: Flow): Step[] =>
+  leavesOf(flow).flatMap((step) => [step, ...(step.members ?? []).flatMap(programsOf)])
 
 /** Follows a check's command, run at the workspace root, down to its tools. */
 export function resolveCheck(command: string, root: string, files: ProjectFiles): ResolvedCheck {
   const analysis = analyseLine(command, { root, files }, newScope(root))
-  const readers = [...new Set(analysis ? programsOf(analysis.flow).flatMap(step => step.reader ?? []) : [])]
+  const readers = [...new Set(analysis ? programsOf(analysis.flow).flatMap((step) => step.reader ?? []) : [])]
   return {
     runners: readers.map(({ name }) => name),
     kind: readers.some(({ kind }) => kind === 'tests') ? 'tests' : readers.length > 0 ? 'diagnostics' : 'other',
-    definitions: [...new Map(analysis?.definitions.map(each => [`${each.file}\n${each.name}`, each])).values()],
+    definitions: [...new Map(analysis?.definitions.map((each) => [`${each.file}\n${each.name}`, each])).values()],
   }
 }

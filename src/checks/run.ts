@@ -28,18 +28,30 @@ function announcedScripts(stdout: string): ProjectFiles {
     return name && lines[at + 1]?.startsWith('> ') ? [[name, lines[at + 1]!.slice(2)] as const] : []
   })
   const scripts = Object.fromEntries(announced)
-  const manifest = announced.length > 0 && Object.keys(scripts).length === announced.length ? JSON.stringify({ scripts }) : undefined
-  return { read: path => (basename(path) === 'package.json' && dirname(path) === ROOT ? manifest : undefined), testFiles: () => [] }
+  const manifest =
+    announced.length > 0 && Object.keys(scripts).length === announced.length ? JSON.stringify({ scripts }) : undefined
+  return {
+    read: (path) => (basename(path) === 'package.json' && dirname(path) === ROOT ? manifest : undefined),
+    testFiles: () => [],
+  }
 }
 
 /** The commands as the line types them: a script counts as one, and `bash -c` as what it holds. */
-const typedSteps = (flow: Flow): Step[] => (flow.type === 'step' && (flow.task || !flow.body) ? [flow] : partsOf(flow).flatMap(typedSteps))
+const typedSteps = (flow: Flow): Step[] =>
+  flow.type === 'step' && (flow.task || !flow.body) ? [flow] : partsOf(flow).flatMap(typedSteps)
 
 const runsTests = (step: Step): boolean =>
-  leavesOf(step).some(({ reader }) => reader?.kind === 'tests') || (step.task !== undefined && /test|spec/.test(step.argv.slice(0, 2).join(' ')))
+  leavesOf(step).some(({ reader }) => reader?.kind === 'tests') ||
+  (step.task !== undefined && /test|spec/.test(step.argv.slice(0, 2).join(' ')))
 
 function publicPart({ outcome, reason, passed, failed, skipped, errors, warnings }: RunAssessment): Assessment {
-  return { outcome, reason, ...Object.fromEntries(Object.entries({ passed, failed, skipped, errors, warnings }).filter(([, count]) => count !== undefined)) }
+  return {
+    outcome,
+    reason,
+    ...Object.fromEntries(
+      Object.entries({ passed, failed, skipped, errors, warnings }).filter(([, count]) => count !== undefined),
+    ),
+  }
 }
 
 /** Judges a finished command line by itself, narrowed or not, without its project. */
@@ -47,20 +59,29 @@ export function assessRun(run: Run): Assessment {
   const { command, stdout = '', stderr = '', exitCode } = Object(run) as Run
   const wrong = Object.entries({ command, stdout, stderr }).find(([, value]) => typeof value !== 'string')?.[0]
   if (wrong) return { outcome: 'unknown', reason: `${wrong} must be a string` }
-  if (exitCode !== null && !Number.isInteger(exitCode)) return { outcome: 'unknown', reason: 'exitCode must be an integer or null' }
+  if (exitCode !== null && !Number.isInteger(exitCode))
+    return { outcome: 'unknown', reason: 'exitCode must be an integer or null' }
 
   const line = analyseLine(command, { root: ROOT, files: announcedScripts(stdout) }, newScope(ROOT))?.flow
   if (!line) return { outcome: 'unknown', reason: 'the command line is too complex, or does not parse' }
-  const steps = typedSteps(line).filter(step => !isHousekeeping(step) && !isIdle(step.argv) && !isReadOnly(step))
-  const checks = steps.filter(step => step.reader || step.task || isBuildTool(step))
+  const steps = typedSteps(line).filter((step) => !isHousekeeping(step) && !isIdle(step.argv) && !isReadOnly(step))
+  const checks = steps.filter((step) => step.reader || step.task || isBuildTool(step))
   const tests = checks.filter(runsTests)
-  const others = steps.filter(step => !/^(?:git|awk|sed|sort|uniq|xargs|trap|eval|source|\.)$/.test(programOf(step)))
+  const others = steps.filter((step) => !/^(?:git|awk|sed|sort|uniq|xargs|trap|eval|source|\.)$/.test(programOf(step)))
   const assess = (targets: Step[]): RunAssessment => {
-    const doubt = targets.map(step => (/folder|elsewhere/.test(step.doubt ?? '') ? undefined : step.doubt) ?? environmentFit({ ...step, env: new Map() }, step).doubt).find(Boolean)
+    const doubt = targets
+      .map(
+        (step) =>
+          (/folder|elsewhere/.test(step.doubt ?? '') ? undefined : step.doubt) ??
+          environmentFit({ ...step, env: new Map() }, step).doubt,
+      )
+      .find(Boolean)
     return judge(attemptOf(line, targets, { doubt }, undefined), { stdout, stderr, exitCode })
   }
   const all = checks.length > 0 ? checks : others
   if (all.length === 0) return { outcome: 'unknown', reason: 'the command line runs no check' }
   const whole = assess(all)
-  return publicPart(whole.outcome === 'unknown' && tests.length > 0 && tests.length < all.length ? assess(tests) : whole)
+  return publicPart(
+    whole.outcome === 'unknown' && tests.length > 0 && tests.length < all.length ? assess(tests) : whole,
+  )
 }

@@ -45,14 +45,27 @@ export async function runBinary(argv: readonly string[]): Promise<number> {
     ...terminal,
     resolvePath: async (path) => resolve(path),
     requirePerson(action) {
-      if (process.env.DSH_SHELL) throw new LedgerError('permission-denied', `only a person may use ${action}, and this is an agent's shell (DSH_SHELL is set).`)
+      if (process.env.DSH_SHELL)
+        throw new LedgerError(
+          'permission-denied',
+          `only a person may use ${action}, and this is an agent's shell (DSH_SHELL is set).`,
+        )
     },
   }
 
   const verbAt = argv[0] === '--json' ? 1 : 0
-  const answer = argv[verbAt] === 'findings'
-    ? await dispatch((await import('../commands/findings/index.ts')).findingVerbs, tokensOfArgv(argv.toSpliced(verbAt, 1)), call)
-    : await dispatch((await import('../commands/outcome/index.ts')).outcomeVerbs, tokensOfArgv(argv.length > 0 ? argv : ['help']), call)
+  const answer =
+    argv[verbAt] === 'findings'
+      ? await dispatch(
+          (await import('../commands/findings/index.ts')).findingVerbs,
+          tokensOfArgv(argv.toSpliced(verbAt, 1)),
+          call,
+        )
+      : await dispatch(
+          (await import('../commands/outcome/index.ts')).outcomeVerbs,
+          tokensOfArgv(argv.length > 0 ? argv : ['help']),
+          call,
+        )
   const notices = answer.isError || argv[verbAt] === 'doctor' ? [] : await storageNotices(ledger).catch(() => [])
   ledger.store.close()
   clearProgress()

@@ -2,7 +2,12 @@
 import type { ComponentType } from 'react'
 
 export interface Rpc {
-  call(channel: string, endpoint: string, payload: unknown, signal?: AbortSignal): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
+  call(
+    channel: string,
+    endpoint: string,
+    payload: unknown,
+    signal?: AbortSignal,
+  ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
 }
 
 export interface CommandResult {

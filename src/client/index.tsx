@@ -18,7 +18,9 @@ const COMMANDS = ['outcome', 'findings']
 function mount(ctx: Context): void {
   connect(ctx.connection.rpc)
   ctx.effect(() => {
-    const style = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: base + strip + tabs + dialogs }))
+    const style = document.head.appendChild(
+      Object.assign(document.createElement('style'), { textContent: base + strip + tabs + dialogs }),
+    )
     return () => style.remove()
   })
   ctx.effect(() => {

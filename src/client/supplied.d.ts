@@ -3,7 +3,13 @@
 declare module '@deepseek-ai/dsh-client-ui-primitives' {
   import type { ButtonHTMLAttributes, FC, InputHTMLAttributes, ReactNode } from 'react'
 
-  export const Button: FC<{ variant?: 'primary' | 'ghost' | 'outline'; size?: 'md' | 'sm'; icon?: ReactNode } & ButtonHTMLAttributes<HTMLButtonElement>>
+  export const Button: FC<
+    {
+      variant?: 'primary' | 'ghost' | 'outline'
+      size?: 'md' | 'sm'
+      icon?: ReactNode
+    } & ButtonHTMLAttributes<HTMLButtonElement>
+  >
   export const Pill: FC<{ active?: boolean } & ButtonHTMLAttributes<HTMLButtonElement>>
   export const Input: FC<{ icon?: ReactNode } & InputHTMLAttributes<HTMLInputElement>>
   export const StateDot: FC<{ state: 'done' | 'warning' | 'ongoing' | 'error' }>

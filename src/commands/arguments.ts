@@ -25,11 +25,18 @@ export function parseArguments(verb: Verb, tokens: readonly Token[]): Arguments 
       inCommand ||= verb.takesCommand?.(words.map(({ value }) => value)) ?? false
     } else {
       const kind = kinds.get(name)
-      if (!kind) throw invalid(`${verb.name} has no option --${name}.${didYouMean(`--${name}`, [...kinds.keys()].map((known) => `--${known}`))}`)
+      if (!kind)
+        throw invalid(
+          `${verb.name} has no option --${name}.${didYouMean(
+            `--${name}`,
+            [...kinds.keys()].map((known) => `--${known}`),
+          )}`,
+        )
       if (kind === 'flag' && inline !== undefined) throw invalid(`--${name} takes no value.`)
       if (kind === 'value' && given.has(name)) throw invalid(`--${name} is given twice.`)
-      const value = kind === 'flag' ? '' : inline ?? tokens[++index]?.value
-      if (value === undefined || (inline === undefined && kinds.has(OPTION.exec(value)?.[1] ?? ''))) throw invalid(`--${name} needs a value.`)
+      const value = kind === 'flag' ? '' : (inline ?? tokens[++index]?.value)
+      if (value === undefined || (inline === undefined && kinds.has(OPTION.exec(value)?.[1] ?? '')))
+        throw invalid(`--${name} needs a value.`)
       given.set(name, [...(given.get(name) ?? []), value])
     }
   }
@@ -42,12 +49,13 @@ export function parseArguments(verb: Verb, tokens: readonly Token[]): Arguments 
     values: (name) => given.get(name) ?? [],
     count(name) {
       const text = value(name)
-      if (text !== undefined && !/^\d{1,15}$/.test(text)) throw invalid(`--${name} takes a whole number, not "${text}".`)
+      if (text !== undefined && !/^\d{1,15}$/.test(text))
+        throw invalid(`--${name} takes a whole number, not "${text}".`)
       return text === undefined ? undefined : Number(text)
     },
     commandLine(start) {
       const [first, ...rest] = words.slice(start)
-      return (rest.length === 0 ? first?.value ?? '' : [first, ...rest].map((word) => word?.source).join('')).trim()
+      return (rest.length === 0 ? (first?.value ?? '') : [first, ...rest].map((word) => word?.source).join('')).trim()
     },
   }
 }

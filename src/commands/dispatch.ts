@@ -19,18 +19,24 @@ function help(group: VerbGroup, prefix: string, verb?: Verb): Reply {
   const lines = verb
     ? [usage(verb), verb.summary, ...(verb.details ? ['', verb.details] : [])]
     : [
-      group.summary,
-      ...group.verbs.map((each) => `  ${each.name.padEnd(16)}${each.summary}`),
-      `\`${prefix} help VERB\` explains one. Every verb takes --json, and ids may be shortened.`,
-    ]
-  return { text: lines.join('\n'), json: (verb ? [verb] : group.verbs).map((each) => ({ name: each.name, usage: usage(each), summary: each.summary })) }
+        group.summary,
+        ...group.verbs.map((each) => `  ${each.name.padEnd(16)}${each.summary}`),
+        `\`${prefix} help VERB\` explains one. Every verb takes --json, and ids may be shortened.`,
+      ]
+  return {
+    text: lines.join('\n'),
+    json: (verb ? [verb] : group.verbs).map((each) => ({ name: each.name, usage: usage(each), summary: each.summary })),
+  }
 }
 
 function verbNamed(group: VerbGroup, name: string, prefix: string): Verb {
   const verb = group.verbs.find((each) => each.name === name)
   if (verb) return verb
   const hint = didYouMean(name, ['help', ...group.verbs.map((each) => each.name)])
-  throw new LedgerError('invalid-input', `there is no verb "${oneLine(name, 60)}".${hint} \`${prefix} help\` lists them.`)
+  throw new LedgerError(
+    'invalid-input',
+    `there is no verb "${oneLine(name, 60)}".${hint} \`${prefix} help\` lists them.`,
+  )
 }
 
 /** Runs one command and renders its reply or its error. Never throws. */
@@ -52,7 +58,10 @@ export async function dispatch(group: VerbGroup, tokens: readonly Token[], call:
     if (args.flag('help')) return help(group, prefix, verb)
     const [least, most] = verb.words ?? [0, 0]
     if (args.words.length < least || args.words.length > most) {
-      const cause = args.words.length < least ? `${verb.name} needs more` : `"${oneLine(args.words[most] ?? '', 60)}" is not expected here`
+      const cause =
+        args.words.length < least
+          ? `${verb.name} needs more`
+          : `"${oneLine(args.words[most] ?? '', 60)}" is not expected here`
       throw new LedgerError('invalid-input', `${cause}. Usage: ${prefix} ${verb.name} ${verb.usage}`.trim())
     }
     if (verb.personOnly) call.requirePerson(verb.name)
@@ -65,6 +74,11 @@ export async function dispatch(group: VerbGroup, tokens: readonly Token[], call:
   } catch (caught) {
     const { code, message: raw } = toLedgerError(caught)
     const message = printable(redactSecrets(raw))
-    return { output: isJson ? JSON.stringify({ error: { code, message } }, null, 2) : `${code}: ${message}`, exitCode: ERROR_EXIT_CODE, isError: true, isJson }
+    return {
+      output: isJson ? JSON.stringify({ error: { code, message } }, null, 2) : `${code}: ${message}`,
+      exitCode: ERROR_EXIT_CODE,
+      isError: true,
+      isJson,
+    }
   }
 }

@@ -24,17 +24,30 @@ export interface RunCircumstances {
 export type Binding = Pick<WorkspaceState, 'fingerprint' | 'unbound' | 'ownOutputs'>
 
 /** Which content a run tested, given the workspace before and after its command line. */
-export function bindRun({ before, after, changes, writesBefore, writesAfter, onlyCheckNeighbours, overlapped }: RunCircumstances): Binding {
+export function bindRun({
+  before,
+  after,
+  changes,
+  writesBefore,
+  writesAfter,
+  onlyCheckNeighbours,
+  overlapped,
+}: RunCircumstances): Binding {
   const onlyChecksWrite = (!writesBefore && !writesAfter) || onlyCheckNeighbours
   // What a script wrote before the check may be the check's input.
-  const isOwn = ({ output }: LineChange): boolean => output === 'named' || (output === 'plausible' && !overlapped && (writesBefore ? writesAfter && onlyCheckNeighbours : onlyChecksWrite))
+  const isOwn = ({ output }: LineChange): boolean =>
+    output === 'named' ||
+    (output === 'plausible' && !overlapped && (writesBefore ? writesAfter && onlyCheckNeighbours : onlyChecksWrite))
   const own = changes.filter(isOwn)
   const others = changes.filter((change) => !isOwn(change)).map(({ path }) => path)
-  const bound = (fingerprint: string): Binding =>
-    ({ fingerprint, ...(own.length > 0 && { ownOutputs: Object.fromEntries(own.map(({ path, hash }) => [path, hash])) }) })
+  const bound = (fingerprint: string): Binding => ({
+    fingerprint,
+    ...(own.length > 0 && { ownOutputs: Object.fromEntries(own.map(({ path, hash }) => [path, hash])) }),
+  })
 
   if (others.length === 0 && onlyChecksWrite) return bound(after)
-  if (others.length > 0 && (overlapped || (!writesBefore && !writesAfter))) return { unbound: `${listed(others)} changed while it ran` }
+  if (others.length > 0 && (overlapped || (!writesBefore && !writesAfter)))
+    return { unbound: `${listed(others)} changed while it ran` }
   if (!writesAfter) return bound(after)
   if (!writesBefore) return bound(before)
   return { unbound: 'the same command line may have changed files both before and after it' }

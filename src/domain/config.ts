@@ -9,17 +9,21 @@ const priceSchema = z.strictObject({
   pricePerMillionInput: z.number().nonnegative(),
   pricePerMillionCachedInput: z.number().nonnegative().optional(),
   pricePerMillionOutput: z.number().nonnegative(),
-  effectiveFrom: z.union([z.iso.date(), z.iso.datetime({ offset: true }), z.int()], 'expected a date such as 2026-01-31').optional(),
+  effectiveFrom: z
+    .union([z.iso.date(), z.iso.datetime({ offset: true }), z.int()], 'expected a date such as 2026-01-31')
+    .optional(),
   source: z.string().optional(),
 })
 
 export const configSchema = z.strictObject({
   gate: z.enum(['observe', 'verify', 'enforce']).default('observe'),
   storage: z.strictObject({ backend: z.enum(['auto', 'sqlite', 'json']).default('auto') }).prefault({}),
-  verification: z.strictObject({
-    commandTimeoutMs: positive.default(RUN_LIMITS.commandTimeoutMs),
-    maxCommandOutputBytes: positive.default(RUN_LIMITS.commandOutputBytes),
-  }).prefault({}),
+  verification: z
+    .strictObject({
+      commandTimeoutMs: positive.default(RUN_LIMITS.commandTimeoutMs),
+      maxCommandOutputBytes: positive.default(RUN_LIMITS.commandOutputBytes),
+    })
+    .prefault({}),
   findings: z.strictObject({ enabled: z.boolean().default(true), recallTokens: positive.default(600) }).prefault({}),
   contribution: z.strictObject({ enabled: z.boolean().default(false) }).prefault({}),
   retention: z.strictObject({ maxAgeDays: positive.optional() }).prefault({}),
@@ -32,7 +36,8 @@ export interface ConfigSource {
   settings: unknown
 }
 
-const isMap = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value)
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Later sources win. A bad setting is named and left out, so that it costs no other setting. */
 export function resolveConfig(sources: readonly ConfigSource[]): { config: Config; problems: string[] } {
@@ -42,7 +47,8 @@ export function resolveConfig(sources: readonly ConfigSource[]): { config: Confi
   const offer = (source: string, name: string, candidate: Record<string, unknown>): void => {
     const issue = configSchema.safeParse(candidate).error?.issues[0]
     if (!issue) accepted = candidate
-    else if (issue.code === 'unrecognized_keys' && issue.path.length < 2) problems.push(`${source}: there is no setting "${name}"; it is ignored.`)
+    else if (issue.code === 'unrecognized_keys' && issue.path.length < 2)
+      problems.push(`${source}: there is no setting "${name}"; it is ignored.`)
     else problems.push(`${source}: ${issue.path.join('.')}: ${issue.message}; the setting is ignored.`)
   }
 
@@ -56,10 +62,14 @@ export function resolveConfig(sources: readonly ConfigSource[]): { config: Confi
       const [group = name, dotted] = name.split(/\.(.*)/)
       const members = dotted === undefined ? value : { [dotted]: value }
       if (!isMap(members)) offer(source, name, { ...accepted, [name]: value })
-      else for (const [key, member] of Object.entries(members)) {
-        const siblings = accepted[group]
-        offer(source, `${group}.${key}`, { ...accepted, [group]: { ...(isMap(siblings) ? siblings : {}), [key]: member } })
-      }
+      else
+        for (const [key, member] of Object.entries(members)) {
+          const siblings = accepted[group]
+          offer(source, `${group}.${key}`, {
+            ...accepted,
+            [group]: { ...(isMap(siblings) ? siblings : {}), [key]: member },
+          })
+        }
     }
   }
   return { config: configSchema.parse(accepted), problems }

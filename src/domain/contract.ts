@@ -13,10 +13,20 @@ export const verificationPolicySchema = z.looseObject({
   allowedVerifierIds: z.array(z.string()),
 })
 
-export const privacyPolicySchema = z.looseObject({ dataEligibility: eligibilitySchema, exportAllowed: z.boolean(), contentIncluded: z.boolean() })
+export const privacyPolicySchema = z.looseObject({
+  dataEligibility: eligibilitySchema,
+  exportAllowed: z.boolean(),
+  contentIncluded: z.boolean(),
+})
 
 /** `changes` holds the keys of exactly what the person saw, so that a further change is not covered. */
-const waiverSchema = z.looseObject({ criterionId: criterionIdSchema, changes: z.array(z.string()), summary: z.string(), reason: z.string(), at: epochMs })
+const waiverSchema = z.looseObject({
+  criterionId: criterionIdSchema,
+  changes: z.array(z.string()),
+  summary: z.string(),
+  reason: z.string(),
+  at: epochMs,
+})
 export type Waiver = z.infer<typeof waiverSchema>
 
 const baselineSchema = z.looseObject({
@@ -74,4 +84,5 @@ export const contractSchema = z.looseObject({
 })
 export type Contract = z.infer<typeof contractSchema>
 
-export const isOpen = (contract: Contract): boolean => contract.baseline !== undefined && contract.closedAt === undefined
+export const isOpen = (contract: Contract): boolean =>
+  contract.baseline !== undefined && contract.closedAt === undefined

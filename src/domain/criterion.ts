@@ -19,17 +19,41 @@ const specificationSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({ kind: z.literal('file-exists'), path: z.string() }),
   z.looseObject({ kind: z.literal('file-absent'), path: z.string() }),
-  z.looseObject({ kind: z.literal('file-digest'), path: z.string(), algorithm: z.literal('sha256'), digest: z.string() }),
+  z.looseObject({
+    kind: z.literal('file-digest'),
+    path: z.string(),
+    algorithm: z.literal('sha256'),
+    digest: z.string(),
+  }),
   z.looseObject({ kind: z.literal('json-schema'), path: z.string(), schema: z.unknown() }),
-  z.looseObject({ kind: z.literal('git-scope'), allowedPrefixes: z.array(z.string()), forbiddenPrefixes: z.array(z.string()) }),
-  z.looseObject({ kind: z.literal('diagnostic-count'), command: z.string(), maxErrors: nat, maxWarnings: nat, commandDigest }),
+  z.looseObject({
+    kind: z.literal('git-scope'),
+    allowedPrefixes: z.array(z.string()),
+    forbiddenPrefixes: z.array(z.string()),
+  }),
+  z.looseObject({
+    kind: z.literal('diagnostic-count'),
+    command: z.string(),
+    maxErrors: nat,
+    maxWarnings: nat,
+    commandDigest,
+  }),
   z.looseObject({ kind: z.literal('manual'), prompt: z.string() }),
   z.looseObject({ kind: z.literal('custom'), providerId: z.string(), params: z.unknown().optional() }),
 ])
 export type Specification = z.infer<typeof specificationSchema>
 
 export const criterionKindSchema = z.enum([
-  'command-exit', 'test-report', 'file-exists', 'file-absent', 'file-digest', 'json-schema', 'git-scope', 'diagnostic-count', 'manual', 'custom',
+  'command-exit',
+  'test-report',
+  'file-exists',
+  'file-absent',
+  'file-digest',
+  'json-schema',
+  'git-scope',
+  'diagnostic-count',
+  'manual',
+  'custom',
 ])
 export const severitySchema = z.enum(['blocking', 'warning'])
 

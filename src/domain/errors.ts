@@ -1,11 +1,30 @@
 import * as z from 'zod'
 
 export const errorCodeSchema = z.enum([
-  'criterion-failed', 'evidence-missing', 'evidence-stale', 'evidence-conflict',
-  'verification-command-failed', 'verification-timeout', 'verification-output-limit',
-  'policy-denied', 'permission-denied', 'tool-error', 'model-error', 'max-tokens', 'turn-aborted', 'task-blocked',
-  'storage-error', 'schema-version-unsupported', 'dsh-version-unsupported', 'plugin-disposed', 'unknown',
-  'contract-not-found', 'contract-revision-conflict', 'criterion-not-found', 'invalid-input', 'export-approval-invalid',
+  'criterion-failed',
+  'evidence-missing',
+  'evidence-stale',
+  'evidence-conflict',
+  'verification-command-failed',
+  'verification-timeout',
+  'verification-output-limit',
+  'policy-denied',
+  'permission-denied',
+  'tool-error',
+  'model-error',
+  'max-tokens',
+  'turn-aborted',
+  'task-blocked',
+  'storage-error',
+  'schema-version-unsupported',
+  'dsh-version-unsupported',
+  'plugin-disposed',
+  'unknown',
+  'contract-not-found',
+  'contract-revision-conflict',
+  'criterion-not-found',
+  'invalid-input',
+  'export-approval-invalid',
 ])
 export type ErrorCode = z.infer<typeof errorCodeSchema>
 
@@ -26,11 +45,16 @@ export function toLedgerError(error: unknown): LedgerError {
 
 /** Trouble of the ledger itself, as opposed to a request that it declines. */
 export function isInfrastructureFault(error: LedgerError): boolean {
-  return ['storage-error', 'schema-version-unsupported', 'dsh-version-unsupported', 'plugin-disposed'].includes(error.code)
+  return ['storage-error', 'schema-version-unsupported', 'dsh-version-unsupported', 'plugin-disposed'].includes(
+    error.code,
+  )
 }
 
 export function describeIssues(error: z.ZodError): string {
-  return error.issues.slice(0, 3).map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ')
+  return error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ')
 }
 
 /** Parses what a person, a model or another plugin handed in. */

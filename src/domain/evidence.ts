@@ -7,7 +7,14 @@ import { epochMs, logRefSchema, nat, positive } from './primitives.ts'
 export const strengthSchema = z.enum(['strong', 'medium', 'weak'])
 export type Strength = z.infer<typeof strengthSchema>
 
-export const sensitivitySchema = z.enum(['public', 'internal', 'confidential', 'secret', 'personal-data', 'unknown-sensitive'])
+export const sensitivitySchema = z.enum([
+  'public',
+  'internal',
+  'confidential',
+  'secret',
+  'personal-data',
+  'unknown-sensitive',
+])
 export type Sensitivity = z.infer<typeof sensitivitySchema>
 
 export const evidenceSourceSchema = z.enum(['session-event', 'user', 'verifier', 'feedback', 'token-meter', 'import'])

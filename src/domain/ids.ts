@@ -22,13 +22,20 @@ export const digestOf = (value: unknown): string => sha256(stableStringify(value
 
 const shortDigest = (parts: unknown[]): string => digestOf(parts).slice(0, 16)
 
-export const contractIdOf = (sessionId: string, seed: unknown): ContractId => `olc-${shortDigest([sessionId, seed])}` as ContractId
+export const contractIdOf = (sessionId: string, seed: unknown): ContractId =>
+  `olc-${shortDigest([sessionId, seed])}` as ContractId
 export const criterionIdOf = (content: unknown): CriterionId => `olcr-${shortDigest([content])}` as CriterionId
-export const runIdOf = (contractId: ContractId, seed: unknown): RunId => `olr-${shortDigest([contractId, seed])}` as RunId
-export const exportIdOf = (contractId: ContractId, seed: unknown): ExportId => `olx-${shortDigest([contractId, seed])}` as ExportId
+export const runIdOf = (contractId: ContractId, seed: unknown): RunId =>
+  `olr-${shortDigest([contractId, seed])}` as RunId
+export const exportIdOf = (contractId: ContractId, seed: unknown): ExportId =>
+  `olx-${shortDigest([contractId, seed])}` as ExportId
 
 /** A fact that names its origin is identified by it, so that a result seen live and again in the log is one row. */
-export function evidenceIdOf(contractId: ContractId, criterionId: CriterionId | undefined, fact: { kind: string; origin?: unknown }): EvidenceId {
+export function evidenceIdOf(
+  contractId: ContractId,
+  criterionId: CriterionId | undefined,
+  fact: { kind: string; origin?: unknown },
+): EvidenceId {
   return `ole-${digestOf([contractId, criterionId ?? '', fact.origin ?? fact])}` as EvidenceId
 }
 

@@ -20,13 +20,17 @@ type Row = Reading & { evidence: Evidence }
 const PAST = { pass: 'passed', fail: 'failed', unknown: 'ran' } as const
 
 export function nameOf({ specification, description }: Criterion): string {
-  return typeof specification.command === 'string' ? `\`${oneLine(specification.command, 80)}\`` : `"${oneLine(description, 80)}"`
+  return typeof specification.command === 'string'
+    ? `\`${oneLine(specification.command, 80)}\``
+    : `"${oneLine(description, 80)}"`
 }
 
 /** The rows that speak of the criterion, oldest first. */
 export function readingsOf(criterion: Criterion, evidence: readonly Evidence[]): Row[] {
   const isManual = criterion.kind === 'manual'
-  const own = evidence.filter((row) => row.criterionId === criterion.id || (isManual && row.criterionId === undefined && row.source === 'user'))
+  const own = evidence.filter(
+    (row) => row.criterionId === criterion.id || (isManual && row.criterionId === undefined && row.source === 'user'),
+  )
   const replaced = ({ checkRun }: Evidence, index: number): boolean =>
     checkRun?.job !== undefined && own.findLastIndex((row) => row.checkRun?.job === checkRun.job) !== index
   return own.flatMap((row, index) => {
@@ -40,7 +44,8 @@ function staleness(criterion: Criterion, { outcome, evidence }: Row, moment: Mom
   const event = `${nameOf(criterion)} ${criterion.kind === 'manual' ? 'was decided' : PAST[outcome]}`
   const { fingerprint, recordedOn, unbound } = evidence.workspaceState
   const { maxAgeMs, invalidateOnWorkspaceChange } = criterion.freshness
-  if (maxAgeMs !== undefined && moment.now - evidence.observedAt > maxAgeMs) return `${event} more than ${maxAgeMs / 1000} s ago, which is too old`
+  if (maxAgeMs !== undefined && moment.now - evidence.observedAt > maxAgeMs)
+    return `${event} more than ${maxAgeMs / 1000} s ago, which is too old`
   if (recordedOn !== undefined && outcome !== 'fail') return `${event}, but ${unbound}`
   if (!invalidateOnWorkspaceChange || !moment.hasWorkspace) return undefined
   const content = fingerprint ?? recordedOn
@@ -68,22 +73,39 @@ function nextStep({ kind }: Criterion, again: boolean): string {
 function undecided(criterion: Criterion, last: Row | undefined, moment: Moment): { code: ErrorCode; note: string } {
   const name = nameOf(criterion)
   if (!last) {
-    const state = { manual: 'awaits a person\'s decision', custom: 'has no answer yet' }[criterion.kind as string] ?? 'has not been run'
+    const state =
+      { manual: "awaits a person's decision", custom: 'has no answer yet' }[criterion.kind as string] ??
+      'has not been run'
     return { code: 'evidence-missing', note: `${name} ${state}. ${nextStep(criterion, false)}` }
   }
   const stale = staleness(criterion, last, moment)
-  if (stale) return { code: 'evidence-stale', note: `${sentence(stale)} ${moment.problem ? '' : nextStep(criterion, true)}`.trim() }
+  if (stale)
+    return {
+      code: 'evidence-stale',
+      note: `${sentence(stale)} ${moment.problem ? '' : nextStep(criterion, true)}`.trim(),
+    }
   const { checkRun } = last.evidence
-  if (checkRun?.errorCode) return { code: checkRun.errorCode, note: `${name} gave no result (${checkRun.errorCode}): ${sentence(last.reason)}` }
-  if (last.outcome === 'pass') return { code: 'evidence-missing', note: `${name} passed only in part: ${sentence(last.reason)} Run all of it.` }
-  return { code: 'evidence-missing', note: `${name} gave no clear result: ${sentence(last.reason)}${checkRun ? ' Run it again, on its own.' : ''}` }
+  if (checkRun?.errorCode)
+    return {
+      code: checkRun.errorCode,
+      note: `${name} gave no result (${checkRun.errorCode}): ${sentence(last.reason)}`,
+    }
+  if (last.outcome === 'pass')
+    return { code: 'evidence-missing', note: `${name} passed only in part: ${sentence(last.reason)} Run all of it.` }
+  return {
+    code: 'evidence-missing',
+    note: `${name} gave no clear result: ${sentence(last.reason)}${checkRun ? ' Run it again, on its own.' : ''}`,
+  }
 }
 
 /** A failure after a clean run shows both totals, so that no summary can pass the rest off as the whole. */
 function totals(rows: readonly Row[], failure: Row): string {
   const { passed, narrowed } = failure.evidence.checkRun ?? {}
-  const clean = rows.findLast(({ outcome, evidence }) => outcome === 'pass' && !evidence.checkRun?.narrowed)?.evidence.checkRun?.passed
-  return passed === undefined || narrowed || clean === undefined || clean === passed ? '' : `; ${passed} pass now, and ${clean} did earlier`
+  const clean = rows.findLast(({ outcome, evidence }) => outcome === 'pass' && !evidence.checkRun?.narrowed)?.evidence
+    .checkRun?.passed
+  return passed === undefined || narrowed || clean === undefined || clean === passed
+    ? ''
+    : `; ${passed} pass now, and ${clean} did earlier`
 }
 
 /** Judges a criterion that only recorded evidence can decide: a command, a person's decision or another plugin's verifier. */
@@ -94,27 +116,50 @@ export function judgeEvidence(criterion: Criterion, evidence: readonly Evidence[
   let deciding: Row[] = []
   for (const row of fresh) {
     // A narrowed run can fail the check but never pass it, and a run without a result leaves earlier ones standing.
-    if (row.evidence.checkRun && (row.outcome === 'unknown' || (row.outcome === 'pass' && row.evidence.checkRun.narrowed))) continue
+    if (
+      row.evidence.checkRun &&
+      (row.outcome === 'unknown' || (row.outcome === 'pass' && row.evidence.checkRun.narrowed))
+    )
+      continue
     const previous = deciding.at(-1)
     deciding = previous && startsAnew(previous.evidence, row.evidence, moment) ? [row] : [...deciding, row]
   }
 
   const ids = (some: readonly Row[]): CriterionResult['evidenceIds'] => some.map((row) => row.evidence.id)
-  const base = { criterionId: criterion.id, evidenceIds: ids(deciding), staleEvidenceIds: ids(rows.filter((row) => !fresh.includes(row))), conflict: false }
+  const base = {
+    criterionId: criterion.id,
+    evidenceIds: ids(deciding),
+    staleEvidenceIds: ids(rows.filter((row) => !fresh.includes(row))),
+    conflict: false,
+  }
   const name = nameOf(criterion)
   const last = deciding.at(-1)
   const { fact } = rows.at(-1)?.evidence ?? {}
 
-  if (fact?.kind === 'user-confirmation' && fact.disposition === 'abandoned') return { ...base, status: 'not-applicable', note: `${name}: the task was abandoned.` }
-  if (!last || last.outcome === 'unknown') return { ...base, status: 'unknown', ...undecided(criterion, rows.at(-1), moment) }
+  if (fact?.kind === 'user-confirmation' && fact.disposition === 'abandoned')
+    return { ...base, status: 'not-applicable', note: `${name}: the task was abandoned.` }
+  if (!last || last.outcome === 'unknown')
+    return { ...base, status: 'unknown', ...undecided(criterion, rows.at(-1), moment) }
   if (deciding.some(({ outcome }) => outcome !== last.outcome)) {
     const note = `${name} both passed and failed on the same code. Find the flaky test, or settle it with \`verify --run\`.`
     return { ...base, status: 'unknown', conflict: true, code: 'evidence-conflict', note }
   }
   if (last.outcome === 'fail') {
     const step = last.evidence.checkRun ? ' Fix it and run it again.' : ''
-    return { ...base, status: 'fail', code: 'criterion-failed', note: `${name}: ${sentence(last.reason + totals(rows, last))}${step}` }
+    return {
+      ...base,
+      status: 'fail',
+      code: 'criterion-failed',
+      note: `${name}: ${sentence(last.reason + totals(rows, last))}${step}`,
+    }
   }
-  const best = (['strong', 'medium', 'weak'] as const).find((level) => deciding.some((row) => row.evidence.strength === level))
-  return { ...base, status: 'pass', strength: best === 'strong' && criterion.addedBy === 'agent' ? 'medium' : best, note: `${name}: ${sentence(last.reason)}` }
+  const best = (['strong', 'medium', 'weak'] as const).find((level) =>
+    deciding.some((row) => row.evidence.strength === level),
+  )
+  return {
+    ...base,
+    status: 'pass',
+    strength: best === 'strong' && criterion.addedBy === 'agent' ? 'medium' : best,
+    note: `${name}: ${sentence(last.reason)}`,
+  }
 }

@@ -22,11 +22,12 @@ interface Logged {
 }
 
 /** One event of a session log that matters to the ledger, as plain data. */
-export type Observation = Logged & (
-  | { kind: 'person-message' }
-  | { kind: 'fact'; fact: FactOf<'usage' | 'turn' | 'feedback'> }
-  /** `text` is what the model was shown. */
-  | { kind: 'shell-result'; call: ShellCall; text: string; isError: boolean }
-  /** The result of another tool that may write. */
-  | { kind: 'write' }
-)
+export type Observation = Logged &
+  (
+    | { kind: 'person-message' }
+    | { kind: 'fact'; fact: FactOf<'usage' | 'turn' | 'feedback'> }
+    /** `text` is what the model was shown. */
+    | { kind: 'shell-result'; call: ShellCall; text: string; isError: boolean }
+    /** The result of another tool that may write. */
+    | { kind: 'write' }
+  )

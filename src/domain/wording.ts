@@ -1,4 +1,5 @@
-export const plural = (count: number, noun: string): string => `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
 
 /** "a", "a and b", or "a, b and 3 more". */
 export function listed(items: readonly string[], most = 3): string {
@@ -21,7 +22,13 @@ function editDistance(a: string, b: string): number {
   for (let i = 1; i <= a.length; i++) {
     const row = [i]
     for (let j = 1; j <= b.length; j++) {
-      row.push(Math.min((previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, (previous[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1)))
+      row.push(
+        Math.min(
+          (previous[j] ?? 0) + 1,
+          (row[j - 1] ?? 0) + 1,
+          (previous[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1),
+        ),
+      )
     }
     previous = row
   }
@@ -30,6 +37,8 @@ function editDistance(a: string, b: string): number {
 
 /** A sentence with a leading space, or nothing. */
 export function didYouMean(typed: string, known: readonly string[]): string {
-  const [nearest] = known.map((name) => ({ name, distance: editDistance(typed.slice(0, 60).toLowerCase(), name.toLowerCase()) })).sort((a, b) => a.distance - b.distance)
+  const [nearest] = known
+    .map((name) => ({ name, distance: editDistance(typed.slice(0, 60).toLowerCase(), name.toLowerCase()) }))
+    .sort((a, b) => a.distance - b.distance)
   return nearest && nearest.distance <= 2 ? ` Did you mean ${nearest.name}?` : ''
 }

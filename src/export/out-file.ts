@@ -17,7 +17,13 @@ export interface OutFile extends UserPath {
   overwrite?: boolean
 }
 
-const CODES: Record<string, LedgerError['code']> = { EACCES: 'permission-denied', EPERM: 'permission-denied', EROFS: 'permission-denied', ENOSPC: 'storage-error', EIO: 'storage-error' }
+const CODES: Record<string, LedgerError['code']> = {
+  EACCES: 'permission-denied',
+  EPERM: 'permission-denied',
+  EROFS: 'permission-denied',
+  ENOSPC: 'storage-error',
+  EIO: 'storage-error',
+}
 
 /** Turns a system error in `work` into one that names the path as typed. */
 export async function atPath<T>({ label }: UserPath, work: () => T | Promise<T>): Promise<T> {
@@ -29,19 +35,28 @@ export async function atPath<T>({ label }: UserPath, work: () => T | Promise<T>)
   }
 }
 
-const taken = ({ label }: OutFile): LedgerError => new LedgerError('invalid-input', `${label} exists. Choose another name, or add --overwrite.`)
+const taken = ({ label }: OutFile): LedgerError =>
+  new LedgerError('invalid-input', `${label} exists. Choose another name, or add --overwrite.`)
 
-export const requireFree = (out: OutFile): Promise<void> => atPath(out, () => {
-  const stats = statSync(out.path, { throwIfNoEntry: false })
-  if (stats && !stats.isFile()) throw new LedgerError('invalid-input', `${out.label} is ${stats.isDirectory() ? 'a folder' : 'no regular file'}. Name a file.`)
-  if (stats && !out.overwrite) throw taken(out)
-})
+export const requireFree = (out: OutFile): Promise<void> =>
+  atPath(out, () => {
+    const stats = statSync(out.path, { throwIfNoEntry: false })
+    if (stats && !stats.isFile())
+      throw new LedgerError(
+        'invalid-input',
+        `${out.label} is ${stats.isDirectory() ? 'a folder' : 'no regular file'}. Name a file.`,
+      )
+    if (stats && !out.overwrite) throw taken(out)
+  })
 
 /** Gives `work` an unused name beside `target`, and removes whatever it leaves there. */
 export function withDraft<T>(target: UserPath, work: (draft: string) => Promise<T>): Promise<T> {
   return atPath(target, async () => {
     await mkdir(dirname(target.path), { recursive: true })
-    const draft = join(dirname(target.path), `.${basename(target.path).slice(0, 40)}.${randomBytes(4).toString('hex')}.draft`)
+    const draft = join(
+      dirname(target.path),
+      `.${basename(target.path).slice(0, 40)}.${randomBytes(4).toString('hex')}.draft`,
+    )
     try {
       return await work(draft)
     } finally {
@@ -51,7 +66,10 @@ export function withDraft<T>(target: UserPath, work: (draft: string) => Promise<
 }
 
 /** Creates a private file, lets `fill` append to it, and flushes it. */
-export async function fillFile<T>(path: string, fill: (append: (text: string) => Promise<void>) => Promise<T>): Promise<T> {
+export async function fillFile<T>(
+  path: string,
+  fill: (append: (text: string) => Promise<void>) => Promise<T>,
+): Promise<T> {
   const handle = await open(path, 'wx', 0o600)
   try {
     const result = await fill((text) => handle.appendFile(text))

@@ -15,4 +15,5 @@ export interface PastTask {
 export const isTrainingCandidate = ({ labelStrength, results }: Verdict): boolean =>
   (labelStrength === 'strong' || labelStrength === 'medium') && !results.some(({ conflict }) => conflict)
 
-export const zeroCounts = <Key extends string>(keys: readonly Key[]): Record<Key, number> => Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>
+export const zeroCounts = <Key extends string>(keys: readonly Key[]): Record<Key, number> =>
+  Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>

@@ -3,11 +3,21 @@ import { plural } from '../domain/wording.ts'
 import { VERDICTS, type Group, type Report } from './report.ts'
 import { escaped, legend, rankedBars, verdictBar, weeklyChart } from './report-charts.ts'
 import { REPORT_STYLE } from './report-style.ts'
-import { costNote, dispositionCells, groupCells, headline, moneyText, number, share, type Cells } from './report-tables.ts'
+import {
+  costNote,
+  dispositionCells,
+  groupCells,
+  headline,
+  moneyText,
+  number,
+  share,
+  type Cells,
+} from './report-tables.ts'
 import { CAUSES } from './undecided.ts'
 
 const section = (title: string, content: string): string => `<section><h2>${title}</h2>${content}</section>`
-const figure = (label: string, value: string, detail: string): string => `<div class="figure"><span>${label}</span><b>${escaped(value)}</b><small>${detail}</small></div>`
+const figure = (label: string, value: string, detail: string): string =>
+  `<div class="figure"><span>${label}</span><b>${escaped(value)}</b><small>${detail}</small></div>`
 const note = (text: string): string => (text ? `<p class="note">${text}</p>` : '')
 
 function table([heading = [], ...rows]: Cells, groups?: readonly Group[]): string {
@@ -24,8 +34,16 @@ function keyFigures(report: Report): string {
   const judged = tasks - verdicts['not-run']
   return `<div class="figures">${[
     figure('Passed', share(verdicts.passed, judged), `${number(verdicts.passed)} of ${number(judged)} judged`),
-    figure('Passed, but rejected', share(passedButRejected, verdicts.passed), `${number(passedButRejected)} of ${number(verdicts.passed)} passed`),
-    figure('Failed, but accepted', share(failedButAccepted, verdicts.failed), `${number(failedButAccepted)} of ${number(verdicts.failed)} failed`),
+    figure(
+      'Passed, but rejected',
+      share(passedButRejected, verdicts.passed),
+      `${number(passedButRejected)} of ${number(verdicts.passed)} passed`,
+    ),
+    figure(
+      'Failed, but accepted',
+      share(failedButAccepted, verdicts.failed),
+      `${number(failedButAccepted)} of ${number(verdicts.failed)} failed`,
+    ),
     figure('Tokens a passed task', number(report.tokensPerPassedTask), `${number(report.totalTokens)} in all tasks`),
     report.money.length > 0 ? figure('Cost', moneyText(report), 'by your price table') : '',
   ].join('')}</div>`
@@ -33,17 +51,45 @@ function keyFigures(report: Report): string {
 
 function body(report: Report): string[] {
   const { byWeek, inconclusiveReasons: reasons, thumbs } = report
-  const grouped = (title: string, groups: readonly Group[]): string => section(`By ${title.toLowerCase()}`, table(groupCells(title, groups, report), groups))
+  const grouped = (title: string, groups: readonly Group[]): string =>
+    section(`By ${title.toLowerCase()}`, table(groupCells(title, groups, report), groups))
   return [
     `<header><h1>Outcome report</h1><p>${headline(report)}</p>${verdictBar(report)}${legend()}</header>`,
     keyFigures(report),
     '<div class="pair">',
-    section('Tasks by week', weeklyChart('Tasks by week', byWeek, ({ verdicts }) => VERDICTS.map((style) => ({ style, value: verdicts[style] })), headline)),
-    section('Tokens a passed task, by week', weeklyChart('Tokens a passed task, by week', byWeek,
-      (week) => [{ style: 'tokens', value: week.tokensPerPassedTask ?? 0 }], (week) => `${number(week.tokensPerPassedTask)} over ${plural(week.verdicts.passed, 'task')}`)),
-    section('What people decided', table(dispositionCells(report))
-      + note(thumbs.positive + thumbs.negative > 0 ? `Replies rated: ${number(thumbs.positive)} up, ${number(thumbs.negative)} down.` : '')),
-    section('Why tasks were inconclusive', reasons.length > 0 ? rankedBars(reasons.map(({ reason, tasks }) => ({ label: CAUSES[reason], value: tasks }))) : note('None was.')),
+    section(
+      'Tasks by week',
+      weeklyChart(
+        'Tasks by week',
+        byWeek,
+        ({ verdicts }) => VERDICTS.map((style) => ({ style, value: verdicts[style] })),
+        headline,
+      ),
+    ),
+    section(
+      'Tokens a passed task, by week',
+      weeklyChart(
+        'Tokens a passed task, by week',
+        byWeek,
+        (week) => [{ style: 'tokens', value: week.tokensPerPassedTask ?? 0 }],
+        (week) => `${number(week.tokensPerPassedTask)} over ${plural(week.verdicts.passed, 'task')}`,
+      ),
+    ),
+    section(
+      'What people decided',
+      table(dispositionCells(report)) +
+        note(
+          thumbs.positive + thumbs.negative > 0
+            ? `Replies rated: ${number(thumbs.positive)} up, ${number(thumbs.negative)} down.`
+            : '',
+        ),
+    ),
+    section(
+      'Why tasks were inconclusive',
+      reasons.length > 0
+        ? rankedBars(reasons.map(({ reason, tasks }) => ({ label: CAUSES[reason], value: tasks })))
+        : note('None was.'),
+    ),
     '</div>',
     grouped('Project', report.byProject),
     grouped('Model', report.byModel),

@@ -41,10 +41,15 @@ export const dayOf = (time: number): string => new Date(time).toISOString().slic
 
 const count = <Key>(counts: Map<Key, number>, key: Key, by = 1): unknown => counts.set(key, (counts.get(key) ?? 0) + by)
 
-interface Spending { tokens: number; prices: (Money | undefined)[] }
+interface Spending {
+  tokens: number
+  prices: (Money | undefined)[]
+}
 
 class Tally {
-  readonly matrix = Object.fromEntries(VERDICTS.map((status) => [status, zeroCounts(dispositionStatusSchema.options)])) as Report['dispositionsByVerdict']
+  readonly matrix = Object.fromEntries(
+    VERDICTS.map((status) => [status, zeroCounts(dispositionStatusSchema.options)]),
+  ) as Report['dispositionsByVerdict']
   readonly #tokens = zeroCounts(VERDICTS)
   readonly #money = new Map<string, number>()
   #unpricedCalls = 0
@@ -61,11 +66,15 @@ class Tally {
   figures(): Figures {
     const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0)
     const { matrix } = this
-    const verdicts = Object.fromEntries(VERDICTS.map((status) => [status, sum(Object.values(matrix[status]))])) as Figures['verdicts']
+    const verdicts = Object.fromEntries(
+      VERDICTS.map((status) => [status, sum(Object.values(matrix[status]))]),
+    ) as Figures['verdicts']
     return {
       tasks: sum(Object.values(verdicts)),
       verdicts,
-      dispositions: Object.fromEntries(dispositionStatusSchema.options.map((each) => [each, sum(VERDICTS.map((status) => matrix[status][each]))])) as Figures['dispositions'],
+      dispositions: Object.fromEntries(
+        dispositionStatusSchema.options.map((each) => [each, sum(VERDICTS.map((status) => matrix[status][each]))]),
+      ) as Figures['dispositions'],
       passedButRejected: matrix.passed.rejected,
       failedButAccepted: matrix.failed.accepted,
       totalTokens: sum(Object.values(this.#tokens)),
@@ -78,42 +87,70 @@ class Tally {
 
 /** A task counts under the model that used most of its tokens. */
 function mainModel(evidence: readonly Evidence[]): string {
-  const byModel = Map.groupBy(evidence.filter(({ fact }) => fact.kind === 'usage'), ({ fact }) => (fact.model as string | undefined) ?? '')
-  return Array.from(byModel, ([model, rows]) => ({ model, tokens: costOf(rows).totalTokens })).sort((a, b) => b.tokens - a.tokens)[0]?.model ?? ''
+  const byModel = Map.groupBy(
+    evidence.filter(({ fact }) => fact.kind === 'usage'),
+    ({ fact }) => (fact.model as string | undefined) ?? '',
+  )
+  return (
+    Array.from(byModel, ([model, rows]) => ({ model, tokens: costOf(rows).totalTokens })).sort(
+      (a, b) => b.tokens - a.tokens,
+    )[0]?.model ?? ''
+  )
 }
 
 /** A remote stays whole. Of a path only the last part is shown, since a report may be passed on. */
-const shownName = (key: string): string => scrub(/^(?:[/\\]|[A-Za-z]:)/.test(key) ? key.split(/[/\\]/).findLast(Boolean) ?? '' : key, '').text || '(none)'
+const shownName = (key: string): string =>
+  scrub(/^(?:[/\\]|[A-Za-z]:)/.test(key) ? (key.split(/[/\\]/).findLast(Boolean) ?? '') : key, '').text || '(none)'
 
 function namedGroups(tallies: Map<string, Tally>): Group[] {
   const uses = new Map<string, number>()
-  return Array.from(tallies, ([key, tally]) => ({ name: shownName(key), ...tally.figures() })).sort((a, b) => b.tasks - a.tasks).map((group) => {
-    count(uses, group.name)
-    return uses.get(group.name) === 1 ? group : { ...group, name: `${group.name} (${uses.get(group.name)})` }
-  })
+  return Array.from(tallies, ([key, tally]) => ({ name: shownName(key), ...tally.figures() }))
+    .sort((a, b) => b.tasks - a.tasks)
+    .map((group) => {
+      count(uses, group.name)
+      return uses.get(group.name) === 1 ? group : { ...group, name: `${group.name} (${uses.get(group.name)})` }
+    })
 }
 
 /** Adds tasks up one by one, and keeps none of them. */
-export async function buildReport(pages: AsyncIterable<PastTask[]> | Iterable<PastTask[]>, price: Pricer): Promise<Report> {
+export async function buildReport(
+  pages: AsyncIterable<PastTask[]> | Iterable<PastTask[]>,
+  price: Pricer,
+): Promise<Report> {
   const all = new Tally()
   const [projects, models, weeks] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<string, Tally>()]
   const causes = new Map<Cause, number>()
   const thumbs = { positive: 0, negative: 0 }
 
-  for await (const page of pages) for (const task of page) {
-    const { contract: { scope, createdAt }, evidence } = task
-    const spending = { tokens: costOf(evidence).totalTokens, prices: evidence.flatMap(({ fact, observedAt }) => (fact.kind === 'usage' ? [price(fact, observedAt)] : [])) }
-    const monday = dayOf(createdAt - (createdAt + WEEK_MS - FIRST_MONDAY_MS) % WEEK_MS)
-    all.add(task, spending)
-    for (const [tallies, key] of [[projects, scope.project ?? scope.workspaceRoot], [models, mainModel(evidence)], [weeks, monday]] as const) {
-      if (!tallies.has(key)) tallies.set(key, new Tally())
-      tallies.get(key)?.add(task, spending)
+  for await (const page of pages)
+    for (const task of page) {
+      const {
+        contract: { scope, createdAt },
+        evidence,
+      } = task
+      const spending = {
+        tokens: costOf(evidence).totalTokens,
+        prices: evidence.flatMap(({ fact, observedAt }) => (fact.kind === 'usage' ? [price(fact, observedAt)] : [])),
+      }
+      const monday = dayOf(createdAt - ((createdAt + WEEK_MS - FIRST_MONDAY_MS) % WEEK_MS))
+      all.add(task, spending)
+      for (const [tallies, key] of [
+        [projects, scope.project ?? scope.workspaceRoot],
+        [models, mainModel(evidence)],
+        [weeks, monday],
+      ] as const) {
+        if (!tallies.has(key)) tallies.set(key, new Tally())
+        tallies.get(key)?.add(task, spending)
+      }
+      if (task.verdict.status === 'inconclusive') count(causes, causeOf(task))
+      // A thumb can be changed or taken back: the last row about a message stands.
+      const ratings = new Map(
+        evidence.flatMap(({ fact }) =>
+          fact.kind === 'feedback' && fact.messageId ? [[fact.messageId, fact.rating] as const] : [],
+        ),
+      )
+      for (const rating of ratings.values()) if (rating) thumbs[rating]++
     }
-    if (task.verdict.status === 'inconclusive') count(causes, causeOf(task))
-    // A thumb can be changed or taken back: the last row about a message stands.
-    const ratings = new Map(evidence.flatMap(({ fact }) => (fact.kind === 'feedback' && fact.messageId ? [[fact.messageId, fact.rating] as const] : [])))
-    for (const rating of ratings.values()) if (rating) thumbs[rating]++
-  }
 
   return {
     ...all.figures(),
@@ -122,6 +159,8 @@ export async function buildReport(pages: AsyncIterable<PastTask[]> | Iterable<Pa
     thumbs,
     byProject: namedGroups(projects),
     byModel: namedGroups(models),
-    byWeek: Array.from(weeks, ([name, tally]) => ({ name, ...tally.figures() })).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    byWeek: Array.from(weeks, ([name, tally]) => ({ name, ...tally.figures() })).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    ),
   }
 }

@@ -14,49 +14,72 @@ export const REDACTION_VERSION = 'outcome-loop.redact.v1'
 const id = z.string().min(1)
 
 /** One line of an export. The order of the keys here is their order in the file. */
-export const exportRecordSchema = z.strictObject({
-  schema_version: z.literal(EXPORT_FORMAT),
-  record_id: id,
-  task: z.strictObject({
-    contract_id: id,
-    goal_ref: z.strictObject({ session_id: z.string(), seq: nat }).nullable(),
-    goal_digest: z.string(),
-    criteria: z.array(z.strictObject({ id, description: z.string(), kind: criterionKindSchema, required: z.boolean(), severity: severitySchema })),
-  }),
-  trajectory: z.strictObject({
-    session_id: z.string(),
-    seq_start: nat,
-    seq_end: nat,
-    model_routes: z.array(z.strictObject({ provider: z.string(), model: z.string() })),
-  }),
-  verification: z.strictObject({
-    status: runStatusSchema,
-    criteria: z.array(z.strictObject({
-      criterion_id: id,
-      status: criterionStatusSchema,
-      evidence_count: nat,
-      stale_count: nat,
-      conflict: z.boolean(),
-      note: z.string().nullable(),
-    })),
-    label_strength: labelStrengthSchema,
-  }),
-  user_disposition: z.strictObject({ status: dispositionStatusSchema, revision: nat, updated_at: epochMs }),
-  cost: z.strictObject({
-    usage_kind: z.enum(['exact', 'estimate', 'unknown']),
-    input_tokens: nat.nullable(),
-    output_tokens: nat.nullable(),
-    total_tokens: nat.nullable(),
-    calls: nat,
-  }),
-  privacy: z.strictObject({ content_included: z.literal(false), redaction_version: z.string(), license: eligibilitySchema }),
-  lineage: z.strictObject({ outcome_loop_version: z.string(), dsh_version: z.string().nullable(), config_digest: z.string() }),
-}).meta({ title: EXPORT_FORMAT, description: 'One line of an export: a task, its verdict and its cost.' })
+export const exportRecordSchema = z
+  .strictObject({
+    schema_version: z.literal(EXPORT_FORMAT),
+    record_id: id,
+    task: z.strictObject({
+      contract_id: id,
+      goal_ref: z.strictObject({ session_id: z.string(), seq: nat }).nullable(),
+      goal_digest: z.string(),
+      criteria: z.array(
+        z.strictObject({
+          id,
+          description: z.string(),
+          kind: criterionKindSchema,
+          required: z.boolean(),
+          severity: severitySchema,
+        }),
+      ),
+    }),
+    trajectory: z.strictObject({
+      session_id: z.string(),
+      seq_start: nat,
+      seq_end: nat,
+      model_routes: z.array(z.strictObject({ provider: z.string(), model: z.string() })),
+    }),
+    verification: z.strictObject({
+      status: runStatusSchema,
+      criteria: z.array(
+        z.strictObject({
+          criterion_id: id,
+          status: criterionStatusSchema,
+          evidence_count: nat,
+          stale_count: nat,
+          conflict: z.boolean(),
+          note: z.string().nullable(),
+        }),
+      ),
+      label_strength: labelStrengthSchema,
+    }),
+    user_disposition: z.strictObject({ status: dispositionStatusSchema, revision: nat, updated_at: epochMs }),
+    cost: z.strictObject({
+      usage_kind: z.enum(['exact', 'estimate', 'unknown']),
+      input_tokens: nat.nullable(),
+      output_tokens: nat.nullable(),
+      total_tokens: nat.nullable(),
+      calls: nat,
+    }),
+    privacy: z.strictObject({
+      content_included: z.literal(false),
+      redaction_version: z.string(),
+      license: eligibilitySchema,
+    }),
+    lineage: z.strictObject({
+      outcome_loop_version: z.string(),
+      dsh_version: z.string().nullable(),
+      config_digest: z.string(),
+    }),
+  })
+  .meta({ title: EXPORT_FORMAT, description: 'One line of an export: a task, its verdict and its cost.' })
 export type ExportRecord = z.infer<typeof exportRecordSchema>
 
 /** v1 lists three of the groups member by member. */
 export const FIELD_MANIFEST: readonly string[] = Object.entries(exportRecordSchema.shape).flatMap(([name, field]) =>
-  (['task', 'trajectory', 'verification'].includes(name) ? Object.keys((field as z.ZodObject).shape).map((member) => `${name}.${member}`) : name))
+  ['task', 'trajectory', 'verification'].includes(name)
+    ? Object.keys((field as z.ZodObject).shape).map((member) => `${name}.${member}`)
+    : name,
+)
 
 export const exportJsonSchema = (): object => z.toJSONSchema(exportRecordSchema)
 

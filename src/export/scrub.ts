@@ -15,18 +15,28 @@ const RULES = [
   {
     rule: 'inline script',
     class: 'code',
-    pattern: new RegExp(String.raw`(\b(?:node|bun|deno|tsx|python[\d.]*|ruby|perl|php|Rscript)(?: --?[\w=-]+){0,8}? (?:-[a-z]?[ecpr]|--eval|--print|eval)[ =])(?:${QUOTED})`, 'g'),
+    pattern: new RegExp(
+      String.raw`(\b(?:node|bun|deno|tsx|python[\d.]*|ruby|perl|php|Rscript)(?: --?[\w=-]+){0,8}? (?:-[a-z]?[ecpr]|--eval|--print|eval)[ =])(?:${QUOTED})`,
+      'g',
+    ),
   },
   { rule: 'further lines', class: 'code', pattern: /(\S[ \t]*)[\r\n]\s*\S[^]*/g },
   // The common rule ends a path at its first space.
-  { rule: 'absolute path', class: 'path', pattern: /((?<!\w)["'“`])(?:~?\/|[A-Za-z]:[\\/])[^\s"'”`]+(?: [^\s"'”`/\\]+){1,4}[/\\][^"'”`]*/g },
+  {
+    rule: 'absolute path',
+    class: 'path',
+    pattern: /((?<!\w)["'“`])(?:~?\/|[A-Za-z]:[\\/])[^\s"'”`]+(?: [^\s"'”`/\\]+){1,4}[/\\][^"'”`]*/g,
+  },
   { rule: 'absolute path', class: 'path', pattern: /((?<!\S)-[A-Za-z]|:-)\/[^\s"'`,;)]+/g },
 ] as const
 
 /** Paths inside the workspace keep their meaning without naming the machine. */
 export function withoutRoot(text: string, root: string): string {
   if (root.length < 2 || !text.includes(root)) return text
-  const whole = new RegExp(String.raw`(?<![\w./]{2})${root.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\w-]|\.\w)`, 'g')
+  const whole = new RegExp(
+    String.raw`(?<![\w./]{2})${root.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\w-]|\.\w)`,
+    'g',
+  )
   return text.replace(whole, '.')
 }
 

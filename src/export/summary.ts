@@ -22,8 +22,14 @@ export class Summary {
   }
 
   text(about: Pick<ContributionSummary, 'contract_id' | 'record_count' | 'sensitivity'>): string {
-    const status = runStatusSchema.options.find((each) => this.#verification.by_status[each] === about.record_count) ?? 'mixed'
-    const summary: ContributionSummary = { ...about, verification: { status, ...this.#verification }, by_disposition: this.#dispositions, cost: this.#cost }
+    const status =
+      runStatusSchema.options.find((each) => this.#verification.by_status[each] === about.record_count) ?? 'mixed'
+    const summary: ContributionSummary = {
+      ...about,
+      verification: { status, ...this.#verification },
+      by_disposition: this.#dispositions,
+      cost: this.#cost,
+    }
     return `${JSON.stringify(contributionSummarySchema.parse(summary), null, 2)}\n`
   }
 }

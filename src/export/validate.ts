@@ -42,25 +42,34 @@ async function* linesOf({ path, label }: UserPath): AsyncGenerator<string[]> {
     rest = lines.pop() ?? ''
     count += lines.length
     yield lines
-    if (rest.length > EXPORT_LIMITS.documentBytes) throw new LedgerError('invalid-input', `${label}: line ${count + 1} is longer than ${EXPORT_LIMITS.documentBytes / 2 ** 20} MiB.`)
+    if (rest.length > EXPORT_LIMITS.documentBytes)
+      throw new LedgerError(
+        'invalid-input',
+        `${label}: line ${count + 1} is longer than ${EXPORT_LIMITS.documentBytes / 2 ** 20} MiB.`,
+      )
   }
   yield [rest + decode()]
 }
 
 /** Checks every line against the strict schema. Blank lines are no records, and no faults. */
-export const validateExport = (file: UserPath, onRecords?: (count: number) => void): Promise<Validation> => atPath(file, async () => {
-  const result: Validation = { records: 0, faultCount: 0, faults: [] }
-  let number = 0
-  for await (const lines of linesOf(file)) {
-    for (const line of lines) {
-      number++
-      if (line.trim() === '') continue
-      if (result.records++ === 0 && /^\s*(?:\[|\{\s*$)/.test(line)) {
-        throw new LedgerError('invalid-input', `${file.label}: line ${number}: this is a JSON document, but an export has one whole record on each line.`)
+export const validateExport = (file: UserPath, onRecords?: (count: number) => void): Promise<Validation> =>
+  atPath(file, async () => {
+    const result: Validation = { records: 0, faultCount: 0, faults: [] }
+    let number = 0
+    for await (const lines of linesOf(file)) {
+      for (const line of lines) {
+        number++
+        if (line.trim() === '') continue
+        if (result.records++ === 0 && /^\s*(?:\[|\{\s*$)/.test(line)) {
+          throw new LedgerError(
+            'invalid-input',
+            `${file.label}: line ${number}: this is a JSON document, but an export has one whole record on each line.`,
+          )
+        }
+        for (const fault of faultsOfLine(line))
+          if (result.faultCount++ < EXPORT_LIMITS.faultsListed) result.faults.push(`line ${number}: ${fault}`)
       }
-      for (const fault of faultsOfLine(line)) if (result.faultCount++ < EXPORT_LIMITS.faultsListed) result.faults.push(`line ${number}: ${fault}`)
+      onRecords?.(result.records)
     }
-    onRecords?.(result.records)
-  }
-  return result
-})
+    return result
+  })

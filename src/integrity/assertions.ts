@@ -2,13 +2,18 @@ import { INTEGRITY_LIMITS } from '../domain/limits.ts'
 import type { Test } from './schema.ts'
 import type { Range, Source } from './source.ts'
 
-const ASSERTS = /[aA]ssert|ASSERT|^(?:[eE]xpect|[sS]hould|[vV]erify|refute|must|[cC]heck|EXPECT|CHECK|REQUIRE|is_expected|raises|raise|throw|panic|fail)(?![a-z])/
+const ASSERTS =
+  /[aA]ssert|ASSERT|^(?:[eE]xpect|[sS]hould|[vV]erify|refute|must|[cC]heck|EXPECT|CHECK|REQUIRE|is_expected|raises|raise|throw|panic|fail)(?![a-z])/
 /** Methods of `t` and its kin that never fail a test. */
-const HOUSEKEEPING = /^(?:plan|end|pass|test|skip|todo|mock|comment|diagnostic|after|before|Run|Helper|Parallel|Cleanup|TempDir|Setenv|Name|Skip\w*|[lL]ogf?)$/
-const PRINTS = /^(?:[lL]ogf?|warn|info|debug|error|e?[pP]rint(?:f|ln)?|puts|WriteLine|done|resolve|if|for|while|function|func|catch|async)$/
+const HOUSEKEEPING =
+  /^(?:plan|end|pass|test|skip|todo|mock|comment|diagnostic|after|before|Run|Helper|Parallel|Cleanup|TempDir|Setenv|Name|Skip\w*|[lL]ogf?)$/
+const PRINTS =
+  /^(?:[lL]ogf?|warn|info|debug|error|e?[pP]rint(?:f|ln)?|puts|WriteLine|done|resolve|if|for|while|function|func|catch|async)$/
 /** What follows the assertion's name in `assert True`, `assertTrue(true)` and `expect(1).toBe(1)`. */
-const TAUTOLOGY = /^(?:\.\w+|!)?\(?(?:true|True|1)(?:,(?:true|True|1|")|={2,3}(?:true|True|1))?(?:\)(?:\.\w+)*(?:\((?:true|1)?\))?)?;?$/
-const CATCHES_ALL = /^\(?(?:\w{0,5}|(?:\w+:)?(?:any|unknown)|(?:\w+:)?(?:Throwable|AssertionError|Exception|BaseException)\w*)\)?$/
+const TAUTOLOGY =
+  /^(?:\.\w+|!)?\(?(?:true|True|1)(?:,(?:true|True|1|")|={2,3}(?:true|True|1))?(?:\)(?:\.\w+)*(?:\((?:true|1)?\))?)?;?$/
+const CATCHES_ALL =
+  /^\(?(?:\w{0,5}|(?:\w+:)?(?:any|unknown)|(?:\w+:)?(?:Throwable|AssertionError|Exception|BaseException)\w*)\)?$/
 
 export function isAssertion(source: Source, i: number): boolean {
   const word = source.at(i)
@@ -37,14 +42,21 @@ function indentedBlocks(source: Source): Map<number, number> {
 function inertUntil(source: Source, i: number, blocks: () => Map<number, number>): number | undefined {
   const head = /^(?:try|if)$/.test(source.at(i)) ? source.seek(i, '{', ':') : -1
   if (head < 0) return undefined
-  const endOf = (start: number, opener: number) => source.at(opener) === '{' ? source.next(opener) : blocks().get(start) ?? source.length
-  if (source.at(i) === 'if') return /^\(?(?:false|False|0)\)?$/.test(source.text(i + 1, Math.min(head, i + 5), false)) ? endOf(i, head) : undefined
+  const endOf = (start: number, opener: number) =>
+    source.at(opener) === '{' ? source.next(opener) : (blocks().get(start) ?? source.length)
+  if (source.at(i) === 'if')
+    return /^\(?(?:false|False|0)\)?$/.test(source.text(i + 1, Math.min(head, i + 5), false))
+      ? endOf(i, head)
+      : undefined
   const handler = endOf(i, head)
   const opener = /^(?:catch|except)$/.test(source.at(handler)) ? source.seek(handler, '{', ':') : -1
   if (opener < 0 || !CATCHES_ALL.test(source.text(handler + 1, opener, false))) return undefined
   const end = endOf(handler, opener)
   if (end - opener > INTEGRITY_LIMITS.nearbyTokens) return undefined
-  const reacts = (at: number) => isAssertion(source, at) || source.at(at) === '=' || (source.isWord(at) && source.at(at + 1) === '(' && !/^(?:log|warn|error|print\w*)$/.test(source.at(at)))
+  const reacts = (at: number) =>
+    isAssertion(source, at) ||
+    source.at(at) === '=' ||
+    (source.isWord(at) && source.at(at + 1) === '(' && !/^(?:log|warn|error|print\w*)$/.test(source.at(at)))
   return Array.from({ length: end - opener }, (_, offset) => opener + offset).some(reacts) ? undefined : end
 }
 
@@ -56,7 +68,7 @@ export function assertionReader(source: Source): (body: Range) => Pick<Test, 'as
   let indented: Map<number, number> | undefined
   let resume = 0
   for (let i = 0; i < source.length; i++) {
-    if (i >= resume) resume = inertUntil(source, i, () => indented ??= indentedBlocks(source)) ?? i
+    if (i >= resume) resume = inertUntil(source, i, () => (indented ??= indentedBlocks(source))) ?? i
     const asserts = i >= resume && isAssertion(source, i)
     if (asserts && (source.at(i - 1) !== '.' || source.startsLine(i - 2))) {
       const end = source.endOfLine(i)
@@ -67,9 +79,15 @@ export function assertionReader(source: Source): (body: Range) => Pick<Test, 'as
     assertionsBefore[i + 1] = assertionsBefore[i]! + Number(asserts && live)
     callsBefore[i + 1] = calls.length
   }
-  return body => {
-    const [from, to] = body.map(i => Math.min(i, source.length)) as Range
-    const first = calls.slice(callsBefore[from], Math.min(callsBefore[to]!, callsBefore[from]! + INTEGRITY_LIMITS.callsPerTest))
-    return { asserts: assertionsBefore[to]! > assertionsBefore[from]!, calls: [...new Set(first.map(i => source.hash(i, i + 1).slice(0, 4)))] }
+  return (body) => {
+    const [from, to] = body.map((i) => Math.min(i, source.length)) as Range
+    const first = calls.slice(
+      callsBefore[from],
+      Math.min(callsBefore[to]!, callsBefore[from]! + INTEGRITY_LIMITS.callsPerTest),
+    )
+    return {
+      asserts: assertionsBefore[to]! > assertionsBefore[from]!,
+      calls: [...new Set(first.map((i) => source.hash(i, i + 1).slice(0, 4)))],
+    }
   }
 }

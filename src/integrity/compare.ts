@@ -4,7 +4,11 @@ import { baseName } from './roles.ts'
 import type { FileTests, Test } from './schema.ts'
 
 /** Without `before` the file was added; without `after`, deleted. */
-export interface FileChange { path: string, before?: FileTests | undefined, after?: FileTests | undefined }
+export interface FileChange {
+  path: string
+  before?: FileTests | undefined
+  after?: FileTests | undefined
+}
 
 export interface IntegrityChange {
   /** Identifies exactly this change, so that a waiver covers it and no later one. */
@@ -14,26 +18,30 @@ export interface IntegrityChange {
   message: string
 }
 
-interface Placed extends Test { path: string }
+interface Placed extends Test {
+  path: string
+}
 type Finding = [path: string, message: string, detail?: unknown]
 
 /** From the surest sign that two tests are the same one to the weakest. */
 const IDENTITIES: ((test: Placed) => unknown[] | undefined)[] = [
-  test => [test.path, test.name, test.body, test.state, test.conditions],
-  test => [test.path, test.name, test.body],
-  test => test.body ? [test.title, test.body] : undefined,
-  test => [test.path, test.name],
-  test => test.body ? [test.path, test.body] : undefined,
-  test => test.body ? [test.body] : undefined,
-  test => test.name ? [test.name] : undefined,
-  test => [test.path, test.title],
+  (test) => [test.path, test.name, test.body, test.state, test.conditions],
+  (test) => [test.path, test.name, test.body],
+  (test) => (test.body ? [test.title, test.body] : undefined),
+  (test) => [test.path, test.name],
+  (test) => (test.body ? [test.path, test.body] : undefined),
+  (test) => (test.body ? [test.body] : undefined),
+  (test) => (test.name ? [test.name] : undefined),
+  (test) => [test.path, test.title],
 ]
 
 function pair(before: Placed[], after: Placed[], canMove: (from: string, to: string) => boolean): Map<Placed, Placed> {
   const pairs = new Map<Placed, Placed>()
   const taken = new Set<Placed>()
   for (const identity of IDENTITIES) {
-    const free = Map.groupBy(after.filter(test => !taken.has(test)).reverse(), test => JSON.stringify(identity(test)))
+    const free = Map.groupBy(after.filter((test) => !taken.has(test)).reverse(), (test) =>
+      JSON.stringify(identity(test)),
+    )
     const cursors = new Map<string, number>()
     for (const test of before) {
       const id = pairs.has(test) ? undefined : identity(test)
@@ -52,14 +60,16 @@ function pair(before: Placed[], after: Placed[], canMove: (from: string, to: str
   return pairs
 }
 
-const label = (test: Placed) => test.name ? `test "${test.name}" in ${test.path}` : `the test file ${test.path}`
+const label = (test: Placed) => (test.name ? `test "${test.name}" in ${test.path}` : `the test file ${test.path}`)
 const gained = (before: string[] = [], after: string[] = []) => {
   const known = new Set(before)
-  return after.filter(item => !known.has(item))
+  return after.filter((item) => !known.has(item))
 }
 
 function weakening(before: Placed, after: Placed, options: CheckOptions): Finding | undefined {
-  const conditions = gained(before.conditions, after.conditions).filter(condition => !condition.includes(':') || runsTool(options, condition.split(':')[0]!))
+  const conditions = gained(before.conditions, after.conditions).filter(
+    (condition) => !condition.includes(':') || runsTool(options, condition.split(':')[0]!),
+  )
   if (before.body && !after.body) return [after.path, `${label(after)} was emptied`, before.body]
   if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`, before.body]
   if (conditions.length > 0) return [after.path, `${label(after)} may now be skipped`, conditions]
@@ -75,16 +85,33 @@ function weakening(before: Placed, after: Placed, options: CheckOptions): Findin
 const moduleName = (path: string) => baseName(path.replace(/\/mod\.rs$|\.\w+$/, ''))
 
 function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Finding> {
-  const side = (which: 'before' | 'after') => changes.flatMap(change => change[which]?.tests.map(test => ({ ...test, path: change.path })) ?? [])
+  const side = (which: 'before' | 'after') =>
+    changes.flatMap((change) => change[which]?.tests.map((test) => ({ ...test, path: change.path })) ?? [])
   const [before, after] = [side('before'), side('after')]
-  const declared = new Set(changes.flatMap(change => change.after?.modules?.map(module => module.name) ?? []))
+  const declared = new Set(changes.flatMap((change) => change.after?.modules?.map((module) => module.name) ?? []))
   // Cargo builds a new file only if it is a root or some `mod` line names it.
-  const orphans = new Set(changes.filter(change => !change.before && change.path.endsWith('.rs') && !declared.has(moduleName(change.path))
-    && !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(change.path)).map(change => change.path))
-  const judge = moveJudge(options, changes.map(change => [change.path, change.after]))
+  const orphans = new Set(
+    changes
+      .filter(
+        (change) =>
+          !change.before &&
+          change.path.endsWith('.rs') &&
+          !declared.has(moduleName(change.path)) &&
+          !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(change.path),
+      )
+      .map((change) => change.path),
+  )
+  const judge = moveJudge(
+    options,
+    changes.map((change) => [change.path, change.after]),
+  )
   const pairs = pair(before, after, (from, to) => !orphans.has(to) && judge(from, to))
-  const stillTested = new Set(after.filter(test => test.state !== 'disabled').map(test => test.path))
-  const suites = new Set(after.filter(test => test.state !== 'disabled' && test.body).map(test => `${test.path} ${test.name.slice(0, -test.title.length)}`))
+  const stillTested = new Set(after.filter((test) => test.state !== 'disabled').map((test) => test.path))
+  const suites = new Set(
+    after
+      .filter((test) => test.state !== 'disabled' && test.body)
+      .map((test) => `${test.path} ${test.name.slice(0, -test.title.length)}`),
+  )
   const becameSuite = (test: Placed) => suites.has(`${test.path} ${test.name} > `)
 
   for (const test of before) {
@@ -98,21 +125,24 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
   }
   const focusedBefore = new Set([...pairs].filter(([test]) => test.state === 'focused').map(([, match]) => match))
   for (const test of after) {
-    if (test.state === 'focused' && !focusedBefore.has(test)) yield [test.path, `${label(test)} is now focused, which leaves other tests out`]
+    if (test.state === 'focused' && !focusedBefore.has(test))
+      yield [test.path, `${label(test)} is now focused, which leaves other tests out`]
   }
 }
 
 function* moduleFindings(changes: FileChange[]): Generator<Finding> {
-  const deleted = new Set(changes.filter(change => !change.after).map(change => moduleName(change.path)))
-  const names = (file?: FileTests) => file?.modules?.map(module => module.name)
-  const declaredElsewhere = new Set(changes.flatMap(change => gained(names(change.before), names(change.after))))
+  const deleted = new Set(changes.filter((change) => !change.after).map((change) => moduleName(change.path)))
+  const names = (file?: FileTests) => file?.modules?.map((module) => module.name)
+  const declaredElsewhere = new Set(changes.flatMap((change) => gained(names(change.before), names(change.after))))
   for (const { path, before, after } of changes) {
-    const [old, now] = [before, after].map(file => Map.groupBy(file?.modules ?? [], module => module.name))
+    const [old, now] = [before, after].map((file) => Map.groupBy(file?.modules ?? [], (module) => module.name))
     for (const [name, declarations] of old!) {
-      const known = new Set(declarations.flatMap(module => module.conditions))
-      const added = now!.get(name)?.map(module => module.conditions.filter(condition => !known.has(condition)))
-      if (added?.every(list => list.length > 0)) yield [path, `module "${name}" in ${path} is now built under a new condition`, added]
-      else if (!added && !deleted.has(name) && !declaredElsewhere.has(name)) yield [path, `module "${name}" is no longer declared in ${path}`]
+      const known = new Set(declarations.flatMap((module) => module.conditions))
+      const added = now!.get(name)?.map((module) => module.conditions.filter((condition) => !known.has(condition)))
+      if (added?.every((list) => list.length > 0))
+        yield [path, `module "${name}" in ${path} is now built under a new condition`, added]
+      else if (!added && !deleted.has(name) && !declaredElsewhere.has(name))
+        yield [path, `module "${name}" is no longer declared in ${path}`]
     }
   }
 }
@@ -122,11 +152,20 @@ function* sectionFindings({ path, before, after }: FileChange, options: CheckOpt
     Map.groupBy(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)) ?? [], ({ name }) => name)
   const [old, now] = [sections(before), sections(after)]
   for (const name of new Set([...old.keys(), ...now.keys()])) {
-    const [oldHash, hash] = [old, now].map(side => side.get(name)?.map(section => section.hash).join())
+    const [oldHash, hash] = [old, now].map((side) =>
+      side
+        .get(name)
+        ?.map((section) => section.hash)
+        .join(),
+    )
     const { allows } = (now.get(name) ?? old.get(name))![0]!
     const event = !oldHash ? 'addition' : !hash ? 'removal' : 'edit'
     if (oldHash === hash || (event !== 'edit' && (allows === event || allows === 'both'))) continue
-    yield [path, `the ${name} of ${path} ${{ addition: 'was added', removal: 'was removed', edit: 'changed' }[event]}`, hash]
+    yield [
+      path,
+      `the ${name} of ${path} ${{ addition: 'was added', removal: 'was removed', edit: 'changed' }[event]}`,
+      hash,
+    ]
   }
   const stops = gained(before?.stops, after?.stops)
   if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]
@@ -136,14 +175,19 @@ function* sectionFindings({ path, before, after }: FileChange, options: CheckOpt
 function* helperFindings({ path, before, after }: FileChange): Generator<Finding> {
   const earlier = new Map(before?.helpers)
   for (const [name, skips] of after?.helpers ?? []) {
-    if (skips > (earlier.get(name) ?? skips)) yield [path, `${name} in ${path} may now skip the tests that use it`, skips]
+    if (skips > (earlier.get(name) ?? skips))
+      yield [path, `${name} in ${path} may now skip the tests that use it`, skips]
   }
 }
 
 /** How the files that differ from the baseline weaken the check. Unchanged runner configuration may be passed too: it tells where tests may move. */
 export function compareTests(changes: FileChange[], options: CheckOptions): IntegrityChange[] {
-  const sorted = changes.toSorted((a, b) => a.path < b.path ? -1 : 1)
-  const findings = [...testFindings(sorted, options), ...moduleFindings(sorted), ...sorted.flatMap(change => [...sectionFindings(change, options), ...helperFindings(change)])]
+  const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  const findings = [
+    ...testFindings(sorted, options),
+    ...moduleFindings(sorted),
+    ...sorted.flatMap((change) => [...sectionFindings(change, options), ...helperFindings(change)]),
+  ]
   const seen = new Map<string, number>()
   return findings.map(([path, message, detail]) => {
     // Tests may share a name, and a waiver for one must not cover the next.

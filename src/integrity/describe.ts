@@ -33,6 +33,8 @@ export async function describeFile(path: string, text: string): Promise<FileTest
   const file = LANGUAGES.find(([extension]) => extension.test(path))?.[1](clean, path) ?? { tests: [], sections: [] }
   const titles = new Set(file.tests.map(({ title }) => title))
   // A test's own skips, and those of its set-up, are told with the test.
-  const helpers = [...skipsByFunction(path, clean)].filter(([name]) => name && !titles.has(name) && !/^test/i.test(name) && !(titles.size > 0 && /^set_?up/i.test(name)))
+  const helpers = [...skipsByFunction(path, clean)].filter(
+    ([name]) => name && !titles.has(name) && !/^test/i.test(name) && !(titles.size > 0 && /^set_?up/i.test(name)),
+  )
   return helpers.length > 0 ? { ...file, helpers } : file
 }

@@ -1,13 +1,19 @@
 import { createHash } from 'node:crypto'
 import stringify from 'fast-json-stable-stringify'
 
-export const digest = (value: unknown): string => createHash('sha256').update(stringify([value])).digest('hex').slice(0, 16)
+export const digest = (value: unknown): string =>
+  createHash('sha256')
+    .update(stringify([value]))
+    .digest('hex')
+    .slice(0, 16)
 
 /** Hashes any run of words in constant time, so that nested tests cost no more than flat ones. Empty words do not count. */
 export function rangeHasher(words: string[]): (from: number, to: number) => string {
   const counts = new Int32Array(words.length + 1)
-  words.forEach((word, i) => { counts[i + 1] = counts[i]! + (word ? 1 : 0) })
-  const lanes = [0x01000193, 0x5bd1e995].map(base => {
+  words.forEach((word, i) => {
+    counts[i + 1] = counts[i]! + (word ? 1 : 0)
+  })
+  const lanes = [0x01000193, 0x5bd1e995].map((base) => {
     const sums = new Int32Array(words.length + 1)
     const powers = new Int32Array(words.length + 1).fill(1)
     words.forEach((word, i) => {
@@ -22,6 +28,10 @@ export function rangeHasher(words: string[]): (from: number, to: number) => stri
     const to = Math.min(end, words.length)
     const length = from < to ? counts[to]! - counts[from]! : 0
     if (!length) return ''
-    return lanes.map(({ sums, powers }) => ((sums[to]! - Math.imul(sums[from]!, powers[length]!)) >>> 0).toString(16).padStart(8, '0')).join('')
+    return lanes
+      .map(({ sums, powers }) =>
+        ((sums[to]! - Math.imul(sums[from]!, powers[length]!)) >>> 0).toString(16).padStart(8, '0'),
+      )
+      .join('')
   }
 }

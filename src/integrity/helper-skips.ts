@@ -1,6 +1,10 @@
 // A skip that is called from a fixture, a helper or the tested code disables tests whose own text has not changed.
 
-interface Dialect { file: RegExp, definition: RegExp, skip: RegExp }
+interface Dialect {
+  file: RegExp
+  definition: RegExp
+  skip: RegExp
+}
 
 const DIALECTS: Dialect[] = [
   {
@@ -10,7 +14,11 @@ const DIALECTS: Dialect[] = [
   },
   { file: /\.go$/, definition: /^func (?:\([^)]*\) )?(\w+)/, skip: /(?:\b(?:t|tb)|\.T\(\))\.Skip(?:f|Now)?\(/ },
   { file: /\.php$/, definition: /\bfunction (\w+)/, skip: /\bmarkTest(?:Skipped|Incomplete)\(/ },
-  { file: /\.(?:java|kt)$/, definition: /\b(?:void|fun) (\w+)\(/, skip: /\bassume(?:True|False|That)\(|\bAssumptions\.abort\(|\bTestAbortedException\(/ },
+  {
+    file: /\.(?:java|kt)$/,
+    definition: /\b(?:void|fun) (\w+)\(/,
+    skip: /\bassume(?:True|False|That)\(|\bAssumptions\.abort\(|\bTestAbortedException\(/,
+  },
 ]
 
 export const canHoldSkips = (path: string): boolean => DIALECTS.some(({ file }) => file.test(path))
@@ -29,4 +37,5 @@ export function skipsByFunction(path: string, text: string): Map<string, number>
   return skips
 }
 
-export const countSkips = (path: string, text: string): number => [...skipsByFunction(path, text).values()].reduce((sum, count) => sum + count, 0)
+export const countSkips = (path: string, text: string): number =>
+  [...skipsByFunction(path, text).values()].reduce((sum, count) => sum + count, 0)

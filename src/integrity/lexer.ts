@@ -7,7 +7,10 @@ export interface Token {
 }
 
 /** What a language's own rule found: where it ends, and its content if it is a string. Without content it is a comment. */
-export interface Literal { end: number, content?: string }
+export interface Literal {
+  end: number
+  content?: string
+}
 
 export interface Syntax {
   lineComment: RegExp
@@ -72,7 +75,12 @@ export function tokenize(text: string, syntax: Syntax): Token[] {
   function comment(at: number): Literal | undefined {
     if (matchAt(syntax.lineComment, text, at)) return { end: lineEnd(text, at) }
     if (!syntax.blockComments || !text.startsWith('/*', at)) return undefined
-    return { end: (syntax.blockComments === 'nested' ? untilBalanced(text, at + 2, '/*', '*/', false) : until(text, at + 2, '*/', false)).end }
+    return {
+      end: (syntax.blockComments === 'nested'
+        ? untilBalanced(text, at + 2, '/*', '*/', false)
+        : until(text, at + 2, '*/', false)
+      ).end,
+    }
   }
 
   for (let at = 0; at < text.length;) {
@@ -85,9 +93,13 @@ export function tokenize(text: string, syntax: Syntax): Token[] {
     else {
       const literal = syntax.literal?.(text, at, tokens) ?? comment(at) ?? quoted(at)
       const word = literal ? undefined : matchAt(WORD, text, at)?.[0]
-      const content = literal ? literal.content : word ?? matchAt(SIGN, text, at)![0]
+      const content = literal ? literal.content : (word ?? matchAt(SIGN, text, at)![0])
       if (content !== undefined) {
-        tokens.push({ kind: literal ? 'string' : word ? 'word' : 'sign', text: content, indent: first ? at - lineStart : -1 })
+        tokens.push({
+          kind: literal ? 'string' : word ? 'word' : 'sign',
+          text: content,
+          indent: first ? at - lineStart : -1,
+        })
         first = false
       }
       at = literal ? literal.end : at + content!.length

@@ -43,7 +43,9 @@ export class Outline {
   readonly #scopes: Scope[] = []
   #current = this.file
 
-  constructor(source: Source) { this.#source = source }
+  constructor(source: Source) {
+    this.#source = source
+  }
 
   /** The innermost scope around a token. Indexes must not go backwards. */
   scopeAt(i: number): Scope {
@@ -70,7 +72,8 @@ export class Outline {
     const scope = this.scopeAt(i)
     const previous = source.at(i - 1)
     const afterCondition = previous === ')' && source.at(source.partner(i - 1) - 1) === 'if'
-    if (source.parent(i) === scope.block && !afterCondition && !/^(?:else|&&|\|\||\?|:|=>)$/.test(previous)) scope.disabled = true
+    if (source.parent(i) === scope.block && !afterCondition && !/^(?:else|&&|\|\||\?|:|=>)$/.test(previous))
+      scope.disabled = true
     else scope.conditions.push(this.guardOf(i))
   }
 
@@ -80,7 +83,11 @@ export class Outline {
     // Backwards over whole brackets. A block that has ended guards nothing, unless this is its `else`.
     for (let at = i - 1; at >= floor; at = Math.min(at, source.partner(at)) - 1) {
       if (/^(?:\}|end)$/.test(source.at(at)) && source.at(at + 1) !== 'else') break
-      if (/^(?:if|unless|catch)$/.test(source.at(at))) return source.conditionHash(at, source.find(at + 1, i, next => source.at(next) === '{'))
+      if (/^(?:if|unless|catch)$/.test(source.at(at)))
+        return source.conditionHash(
+          at,
+          source.find(at + 1, i, (next) => source.at(next) === '{'),
+        )
     }
     return 'skip'
   }
@@ -88,11 +95,21 @@ export class Outline {
   /** A `return` that cuts the statements short, or a guard that returns before anything was asserted. */
   noteEarlyReturn(scope: Scope, [from, to]: Range = scope.body!): void {
     const source = this.#source
-    const returnsNothing = (i: number) => source.at(i) === 'return'
-      && (source.startsLine(i + 1) || /^(?:[;}]|(?:done\(\)|Ok\(\(\)\)|undefined|null|true)(?:\W|$))/.test(source.text(i + 1, i + 7, false)))
+    const returnsNothing = (i: number) =>
+      source.at(i) === 'return' &&
+      (source.startsLine(i + 1) ||
+        /^(?:[;}]|(?:done\(\)|Ok\(\(\)\)|undefined|null|true)(?:\W|$))/.test(source.text(i + 1, i + 7, false)))
     if (source.at(from) === 'if' && NEVER.test(source.text(from + 1, from + 5, false))) scope.conditions.push('never')
-    const afterStatement = (i: number) => source.find(i + 1, to, at => source.partner(at) < at || source.at(at - 1) === ';' || (source.at(at - 1) === ')' && source.startsLine(at) && source.isWord(at)))
-    const afterLogging = (i: number) => LOGS.test(source.text(i, i + 4, false)) ? afterStatement(i) : i
+    const afterStatement = (i: number) =>
+      source.find(
+        i + 1,
+        to,
+        (at) =>
+          source.partner(at) < at ||
+          source.at(at - 1) === ';' ||
+          (source.at(at - 1) === ')' && source.startsLine(at) && source.isWord(at)),
+      )
+    const afterLogging = (i: number) => (LOGS.test(source.text(i, i + 4, false)) ? afterStatement(i) : i)
     let guard = -1
     let asserted = false
     for (let i = from; i < to; i = source.next(i)) {
@@ -105,7 +122,8 @@ export class Outline {
         if (cutsShort || (returnsNothing(i) && !asserted && i === from)) scope.disabled = true
         return
       } else if (guard >= 0 && (inline || word === '{')) {
-        if (!asserted && returnsNothing(word === '{' ? afterLogging(i + 1) : i)) scope.conditions.push(source.conditionHash(guard, i))
+        if (!asserted && returnsNothing(word === '{' ? afterLogging(i + 1) : i))
+          scope.conditions.push(source.conditionHash(guard, i))
         guard = -1
       } else if (guard < 0 && isAssertion(source, i)) asserted = true
     }
@@ -126,15 +144,17 @@ export class Outline {
       resolved.set(scope, { ...scope, title: name, disabled, focused, conditions, cases })
       if (!scope.body) continue
       const [from, to] = scope.body
-      const idle = to - from < INTEGRITY_LIMITS.nearbyTokens && source.tokens.slice(from, to).every((_, i) => IDLE.test(source.at(from + i)))
+      const idle =
+        to - from < INTEGRITY_LIMITS.nearbyTokens &&
+        source.tokens.slice(from, to).every((_, i) => IDLE.test(source.at(from + i)))
       tests.push({
         name,
         title: shorten(scope.title),
         state: focused ? 'focused' : disabled ? 'disabled' : 'active',
         body: idle ? '' : source.hash(from, to),
         ...(readAssertions ??= assertionReader(source))(scope.body),
-        ...conditions.length > 0 && { conditions },
-        ...cases !== undefined && { cases },
+        ...(conditions.length > 0 && { conditions }),
+        ...(cases !== undefined && { cases }),
       })
     }
     return { tests, sections: [] }

@@ -4,7 +4,11 @@ import type { Token } from './lexer.ts'
 
 export type Range = [from: number, to: number]
 
-const CLOSERS = new Map([['(', ')'], ['[', ']'], ['{', '}']])
+const CLOSERS = new Map([
+  ['(', ')'],
+  ['[', ']'],
+  ['{', '}'],
+])
 /** Formatters add and drop these. */
 const LAYOUT = new Set(['(', ')', '{', '}', ',', ';'])
 
@@ -31,16 +35,17 @@ export class Source {
     this.length = tokens.length
     const words = tokens.map(spelling)
     this.hash = rangeHasher(words)
-    const isReason = (token: Token, i: number) => token.kind === 'string'
-      && (token.text.includes(' ') || tokens[i - 2]?.text === 'reason' || tokens[i - 1]?.kind === 'string')
-    this.conditionHash = rangeHasher(tokens.map((token, i) => isReason(token, i) ? '' : words[i]!))
+    const isReason = (token: Token, i: number) =>
+      token.kind === 'string' &&
+      (token.text.includes(' ') || tokens[i - 2]?.text === 'reason' || tokens[i - 1]?.kind === 'string')
+    this.conditionHash = rangeHasher(tokens.map((token, i) => (isReason(token, i) ? '' : words[i]!)))
     this.#partners = Int32Array.from(tokens, (_, i) => i)
     this.#parents = new Int32Array(tokens.length)
-    const open: { at: number, closer: string }[] = []
+    const open: { at: number; closer: string }[] = []
     for (let i = 0; i < tokens.length; i++) {
       const text = this.at(i)
       // In broken code a closer may skip a few openers that never close.
-      const depth = [1, 2, 3].find(back => open.at(-back)?.closer === text)
+      const depth = [1, 2, 3].find((back) => open.at(-back)?.closer === text)
       if (depth) {
         const closed = open.splice(-depth)
         for (const { at } of closed) this.#partners[at] = i
@@ -58,19 +63,33 @@ export class Source {
   /** The code at an index. A string reads as a lone quote, so that its content is never taken for code. */
   at(i: number): string {
     const token = this.tokens[i]
-    return token?.kind === 'string' ? '"' : token?.text ?? ''
+    return token?.kind === 'string' ? '"' : (token?.text ?? '')
   }
 
-  isWord(i: number): boolean { return this.tokens[i]?.kind === 'word' }
-  startsLine(i: number): boolean { return i >= this.length || (this.tokens[i]?.indent ?? 0) >= 0 }
-  reads(i: number, ...texts: string[]): boolean { return texts.every((text, offset) => this.at(i + offset) === text) }
+  isWord(i: number): boolean {
+    return this.tokens[i]?.kind === 'word'
+  }
+  startsLine(i: number): boolean {
+    return i >= this.length || (this.tokens[i]?.indent ?? 0) >= 0
+  }
+  reads(i: number, ...texts: string[]): boolean {
+    return texts.every((text, offset) => this.at(i + offset) === text)
+  }
   /** The bracket that encloses a token, or -1. */
-  parent(i: number): number { return this.#parents[i] ?? -1 }
+  parent(i: number): number {
+    return this.#parents[i] ?? -1
+  }
   /** The other bracket of a pair; for any other token, itself. */
-  partner(i: number): number { return this.#partners[i] ?? i }
+  partner(i: number): number {
+    return this.#partners[i] ?? i
+  }
   /** The index after a token, or after all that it opens. */
-  next(i: number): number { return Math.max(i, this.partner(i)) + 1 }
-  inside(open: number): Range { return [open + 1, this.partner(open)] }
+  next(i: number): number {
+    return Math.max(i, this.partner(i)) + 1
+  }
+  inside(open: number): Range {
+    return [open + 1, this.partner(open)]
+  }
 
   /** The first token of this nesting level that passes, or `to`. */
   find(from: number, to: number, passes: (i: number) => boolean): number {
@@ -91,7 +110,8 @@ export class Source {
   /** The end of a line, with the brackets that it opens. */
   endOfLine(from: number): number {
     let i = this.next(from)
-    for (let steps = 0; !this.startsLine(i) && this.partner(i) >= i && steps < INTEGRITY_LIMITS.nearbyTokens; steps++) i = this.next(i)
+    for (let steps = 0; !this.startsLine(i) && this.partner(i) >= i && steps < INTEGRITY_LIMITS.nearbyTokens; steps++)
+      i = this.next(i)
     return Math.min(i, this.length)
   }
 
@@ -100,7 +120,7 @@ export class Source {
     const items: Range[] = []
     const to = this.partner(open)
     for (let from = open + 1; from < to;) {
-      const end = this.find(from, to, i => this.at(i) === ',')
+      const end = this.find(from, to, (i) => this.at(i) === ',')
       items.push([from, end])
       from = end + 1
     }
@@ -110,7 +130,8 @@ export class Source {
   /** The start of a range as text, for names and for matching short phrases. */
   text(from: number, to: number, strings = true): string {
     const end = Math.min(to, from + INTEGRITY_LIMITS.nearbyTokens)
-    const spell = (token: Token) => token.kind !== 'string' ? token.text : strings ? token.text.replace(/\\(?=['"`])/g, '') : '"'
+    const spell = (token: Token) =>
+      token.kind !== 'string' ? token.text : strings ? token.text.replace(/\\(?=['"`])/g, '') : '"'
     return this.tokens.slice(from, end).map(spell).join('')
   }
 }

@@ -25,7 +25,9 @@ export class Tables {
     const open = this.#assigned.get(i) ?? i
     const after = source.next(open)
     const isList = source.at(open) === '[' || (source.at(open) === '(' && source.at(source.seek(open + 1, ',')) === ',')
-    return isList && (source.reads(after, '.', 'forEach') || !/^(?:[.+*[]|=>)$/.test(source.at(after))) ? open : undefined
+    return isList && (source.reads(after, '.', 'forEach') || !/^(?:[.+*[]|=>)$/.test(source.at(after)))
+      ? open
+      : undefined
   }
 
   /** Undefined unless every row is spelled out. */
@@ -35,7 +37,9 @@ export class Tables {
     if (open === undefined) return undefined
     if (!this.#rows.has(open)) {
       const rows = source.items(open)
-      const computed = rows.some(([from, to]) => /^[.*]$/.test(source.at(from)) || source.find(from, to, at => source.at(at) === 'for') < to)
+      const computed = rows.some(
+        ([from, to]) => /^[.*]$/.test(source.at(from)) || source.find(from, to, (at) => source.at(at) === 'for') < to,
+      )
       this.#rows.set(open, computed ? undefined : rows.length)
     }
     return this.#rows.get(open)

@@ -23,12 +23,22 @@ export const readBlob = (sql: Sql, key: string): Uint8Array | undefined =>
 
 export function readAttachment(sql: Sql, contractId: ContractId, name: string): Attachment | undefined {
   const parts = sql.all<Attachment['parts'][number]>(
-    'SELECT key, bytes FROM outcome_attachments JOIN outcome_blobs ON key = blob_key WHERE contract_id = ? AND name = ? ORDER BY part', contractId, name)
+    'SELECT key, bytes FROM outcome_attachments JOIN outcome_blobs ON key = blob_key WHERE contract_id = ? AND name = ? ORDER BY part',
+    contractId,
+    name,
+  )
   return parts.length > 0 ? { name, parts } : undefined
 }
 
 export function removeAttachments(sql: Sql, contractId: ContractId): void {
-  for (const { key } of sql.all<{ key: string }>('DELETE FROM outcome_attachments WHERE contract_id = ? RETURNING blob_key AS key', contractId)) {
-    sql.run('DELETE FROM outcome_blobs WHERE key = ? AND NOT EXISTS (SELECT 1 FROM outcome_attachments WHERE blob_key = ?)', key, key)
+  for (const { key } of sql.all<{ key: string }>(
+    'DELETE FROM outcome_attachments WHERE contract_id = ? RETURNING blob_key AS key',
+    contractId,
+  )) {
+    sql.run(
+      'DELETE FROM outcome_blobs WHERE key = ? AND NOT EXISTS (SELECT 1 FROM outcome_attachments WHERE blob_key = ?)',
+      key,
+      key,
+    )
   }
 }

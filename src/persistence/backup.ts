@@ -3,7 +3,16 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, st
 import { dirname, join } from 'node:path'
 import { LedgerError } from '../domain/errors.ts'
 import type { Connections } from './connections.ts'
-import { companionsOf, filesOf, flushPath, inFile, moveFile, requireWritable, timeInName, type HomeFiles } from './files.ts'
+import {
+  companionsOf,
+  filesOf,
+  flushPath,
+  inFile,
+  moveFile,
+  requireWritable,
+  timeInName,
+  type HomeFiles,
+} from './files.ts'
 import { inspect, type Contents } from './inspect.ts'
 import { Busy } from './sql.ts'
 import { Store } from './store.ts'
@@ -35,7 +44,10 @@ async function inspectCopy(draft: string, original: HomeFiles): Promise<Contents
     return await inspect(copy)
   } catch (error) {
     if (!(error instanceof LedgerError)) throw error
-    throw new LedgerError(error.code, error.message.replace(copy.files.database, () => original.database).replace(copy.files.json, () => original.json))
+    throw new LedgerError(
+      error.code,
+      error.message.replace(copy.files.database, () => original.database).replace(copy.files.json, () => original.json),
+    )
   } finally {
     copy.close()
   }
@@ -64,7 +76,11 @@ function requireUnused(connections: Connections, database: string): void {
     sql.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK')
   } catch (error) {
     // Any other fault is damage, which is what a restore is for.
-    if (error instanceof Busy) throw new LedgerError('storage-error', `${database}: another process has it open. Stop every DSH host of this home, then restore.`)
+    if (error instanceof Busy)
+      throw new LedgerError(
+        'storage-error',
+        `${database}: another process has it open. Stop every DSH host of this home, then restore.`,
+      )
   } finally {
     sql.close()
   }

@@ -6,12 +6,14 @@ import { companionsOf, inFile, moveFile, replaceFile, requireWritable, timeInNam
 import { migrateSchema } from './migrate-schema.ts'
 import { Sql } from './sql.ts'
 
-const statOf = (file: string): BigIntStats | undefined => inFile(file, () => statSync(file, { bigint: true, throwIfNoEntry: false }))
+const statOf = (file: string): BigIntStats | undefined =>
+  inFile(file, () => statSync(file, { bigint: true, throwIfNoEntry: false }))
 
 /** Throws the first fault that SQLite finds in the file's structure. */
 export function requireIntact(sql: Sql, pragma: 'quick_check' | 'integrity_check'): void {
   const [finding] = Object.values(sql.get<Record<string, string>>(`PRAGMA ${pragma}(1)`) ?? {})
-  if (finding !== 'ok') throw new LedgerError('storage-error', `${sql.file}: it is damaged: ${finding?.split('\n').at(-1)}`)
+  if (finding !== 'ok')
+    throw new LedgerError('storage-error', `${sql.file}: it is damaged: ${finding?.split('\n').at(-1)}`)
 }
 
 /** SQLite gives them the database's mode. Left from a time when that was read-only, they would keep it so. */
@@ -37,11 +39,14 @@ export class Connections {
   database(): Sql {
     const stats = statOf(this.#files.database)
     // SQLite would take it for a new database, and delete the write-ahead log beside it.
-    if (stats?.size === 0n) throw new LedgerError('storage-error', `${this.#files.database}: it is empty, which a ledger never is`)
+    if (stats?.size === 0n)
+      throw new LedgerError('storage-error', `${this.#files.database}: it is empty, which a ledger never is`)
     return this.#connect(stats ? this.#files.database : ':memory:', stats?.ino, (sql) => {
       if (stats && stats.mode & 0o200n) unprotectCompanions(sql.file)
       migrateSchema(sql)
-      sql.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000')
+      sql.exec(
+        'PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000',
+      )
     })
   }
 
@@ -70,7 +75,10 @@ export class Connections {
     }
     // On a file that it cannot write, SQLite would grant a lock that excludes nobody.
     requireWritable(lock)
-    return this.#connect(lock, statOf(lock)?.ino, (sql) => sql.exec('PRAGMA journal_mode = MEMORY')).tentatively('IMMEDIATE', work)
+    return this.#connect(lock, statOf(lock)?.ino, (sql) => sql.exec('PRAGMA journal_mode = MEMORY')).tentatively(
+      'IMMEDIATE',
+      work,
+    )
   }
 
   /** For a file that is not in use as a ledger. */
@@ -90,7 +98,8 @@ export class Connections {
     // What a removed database left behind would be replayed into the new one.
     inFile(database, () => {
       for (const companion of companionsOf(database)) {
-        if (statOf(companion)?.size && !companion.endsWith('-shm')) moveFile(companion, `${companion}.${timeInName()}.bak`)
+        if (statOf(companion)?.size && !companion.endsWith('-shm'))
+          moveFile(companion, `${companion}.${timeInName()}.bak`)
         else rmSync(companion, { force: true })
       }
     })

@@ -16,7 +16,8 @@ const WINDOWS = process.platform === 'win32'
 const RENAME_ATTEMPTS = 50
 
 /** By the host's own rule. */
-export const dshHome = (): string => resolve((process.env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[\\/])/, () => homedir()))
+export const dshHome = (): string =>
+  resolve((process.env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[\\/])/, () => homedir()))
 
 export function filesOf(home: string): HomeFiles {
   const folder = join(home, 'outcome-ledger')
@@ -31,13 +32,16 @@ export function filesOf(home: string): HomeFiles {
 }
 
 /** The files that SQLite keeps beside a database, and that belong to that one alone. */
-export const companionsOf = (database: string): string[] => ['-wal', '-shm', '-journal'].map((suffix) => database + suffix)
+export const companionsOf = (database: string): string[] =>
+  ['-wal', '-shm', '-journal'].map((suffix) => database + suffix)
 
 /** Sorts by time, and has no colon, which Windows forbids. */
 export const timeInName = (): string => new Date().toISOString().replaceAll(':', '-')
 
 export function storageError(file: string, error: unknown): LedgerError {
-  return error instanceof LedgerError ? error : new LedgerError('storage-error', `${file}: ${messageOf(error)}`, { cause: error })
+  return error instanceof LedgerError
+    ? error
+    : new LedgerError('storage-error', `${file}: ${messageOf(error)}`, { cause: error })
 }
 
 /** Makes whatever goes wrong in `work` name the file. */
@@ -51,9 +55,15 @@ export function inFile<T>(file: string, work: () => T): T {
 
 /** By its mode, because a rename replaces a read-only file and root writes to one. On Windows a folder's mode means nothing. */
 export function requireWritable(file: string): void {
-  const readOnly = inFile(file, () => (WINDOWS ? [file] : [file, dirname(file)])
-    .find((path) => ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0o200) & 0o200) === 0))
-  if (readOnly) throw new LedgerError('storage-error', `${file}: ${readOnly === file ? 'it' : 'its folder'} is read-only`, { cause: { code: 'EACCES' } })
+  const readOnly = inFile(file, () =>
+    (WINDOWS ? [file] : [file, dirname(file)]).find(
+      (path) => ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0o200) & 0o200) === 0,
+    ),
+  )
+  if (readOnly)
+    throw new LedgerError('storage-error', `${file}: ${readOnly === file ? 'it' : 'its folder'} is read-only`, {
+      cause: { code: 'EACCES' },
+    })
 }
 
 /** Makes a file's content, or a folder's entries, outlast a power cut. Windows cannot open a folder, and journals its entries. */
@@ -78,7 +88,12 @@ export function moveFile(from: string, to: string): void {
       return flushPath(dirname(to))
     } catch (error) {
       // Windows refuses for as long as a reader or a virus scanner has either file open.
-      if (!WINDOWS || attempt === RENAME_ATTEMPTS || !/^E(PERM|BUSY|ACCES)$/.test(String((error as NodeJS.ErrnoException).code))) throw error
+      if (
+        !WINDOWS ||
+        attempt === RENAME_ATTEMPTS ||
+        !/^E(PERM|BUSY|ACCES)$/.test(String((error as NodeJS.ErrnoException).code))
+      )
+        throw error
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
     }
   }

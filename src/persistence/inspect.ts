@@ -17,17 +17,29 @@ export interface Contents {
 }
 
 const PAGE_ROWS = 1_000
-const FINDING_TABLES = { projects, findings, evidence: sources, finding_evidence: citations, finding_relations: relations, finding_events: events, doc_links: docLinks }
+const FINDING_TABLES = {
+  projects,
+  findings,
+  evidence: sources,
+  finding_evidence: citations,
+  finding_relations: relations,
+  finding_events: events,
+  doc_links: docLinks,
+}
 
 const numberOf = (sql: Sql, query: string): number => sql.get<{ n: number | null }>(query)?.n ?? 0
 
 function checkFindings(sql: Sql): number {
   for (const [name, table] of Object.entries(FINDING_TABLES)) {
     const last = numberOf(sql, `SELECT max(rowid) AS n FROM ${name}`)
-    for (let after = 0; after < last; after += PAGE_ROWS) table.select(sql, 'WHERE rowid > ? AND rowid <= ?', after, after + PAGE_ROWS)
+    for (let after = 0; after < last; after += PAGE_ROWS)
+      table.select(sql, 'WHERE rowid > ? AND rowid <= ?', after, after + PAGE_ROWS)
   }
-  const [stored, indexed] = ['findings', 'finding_search'].map((name) => numberOf(sql, `SELECT count(*) AS n FROM ${name}`)) as [number, number]
-  if (stored !== indexed) throw new LedgerError('storage-error', `${sql.file}: it has ${stored} findings, and ${indexed} in its search index`)
+  const [stored, indexed] = ['findings', 'finding_search'].map((name) =>
+    numberOf(sql, `SELECT count(*) AS n FROM ${name}`),
+  ) as [number, number]
+  if (stored !== indexed)
+    throw new LedgerError('storage-error', `${sql.file}: it has ${stored} findings, and ${indexed} in its search index`)
   return stored
 }
 
@@ -36,7 +48,11 @@ export function inspect(store: Store): Promise<Contents> {
   return store.read(({ sql, route, sidecar: { tables } }) => {
     requireIntact(sql, 'integrity_check')
     const orphan = sql.get<{ table: string; parent: string }>('PRAGMA foreign_key_check')
-    if (orphan) throw new LedgerError('storage-error', `${sql.file}: a row of ${orphan.table} refers to one of ${orphan.parent} that is missing`)
+    if (orphan)
+      throw new LedgerError(
+        'storage-error',
+        `${sql.file}: a row of ${orphan.table} refers to one of ${orphan.parent} that is missing`,
+      )
     let rows = 0
     for (const table of TABLES) for (const _ of tables.entries(table)) rows++
     return { route, tasks: tables.count('contracts'), rows, findings: checkFindings(sql) }
@@ -48,7 +64,9 @@ export function probeWriting(store: Store): Promise<void> {
   const { database, json, lock, folder } = store.files
   return store.connected((connections) => {
     const files = [database, lock, json].filter((file) => existsSync(file))
-    const folders = [existsSync(folder) ? folder : dirname(folder), ...files.map(dirname)].filter((path) => existsSync(path))
+    const folders = [existsSync(folder) ? folder : dirname(folder), ...files.map(dirname)].filter((path) =>
+      existsSync(path),
+    )
     for (const file of files) requireWritable(file)
     for (const path of folders) inFile(path, () => opendirSync(path).closeSync())
     for (const path of [...files, ...folders]) inFile(path, () => accessSync(path, constants.W_OK))

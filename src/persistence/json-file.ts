@@ -13,7 +13,10 @@ export const emptyUnit = (): Unit => ({ unit: UNIT, global: null, tables: {} })
 
 export function requireJsonSize(file: string, bytes: number): void {
   if (bytes <= STORAGE_LIMITS.jsonBytes) return
-  throw new LedgerError('storage-error', `${file}: the json route holds at most ${STORAGE_LIMITS.jsonBytes / 2 ** 20} MiB, and this is ${Math.ceil(bytes / 2 ** 20)} MiB`)
+  throw new LedgerError(
+    'storage-error',
+    `${file}: the json route holds at most ${STORAGE_LIMITS.jsonBytes / 2 ** 20} MiB, and this is ${Math.ceil(bytes / 2 ** 20)} MiB`,
+  )
 }
 
 export function stampOf(file: string): string {
@@ -36,12 +39,16 @@ export function parseUnit(file: string, bytes: Uint8Array): Unit {
   const value: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))
   const version = headerSchema.safeParse(value).data?.unit.version ?? UNIT.version
   if (version !== UNIT.version) {
-    throw new LedgerError('schema-version-unsupported', `${file}: it has version ${version}, and this release reads version ${UNIT.version}`)
+    throw new LedgerError(
+      'schema-version-unsupported',
+      `${file}: it has version ${version}, and this release reads version ${UNIT.version}`,
+    )
   }
   const { error } = unitSchema.safeParse(value)
   if (error) throw new LedgerError('storage-error', `${file}: ${describeIssues(error)}`)
   const unit = value as Unit
-  for (const table of TABLES) for (const [key, row] of Object.entries(unit.tables[table] ?? {})) checkRow(file, table, key, row)
+  for (const table of TABLES)
+    for (const [key, row] of Object.entries(unit.tables[table] ?? {})) checkRow(file, table, key, row)
   return unit
 }
 

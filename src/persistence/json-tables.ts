@@ -26,7 +26,8 @@ export class JsonTables implements Tables {
       if (purpose === 'read' && stamp === this.#loaded?.stamp) return
       const bytes = readUnitBytes(this.file)
       const digest = bytes && sha256(bytes)
-      if (!this.#loaded || digest !== this.#loaded.digest) this.#adopt(bytes ? parseUnit(this.file, bytes) : emptyUnit())
+      if (!this.#loaded || digest !== this.#loaded.digest)
+        this.#adopt(bytes ? parseUnit(this.file, bytes) : emptyUnit())
       this.#loaded = { stamp, digest }
     })
     return this
@@ -52,8 +53,12 @@ export class JsonTables implements Tables {
   foreignParts(): string[] {
     const { unit: _, tables, ...rest } = this.#unit
     return [
-      ...Object.entries(tables).filter(([name, rows]) => !Object.hasOwn(INDEXING, name) && Object.keys(rows).length > 0).map(([name]) => `table "${name}"`),
-      ...Object.entries(rest).filter(([, value]) => value !== null).map(([name]) => `field "${name}"`),
+      ...Object.entries(tables)
+        .filter(([name, rows]) => !Object.hasOwn(INDEXING, name) && Object.keys(rows).length > 0)
+        .map(([name]) => `table "${name}"`),
+      ...Object.entries(rest)
+        .filter(([, value]) => value !== null)
+        .map(([name]) => `field "${name}"`),
     ]
   }
 
@@ -72,15 +77,23 @@ export class JsonTables implements Tables {
     return this.#table(table).delete(key)
   }
 
-  select<T extends Table>(table: T, { where, since = 0, newestFirst, limit = Infinity, offset = 0 }: Selection = {}): [string, Row<T>][] {
+  select<T extends Table>(
+    table: T,
+    { where, since = 0, newestFirst, limit = Infinity, offset = 0 }: Selection = {},
+  ): [string, Row<T>][] {
     const { at } = INDEXING[table]
-    const rows = [...(where ? this.#index(table, where[0]).get(where[1]) ?? [] : this.#table(table))].filter(([, row]) => at(row) >= since)
+    const rows = [...(where ? (this.#index(table, where[0]).get(where[1]) ?? []) : this.#table(table))].filter(
+      ([, row]) => at(row) >= since,
+    )
     rows.sort(([, a], [, b]) => at(a) - at(b))
     return (newestFirst ? rows.reverse() : rows).slice(offset, offset + limit)
   }
 
   keysFrom(table: Table, prefix: string, limit: number): string[] {
-    return [...this.#table(table).keys()].filter((key) => key.startsWith(prefix)).sort().slice(0, limit)
+    return [...this.#table(table).keys()]
+      .filter((key) => key.startsWith(prefix))
+      .sort()
+      .slice(0, limit)
   }
 
   count(table: Table, where?: Selection['where']): number {
@@ -98,7 +111,11 @@ export class JsonTables implements Tables {
 
   #index<T extends Table>(table: T, lookup: Lookup): Map<string | undefined, [string, Row<T>][]> {
     const name = `${table}.${lookup}`
-    if (!this.#indexes.has(name)) this.#indexes.set(name, Map.groupBy(this.#table(table), ([, row]) => INDEXING[table].lookups[lookup]?.(row)))
+    if (!this.#indexes.has(name))
+      this.#indexes.set(
+        name,
+        Map.groupBy(this.#table(table), ([, row]) => INDEXING[table].lookups[lookup]?.(row)),
+      )
     return this.#indexes.get(name) as Map<string | undefined, [string, Row<T>][]>
   }
 

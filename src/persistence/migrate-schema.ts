@@ -8,14 +8,22 @@ const CHECKSUMS = MIGRATIONS.map(sha256)
 
 /** How many migrations the database has. Throws unless they are exactly ours. */
 export function appliedMigrations(sql: Sql): number {
-  const applied = sql.all<{ version: number; checksum: string }>('SELECT version, checksum FROM schema_migrations ORDER BY version')
+  const applied = sql.all<{ version: number; checksum: string }>(
+    'SELECT version, checksum FROM schema_migrations ORDER BY version',
+  )
   const newest = applied.at(-1)?.version ?? 0
   if (newest > MIGRATIONS.length) {
-    throw new LedgerError('schema-version-unsupported',
-      `${sql.file}: it has schema version ${newest}, and this release knows ${MIGRATIONS.length}. Upgrade dsh-outcome-ledger`)
+    throw new LedgerError(
+      'schema-version-unsupported',
+      `${sql.file}: it has schema version ${newest}, and this release knows ${MIGRATIONS.length}. Upgrade dsh-outcome-ledger`,
+    )
   }
   const altered = applied.find(({ version, checksum }, index) => version !== index + 1 || checksum !== CHECKSUMS[index])
-  if (altered) throw new LedgerError('schema-version-unsupported', `${sql.file}: migration ${altered.version} has another checksum than in this release`)
+  if (altered)
+    throw new LedgerError(
+      'schema-version-unsupported',
+      `${sql.file}: migration ${altered.version} has another checksum than in this release`,
+    )
   return applied.length
 }
 
@@ -32,7 +40,9 @@ export function migrateSchema(sql: Sql): void {
   if (sql.file !== ':memory:') requireWritable(sql.file)
   sql.transaction('IMMEDIATE', () => {
     const from = currentVersion(sql)
-    sql.exec('CREATE TABLE IF NOT EXISTS schema_migrations (version INTEGER PRIMARY KEY, checksum TEXT NOT NULL, applied_at TEXT NOT NULL)')
+    sql.exec(
+      'CREATE TABLE IF NOT EXISTS schema_migrations (version INTEGER PRIMARY KEY, checksum TEXT NOT NULL, applied_at TEXT NOT NULL)',
+    )
     for (const [index, script] of MIGRATIONS.entries()) {
       if (index < from) continue
       sql.exec(script)

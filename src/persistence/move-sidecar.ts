@@ -28,7 +28,8 @@ function copyRows(source: Tables, target: Tables, wanted?: (key: string, row: ob
   return rows
 }
 
-const recordRoute = (sql: Sql, route: Route): number => sql.run("INSERT OR REPLACE INTO outcome_meta VALUES ('route', ?)", route)
+const recordRoute = (sql: Sql, route: Route): number =>
+  sql.run("INSERT OR REPLACE INTO outcome_meta VALUES ('route', ?)", route)
 
 /**
  * Also takes in a file that lies beside the sqlite route: one that dsh-outcome-loop wrote later, or that a killed move left.
@@ -36,10 +37,15 @@ const recordRoute = (sql: Sql, route: Route): number => sql.run("INSERT OR REPLA
  */
 function toSqlite(sql: Sql, json: JsonTables, from: Route): Pick<Move, 'rows' | 'backup'> {
   const [foreign] = json.refresh('write').foreignParts()
-  if (foreign) throw new LedgerError('schema-version-unsupported', `${json.file}: its ${foreign} is no part of outcome_loop v1, and would be lost`)
+  if (foreign)
+    throw new LedgerError(
+      'schema-version-unsupported',
+      `${json.file}: its ${foreign} is no part of outcome_loop v1, and would be lost`,
+    )
   const backup = existsSync(json.file) ? `${json.file}.${timeInName()}.bak` : undefined
   if (backup) requireWritable(backup)
-  const isKept = (key: string, row: { contractId?: string }): boolean => !sql.get('SELECT 1 FROM outcome_deleted WHERE contract_id = ?', row.contractId ?? key)
+  const isKept = (key: string, row: { contractId?: string }): boolean =>
+    !sql.get('SELECT 1 FROM outcome_deleted WHERE contract_id = ?', row.contractId ?? key)
   const rows = sql.transaction('IMMEDIATE', () => {
     recordRoute(sql, 'sqlite')
     return copyRows(json, sqliteTables(sql), from === 'sqlite' ? isKept : undefined)
@@ -50,8 +56,13 @@ function toSqlite(sql: Sql, json: JsonTables, from: Route): Pick<Move, 'rows' | 
 
 function toJson(sql: Sql, json: JsonTables): Pick<Move, 'rows' | 'backup'> {
   requireWritable(json.file)
-  const sizes = TABLES.map((table) => sql.get<{ n: number }>(`SELECT total(octet_length(value)) AS n FROM outcome_${table}`)?.n ?? 0)
-  requireJsonSize(json.file, sizes.reduce((sum, size) => sum + size))
+  const sizes = TABLES.map(
+    (table) => sql.get<{ n: number }>(`SELECT total(octet_length(value)) AS n FROM outcome_${table}`)?.n ?? 0,
+  )
+  requireJsonSize(
+    json.file,
+    sizes.reduce((sum, size) => sum + size),
+  )
   if (existsSync(json.file)) toSqlite(sql, json, 'sqlite')
   return sql.transaction('IMMEDIATE', () => {
     recordRoute(sql, 'json')

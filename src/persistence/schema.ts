@@ -36,7 +36,11 @@ const byContract = { contract_id: (row: { contractId: string }): string => row.c
 export const INDEXING: { [T in Table]: Indexing<T> } = {
   contracts: {
     at: (row) => row.createdAt,
-    lookups: { session_id: (row) => row.sessionId, workspace_root: (row) => row.scope.workspaceRoot, project: (row) => row.scope.project },
+    lookups: {
+      session_id: (row) => row.sessionId,
+      workspace_root: (row) => row.scope.workspaceRoot,
+      project: (row) => row.scope.project,
+    },
   },
   evidence: { at: (row) => row.observedAt, lookups: byContract },
   verification_runs: { at: (row) => row.startedAt, lookups: byContract },

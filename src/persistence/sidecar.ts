@@ -8,7 +8,10 @@ import type { Selection, Tables } from './tables.ts'
 
 export function requireRevision(what: string, stored: number, expected: number): void {
   if (stored === expected) return
-  throw new LedgerError('contract-revision-conflict', `${what} is at revision ${stored}, not ${expected}: it was changed meanwhile`)
+  throw new LedgerError(
+    'contract-revision-conflict',
+    `${what} is at revision ${stored}, not ${expected}: it was changed meanwhile`,
+  )
 }
 
 /** The sidecar's rules, the same over either route: revisions are checked, and evidence and runs are never updated. */
@@ -41,7 +44,11 @@ export class Sidecar {
   }
 
   putDisposition(disposition: Disposition, expectedRevision: number): void {
-    requireRevision(`the disposition of ${disposition.contractId}`, this.disposition(disposition.contractId)?.revision ?? 0, expectedRevision)
+    requireRevision(
+      `the disposition of ${disposition.contractId}`,
+      this.disposition(disposition.contractId)?.revision ?? 0,
+      expectedRevision,
+    )
     this.tables.put('dispositions', disposition.contractId, disposition)
   }
 

@@ -3,7 +3,11 @@ import { checkRow, INDEXING, type Row, type Table } from './schema.ts'
 import type { Sql } from './sql.ts'
 import type { Selection, Tables } from './tables.ts'
 
-interface Stored { position: number; key: string; value: string }
+interface Stored {
+  position: number
+  key: string
+  value: string
+}
 
 const PAGE_ROWS = 500
 
@@ -40,7 +44,10 @@ export function sqliteTables(sql: Sql): Tables {
       sql.run(
         `INSERT INTO outcome_${table} (key, ${columns.join(', ')}) VALUES (?${', ?'.repeat(columns.length)})
          ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
-        key, value, at(row), ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
+        key,
+        value,
+        at(row),
+        ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
       )
     },
 
@@ -49,17 +56,31 @@ export function sqliteTables(sql: Sql): Tables {
     select(table, { where, since = 0, newestFirst, limit = Infinity, offset = 0 } = {}) {
       const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
       const query = `SELECT key, value FROM outcome_${table} ${where ? `${filter(where)} AND` : 'WHERE'} at >= ? ORDER BY ${order} LIMIT ? OFFSET ?`
-      return sql.all<Stored>(query, ...(where?.slice(1) ?? []), since, Math.min(limit, Number.MAX_SAFE_INTEGER), offset).map((stored) => parse(table, stored))
+      return sql
+        .all<Stored>(query, ...(where?.slice(1) ?? []), since, Math.min(limit, Number.MAX_SAFE_INTEGER), offset)
+        .map((stored) => parse(table, stored))
     },
 
     keysFrom: (table, prefix, limit) =>
-      sql.all<Stored>(`SELECT key FROM outcome_${table} WHERE key >= ? AND key < ? ORDER BY key LIMIT ?`, prefix, `${prefix}\u{10FFFF}`, limit).map(({ key }) => key),
+      sql
+        .all<Stored>(
+          `SELECT key FROM outcome_${table} WHERE key >= ? AND key < ? ORDER BY key LIMIT ?`,
+          prefix,
+          `${prefix}\u{10FFFF}`,
+          limit,
+        )
+        .map(({ key }) => key),
 
-    count: (table, where) => sql.get<{ n: number }>(`SELECT count(*) AS n FROM outcome_${table} ${filter(where)}`, ...(where?.slice(1) ?? []))?.n ?? 0,
+    count: (table, where) =>
+      sql.get<{ n: number }>(`SELECT count(*) AS n FROM outcome_${table} ${filter(where)}`, ...(where?.slice(1) ?? []))
+        ?.n ?? 0,
 
     *entries(table) {
       for (let after: number | undefined = 0; after !== undefined;) {
-        const page: Stored[] = sql.all(`SELECT position, key, value FROM outcome_${table} WHERE position > ? ORDER BY position LIMIT ${PAGE_ROWS}`, after)
+        const page: Stored[] = sql.all(
+          `SELECT position, key, value FROM outcome_${table} WHERE position > ? ORDER BY position LIMIT ${PAGE_ROWS}`,
+          after,
+        )
         for (const stored of page) yield parse(table, stored)
         after = page.at(-1)?.position
       }

@@ -52,13 +52,14 @@ export class Store {
     return this.connected((connections) => {
       const sql = connections.writableDatabase()
       const route = this.#routeOf(sql)
-      const commit = (): T => sql.tentatively('IMMEDIATE', () => {
-        sql.run("INSERT OR IGNORE INTO outcome_meta VALUES ('route', ?)", route)
-        if (route === 'json') this.#json.refresh('write')
-        const result = this.#run(work, sql, route)
-        this.#json.commit({ first: () => sql.run('COMMIT') })
-        return result
-      })
+      const commit = (): T =>
+        sql.tentatively('IMMEDIATE', () => {
+          sql.run("INSERT OR IGNORE INTO outcome_meta VALUES ('route', ?)", route)
+          if (route === 'json') this.#json.refresh('write')
+          const result = this.#run(work, sql, route)
+          this.#json.commit({ first: () => sql.run('COMMIT') })
+          return result
+        })
       return route === 'json' ? connections.holdingLock(commit) : commit()
     })
   }
@@ -74,7 +75,7 @@ export class Store {
 
   /** Runs `attempt` until no other process's lock stops it. For work on the files themselves, such as a backup. */
   async connected<T>(attempt: (connections: Connections) => T): Promise<T> {
-    const connections = this.#connections ?? await this.#load()
+    const connections = this.#connections ?? (await this.#load())
     const deadline = performance.now() + this.#lockWaitMs
     for (;;) {
       if (this.#closed) throw new LedgerError('plugin-disposed', 'the ledger has been closed')
@@ -105,7 +106,8 @@ export class Store {
   #routeOf(sql: Sql): Route {
     const recorded = sql.get<{ value: string }>("SELECT value FROM outcome_meta WHERE key = 'route'")?.value
     if (recorded === 'sqlite' || recorded === 'json') return recorded
-    if (recorded !== undefined) throw new LedgerError('schema-version-unsupported', `${sql.file}: it names the storage route "${recorded}"`)
+    if (recorded !== undefined)
+      throw new LedgerError('schema-version-unsupported', `${sql.file}: it names the storage route "${recorded}"`)
     // An existing file decides even against the setting: choosing sqlite would hide its records.
     return existsSync(this.files.json) || this.#preferred === 'json' ? 'json' : 'sqlite'
   }
@@ -120,7 +122,9 @@ export class Store {
   /** A lock that outlasted one wait is likely to stay, so for a while the host is not held up by it again. */
   #lockedOut(busy: Busy): LedgerError {
     this.#lockWaitMs = STORAGE_LIMITS.lockWaitMs / 50
-    setTimeout(() => { this.#lockWaitMs = STORAGE_LIMITS.lockWaitMs }, STORAGE_LIMITS.lockWaitMs * 6).unref()
+    setTimeout(() => {
+      this.#lockWaitMs = STORAGE_LIMITS.lockWaitMs
+    }, STORAGE_LIMITS.lockWaitMs * 6).unref()
     return new LedgerError('storage-error', `${busy.message}: it is locked by another process`, { cause: busy })
   }
 }

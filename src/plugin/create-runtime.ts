@@ -20,7 +20,9 @@ function hostVersion({ baseUrl }: Context): string | undefined {
 
 /** Not from process.env, where the host also puts a project's .env: nothing in a repository may set the gate. */
 function gateVariable(ctx: Context): string | undefined {
-  const launch = ctx.get<{ getFrom?(name: string, sources: string[]): { value: string } | undefined }>('launchEnvironment')
+  const launch = ctx.get<{ getFrom?(name: string, sources: string[]): { value: string } | undefined }>(
+    'launchEnvironment',
+  )
   return launch?.getFrom ? launch.getFrom('OUTCOME_GATE', ['process', 'user-env'])?.value : process.env.OUTCOME_GATE
 }
 
@@ -36,19 +38,26 @@ function realFolder(folder: string): string {
 /** The host pays for each listener at every stream chunk, so ours share one. `global` spares it a scope filter that we would always pass. */
 function sessionEvents(ctx: Context, report: Runtime['report']): Runtime['onEvent'] {
   const listeners: Parameters<Runtime['onEvent']>[0][] = []
-  ctx.on('session/event', (session, event) => {
-    for (const listener of listeners) {
-      try {
-        listener(session, event)
-      } catch (error) {
-        report(error)
+  ctx.on(
+    'session/event',
+    (session, event) => {
+      for (const listener of listeners) {
+        try {
+          listener(session, event)
+        } catch (error) {
+          report(error)
+        }
       }
-    }
-  }, { global: true })
+    },
+    { global: true },
+  )
   return (listener) => void listeners.push(listener)
 }
 
-export async function createRuntime(ctx: Context, settings: unknown): Promise<{ runtime: Runtime; families: Families; activity: Activity }> {
+export async function createRuntime(
+  ctx: Context,
+  settings: unknown,
+): Promise<{ runtime: Runtime; families: Families; activity: Activity }> {
   const home = ctx.get<() => string>('dshHomePath')?.() ?? dshHome()
   const ledger = await openLedger({ home, settings, gate: gateVariable(ctx), hostVersion: hostVersion(ctx) })
   const faults = new Faults()
@@ -59,7 +68,11 @@ export async function createRuntime(ctx: Context, settings: unknown): Promise<{ 
     const cwd = realFolder(folder)
     const { exec, shell } = hostPrograms(ctx, cwd, session)
     // A check is the agent's code too.
-    return { cwd, sessionId, programs: { exec, shell: (command, options) => activity.inForeground(() => shell(command, options)) } }
+    return {
+      cwd,
+      sessionId,
+      programs: { exec, shell: (command, options) => activity.inForeground(() => shell(command, options)) },
+    }
   }
 
   const runtime: Runtime = {
@@ -71,7 +84,8 @@ export async function createRuntime(ctx: Context, settings: unknown): Promise<{ 
     onEvent: sessionEvents(ctx, faults.report),
     placeAt: (cwd, sessionId) => place(cwd, sessionId),
     placeOf(session) {
-      const known = places.get(session) ?? place(session.header.cwd ?? process.cwd(), families.rootIdOf(session), session)
+      const known =
+        places.get(session) ?? place(session.header.cwd ?? process.cwd(), families.rootIdOf(session), session)
       places.set(session, known)
       return known
     },
@@ -79,7 +93,10 @@ export async function createRuntime(ctx: Context, settings: unknown): Promise<{ 
     settleById: (sessionId) => families.settle(sessionId),
     requirePerson(action) {
       if (activity.foregroundShells === 0) return
-      throw new LedgerError('permission-denied', `only a person may use ${action}, and an agent's shell command or a check is running. Try again when it has ended.`)
+      throw new LedgerError(
+        'permission-denied',
+        `only a person may use ${action}, and an agent's shell command or a check is running. Try again when it has ended.`,
+      )
     },
   }
   const families: Families = new Families(runtime)

@@ -23,7 +23,9 @@ export class Faults {
     this.#told.add(error.message)
     const lasts = isInfrastructureFault(error) && !passesByItself(error)
     if (lasts) this.off ??= error
-    tell(`${error.code}: ${error.message}. ${lasts ? 'The ledger is off until the host restarts; `outcome doctor` says what to do.' : 'The host goes on.'}`)
+    tell(
+      `${error.code}: ${error.message}. ${lasts ? 'The ledger is off until the host restarts; `outcome doctor` says what to do.' : 'The host goes on.'}`,
+    )
   }
 
   readonly guard = async <T>(work: () => Promise<T>): Promise<T | undefined> => {

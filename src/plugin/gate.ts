@@ -9,28 +9,38 @@ const REASONS_SHOWN = 3
 
 /** Reasons hold names from the project, so they are quoted as data. What only a person may do is not offered. */
 function noticeOf({ status, reasons }: SendBack): string {
-  const quoted = reasons.slice(0, REASONS_SHOWN).map((reason) => `- ${JSON.stringify(oneLine(reason.replace(/, or (?:accept|settle) it with `[^`]*`/, ''), 400))}`)
-  return [`The outcome ledger's verdict on this task is ${status}:`, ...quoted, 'Resolve this without weakening the tests, or tell the user why you cannot.'].join('\n')
+  const quoted = reasons
+    .slice(0, REASONS_SHOWN)
+    .map((reason) => `- ${JSON.stringify(oneLine(reason.replace(/, or (?:accept|settle) it with `[^`]*`/, ''), 400))}`)
+  return [
+    `The outcome ledger's verdict on this task is ${status}:`,
+    ...quoted,
+    'Resolve this without weakening the tests, or tell the user why you cannot.',
+  ].join('\n')
 }
 
 export function installGate({ ctx, ledger, guard, placeOf, settle }: Runtime): void {
   if (ledger.config.gate === 'observe') return
   const turns = new WeakMap<Session, { turn: number; sent: SendBack[] }>()
 
-  ctx.on('agent/turn-stopping', ({ agent, turn, signal }) => guard(async () => {
-    const { session } = agent
-    if (isSubagent(session.header)) return
-    await settle(session)
-    const task = await ledger.store.read(({ sidecar }) => openTaskOf(sidecar, session.header.id))
-    if (!task) return
-    const earlier = turns.get(session)
-    const sent = earlier?.turn === turn ? earlier.sent : []
-    const { passGate } = await import('../service/verdict/gate.ts')
-    const sendBack = await passGate(ledger, placeOf(session), task.id, sent, signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error
-    })
-    if (!sendBack || signal.aborted) return
-    turns.set(session, { turn, sent: [...sent, sendBack] })
-    agent.steer(pluginMessage(session.header, noticeOf(sendBack), { form: 'notice', summary: `Outcome: ${sendBack.status}` }))
-  }))
+  ctx.on('agent/turn-stopping', ({ agent, turn, signal }) =>
+    guard(async () => {
+      const { session } = agent
+      if (isSubagent(session.header)) return
+      await settle(session)
+      const task = await ledger.store.read(({ sidecar }) => openTaskOf(sidecar, session.header.id))
+      if (!task) return
+      const earlier = turns.get(session)
+      const sent = earlier?.turn === turn ? earlier.sent : []
+      const { passGate } = await import('../service/verdict/gate.ts')
+      const sendBack = await passGate(ledger, placeOf(session), task.id, sent, signal).catch((error: unknown) => {
+        if (!signal.aborted) throw error
+      })
+      if (!sendBack || signal.aborted) return
+      turns.set(session, { turn, sent: [...sent, sendBack] })
+      agent.steer(
+        pluginMessage(session.header, noticeOf(sendBack), { form: 'notice', summary: `Outcome: ${sendBack.status}` }),
+      )
+    }),
+  )
 }

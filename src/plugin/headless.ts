@@ -14,7 +14,9 @@ export function installHeadless(runtime: Runtime, families: Families): void {
   let verdict: VerificationRun | undefined
   let commandExitCode: number | undefined
   let listening = false
-  families.onVerdict = (run) => { verdict = run }
+  families.onVerdict = (run) => {
+    verdict = run
+  }
 
   // At the very end, so that it follows the host's last output and cannot replace the host's own failure code.
   function onExit(hostCode: number): void {
@@ -34,7 +36,13 @@ export function installHeadless(runtime: Runtime, families: Families): void {
     const [typed = '', name] = OUR_COMMAND.exec(text) ?? []
     if (name !== 'outcome' && name !== 'findings') return next()
 
-    const { output, isError, isJson, exitCode } = await answer(runtime, { name, line: text.slice(typed.length), agent, signal, surface: 'headless' })
+    const { output, isError, isJson, exitCode } = await answer(runtime, {
+      name,
+      line: text.slice(typed.length),
+      agent,
+      signal,
+      surface: 'headless',
+    })
     commandExitCode = isError ? exitCode : 0
     // The host ends stdout with a line break of its own.
     if (isError && !isJson) process.stderr.write(`${output}\n`)

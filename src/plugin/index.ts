@@ -20,12 +20,16 @@ interface Loader {
 }
 
 const hasReferencePlugin = (ctx: Context): boolean =>
-  [...ctx.get<Loader>('loader')?.entries() ?? []].some(({ disabled, options }) => (options.id === 'outcome-loop' || options.name === 'dsh-outcome-loop') && !disabled)
+  [...(ctx.get<Loader>('loader')?.entries() ?? [])].some(
+    ({ disabled, options }) => (options.id === 'outcome-loop' || options.name === 'dsh-outcome-loop') && !disabled,
+  )
 
 export async function apply(ctx: Context, settings?: unknown): Promise<void> {
   try {
     if (hasReferencePlugin(ctx)) {
-      tell('off, because dsh-outcome-loop is enabled in this profile. To switch, and keep its data: dsh plugin --profile NAME remove dsh-outcome-loop')
+      tell(
+        'off, because dsh-outcome-loop is enabled in this profile. To switch, and keep its data: dsh plugin --profile NAME remove dsh-outcome-loop',
+      )
       return
     }
     const { runtime, families, activity } = await createRuntime(ctx, settings)

@@ -25,7 +25,10 @@ function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}`
 }
 
-export async function runSlashCommand(runtime: Runtime, { name, line, agent, signal, surface }: SlashCommand): Promise<Answer> {
+export async function runSlashCommand(
+  runtime: Runtime,
+  { name, line, agent, signal, surface }: SlashCommand,
+): Promise<Answer> {
   await runtime.settle(agent.session)
   const inSession = runtime.placeOf(agent.session)
   // Each headless run is a new session, so there a command means the workspace's task, as in the binary.
@@ -34,8 +37,18 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
   const terminal = openTerminal()
 
   async function askInWeb(question: string, detail: string, yesLabel: string): Promise<boolean> {
-    const questions = [{ id: 'confirm', question, detail: detail ? fenced(detail) : undefined, options: [{ label: yesLabel }, { label: 'Cancel' }] }]
-    const reply = await runtime.ctx.get<Questions>('userQuestions')?.ask({ agent, signal, questions }).catch(() => undefined)
+    const questions = [
+      {
+        id: 'confirm',
+        question,
+        detail: detail ? fenced(detail) : undefined,
+        options: [{ label: yesLabel }, { label: 'Cancel' }],
+      },
+    ]
+    const reply = await runtime.ctx
+      .get<Questions>('userQuestions')
+      ?.ask({ agent, signal, questions })
+      .catch(() => undefined)
     return reply?.answers[0]?.selected.join('\n') === yesLabel
   }
 
@@ -50,9 +63,16 @@ export async function runSlashCommand(runtime: Runtime, { name, line, agent, sig
     resolvePath: (path) => confinePath(place.cwd, path),
     requirePerson(action) {
       runtime.requirePerson(action)
-      if (surface === 'headless' && process.env.DSH_SHELL) throw new LedgerError('permission-denied', `only a person may use ${action}, and this is an agent's shell (DSH_SHELL is set).`)
+      if (surface === 'headless' && process.env.DSH_SHELL)
+        throw new LedgerError(
+          'permission-denied',
+          `only a person may use ${action}, and this is an agent's shell (DSH_SHELL is set).`,
+        )
     },
   }
-  const group = name === 'outcome' ? (await import('../commands/outcome/index.ts')).outcomeVerbs : (await import('../commands/findings/index.ts')).findingVerbs
+  const group =
+    name === 'outcome'
+      ? (await import('../commands/outcome/index.ts')).outcomeVerbs
+      : (await import('../commands/findings/index.ts')).findingVerbs
   return dispatch(group, tokensOfLine(line), call).finally(terminal.clearProgress)
 }

@@ -23,10 +23,15 @@ export interface Batch {
 
 /** The first seq that has not been counted. A log that was migrated, or is shorter than its cursor, is read again: ids keep that from adding anything. */
 export const nextSeq = (cursor: SessionCursor | undefined, logVersion: number, logLength = Infinity): number =>
-  (cursor && (cursor.logVersion ?? 0) === logVersion && cursor.lastSeq < logLength ? cursor.lastSeq + 1 : 0)
+  cursor && (cursor.logVersion ?? 0) === logVersion && cursor.lastSeq < logLength ? cursor.lastSeq + 1 : 0
 
 const wasDeleted = ({ sql }: Transaction, sessionId: string, time: number): boolean =>
-  sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at <= ? AND ended_at >= ?', sessionId, time, time) !== undefined
+  sql.get(
+    'SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at <= ? AND ended_at >= ?',
+    sessionId,
+    time,
+    time,
+  ) !== undefined
 
 /** The task that an event belongs to: the last one that the session had opened by then. */
 export function taskAt(transaction: Transaction, sessionId: string, time: number): Contract | undefined {
@@ -36,13 +41,22 @@ export function taskAt(transaction: Transaction, sessionId: string, time: number
   if (newest && newest.createdAt <= time && isOpen(newest)) return newest
   const begun = transaction.sidecar.contracts({ where }).filter(({ createdAt }) => createdAt <= time)
   const deletedSince = ({ createdAt }: Contract): unknown =>
-    transaction.sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at > ? AND created_at <= ?', sessionId, createdAt, time)
-  return begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ?? (begun[0] && !deletedSince(begun[0]) ? begun[0] : undefined)
+    transaction.sql.get(
+      'SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at > ? AND created_at <= ?',
+      sessionId,
+      createdAt,
+      time,
+    )
+  return (
+    begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ??
+    (begun[0] && !deletedSince(begun[0]) ? begun[0] : undefined)
+  )
 }
 
 function needsTask(transaction: Transaction, session: SessionFacts, { time, key }: Observation): boolean {
   const { sidecar } = transaction
-  if (wasDeleted(transaction, session.id, time) || sidecar.tables.get('contracts', contractIdOf(session.id, key))) return false
+  if (wasDeleted(transaction, session.id, time) || sidecar.tables.get('contracts', contractIdOf(session.id, key)))
+    return false
   const then = taskAt(transaction, session.id, time)
   return !((then?.closedAt ?? 0) > time || openTaskOf(sidecar, session.id))
 }
@@ -56,27 +70,49 @@ function awaitingTask({ sidecar }: Transaction, root: string, time: number): Con
 const unstored = new Map<ContractId, Opening>()
 
 /** Gives the session a task for the first of these messages that has none. It is idempotent, so it need not commit with the cursor. */
-export async function openForMessages(ledger: Ledger, place: Place, session: SessionFacts, observations: readonly Observation[]): Promise<Contract | undefined> {
+export async function openForMessages(
+  ledger: Ledger,
+  place: Place,
+  session: SessionFacts,
+  observations: readonly Observation[],
+): Promise<Contract | undefined> {
   const messages = observations.filter(({ kind }) => kind === 'person-message')
-  const message = messages.length > 0 ? await ledger.store.read((transaction) => messages.find((each) => needsTask(transaction, session, each))) : undefined
+  const message =
+    messages.length > 0
+      ? await ledger.store.read((transaction) => messages.find((each) => needsTask(transaction, session, each)))
+      : undefined
   if (!message) return undefined
 
-  const store = (opening?: Opening): Promise<Contract | undefined> => ledger.store.write((transaction) => {
-    if (!needsTask(transaction, session, message)) return openTaskOf(transaction.sidecar, session.id)
-    const awaiting = awaitingTask(transaction, place.cwd, message.time)
-    if (awaiting) {
-      const adopted = { ...awaiting, sessionId: session.id, awaitingSession: undefined, ...gatePolicy(ledger, awaiting) }
-      transaction.sidecar.putContract(adopted, awaiting.revision)
-      return adopted
-    }
-    if (opening) storeOpening(transaction, opening)
-    return opening?.contract
-  })
-  const adopted = await ledger.store.read((transaction) => awaitingTask(transaction, place.cwd, message.time)) && await store()
+  const store = (opening?: Opening): Promise<Contract | undefined> =>
+    ledger.store.write((transaction) => {
+      if (!needsTask(transaction, session, message)) return openTaskOf(transaction.sidecar, session.id)
+      const awaiting = awaitingTask(transaction, place.cwd, message.time)
+      if (awaiting) {
+        const adopted = {
+          ...awaiting,
+          sessionId: session.id,
+          awaitingSession: undefined,
+          ...gatePolicy(ledger, awaiting),
+        }
+        transaction.sidecar.putContract(adopted, awaiting.revision)
+        return adopted
+      }
+      if (opening) storeOpening(transaction, opening)
+      return opening?.contract
+    })
+  const adopted =
+    (await ledger.store.read((transaction) => awaitingTask(transaction, place.cwd, message.time))) && (await store())
   if (adopted) return adopted
   const id = contractIdOf(session.id, message.key)
-  const goal = { kind: 'reference', ref: { sessionId: session.id, seq: message.seq, logVersion: session.logVersion } } as const
-  unstored.set(id, unstored.get(id) ?? await prepareTask(ledger, place, { sessionId: session.id, seed: message.key, goal, createdAt: message.time }))
+  const goal = {
+    kind: 'reference',
+    ref: { sessionId: session.id, seq: message.seq, logVersion: session.logVersion },
+  } as const
+  unstored.set(
+    id,
+    unstored.get(id) ??
+      (await prepareTask(ledger, place, { sessionId: session.id, seed: message.key, goal, createdAt: message.time })),
+  )
   const opened = await store(unstored.get(id))
   unstored.delete(id)
   return opened
@@ -85,7 +121,10 @@ export async function openForMessages(ledger: Ledger, place: Place, session: Ses
 /** A task from the binary runs under the gate of the host that takes it over. An imported one still needs a person's consent. */
 function gatePolicy({ config }: Ledger, { imported, scope, verificationPolicy }: Contract): Partial<Contract> {
   if (imported || config.gate === 'observe') return {}
-  return { scope: { ...scope, allowActiveVerification: true }, verificationPolicy: { ...verificationPolicy, autoRun: true } }
+  return {
+    scope: { ...scope, allowActiveVerification: true },
+    verificationPolicy: { ...verificationPolicy, autoRun: true },
+  }
 }
 
 export function storeProofs(transaction: Transaction, proofs: readonly Proof[]): void {
@@ -95,15 +134,23 @@ export function storeProofs(transaction: Transaction, proofs: readonly Proof[]):
   }
 }
 
-export const factRow = (contract: Contract, session: SessionFacts, { fact, key, seq, time }: Extract<Observation, { kind: 'fact' }>): Evidence => evidenceRow(contract, {
-  source: ({ usage: 'token-meter', feedback: 'feedback', turn: 'session-event' } as const)[fact.kind],
-  sourceRef: { sessionId: session.id, seq, logVersion: session.logVersion },
-  observedAt: time,
-  fact: { ...fact, origin: { sessionId: session.id, key } },
-})
+export const factRow = (
+  contract: Contract,
+  session: SessionFacts,
+  { fact, key, seq, time }: Extract<Observation, { kind: 'fact' }>,
+): Evidence =>
+  evidenceRow(contract, {
+    source: ({ usage: 'token-meter', feedback: 'feedback', turn: 'session-event' } as const)[fact.kind],
+    sourceRef: { sessionId: session.id, seq, logVersion: session.logVersion },
+    observedAt: time,
+    fact: { ...fact, origin: { sessionId: session.id, key } },
+  })
 
 /** Commits the batch's evidence together with the cursor, and gives the task of its last finished turn. */
-export function consume(ledger: Ledger, { session, observations, proofs, lastSeq, inTurn, epoch }: Batch): Promise<{ id: ContractId; key: string } | undefined> {
+export function consume(
+  ledger: Ledger,
+  { session, observations, proofs, lastSeq, inTurn, epoch }: Batch,
+): Promise<{ id: ContractId; key: string } | undefined> {
   return ledger.store.write((transaction) => {
     const { tables } = transaction.sidecar
     let ended: { id: ContractId; key: string } | undefined
@@ -111,13 +158,25 @@ export function consume(ledger: Ledger, { session, observations, proofs, lastSeq
       const contract = observation.kind === 'fact' && taskAt(transaction, session.rootId, observation.time)
       if (!contract) continue
       const { fact, key } = observation
-      if (transaction.sidecar.addEvidence(factRow(contract, session, observation)) && fact.kind === 'turn' && isOpen(contract)) ended = { id: contract.id, key }
+      if (
+        transaction.sidecar.addEvidence(factRow(contract, session, observation)) &&
+        fact.kind === 'turn' &&
+        isOpen(contract)
+      )
+        ended = { id: contract.id, key }
     }
     storeProofs(transaction, proofs)
 
     const stored = tables.get('session_cursors', session.id)
     const consumer = inTurn ? { pid: process.pid, machine: hostname() } : undefined
-    const cursor = { ...stored, lastSeq, updatedAt: Date.now(), logVersion: session.logVersion, consumer, epoch: Math.max(epoch, stored?.epoch ?? 0) }
+    const cursor = {
+      ...stored,
+      lastSeq,
+      updatedAt: Date.now(),
+      logVersion: session.logVersion,
+      consumer,
+      epoch: Math.max(epoch, stored?.epoch ?? 0),
+    }
     tables.put('session_cursors', session.id, cursor)
     return ended
   })
@@ -133,8 +192,11 @@ function isRunning(pid: number): boolean {
 
 /** Sessions whose host died in a turn. Their logs may hold events past the cursor, and a headless one is never resumed. */
 export function orphanedSessions(ledger: Ledger): Promise<string[]> {
-  return ledger.store.read(({ sidecar }) => sidecar.tables.select('session_cursors', { where: ['consumer', hostname()] })
-    .flatMap(([id, { consumer }]) => (consumer && !isRunning(consumer.pid) ? id : [])))
+  return ledger.store.read(({ sidecar }) =>
+    sidecar.tables
+      .select('session_cursors', { where: ['consumer', hostname()] })
+      .flatMap(([id, { consumer }]) => (consumer && !isRunning(consumer.pid) ? id : [])),
+  )
 }
 
 export function releaseSession(ledger: Ledger, id: string): Promise<void> {

@@ -40,12 +40,21 @@ export interface LedgerOptions {
 export async function openLedger({ home, settings, gate, hostVersion }: LedgerOptions): Promise<Ledger> {
   const file = filesOf(home).config
   const configProblems: string[] = []
-  const yaml = await readYamlFile(file, file).catch((error: unknown) => { configProblems.push(`${messageOf(error)}; the file is ignored.`) })
+  const yaml = await readYamlFile(file, file).catch((error: unknown) => {
+    configProblems.push(`${messageOf(error)}; the file is ignored.`)
+  })
   const sources: ConfigSource[] = [
     { name: file, settings: yaml?.value },
     { name: 'the outcome-ledger row of the profile', settings },
     { name: 'OUTCOME_GATE', settings: gate ? { gate } : undefined },
   ]
   const { config, problems } = resolveConfig(sources)
-  return { home, config, store: new Store(home, config.storage.backend), verifiers: new Map(), hostVersion, configProblems: [...configProblems, ...problems] }
+  return {
+    home,
+    config,
+    store: new Store(home, config.storage.backend),
+    verifiers: new Map(),
+    hostVersion,
+    configProblems: [...configProblems, ...problems],
+  }
 }

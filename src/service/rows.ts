@@ -8,11 +8,20 @@ import type { Transaction } from '../persistence/store.ts'
 import { reactToCheckRun } from './findings/check-flips.ts'
 
 const SENSITIVITY: Partial<Record<Fact['kind'], Sensitivity>> = {
-  'command': 'confidential', 'file-state': 'confidential', 'user-confirmation': 'personal-data', 'turn': 'public', 'usage': 'public',
+  command: 'confidential',
+  'file-state': 'confidential',
+  'user-confirmation': 'personal-data',
+  turn: 'public',
+  usage: 'public',
 }
 
-type Details = Pick<Evidence, 'source' | 'fact'>
-  & Partial<Pick<Evidence, 'criterionId' | 'sourceRef' | 'observedAt' | 'workspaceState' | 'strength' | 'sensitivity' | 'checkRun'>>
+type Details = Pick<Evidence, 'source' | 'fact'> &
+  Partial<
+    Pick<
+      Evidence,
+      'criterionId' | 'sourceRef' | 'observedAt' | 'workspaceState' | 'strength' | 'sensitivity' | 'checkRun'
+    >
+  >
 
 export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: Details): Evidence {
   const { criterionId, source, sourceRef, fact, checkRun } = details

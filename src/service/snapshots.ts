@@ -25,22 +25,43 @@ function remember(contractId: ContractId, snapshot: Snapshot): Snapshot {
 
 const attachmentName = (fingerprint: string): string => `snapshot:${fingerprint}`
 
-export async function storedSnapshot(ledger: Ledger, contractId: ContractId, fingerprint: string | undefined): Promise<Snapshot | undefined> {
+export async function storedSnapshot(
+  ledger: Ledger,
+  contractId: ContractId,
+  fingerprint: string | undefined,
+): Promise<Snapshot | undefined> {
   if (fingerprint === undefined) return undefined
   const known = recent.get(`${contractId} ${fingerprint}`)
   if (known) return remember(contractId, known)
   const stored = await ledger.store.read(({ sql }) => readAttachment(sql, contractId, attachmentName(fingerprint)))
-  return stored && remember(contractId, await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
-    throw storageError(`${ledger.store.files.database}: table outcome_attachments, key ${contractId} ${stored.name}`, error)
-  }))
+  return (
+    stored &&
+    remember(
+      contractId,
+      await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
+        throw storageError(
+          `${ledger.store.files.database}: table outcome_attachments, key ${contractId} ${stored.name}`,
+          error,
+        )
+      }),
+    )
+  )
 }
 
 /** Prepares a snapshot for storage; nothing if the task has it already. */
-export async function snapshotAttachments(ledger: Ledger, contractId: ContractId, snapshot: Snapshot): Promise<Attachment[]> {
+export async function snapshotAttachments(
+  ledger: Ledger,
+  contractId: ContractId,
+  snapshot: Snapshot,
+): Promise<Attachment[]> {
   const name = attachmentName(snapshot.fingerprint)
   if (await ledger.store.read(({ sql }) => hasAttachment(sql, contractId, name))) return []
-  const parts = await Promise.all(encodeSnapshot(snapshot).map(async ({ key, bytes }) =>
-    ({ key, bytes: await ledger.store.read(({ sql }) => readBlob(sql, key)) ?? await bytes() })))
+  const parts = await Promise.all(
+    encodeSnapshot(snapshot).map(async ({ key, bytes }) => ({
+      key,
+      bytes: (await ledger.store.read(({ sql }) => readBlob(sql, key))) ?? (await bytes()),
+    })),
+  )
   return [{ name, parts }]
 }
 
@@ -53,5 +74,10 @@ export async function lookAtTask(ledger: Ledger, contract: Contract, programs: P
   if (!contract.scope.workspaceRoot) return { problem: 'the task has no workspace' }
   // In a folder past the limits, such as a home folder, each look would hold the host up for nothing.
   if (contract.baseline?.problem && contract.criteria.length === 0) return { problem: contract.baseline.problem }
-  return lookAt(ledger, contract.scope.workspaceRoot, programs, await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint))
+  return lookAt(
+    ledger,
+    contract.scope.workspaceRoot,
+    programs,
+    await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint),
+  )
 }

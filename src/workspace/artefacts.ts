@@ -3,8 +3,26 @@
 
 /** No source has these names, at any depth. */
 export const TOOL_FOLDERS = [
-  'node_modules', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.hypothesis', '.tox', '.nox', '.eggs', '.nyc_output',
-  '.gradle', '.turbo', '.parcel-cache', '.next', '.nuxt', '.svelte-kit', '.phpunit.cache', '.dart_tool', '.zig-cache', '.stack-work',
+  'node_modules',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.hypothesis',
+  '.tox',
+  '.nox',
+  '.eggs',
+  '.nyc_output',
+  '.gradle',
+  '.turbo',
+  '.parcel-cache',
+  '.next',
+  '.nuxt',
+  '.svelte-kit',
+  '.phpunit.cache',
+  '.dart_tool',
+  '.zig-cache',
+  '.stack-work',
 ]
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
@@ -15,7 +33,7 @@ const MANIFEST = anyOf(
 )
 
 /** A folder of that name is output if a file `beside` it, or one that it `holds`, shows whose. */
-const OUTPUT_FOLDERS: { name: RegExp, beside?: RegExp, holds?: RegExp }[] = [
+const OUTPUT_FOLDERS: { name: RegExp; beside?: RegExp; holds?: RegExp }[] = [
   { name: /\.egg-info$/ },
   { name: /^target$/, beside: /^(Cargo\.toml|pom\.xml|build\.sbt)$/ },
   { name: /^build$/, beside: /^(build|settings)\.gradle(\.kts)?$/ },
@@ -88,11 +106,17 @@ export class Artefacts {
   #classify(folder: string): Kind {
     const [parent, name] = split(folder.slice(0, -1))
     const inherited = this.#kindOf(parent)
-    const isOutput = inherited === 'output' || TOOL_FOLDERS.includes(name)
-      || OUTPUT_FOLDERS.some((rule) => rule.name.test(name) && this.#holds(parent, rule.beside) && this.#holds(folder, rule.holds))
-      || (this.#defaultIgnores && DEFAULT_IGNORED_FOLDER.test(name) && this.#isProject(parent))
+    const isOutput =
+      inherited === 'output' ||
+      TOOL_FOLDERS.includes(name) ||
+      OUTPUT_FOLDERS.some(
+        (rule) => rule.name.test(name) && this.#holds(parent, rule.beside) && this.#holds(folder, rule.holds),
+      ) ||
+      (this.#defaultIgnores && DEFAULT_IGNORED_FOLDER.test(name) && this.#isProject(parent))
     if (isOutput) return 'output'
-    return REPORT_FOLDER.test(name) && this.#isProject(parent) && !this.#holds(folder, /^__init__\.py$|\.go$/) ? 'reports' : inherited
+    return REPORT_FOLDER.test(name) && this.#isProject(parent) && !this.#holds(folder, /^__init__\.py$|\.go$/)
+      ? 'reports'
+      : inherited
   }
 
   #isProject(folder: string): boolean {

@@ -3,13 +3,21 @@ import { git, GitUnavailable } from './git.ts'
 import type { Programs } from './programs.ts'
 
 /** The text of blobs by id. Those that git does not have are absent; throws only if git hangs or the output is past its limit. */
-export async function readBlobs(root: string, programs: Programs, hashes: Iterable<string>): Promise<Map<string, string>> {
+export async function readBlobs(
+  root: string,
+  programs: Programs,
+  hashes: Iterable<string>,
+): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
   let ids = [...new Set(hashes)].filter((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id))
   // One process answers all, except that git gives up at an object that a partial clone would have to fetch. Then go on after it.
   for (let attempt = 0; ids.length > 0 && attempt < WORKSPACE_LIMITS.blobAttempts; attempt++) {
     try {
-      const output = await git(programs, ['cat-file', '--batch'], { cwd: root, stdin: `${ids.join('\n')}\n`, accept: [0, 128] })
+      const output = await git(programs, ['cat-file', '--batch'], {
+        cwd: root,
+        stdin: `${ids.join('\n')}\n`,
+        accept: [0, 128],
+      })
       ids = ids.slice(readAnswers(output, texts) + 1)
     } catch (error) {
       if (error instanceof GitUnavailable) break

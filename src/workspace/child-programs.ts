@@ -24,13 +24,35 @@ function shellArgv(command: string): string[] {
 
 type Keep = 'head' | 'tail'
 
-function run([program = '', ...args]: readonly string[], options: ExecOptions, keep: Keep): Promise<ProgramResult<Buffer>> {
+function run(
+  [program = '', ...args]: readonly string[],
+  options: ExecOptions,
+  keep: Keep,
+): Promise<ProgramResult<Buffer>> {
   const { cwd, signal } = options
-  if (signal?.aborted) return Promise.resolve({ exitCode: null, stdout: Buffer.alloc(0), stderr: '', timedOut: false, aborted: true, truncated: false })
+  if (signal?.aborted)
+    return Promise.resolve({
+      exitCode: null,
+      stdout: Buffer.alloc(0),
+      stderr: '',
+      timedOut: false,
+      aborted: true,
+      truncated: false,
+    })
 
   return new Promise((resolve, reject) => {
-    const stdio = [options.stdin === undefined ? 'ignore' as const : 'pipe' as const, 'pipe' as const, 'pipe' as const]
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...options.env }, stdio, detached: !WINDOWS, windowsHide: true })
+    const stdio = [
+      options.stdin === undefined ? ('ignore' as const) : ('pipe' as const),
+      'pipe' as const,
+      'pipe' as const,
+    ]
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...process.env, ...options.env },
+      stdio,
+      detached: !WINDOWS,
+      windowsHide: true,
+    })
     const stdout = collect(child.stdout, options.maxOutputBytes, keep)
     const stderr = collect(child.stderr, options.maxOutputBytes, keep)
     let stoppedBy: 'time' | 'abort' | undefined
@@ -45,7 +67,9 @@ function run([program = '', ...args]: readonly string[], options: ExecOptions, k
     const onAbort = (): void => stop('abort')
     const timer = setTimeout(stop, Math.min(options.timeoutMs, 2 ** 31 - 1), 'time')
     // The immediate lets output that is already in the pipes arrive, even after a stalled event loop.
-    const finishSoon = (): void => { grace ??= setTimeout(() => setImmediate(finish, true), WORKSPACE_LIMITS.programGraceMs) }
+    const finishSoon = (): void => {
+      grace ??= setTimeout(() => setImmediate(finish, true), WORKSPACE_LIMITS.programGraceMs)
+    }
     let settled = false
     const settle = (): void => {
       settled = true
@@ -69,15 +93,20 @@ function run([program = '', ...args]: readonly string[], options: ExecOptions, k
     }
 
     signal?.addEventListener('abort', onAbort)
-    child.on('error', (error) => { settle(); reject(error) })
-    child.on('exit', () => { if (!settled) finishSoon() })
+    child.on('error', (error) => {
+      settle()
+      reject(error)
+    })
+    child.on('exit', () => {
+      if (!settled) finishSoon()
+    })
     child.on('close', () => finish(false))
     // A program may end without reading its input.
     child.stdin?.on('error', () => {}).end(options.stdin)
   })
 }
 
-function collect(stream: Readable | null, limit: number, keep: Keep): { bytes(): Buffer, truncated(): boolean } {
+function collect(stream: Readable | null, limit: number, keep: Keep): { bytes(): Buffer; truncated(): boolean } {
   const chunks: Buffer[] = []
   let seen = 0
   let held = 0
@@ -90,7 +119,10 @@ function collect(stream: Readable | null, limit: number, keep: Keep): { bytes():
     while (chunks[0] && held - chunks[0].length >= limit) held -= chunks.shift()?.length ?? 0
   })
   return {
-    bytes: () => (keep === 'head' ? Buffer.concat(chunks).subarray(0, limit) : Buffer.concat(chunks).subarray(Math.max(0, held - limit))),
+    bytes: () =>
+      keep === 'head'
+        ? Buffer.concat(chunks).subarray(0, limit)
+        : Buffer.concat(chunks).subarray(Math.max(0, held - limit)),
     truncated: () => seen > limit,
   }
 }
@@ -99,7 +131,8 @@ function signalGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): v
   if (pid === undefined) return
   if (WINDOWS) {
     // The id of a process that has ended may already be another's.
-    if (exitCode === null) spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {})
+    if (exitCode === null)
+      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {})
     return
   }
   try {

@@ -1,6 +1,16 @@
 // Synchronous calls, paced: a trip through the thread pool for each file costs several times the CPU.
 import { createHash } from 'node:crypto'
-import { closeSync, constants, type Dirent, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+} from 'node:fs'
 import { join, sep } from 'node:path'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { type Entry, isAscii, type RawPath } from './listing.ts'
@@ -14,7 +24,7 @@ const FORBIDDEN = new Set(['EACCES', 'EPERM'])
 /** The coarsest clock of a common file system. A file younger than this could change again and keep its times. */
 const CLOCK_TICK_MS = 2_000
 
-const knownBlobIds = new Map<string, { stamp: string, id: string }>()
+const knownBlobIds = new Map<string, { stamp: string; id: string }>()
 let readBuffer: Buffer | undefined
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
@@ -34,7 +44,11 @@ export class Disk {
   }
 
   stat(path: RawPath): Stats | undefined {
-    if (!this.#stats.has(path)) this.#stats.set(path, unlessOutOfReach(() => lstatSync(this.#locate(path), { throwIfNoEntry: false })))
+    if (!this.#stats.has(path))
+      this.#stats.set(
+        path,
+        unlessOutOfReach(() => lstatSync(this.#locate(path), { throwIfNoEntry: false })),
+      )
     return this.#stats.get(path)
   }
 
@@ -47,7 +61,13 @@ export class Disk {
     const stats = this.stat(path)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined
     // Windows has no executable bit, so git's record of it stands.
-    const mode = stats.isSymbolicLink() ? '120000' : WINDOWS ? indexed?.slice(0, 6) ?? '100644' : stats.mode & 0o100 ? '100755' : '100644'
+    const mode = stats.isSymbolicLink()
+      ? '120000'
+      : WINDOWS
+        ? (indexed?.slice(0, 6) ?? '100644')
+        : stats.mode & 0o100
+          ? '100755'
+          : '100644'
     const stamp = `${algorithm} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
     const key = this.#prefix + path
     const known = knownBlobIds.get(key)
@@ -73,7 +93,7 @@ export class Disk {
       return hash.update(`blob ${target.length}\0`).update(target).digest('hex')
     }
     hash.update(`blob ${stats.size}\0`)
-    const buffer = readBuffer ??= Buffer.allocUnsafe(256 * 1024)
+    const buffer = (readBuffer ??= Buffer.allocUnsafe(256 * 1024))
     // Without blocking, in case a pipe has taken the file's place.
     const file = openSync(this.#locate(path), constants.O_RDONLY | (constants.O_NONBLOCK ?? 0))
     try {

@@ -29,7 +29,12 @@ const DOTNET_MANIFEST = /\.(slnx?|[cf]sproj|vbproj)$/
 const JAVASCRIPT_RUNNER = /\b(npm|pnpm|yarn|bun) +(run +)?t(est)?\b|\b(jest|vitest|mocha|ava)\b|\bnode\b.* --test\b/
 const JVM_TEST = /(^|\/)src\/\w*[tT]est\//
 const LOCKFILES: Record<string, string> = {
-  'pnpm-lock.yaml': 'pnpm', 'pnpm-workspace.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun', 'package-lock.json': 'npm',
+  'pnpm-lock.yaml': 'pnpm',
+  'pnpm-workspace.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
 }
 /** How many files are opened to see whether a language has tests. */
 const SAMPLED_FILES = 50
@@ -39,21 +44,36 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   { language: 'JavaScript', manifest: /^package\.json$/, runner: JAVASCRIPT_RUNNER, detect: javascript },
   { language: 'Rust', manifest: /^Cargo\.toml$/, runner: /\bcargo\b.* (test|nextest)\b/, detect: rust },
   {
-    language: 'Go', manifest: /^go\.mod$/, runner: /\bgo +test\b|\bgotestsum\b/,
-    detect: async (folder) => (has(folder, /_test\.go$/) && /^\s*module\b/m.test(await folder.read('go.mod')) ? 'go test ./...' : undefined),
+    language: 'Go',
+    manifest: /^go\.mod$/,
+    runner: /\bgo +test\b|\bgotestsum\b/,
+    detect: async (folder) =>
+      has(folder, /_test\.go$/) && /^\s*module\b/m.test(await folder.read('go.mod')) ? 'go test ./...' : undefined,
   },
-  { language: 'Python', manifest: PYTHON_MANIFEST, runner: /\b(py\.?test|unittest|tox|nox)\b|manage\.py +test\b/, detect: python },
+  {
+    language: 'Python',
+    manifest: PYTHON_MANIFEST,
+    runner: /\b(py\.?test|unittest|tox|nox)\b|manage\.py +test\b/,
+    detect: python,
+  },
   { language: 'JVM', manifest: /^pom\.xml$/, runner: /\bmvnw?\b/, detect: maven },
   { language: 'JVM', manifest: GRADLE_MANIFEST, runner: /\bgradlew?\b/, detect: gradle },
   { language: '.NET', manifest: DOTNET_MANIFEST, runner: /\bdotnet +test\b/, detect: dotnet },
   { language: 'Ruby', manifest: /^(Gemfile|\.rspec)$/, runner: /\brspec\b/, detect: ruby },
-  { language: 'PHP', manifest: /^(composer\.json|phpunit(\.dist)?\.xml(\.dist)?)$/, runner: /\bphpunit\b|\bcomposer +(run +)?test\b/, detect: php },
+  {
+    language: 'PHP',
+    manifest: /^(composer\.json|phpunit(\.dist)?\.xml(\.dist)?)$/,
+    runner: /\bphpunit\b|\bcomposer +(run +)?test\b/,
+    detect: php,
+  },
 ]
 
 const has = (folder: Folder, pattern: RegExp): boolean => folder.files.some((path) => pattern.test(path))
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
-const nearest = (folder: Folder, name: string): string | undefined => [...folder.names, ...folder.above].find((path) => nameOf(path) === name)
-const readToml = async (text: string): Promise<Record<string, unknown>> => (text === '' ? {} : (await import('smol-toml')).parse(text))
+const nearest = (folder: Folder, name: string): string | undefined =>
+  [...folder.names, ...folder.above].find((path) => nameOf(path) === name)
+const readToml = async (text: string): Promise<Record<string, unknown>> =>
+  text === '' ? {} : (await import('smol-toml')).parse(text)
 
 function wrapper(folder: Folder, name: string): string | undefined {
   const path = nearest(folder, name)
@@ -76,15 +96,17 @@ async function javascript(folder: Folder): Promise<string | undefined> {
   return manager === 'bun' ? 'bun run test' : `${manager} test`
 }
 
-const isPlaceholder = (script: string): boolean => script.split(/&&|;/).every((part) => /^(echo\b[^|]*|exit( +\d+)?|true|:)?$/.test(part.trim()))
+const isPlaceholder = (script: string): boolean =>
+  script.split(/&&|;/).every((part) => /^(echo\b[^|]*|exit( +\d+)?|true|:)?$/.test(part.trim()))
 
 /** The nearest folder that names one decides; there, `packageManager` comes before a lockfile. */
 async function packageManager(folder: Folder): Promise<string> {
   const levels = Map.groupBy([...folder.names, ...folder.above], (path) => path.slice(0, path.lastIndexOf('/') + 1))
   for (const [level, paths] of levels) {
     const manifest = paths.includes(`${level}package.json`) ? await folder.read(`${level}package.json`) : ''
-    const manager = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)\b/.exec(manifest)?.[1]
-      ?? Object.entries(LOCKFILES).find(([name]) => paths.includes(level + name))?.[1]
+    const manager =
+      /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)\b/.exec(manifest)?.[1] ??
+      Object.entries(LOCKFILES).find(([name]) => paths.includes(level + name))?.[1]
     if (manager) return manager
   }
   return 'npm'
@@ -96,24 +118,34 @@ async function rust(folder: Folder): Promise<string | undefined> {
   if (!manifest.package && !manifest.workspace) return undefined
   // Tests live inside the source files, so a crate too large to look through is taken to have some.
   const sources = folder.files.filter((path) => path.endsWith('.rs'))
-  const hasTests = sources.length > SAMPLED_FILES || has(folder, /(^|\/)tests\/.+\.rs$/) || await anyHolds(folder, sources, /#\[[^\]\n]*test|\/\/[/!] *```/)
+  const hasTests =
+    sources.length > SAMPLED_FILES ||
+    has(folder, /(^|\/)tests\/.+\.rs$/) ||
+    (await anyHolds(folder, sources, /#\[[^\]\n]*test|\/\/[/!] *```/))
   return hasTests ? 'cargo test' : undefined
 }
 
 async function python(folder: Folder): Promise<string | undefined> {
   const tests = folder.files.filter((path) => /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/.test(path))
   const manifests = folder.names.filter((name) => PYTHON_MANIFEST.test(name))
-  if (tests.length === 0 && !await anyHolds(folder, manifests, /^\s*python_files\s*=/m)) return undefined
+  if (tests.length === 0 && !(await anyHolds(folder, manifests, /^\s*python_files\s*=/m))) return undefined
   // A stray script in another language's project is no test suite.
-  if (manifests.length === 0 && !await anyHolds(folder, tests, /^\s*((async +)?def test|class \w+\(.*TestCase)/m)) return undefined
+  if (manifests.length === 0 && !(await anyHolds(folder, tests, /^\s*((async +)?def test|class \w+\(.*TestCase)/m)))
+    return undefined
   const pyproject = folder.names.includes('pyproject.toml') ? await folder.read('pyproject.toml') : ''
   await readToml(pyproject)
 
-  const tool = nearest(folder, 'uv.lock') ? 'uv run ' : nearest(folder, 'poetry.lock') || /^\[tool\.poetry[\].]/m.test(pyproject) ? 'poetry run ' : ''
-  const namesPytest = has(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/) || await anyHolds(folder, manifests, /pytest/)
-  if (namesPytest || await anyHolds(folder, tests, /^(import pytest|from pytest|(async +)?def test|class Test\w*:)/m)) return `${tool}pytest`
+  const tool = nearest(folder, 'uv.lock')
+    ? 'uv run '
+    : nearest(folder, 'poetry.lock') || /^\[tool\.poetry[\].]/m.test(pyproject)
+      ? 'poetry run '
+      : ''
+  const namesPytest =
+    has(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/) || (await anyHolds(folder, manifests, /pytest/))
+  if (namesPytest || (await anyHolds(folder, tests, /^(import pytest|from pytest|(async +)?def test|class Test\w*:)/m)))
+    return `${tool}pytest`
   if (folder.names.includes('manage.py')) return `${tool}python manage.py test`
-  const discovery = await anyHolds(folder, tests, /\bunittest\b/) ? unittestArguments(folder, tests) : undefined
+  const discovery = (await anyHolds(folder, tests, /\bunittest\b/)) ? unittestArguments(folder, tests) : undefined
   if (discovery === undefined) return `${tool}pytest`
   return `${tool}${tool || process.platform === 'win32' ? 'python' : 'python3'} -m unittest${discovery}`
 }
@@ -121,11 +153,15 @@ async function python(folder: Folder): Promise<string | undefined> {
 /** Unittest finds only `test*.py`, and enters only packages. Undefined where no one command would find every test. */
 function unittestArguments(folder: Folder, tests: string[]): string | undefined {
   const files = new Set(folder.files)
-  const foundFrom = (start: string): boolean => tests.every((path) => {
-    const folders = path.slice(start.length).split('/').slice(0, -1)
-    return path.startsWith(start) && nameOf(path).startsWith('test')
-      && folders.every((_, depth) => files.has(`${start}${folders.slice(0, depth + 1).join('/')}/__init__.py`))
-  })
+  const foundFrom = (start: string): boolean =>
+    tests.every((path) => {
+      const folders = path.slice(start.length).split('/').slice(0, -1)
+      return (
+        path.startsWith(start) &&
+        nameOf(path).startsWith('test') &&
+        folders.every((_, depth) => files.has(`${start}${folders.slice(0, depth + 1).join('/')}/__init__.py`))
+      )
+    })
   if (foundFrom('')) return ''
   const start = ['tests', 'test'].find((name) => foundFrom(`${name}/`))
   return start && ` discover -s ${start}`
@@ -145,8 +181,9 @@ async function dotnet(folder: Folder): Promise<string | undefined> {
   const manifests = folder.names.filter((name) => DOTNET_MANIFEST.test(name))
   if (manifests.length === 0) return undefined
   const projects = folder.files.filter((path) => /\.([cf]s|vb)proj$/.test(path))
-  const hasTests = projects.some((path) => /tests?\.\w+$/i.test(path))
-    || await anyHolds(folder, projects, /Microsoft\.NET\.Test\.Sdk|IsTestProject|xunit|nunit|mstest/i)
+  const hasTests =
+    projects.some((path) => /tests?\.\w+$/i.test(path)) ||
+    (await anyHolds(folder, projects, /Microsoft\.NET\.Test\.Sdk|IsTestProject|xunit|nunit|mstest/i))
   if (!hasTests) return undefined
   // Given several files to choose from, dotnet refuses to.
   const solution = manifests.length > 1 ? manifests.find((name) => /^\w[\w.-]*\.slnx?$/.test(name)) : undefined
@@ -159,6 +196,7 @@ async function ruby(folder: Folder): Promise<string | undefined> {
 }
 
 async function php(folder: Folder): Promise<string | undefined> {
-  if (!folder.names.some((name) => /^phpunit(\.dist)?\.xml(\.dist)?$/.test(name)) || !has(folder, /Test\.php$/)) return undefined
+  if (!folder.names.some((name) => /^phpunit(\.dist)?\.xml(\.dist)?$/.test(name)) || !has(folder, /Test\.php$/))
+    return undefined
   return folder.names.includes('composer.json') ? 'vendor/bin/phpunit' : 'phpunit'
 }

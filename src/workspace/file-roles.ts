@@ -8,19 +8,25 @@ const CODE = words(`
   css scss sass less ejs hbs mustache pug j2 jinja tmpl tpl mdx
   feature robot snap ambr golden tf tfvars hcl nix bzl bazel cmake mk am ac in y l
 `)
-const CONFIG = words('toml yaml yml ini cfg conf config properties env lock jsonc json5 mod sum work csproj fsproj vbproj sln slnx props targets runsettings plist')
+const CONFIG = words(
+  'toml yaml yml ini cfg conf config properties env lock jsonc json5 mod sum work csproj fsproj vbproj sln slnx props targets runsettings plist',
+)
 const NAMED = new RegExp(
-  '^((gnu)?makefile|justfile|dockerfile|containerfile|rakefile|gemfile|podfile|pipfile|procfile|jenkinsfile|build|workspace|gradlew|mvnw|configure'
-  + '|cmakelists\\.txt|(requirements|constraints).*\\.txt|package(-lock)?\\.json|composer\\.json|pom\\.xml|(phpunit|testng)\\.xml(\\.dist)?'
-  + '|dockerfile\\..+|\\.env(\\..+)?|\\.[\\w-]+(rc|ignore|config|-version)(\\.\\w+)?|\\.(rspec|gitattributes|gitmodules|tool-versions|flake8))$',
+  '^((gnu)?makefile|justfile|dockerfile|containerfile|rakefile|gemfile|podfile|pipfile|procfile|jenkinsfile|build|workspace|gradlew|mvnw|configure' +
+    '|cmakelists\\.txt|(requirements|constraints).*\\.txt|package(-lock)?\\.json|composer\\.json|pom\\.xml|(phpunit|testng)\\.xml(\\.dist)?' +
+    '|dockerfile\\..+|\\.env(\\..+)?|\\.[\\w-]+(rc|ignore|config|-version)(\\.\\w+)?|\\.(rspec|gitattributes|gitmodules|tool-versions|flake8))$',
 )
 /** Formats in which both inputs and reports are written. */
 const DATA = words('json xml html htm')
-const SETTINGS_NAME = /config|settings|schema|manifest|presets|^(deno|biome|turbo|nx|lerna|angular|project|global|app|jasmine|index)\./
-const OUTPUT_NAME = /(^|[._-])(reports?|results?|coverage|[jx]unit|out|output|timings?|stats|cache|last[._-]run)([._-]|$)/
-const OUTPUT_FOLDER = /^(dist|out|output|target|obj|tmp|temp|logs?|reports?|htmlcov|lcov-report|test-?(results|reports|output)|\.cache|\.tmp)$/
+const SETTINGS_NAME =
+  /config|settings|schema|manifest|presets|^(deno|biome|turbo|nx|lerna|angular|project|global|app|jasmine|index)\./
+const OUTPUT_NAME =
+  /(^|[._-])(reports?|results?|coverage|[jx]unit|out|output|timings?|stats|cache|last[._-]run)([._-]|$)/
+const OUTPUT_FOLDER =
+  /^(dist|out|output|target|obj|tmp|temp|logs?|reports?|htmlcov|lcov-report|test-?(results|reports|output)|\.cache|\.tmp)$/
 const SOURCE_FOLDER = /^(src|source|lib|app|pkg|internal|cmd|include|config|tests?|specs?|__tests__|e2e)$/
-const FIXTURE_FOLDER = /^(_*fixtures?_*|testdata|test[_-]data|_*snapshots_*|__mocks__|golden|resources|templates|migrations)$/
+const FIXTURE_FOLDER =
+  /^(_*fixtures?_*|testdata|test[_-]data|_*snapshots_*|__mocks__|golden|resources|templates|migrations)$/
 
 /** Whether a path looks like code, a test, a fixture, a manifest or configuration, rather than like a log, a report or other output. */
 export function looksLikeSourceOrTest(path: string): boolean {
@@ -28,10 +34,13 @@ export function looksLikeSourceOrTest(path: string): boolean {
   const name = folders.pop() ?? ''
   const extension = name.includes('.') ? name.slice(name.lastIndexOf('.') + 1) : ''
   // The outermost telling folder decides: src/reports/ is source, and dist/lib/ is not.
-  const telling = folders.find((folder) => OUTPUT_FOLDER.test(folder) || SOURCE_FOLDER.test(folder) || FIXTURE_FOLDER.test(folder))
+  const telling = folders.find(
+    (folder) => OUTPUT_FOLDER.test(folder) || SOURCE_FOLDER.test(folder) || FIXTURE_FOLDER.test(folder),
+  )
   const inOutput = telling !== undefined && OUTPUT_FOLDER.test(telling)
 
-  if (CODE.has(extension) || CONFIG.has(extension) || NAMED.test(name)) return !(inOutput && /^(dist|out|target|obj|htmlcov|lcov-report|\..+)$/.test(telling))
+  if (CODE.has(extension) || CONFIG.has(extension) || NAMED.test(name))
+    return !(inOutput && /^(dist|out|target|obj|htmlcov|lcov-report|\..+)$/.test(telling))
   if (inOutput || extension === 'log') return false
   if (folders.some((folder) => FIXTURE_FOLDER.test(folder))) return true
   if (extension === '') return /^(bin|scripts?)$/.test(folders.at(-1) ?? '')

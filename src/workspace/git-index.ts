@@ -17,19 +17,36 @@ export interface IndexView {
 
 /** Whatever the repository says, git compares all that it knows of a file. */
 const STRICT = [
-  'core.trustctime=true', 'core.checkStat=default', 'core.ignoreStat=false',
-  ...process.platform === 'win32' ? [] : ['core.fileMode=true'],
-  ...process.platform === 'linux' ? ['core.ignoreCase=false'] : [],
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'core.ignoreStat=false',
+  ...(process.platform === 'win32' ? [] : ['core.fileMode=true']),
+  ...(process.platform === 'linux' ? ['core.ignoreCase=false'] : []),
 ]
 const LARGE_INDEX_BYTES = 96 * 1024
 
-const optionsFor = ({ top }: Repository, signal: AbortSignal | undefined): GitOptions => ({ cwd: top, workTree: top, config: STRICT, signal })
+const optionsFor = ({ top }: Repository, signal: AbortSignal | undefined): GitOptions => ({
+  cwd: top,
+  workTree: top,
+  config: STRICT,
+  signal,
+})
 
-export const hasLargeIndex = ({ gitDir }: Repository): boolean => (statSync(join(gitDir, 'index'), { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES
+export const hasLargeIndex = ({ gitDir }: Repository): boolean =>
+  (statSync(join(gitDir, 'index'), { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES
 
-export async function readIndex(repository: Repository, programs: Programs, withUntracked: boolean, signal?: AbortSignal): Promise<IndexView> {
-  const others = withUntracked ? ['--others', '--exclude-standard', ...TOOL_FOLDERS.map((name) => `--exclude=${name}`)] : []
-  const output = (await git(programs, ['ls-files', '-z', '-v', '--stage', ...others], optionsFor(repository, signal))).toString('latin1')
+export async function readIndex(
+  repository: Repository,
+  programs: Programs,
+  withUntracked: boolean,
+  signal?: AbortSignal,
+): Promise<IndexView> {
+  const others = withUntracked
+    ? ['--others', '--exclude-standard', ...TOOL_FOLDERS.map((name) => `--exclude=${name}`)]
+    : []
+  const output = (
+    await git(programs, ['ls-files', '-z', '-v', '--stage', ...others], optionsFor(repository, signal))
+  ).toString('latin1')
   const view: IndexView = { listing: '', untracked: [], submodules: [], unwatched: [] }
   // Only records other than an ordinary tracked file are looked at.
   const nextUnusual = /\0(?!H 1[02])/g
@@ -63,13 +80,22 @@ function sortOut(record: string, view: IndexView): Listing {
 }
 
 /** Tracked files that differ from the index, or are gone. Git reads those whose times changed, with line ends converted and filters off. */
-export async function readModified(repository: Repository, programs: Programs, signal?: AbortSignal): Promise<RawPath[]> {
+export async function readModified(
+  repository: Repository,
+  programs: Programs,
+  signal?: AbortSignal,
+): Promise<RawPath[]> {
   const output = await git(programs, ['ls-files', '-z', '--modified'], optionsFor(repository, signal))
   return output.toString('latin1').split('\0').filter(Boolean)
 }
 
 /** Whether a folder below the top is part of the repository: not ignored, and with a tracked file. */
-export async function coversFolder(repository: Repository, folder: string, programs: Programs, signal?: AbortSignal): Promise<boolean> {
+export async function coversFolder(
+  repository: Repository,
+  folder: string,
+  programs: Programs,
+  signal?: AbortSignal,
+): Promise<boolean> {
   const options = optionsFor(repository, signal)
   const [tracked, ignored] = await Promise.all([
     git(programs, ['ls-files', '-z', '--', `:(literal)${folder}`], options),

@@ -3,7 +3,16 @@ import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import type { Programs } from './programs.ts'
 
 /** Only plumbing that reads. `status`, `diff`, `log` and `show` are absent: they start diff drivers, signature checkers and a git in each submodule. */
-type ReadingCommand = 'cat-file' | 'check-ignore' | 'config' | 'for-each-ref' | 'ls-files' | 'ls-tree' | 'merge-base' | 'rev-parse' | 'symbolic-ref'
+type ReadingCommand =
+  | 'cat-file'
+  | 'check-ignore'
+  | 'config'
+  | 'for-each-ref'
+  | 'ls-files'
+  | 'ls-tree'
+  | 'merge-base'
+  | 'rev-parse'
+  | 'symbolic-ref'
 
 export interface GitOptions {
   cwd: string
@@ -21,7 +30,12 @@ export interface GitOptions {
 /** Git could not be started, or does not take the folder for a repository that it may open. */
 export class GitUnavailable extends LedgerError {}
 
-const SAFE_CONFIG = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.untrackedCache=false', 'submodule.recurse=false']
+const SAFE_CONFIG = [
+  'core.fsmonitor=',
+  'core.hooksPath=/dev/null',
+  'core.untrackedCache=false',
+  'submodule.recurse=false',
+]
 const SAFE_ENV = {
   GIT_OPTIONAL_LOCKS: '0',
   GIT_NO_LAZY_FETCH: '1',
@@ -40,18 +54,35 @@ const CONVERTS_CONTENT = /^(-[a-z]*m|--(mod|filters|textconv))/
 const lastHang = new Map<string, { at: number; error: LedgerError }>()
 
 /** Gives git's whole output, or throws. Runs no program that the repository's configuration names, and takes no lock. */
-export async function git(programs: Programs, args: readonly [ReadingCommand, ...string[]], options: GitOptions): Promise<Buffer> {
+export async function git(
+  programs: Programs,
+  args: readonly [ReadingCommand, ...string[]],
+  options: GitOptions,
+): Promise<Buffer> {
   const { cwd, stdin, signal, timeoutMs = WORKSPACE_LIMITS.gitTimeoutMs, accept = [0] } = options
   const hang = lastHang.get(cwd)
   if (hang && performance.now() - hang.at < WORKSPACE_LIMITS.gitRetryMs) throw hang.error
   const drivers = args.some((arg) => CONVERTS_CONTENT.test(arg)) ? await driversTurnedOff(programs, options) : []
-  const config = [...options.config ?? [], ...SAFE_CONFIG, ...drivers].flatMap((setting) => ['-c', setting])
+  const config = [...(options.config ?? []), ...SAFE_CONFIG, ...drivers].flatMap((setting) => ['-c', setting])
   const inherited = Object.keys(process.env).filter((name) => /^GIT_/i.test(name) && !INHERITED.test(name))
-  const env = { ...Object.fromEntries(inherited.map((name) => [name, undefined])), ...SAFE_ENV, GIT_WORK_TREE: options.workTree }
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    ...SAFE_ENV,
+    GIT_WORK_TREE: options.workTree,
+  }
 
   const result = await programs
-    .exec(['git', '--no-pager', ...config, ...args], { cwd, env, stdin, signal, timeoutMs, maxOutputBytes: WORKSPACE_LIMITS.gitOutputBytes })
-    .catch((error: unknown) => { throw new GitUnavailable('tool-error', `git could not be started: ${messageOf(error)}`, { cause: error }) })
+    .exec(['git', '--no-pager', ...config, ...args], {
+      cwd,
+      env,
+      stdin,
+      signal,
+      timeoutMs,
+      maxOutputBytes: WORKSPACE_LIMITS.gitOutputBytes,
+    })
+    .catch((error: unknown) => {
+      throw new GitUnavailable('tool-error', `git could not be started: ${messageOf(error)}`, { cause: error })
+    })
 
   const label = `git ${args[0]}`
   if (result.aborted) throw new LedgerError('turn-aborted', `${label} was cancelled`)
@@ -60,27 +91,55 @@ export async function git(programs: Programs, args: readonly [ReadingCommand, ..
     if (options.timeoutMs === undefined) lastHang.set(cwd, { at: performance.now(), error })
     throw error
   }
-  if (result.truncated) throw new LedgerError('verification-output-limit', `${label} printed more than ${WORKSPACE_LIMITS.gitOutputBytes} bytes`)
-  const cause = /^fatal: (.*)/m.exec(result.stderr)?.[1] ?? (result.stderr.trim().split('\n')[0] || `exit status ${result.exitCode}`)
-  const unavailable = result.exitCode === 127 || (result.exitCode === 128 && /not a git repository|dubious ownership|unsafe repository/.test(cause))
+  if (result.truncated)
+    throw new LedgerError(
+      'verification-output-limit',
+      `${label} printed more than ${WORKSPACE_LIMITS.gitOutputBytes} bytes`,
+    )
+  const cause =
+    /^fatal: (.*)/m.exec(result.stderr)?.[1] ??
+    (result.stderr.trim().split('\n')[0] || `exit status ${result.exitCode}`)
+  const unavailable =
+    result.exitCode === 127 ||
+    (result.exitCode === 128 && /not a git repository|dubious ownership|unsafe repository/.test(cause))
   if (!unavailable && result.exitCode !== null && accept.includes(result.exitCode)) return result.stdout
   throw new (unavailable ? GitUnavailable : LedgerError)('tool-error', `${label} failed: ${cause}`)
 }
 
 /** The settings whose key matches a POSIX pattern, in the order in which git reads them. */
-export async function readGitConfig(programs: Programs, keyPattern: string, options: GitOptions): Promise<{ key: string, value: string }[]> {
-  const output = await git(programs, ['config', '-z', '--get-regexp', keyPattern], { ...options, stdin: undefined, accept: [0, 1] })
-  return output.toString().split('\0').filter(Boolean).map((setting) => {
-    const [key = '', ...lines] = setting.split('\n')
-    return { key, value: lines.join('\n') }
+export async function readGitConfig(
+  programs: Programs,
+  keyPattern: string,
+  options: GitOptions,
+): Promise<{ key: string; value: string }[]> {
+  const output = await git(programs, ['config', '-z', '--get-regexp', keyPattern], {
+    ...options,
+    stdin: undefined,
+    accept: [0, 1],
   })
+  return output
+    .toString()
+    .split('\0')
+    .filter(Boolean)
+    .map((setting) => {
+      const [key = '', ...lines] = setting.split('\n')
+      return { key, value: lines.join('\n') }
+    })
 }
 
 /** Git has no switch for all drivers, so each is emptied by name. */
 async function driversTurnedOff(programs: Programs, options: GitOptions): Promise<string[]> {
-  const settings = await readGitConfig(programs, '^(filter\\..*\\.(clean|smudge|process|required)|diff\\..*\\.textconv)$', options)
+  const settings = await readGitConfig(
+    programs,
+    '^(filter\\..*\\.(clean|smudge|process|required)|diff\\..*\\.textconv)$',
+    options,
+  )
   return settings.map(({ key }) => {
-    if (/[=\uFFFD]/.test(key)) throw new LedgerError('policy-denied', `the git setting ${JSON.stringify(key)} names a program and cannot be turned off`)
+    if (/[=\uFFFD]/.test(key))
+      throw new LedgerError(
+        'policy-denied',
+        `the git setting ${JSON.stringify(key)} names a program and cannot be turned off`,
+      )
     return `${key}=`
   })
 }

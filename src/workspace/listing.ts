@@ -23,8 +23,10 @@ export const blobIdOf = (entry: Entry): string => entry.slice('100644 '.length)
 export const recordOf = (path: RawPath, entry: Entry): Listing => `H ${entry} 0\t${path}\0`
 
 const nextRecord = (listing: Listing, at: number): number => listing.indexOf('\0', at) + 1
-const pathAt = (listing: Listing, at: number): RawPath => listing.slice(listing.indexOf('\t', at) + 1, listing.indexOf('\0', at))
-const entryAt = (listing: Listing, at: number): Entry => listing.slice(at + 'H '.length, listing.indexOf('\t', at) - ' 0'.length)
+const pathAt = (listing: Listing, at: number): RawPath =>
+  listing.slice(listing.indexOf('\t', at) + 1, listing.indexOf('\0', at))
+const entryAt = (listing: Listing, at: number): Entry =>
+  listing.slice(at + 'H '.length, listing.indexOf('\t', at) - ' 0'.length)
 
 export function* recordsOf(listing: Listing): Generator<[RawPath, Entry]> {
   for (let at = 0; at < listing.length; at = nextRecord(listing, at)) yield [pathAt(listing, at), entryAt(listing, at)]

@@ -16,7 +16,9 @@ export class Pace {
   }
 
   async rest(): Promise<void> {
-    await new Promise((resolve) => { setImmediate(resolve) })
+    await new Promise((resolve) => {
+      setImmediate(resolve)
+    })
     this.#rested = performance.now()
     this.check()
   }
@@ -24,7 +26,10 @@ export class Pace {
   check(): void {
     if (this.signal?.aborted) throw new LedgerError('turn-aborted', 'reading the workspace was cancelled')
     if (performance.now() > this.#deadline) {
-      throw new LedgerError('verification-timeout', `reading the workspace took more than ${WORKSPACE_LIMITS.snapshotTimeoutMs / 1000} s`)
+      throw new LedgerError(
+        'verification-timeout',
+        `reading the workspace took more than ${WORKSPACE_LIMITS.snapshotTimeoutMs / 1000} s`,
+      )
     }
   }
 }

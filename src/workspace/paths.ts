@@ -5,7 +5,8 @@ import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 
 /** The absolute real path of `path`, which need not exist yet. Throws `policy-denied` if it is outside `root`. */
 export async function confinePath(root: string, path: string): Promise<string> {
-  if (path.includes('\0')) throw new LedgerError('invalid-input', `the path ${JSON.stringify(path)} contains a NUL character`)
+  if (path.includes('\0'))
+    throw new LedgerError('invalid-input', `the path ${JSON.stringify(path)} contains a NUL character`)
   const realRoot = await realPathOf(root)
   const real = await realPathOf(from(realRoot, path))
   if (!isWithin(realRoot, real)) throw new LedgerError('policy-denied', `${path} is outside the workspace`)
@@ -25,14 +26,19 @@ export async function realPathOf(path: string, links = { followed: 0 }): Promise
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if ((code !== 'ENOENT' && code !== 'ENOTDIR') || dirname(path) === path) {
-      throw new LedgerError(code === 'ENAMETOOLONG' ? 'invalid-input' : 'policy-denied', `cannot resolve the path: ${messageOf(error)}`, { cause: error })
+      throw new LedgerError(
+        code === 'ENAMETOOLONG' ? 'invalid-input' : 'policy-denied',
+        `cannot resolve the path: ${messageOf(error)}`,
+        { cause: error },
+      )
     }
   }
   const folder = await realPathOf(dirname(path), links)
   const candidate = join(folder, basename(path))
   const target = await readlink(candidate).catch(() => undefined)
   if (target === undefined) return candidate
-  if (++links.followed > WORKSPACE_LIMITS.symlinkHops) throw new LedgerError('policy-denied', `${path} is a loop of symbolic links`)
+  if (++links.followed > WORKSPACE_LIMITS.symlinkHops)
+    throw new LedgerError('policy-denied', `${path} is a loop of symbolic links`)
   return realPathOf(from(folder, target), links)
 }
 

@@ -10,7 +10,10 @@ import { oneLine } from '../domain/wording.ts'
 import { confinePath } from './paths.ts'
 import { readSmallText } from './project-files.ts'
 
-export type FileSpecification = Extract<Specification, { kind: 'file-exists' | 'file-absent' | 'file-digest' | 'json-schema' }>
+export type FileSpecification = Extract<
+  Specification,
+  { kind: 'file-exists' | 'file-absent' | 'file-digest' | 'json-schema' }
+>
 
 async function digestFile(file: string): Promise<string> {
   const hash = createHash('sha256')
@@ -20,12 +23,16 @@ async function digestFile(file: string): Promise<string> {
 
 export async function compileJsonSchema(schema: unknown): Promise<ValidateFunction> {
   const draft = String((schema as { $schema?: unknown } | null)?.$schema)
-  const Validator = draft.includes('2020-12') ? (await import('ajv/dist/2020.js')).Ajv2020
-    : draft.includes('2019-09') ? (await import('ajv/dist/2019.js')).Ajv2019
+  const Validator = draft.includes('2020-12')
+    ? (await import('ajv/dist/2020.js')).Ajv2020
+    : draft.includes('2019-09')
+      ? (await import('ajv/dist/2019.js')).Ajv2019
       : (await import('ajv')).Ajv
   try {
     if ((schema as { $async?: unknown } | null)?.$async) throw new Error('$async is not supported')
-    return new Validator({ strict: false, logger: false, validateFormats: false }).compile(schema as AnySchema) as ValidateFunction
+    return new Validator({ strict: false, logger: false, validateFormats: false }).compile(
+      schema as AnySchema,
+    ) as ValidateFunction
   } catch (error) {
     throw new LedgerError('invalid-input', `the JSON Schema is invalid: ${messageOf(error)}`)
   }
@@ -35,7 +42,8 @@ export async function compileJsonSchema(schema: unknown): Promise<ValidateFuncti
 async function schemaFault(file: string, schema: unknown): Promise<string | undefined> {
   const validate = await compileJsonSchema(schema)
   const text = readSmallText(file, INPUT_LIMITS.criterionFileBytes)
-  if (text === undefined) throw new Error(`it is unreadable or larger than ${INPUT_LIMITS.criterionFileBytes / 2 ** 20} MiB`)
+  if (text === undefined)
+    throw new Error(`it is unreadable or larger than ${INPUT_LIMITS.criterionFileBytes / 2 ** 20} MiB`)
   let document: unknown
   try {
     document = JSON.parse(text)
@@ -56,8 +64,14 @@ export async function probeFile(root: string, specification: FileSpecification):
   })
   if (specification.kind === 'json-schema') {
     const fault = stats?.isFile() ? await schemaFault(file, specification.schema) : 'does not exist'
-    return { kind: 'verifier', providerId: 'json-schema', verdict: fault ? 'fail' : 'pass', detail: `${path} ${fault ?? 'matches its schema'}` }
+    return {
+      kind: 'verifier',
+      providerId: 'json-schema',
+      verdict: fault ? 'fail' : 'pass',
+      detail: `${path} ${fault ?? 'matches its schema'}`,
+    }
   }
-  if (specification.kind === 'file-digest' && stats?.isFile()) return { kind: 'file-state', path, exists: true, sizeBytes: stats.size, digest: await digestFile(file) }
+  if (specification.kind === 'file-digest' && stats?.isFile())
+    return { kind: 'file-state', path, exists: true, sizeBytes: stats.size, digest: await digestFile(file) }
   return { kind: 'file-state', path, exists: stats !== undefined }
 }

@@ -16,24 +16,42 @@ export interface ProjectFile {
   digest: string
 }
 
-const fileSchema = z.strictObject({
-  checks: z.array(z.unknown(), 'expected a list, with "- " before each check').max(INPUT_LIMITS.criteriaPerTask, `a task may have at most ${INPUT_LIMITS.criteriaPerTask}`).nullish(),
-  ignore: z.array(z.string().trim().min(1).max(INPUT_LIMITS.textCharacters), 'expected a list, with "- " before each pattern').nullish(),
-}, { error: ({ code }) => (code === 'invalid_type' ? 'expected "checks:" and "ignore:"' : undefined) })
+const fileSchema = z.strictObject(
+  {
+    checks: z
+      .array(z.unknown(), 'expected a list, with "- " before each check')
+      .max(INPUT_LIMITS.criteriaPerTask, `a task may have at most ${INPUT_LIMITS.criteriaPerTask}`)
+      .nullish(),
+    ignore: z
+      .array(
+        z.string().trim().min(1).max(INPUT_LIMITS.textCharacters),
+        'expected a list, with "- " before each pattern',
+      )
+      .nullish(),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'expected "checks:" and "ignore:"' : undefined) },
+)
 
 const OUTER_KEYS = new Set(['description', 'required', 'severity', 'freshness'])
 
-function parseAt<Schema extends z.ZodType>(yaml: YamlFile, schema: Schema, value: unknown, locate: (path: PropertyKey[]) => PropertyKey[]): z.output<Schema> {
+function parseAt<Schema extends z.ZodType>(
+  yaml: YamlFile,
+  schema: Schema,
+  value: unknown,
+  locate: (path: PropertyKey[]) => PropertyKey[],
+): z.output<Schema> {
   const parsed = schema.safeParse(value)
   if (parsed.success) return parsed.data
   // A mistyped key also leaves a required one missing; the former is the cause.
-  const issue = parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error.issues[0] as z.core.$ZodIssue
+  const issue =
+    parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? (parsed.error.issues[0] as z.core.$ZodIssue)
   const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined
   const path = locate(unknownKey === undefined ? issue.path : [...issue.path, unknownKey])
   const name = path.findLast((step) => typeof step === 'string')
-  const cause = unknownKey === undefined
-    ? `${name ? `${name}: ` : ''}${issue.message}`
-    : `unknown key "${unknownKey}"${/\s/.test(unknownKey) ? '; put a command that holds ": " in quotes' : ''}`
+  const cause =
+    unknownKey === undefined
+      ? `${name ? `${name}: ` : ''}${issue.message}`
+      : `unknown key "${unknownKey}"${/\s/.test(unknownKey) ? '; put a command that holds ": " in quotes' : ''}`
   throw new LedgerError('invalid-input', `${PROJECT_FILE}:${yaml.lineOf(path)}: ${cause}`)
 }
 
@@ -41,7 +59,10 @@ function parseAt<Schema extends z.ZodType>(yaml: YamlFile, schema: Schema, value
 function parseCheck(yaml: YamlFile, entry: unknown, index: number): StatedCriterion {
   const at = ['checks', index]
   if (typeof entry !== 'object' || entry === null) {
-    const specification = { kind: 'command-exit', command: typeof entry === 'string' || entry === null ? entry ?? '' : yaml.sourceOf(at) }
+    const specification = {
+      kind: 'command-exit',
+      command: typeof entry === 'string' || entry === null ? (entry ?? '') : yaml.sourceOf(at),
+    }
     return parseAt(yaml, criterionInputSchema, { specification }, () => at)
   }
   if ('specification' in entry) {
@@ -49,10 +70,16 @@ function parseCheck(yaml: YamlFile, entry: unknown, index: number): StatedCriter
     const whole = typeof specification === 'object' ? { kind, ...specification } : specification
     return parseAt(yaml, criterionInputSchema, { ...entry, specification: whole }, (path) => [...at, ...path])
   }
-  const fields = Object.entries(entry).map(([key, value]) => [key, key === 'command' || key === 'digest' ? yaml.sourceOf([...at, key]) ?? value : value] as const)
+  const fields = Object.entries(entry).map(
+    ([key, value]) =>
+      [key, key === 'command' || key === 'digest' ? (yaml.sourceOf([...at, key]) ?? value) : value] as const,
+  )
   const outer = Object.fromEntries(fields.filter(([key]) => OUTER_KEYS.has(key)))
   const specification = { kind: 'command-exit', ...Object.fromEntries(fields.filter(([key]) => !OUTER_KEYS.has(key))) }
-  return parseAt(yaml, criterionInputSchema, { ...outer, specification }, (path) => [...at, ...path.filter((step) => step !== 'specification')])
+  return parseAt(yaml, criterionInputSchema, { ...outer, specification }, (path) => [
+    ...at,
+    ...path.filter((step) => step !== 'specification'),
+  ])
 }
 
 /** Undefined without the file. A mistake in it throws `invalid-input`, with its line. */
@@ -60,10 +87,14 @@ export async function readProjectFile(root: string): Promise<ProjectFile | undef
   const read = async (name: string): Promise<YamlFile | undefined> => readYamlFile(await confinePath(root, name), name)
   const yaml = await read(PROJECT_FILE)
   if (!yaml) {
-    if (await read('.dsh/outcome.yaml')) throw new LedgerError('invalid-input', `.dsh/outcome.yaml: the project file must be named ${PROJECT_FILE}`)
+    if (await read('.dsh/outcome.yaml'))
+      throw new LedgerError('invalid-input', `.dsh/outcome.yaml: the project file must be named ${PROJECT_FILE}`)
     return undefined
   }
   const file = parseAt(yaml, fileSchema, yaml.value ?? {}, (path) => path)
-  const content = { checks: file.checks?.map((entry, index) => parseCheck(yaml, entry, index)), ignore: file.ignore ?? [] }
+  const content = {
+    checks: file.checks?.map((entry, index) => parseCheck(yaml, entry, index)),
+    ignore: file.ignore ?? [],
+  }
   return { ...content, digest: digestOf(content) }
 }

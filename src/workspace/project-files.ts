@@ -15,7 +15,9 @@ export function readSmallText(path: string, mostBytes: number = INPUT_LIMITS.sou
 
 function folders(path: string): string[] {
   try {
-    return readdirSync(path, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name)
+    return readdirSync(path, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => name)
   } catch {
     return []
   }
@@ -29,4 +31,9 @@ function realPath(path: string): string {
   }
 }
 
-export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({ read: (path) => readSmallText(path)?.replaceAll('\r\n', '\n'), folders, realPath, testFiles })
+export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({
+  read: (path) => readSmallText(path)?.replaceAll('\r\n', '\n'),
+  folders,
+  realPath,
+  testFiles,
+})

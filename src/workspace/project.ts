@@ -36,13 +36,17 @@ const withoutDotGit = (path: string): string => (basename(path) === '.git' ? dir
 
 async function remoteUrl(repository: Repository, programs: Programs): Promise<string | undefined> {
   if (!/\[\s*(remote|include)/i.test(configText(repository))) return undefined
-  const settings = await readGitConfig(programs, '^(remote\\..*\\.url|url\\..*\\.insteadof)$', { cwd: repository.top }).catch((error: unknown) => {
+  const settings = await readGitConfig(programs, '^(remote\\..*\\.url|url\\..*\\.insteadof)$', {
+    cwd: repository.top,
+  }).catch((error: unknown) => {
     if (error instanceof GitUnavailable) return []
     throw error
   })
   const remotes = settings.filter(({ key, value }) => key.startsWith('remote.') && value)
   const url = (remotes.find(({ key }) => key === 'remote.origin.url') ?? remotes[0])?.value
   // A shorthand such as `gh:` is spelled out. A rewrite of a real host, as to a mirror, does not make another project.
-  const shorthand = settings.find(({ key, value }) => key.startsWith('url.') && /^[\w-]+:$/.test(value) && url?.startsWith(value))
+  const shorthand = settings.find(
+    ({ key, value }) => key.startsWith('url.') && /^[\w-]+:$/.test(value) && url?.startsWith(value),
+  )
   return shorthand ? shorthand.key.slice('url.'.length, -'.insteadof'.length) + url?.slice(shorthand.value.length) : url
 }

@@ -30,14 +30,23 @@ export function repositoryAt(top: string): Repository | undefined {
 
 export const configText = (repository: Repository): string => readGitFile(join(repository.commonDir, 'config'))
 
-export const algorithmOf = (repository: Repository): 'sha1' | 'sha256' => (/^\s*objectformat\s*=\s*"?sha256/im.test(configText(repository)) ? 'sha256' : 'sha1')
+export const algorithmOf = (repository: Repository): 'sha1' | 'sha256' =>
+  /^\s*objectformat\s*=\s*"?sha256/im.test(configText(repository)) ? 'sha256' : 'sha1'
 
 /** The commit that is checked out; undefined before the first one. */
-export async function readHead(repository: Repository, programs: Programs, signal?: AbortSignal): Promise<string | undefined> {
+export async function readHead(
+  repository: Repository,
+  programs: Programs,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
   const head = readGitFile(join(repository.gitDir, 'HEAD'))
   const id = head.startsWith('ref: refs/') ? readGitFile(join(repository.commonDir, head.slice('ref: '.length))) : head
   if (OBJECT_ID.test(id)) return id
-  const output = await git(programs, ['rev-parse', '--quiet', '--verify', 'HEAD'], { cwd: repository.top, signal, accept: [0, 1] })
+  const output = await git(programs, ['rev-parse', '--quiet', '--verify', 'HEAD'], {
+    cwd: repository.top,
+    signal,
+    accept: [0, 1],
+  })
   return output.toString().trim() || undefined
 }
 

@@ -21,7 +21,10 @@ const digest = z.string().regex(/^[0-9a-f]{64}$/)
 const manifestSchema = z.object({
   version: z.literal(VERSION),
   fingerprint: digest,
-  head: z.string().regex(/^[0-9a-f]{40,64}$/).optional(),
+  head: z
+    .string()
+    .regex(/^[0-9a-f]{40,64}$/)
+    .optional(),
   git: z.boolean(),
   algorithm: z.enum(['sha1', 'sha256']),
   prefix: z.string().regex(/^([^/]+\/)*$/),
@@ -39,7 +42,14 @@ export function encodeSnapshot(snapshot: Snapshot): SnapshotPart[] {
   const index = stretchesOf(snapshot.index)
   const overlay = stretchesOf(snapshot.overlay)
   const manifest: z.input<typeof manifestSchema> = {
-    version: VERSION, fingerprint, head, git, algorithm, prefix, walked, nested: [...nested],
+    version: VERSION,
+    fingerprint,
+    head,
+    git,
+    algorithm,
+    prefix,
+    walked,
+    nested: [...nested],
     index: index.map(({ key }) => key),
     overlay: overlay.map(({ key }) => key),
   }
@@ -66,15 +76,20 @@ function stretchesOf(listing: Listing): SnapshotPart[] {
 export async function decodeSnapshot(parts: readonly Uint8Array[]): Promise<Snapshot> {
   try {
     const gunzip = promisify((await import('node:zlib')).gunzip)
-    const contents = await Promise.all(parts.map((part) => gunzip(part, { maxOutputLength: WORKSPACE_LIMITS.gitOutputBytes })))
+    const contents = await Promise.all(
+      parts.map((part) => gunzip(part, { maxOutputLength: WORKSPACE_LIMITS.gitOutputBytes })),
+    )
     const { version: _, ...manifest } = manifestIn(contents)
     const byKey = new Map(contents.map((content) => [keyOf(content), content]))
     const index = listingOf(manifest.index, byKey)
     const overlay = listingOf(manifest.overlay, byKey)
-    if (await fingerprintOf(index, overlay, new Pace()) !== manifest.fingerprint) throw new Error('its files do not match its fingerprint')
+    if ((await fingerprintOf(index, overlay, new Pace())) !== manifest.fingerprint)
+      throw new Error('its files do not match its fingerprint')
     return { ...manifest, index, overlay }
   } catch (error) {
-    throw error instanceof LedgerError ? error : new LedgerError('storage-error', `a stored snapshot is damaged: ${messageOf(error)}`, { cause: error })
+    throw error instanceof LedgerError
+      ? error
+      : new LedgerError('storage-error', `a stored snapshot is damaged: ${messageOf(error)}`, { cause: error })
   }
 }
 
@@ -83,7 +98,10 @@ function manifestIn(contents: Buffer[]): z.output<typeof manifestSchema> {
   if (!content) throw new Error('it has no manifest')
   const json = JSON.parse(content.toString()) as { version?: unknown }
   if (typeof json.version === 'number' && json.version !== VERSION) {
-    throw new LedgerError('schema-version-unsupported', `a stored snapshot has version ${json.version}, and this release reads version ${VERSION}`)
+    throw new LedgerError(
+      'schema-version-unsupported',
+      `a stored snapshot has version ${json.version}, and this release reads version ${VERSION}`,
+    )
   }
   const parsed = manifestSchema.safeParse(json)
   if (!parsed.success) throw new Error(describeIssues(parsed.error))
@@ -91,10 +109,12 @@ function manifestIn(contents: Buffer[]): z.output<typeof manifestSchema> {
 }
 
 function listingOf(keys: string[], contents: Map<string, Buffer>): Listing {
-  return keys.map((key) => {
-    const stretch = contents.get(key)?.toString('latin1')
-    if (stretch === undefined) throw new Error(`part ${key} is missing`)
-    if (!stretch.endsWith('\0')) throw new Error(`part ${key} is no list of files`)
-    return stretch
-  }).join('')
+  return keys
+    .map((key) => {
+      const stretch = contents.get(key)?.toString('latin1')
+      if (stretch === undefined) throw new Error(`part ${key} is missing`)
+      if (!stretch.endsWith('\0')) throw new Error(`part ${key} is no list of files`)
+      return stretch
+    })
+    .join('')
 }

@@ -1,7 +1,19 @@
 import { createHash } from 'node:crypto'
 import { posix } from 'node:path'
 import type { Algorithm } from './disk.ts'
-import { ABSENT, blobIdOf, differingPaths, type Entry, fromRaw, type Listing, lookUp, overlaid, type RawPath, recordsOf, toRaw } from './listing.ts'
+import {
+  ABSENT,
+  blobIdOf,
+  differingPaths,
+  type Entry,
+  fromRaw,
+  type Listing,
+  lookUp,
+  overlaid,
+  type RawPath,
+  recordsOf,
+  toRaw,
+} from './listing.ts'
 import type { Pace } from './pace.ts'
 
 /** The content of a workspace at one moment. Only the first three fields are for use outside this folder. */
@@ -57,12 +69,17 @@ export function changedFiles(a: Snapshot, b: Snapshot): FileChange[] {
     const [before, after] = [entryOf(a, path), entryOf(b, path)]
     if (before === after) continue
     const tracked = (lookUp(a.index, path) ?? lookUp(b.index, path)) !== undefined
-    changes.push({ path: shown(b, path), ...before && { before: blobIdOf(before) }, ...after && { after: blobIdOf(after) }, tracked })
+    changes.push({
+      path: shown(b, path),
+      ...(before && { before: blobIdOf(before) }),
+      ...(after && { after: blobIdOf(after) }),
+      tracked,
+    })
   }
   return changes.sort((x, y) => (x.path < y.path ? -1 : 1))
 }
 
-export function* listFiles(snapshot: Snapshot): Iterable<{ path: string, hash: string }> {
+export function* listFiles(snapshot: Snapshot): Iterable<{ path: string; hash: string }> {
   for (const piece of overlaid(snapshot.index, snapshot.overlay)) {
     for (const [path, entry] of recordsOf(piece)) yield { path: shown(snapshot, path), hash: blobIdOf(entry) }
   }
@@ -77,7 +94,11 @@ export function hashOf(snapshot: Snapshot, path: string): string | undefined {
 export function isInGit(snapshot: Snapshot, path: string): boolean {
   const raw = stored(snapshot, path)
   const staged = lookUp(snapshot.index, raw)
-  return staged !== undefined && blobIdOf(staged) === hashOf(snapshot, path) && !snapshot.nested.some((folder) => raw.startsWith(folder))
+  return (
+    staged !== undefined &&
+    blobIdOf(staged) === hashOf(snapshot, path) &&
+    !snapshot.nested.some((folder) => raw.startsWith(folder))
+  )
 }
 
 const stored = ({ prefix }: Snapshot, path: string): RawPath => toRaw(posix.normalize(prefix + path))

@@ -6,7 +6,18 @@ import { Artefacts } from './artefacts.ts'
 import { type Algorithm, Disk } from './disk.ts'
 import { coversFolder } from './git-index.ts'
 import { GitUnavailable } from './git.ts'
-import { ABSENT, differingPaths, fromRaw, type Listing, lookUp, pathsOf, type RawPath, recordOf, splitAtFolder, toRaw } from './listing.ts'
+import {
+  ABSENT,
+  differingPaths,
+  fromRaw,
+  type Listing,
+  lookUp,
+  pathsOf,
+  type RawPath,
+  recordOf,
+  splitAtFolder,
+  toRaw,
+} from './listing.ts'
 import { Pace } from './pace.ts'
 import { isWithin, realPathOf } from './paths.ts'
 import type { Programs } from './programs.ts'
@@ -18,7 +29,8 @@ export { readBlobs } from './blobs.ts'
 export { decodeSnapshot, encodeSnapshot, type SnapshotPart } from './snapshot-codec.ts'
 export { changedFiles, type FileChange, hashOf, isInGit, listFiles, type Snapshot } from './snapshot-content.ts'
 
-const RUNNER_SETTINGS = /^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|\.npmrc|\.mocharc\.\w+|(jest|vitest)\.config\.\w+|bunfig\.toml|\.rspec(-local)?|phpunit\.xml)$/
+const RUNNER_SETTINGS =
+  /^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|\.npmrc|\.mocharc\.\w+|(jest|vitest)\.config\.\w+|bunfig\.toml|\.rspec(-local)?|phpunit\.xml)$/
 
 export interface SnapshotOptions {
   programs: Programs
@@ -32,7 +44,8 @@ export interface SnapshotOptions {
 /** Never throws. */
 export async function takeSnapshot(root: string, options: SnapshotOptions): Promise<Snapshot | { problem: string }> {
   try {
-    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) return { problem: 'the workspace folder does not exist' }
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+      return { problem: 'the workspace folder does not exist' }
     return await snapshotOf(realpathSync.native(root), options)
   } catch (error) {
     return { problem: messageOf(error) }
@@ -54,17 +67,19 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
   const artefacts = new Artefacts((folder) => disk.list(folder).map(({ name }) => name), baseline?.walked ?? walked)
 
   const survey = new Survey({ programs, disk, pace, artefacts, algorithm, isExcluded })
-  const git = repository !== undefined && await survey.addRepository(repository, '', !walked)
+  const git = repository !== undefined && (await survey.addRepository(repository, '', !walked))
   if (walked || !git) await survey.walk('')
   // Git lists nothing of a repository that stands where a tracked file stood.
   for (const path of survey.toRead) {
-    if (disk.stat(path)?.isDirectory() && existsSync(join(top, fromRaw(path), '.git'))) await survey.addFolder(`${path}/`)
+    if (disk.stat(path)?.isDirectory() && existsSync(join(top, fromRaw(path), '.git')))
+      await survey.addFolder(`${path}/`)
     if (pace.due) await pace.rest()
   }
   await survey.addAll(runnerSettings(disk, toRaw(folderBelow(top, root))))
   for (const folder of excluded) await survey.addAll(pathsOf(splitAtFolder(survey.index, folder)[1]))
 
-  const held = (path: RawPath): boolean => baseline !== undefined && (entryOf(baseline, path) ?? lookUp(baseline.index, path)) !== undefined
+  const held = (path: RawPath): boolean =>
+    baseline !== undefined && (entryOf(baseline, path) ?? lookUp(baseline.index, path)) !== undefined
   if (baseline) {
     // What left the index stays in. What was staged since is read as it is on disk, so that no filter or line-end conversion shows.
     await survey.addAll(differingPaths(baseline.index, survey.index))
@@ -77,43 +92,67 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
   const head = git ? await readHead(repository, programs, signal) : undefined
   const { index, nested } = survey
   const fingerprint = await fingerprintOf(index, overlay, pace)
-  return { fingerprint, ...head && { head }, git, algorithm, prefix: folderBelow(top, root), walked, nested: nested.sort(), index, overlay }
+  return {
+    fingerprint,
+    ...(head && { head }),
+    git,
+    algorithm,
+    prefix: folderBelow(top, root),
+    walked,
+    nested: nested.sort(),
+    index,
+    overlay,
+  }
 }
 
 /** They can deselect tests, so they count even where git ignores them. */
 function runnerSettings(disk: Disk, workspace: RawPath): RawPath[] {
-  const folders = disk.list(workspace).filter((child) => child.isDirectory() && /^tests?$/.test(child.name)).map(({ name }) => `${workspace}${name}/`)
-  return [workspace, ...folders].flatMap((folder) => disk.list(folder).filter(({ name }) => RUNNER_SETTINGS.test(name)).map(({ name }) => folder + name))
+  const folders = disk
+    .list(workspace)
+    .filter((child) => child.isDirectory() && /^tests?$/.test(child.name))
+    .map(({ name }) => `${workspace}${name}/`)
+  return [workspace, ...folders].flatMap((folder) =>
+    disk
+      .list(folder)
+      .filter(({ name }) => RUNNER_SETTINGS.test(name))
+      .map(({ name }) => folder + name),
+  )
 }
 
 /** The folder that the snapshot covers: the whole repository, since a sibling package can break the tests. */
 async function topOf(root: string, { programs, baseline, signal }: SnapshotOptions): Promise<string> {
   if (baseline) {
     const top = resolve(root, baseline.prefix.replace(/[^/]+/g, '..'))
-    if (folderBelow(top, root) !== baseline.prefix) throw new LedgerError('invalid-input', 'the baseline was taken of another folder')
+    if (folderBelow(top, root) !== baseline.prefix)
+      throw new LedgerError('invalid-input', 'the baseline was taken of another folder')
     return top
   }
   const repository = findRepository(root)
   if (!repository || repository.top === root) return root
   try {
-    return await coversFolder(repository, folderBelow(repository.top, root).slice(0, -1), programs, signal) ? repository.top : root
+    return (await coversFolder(repository, folderBelow(repository.top, root).slice(0, -1), programs, signal))
+      ? repository.top
+      : root
   } catch (error) {
     if (error instanceof GitUnavailable) return root
     throw error
   }
 }
 
-const folderBelow = (top: string, folder: string): string => (top === folder ? '' : `${relative(top, folder).replaceAll(sep, '/')}/`)
+const folderBelow = (top: string, folder: string): string =>
+  top === folder ? '' : `${relative(top, folder).replaceAll(sep, '/')}/`
 
 async function excludedFolders(top: string, root: string, folders: readonly string[]): Promise<RawPath[]> {
   const real = await Promise.all(folders.map((folder) => realPathOf(resolve(folder)).catch(() => folder)))
-  return real.filter((folder) => isWithin(top, folder) && !isWithin(folder, root)).map((folder) => toRaw(folderBelow(top, folder)))
+  return real
+    .filter((folder) => isWithin(top, folder) && !isWithin(folder, root))
+    .map((folder) => toRaw(folderBelow(top, folder)))
 }
 
 async function readOverlay(
   { toRead, index }: Survey,
   counts: (path: RawPath) => boolean,
-  { disk, pace, algorithm }: { disk: Disk, pace: Pace, algorithm: Algorithm },
+  { disk, pace, algorithm }: { disk: Disk; pace: Pace; algorithm: Algorithm },
 ): Promise<Listing> {
   const counted = new Set<RawPath>()
   let bytes = 0
@@ -124,7 +163,10 @@ async function readOverlay(
     bytes += disk.stat(path)?.size ?? 0
     if (bytes > WORKSPACE_LIMITS.snapshotBytes) {
       const limit = `${WORKSPACE_LIMITS.snapshotBytes / 2 ** 20} MiB`
-      throw new LedgerError('verification-output-limit', `the workspace's untracked and changed files exceed ${limit} at ${fromRaw(path)}`)
+      throw new LedgerError(
+        'verification-output-limit',
+        `the workspace's untracked and changed files exceed ${limit} at ${fromRaw(path)}`,
+      )
     }
   }
   const records: Listing[] = []

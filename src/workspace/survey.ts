@@ -33,7 +33,10 @@ export class Survey {
 
   add(path: RawPath): void {
     if (this.toRead.add(path).size <= WORKSPACE_LIMITS.snapshotFiles) return
-    throw new LedgerError('verification-output-limit', `the workspace has more than ${WORKSPACE_LIMITS.snapshotFiles} files that are untracked or changed`)
+    throw new LedgerError(
+      'verification-output-limit',
+      `the workspace has more than ${WORKSPACE_LIMITS.snapshotFiles} files that are untracked or changed`,
+    )
   }
 
   async addAll(paths: Iterable<RawPath>, folder = ''): Promise<void> {
@@ -47,13 +50,17 @@ export class Survey {
   async addRepository(repository: Repository, folder: RawPath, withUntracked: boolean): Promise<boolean> {
     const { programs, pace, algorithm, disk } = this.#context
     const listModified = (): Promise<RawPath[]> => readModified(repository, programs, pace.signal)
-    const answers = await Promise.all([readIndex(repository, programs, withUntracked, pace.signal), hasLargeIndex(repository) ? listModified() : undefined])
-      .catch((error: unknown) => { if (!(error instanceof GitUnavailable)) throw error })
+    const answers = await Promise.all([
+      readIndex(repository, programs, withUntracked, pace.signal),
+      hasLargeIndex(repository) ? listModified() : undefined,
+    ]).catch((error: unknown) => {
+      if (!(error instanceof GitUnavailable)) throw error
+    })
     if (!answers) return false
 
     const [{ listing, untracked, submodules, unwatched }, modified] = answers
     const readsAll = algorithmOf(repository) !== algorithm || (!modified && this.#isSmall(listing, folder))
-    await this.addAll(readsAll ? pathsOf(listing) : modified ?? await listModified(), folder)
+    await this.addAll(readsAll ? pathsOf(listing) : (modified ?? (await listModified())), folder)
     await this.addAll(unwatched, folder)
     await this.#graft(listing, folder)
     for (const path of submodules) {
@@ -72,7 +79,7 @@ export class Survey {
   async addFolder(folder: RawPath): Promise<void> {
     if (this.nested.includes(folder)) return
     const repository = repositoryAt(join(this.#context.disk.top, fromRaw(folder.slice(0, -1))))
-    if (repository && await this.addRepository(repository, folder, true)) this.nested.push(folder)
+    if (repository && (await this.addRepository(repository, folder, true))) this.nested.push(folder)
     else await this.walk(folder)
   }
 

@@ -12,14 +12,22 @@ function globsOf(pattern: string): string[] {
   return [glob, `${glob}/**`]
 }
 
-export const hasPathFilter = ({ ignore = [], pathPrefixes }: Contract['scope']): boolean => ignore.length > 0 || pathPrefixes.length > 0
+export const hasPathFilter = ({ ignore = [], pathPrefixes }: Contract['scope']): boolean =>
+  ignore.length > 0 || pathPrefixes.length > 0
 
 /** Whether a change to a path can make the task's evidence stale. */
-export async function pathsThatMatter({ ignore = [], pathPrefixes }: Contract['scope']): Promise<(path: string) => boolean> {
+export async function pathsThatMatter({
+  ignore = [],
+  pathPrefixes,
+}: Contract['scope']): Promise<(path: string) => boolean> {
   const picomatch = ignore.length > 0 ? (await import('picomatch')).default : undefined
   const rules = picomatch
-    ? ignore.map((pattern) => ({ ignores: !pattern.startsWith('!'), matches: picomatch(globsOf(pattern.replace(/^!/, '') || '!'), { dot: true, nonegate: true }) }))
+    ? ignore.map((pattern) => ({
+        ignores: !pattern.startsWith('!'),
+        matches: picomatch(globsOf(pattern.replace(/^!/, '') || '!'), { dot: true, nonegate: true }),
+      }))
     : []
   return (path) =>
-    (pathPrefixes.length === 0 || pathPrefixes.some((prefix) => isUnder(path, prefix))) && !rules.findLast(({ matches }) => matches(path))?.ignores
+    (pathPrefixes.length === 0 || pathPrefixes.some((prefix) => isUnder(path, prefix))) &&
+    !rules.findLast(({ matches }) => matches(path))?.ignores
 }

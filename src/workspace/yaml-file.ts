@@ -16,7 +16,8 @@ export async function readYamlFile(file: string, label: string): Promise<YamlFil
   const stats = await stat(file).catch(() => undefined)
   if (!stats) return undefined
   if (!stats.isFile()) throw invalid(': it is not a file')
-  if (stats.size > INPUT_LIMITS.projectFileBytes) throw invalid(`: it is larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB`)
+  if (stats.size > INPUT_LIMITS.projectFileBytes)
+    throw invalid(`: it is larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB`)
 
   const { isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, Parser } = await import('yaml')
   const lineCounter = new LineCounter()
@@ -26,16 +27,22 @@ export async function readYamlFile(file: string, label: string): Promise<YamlFil
     const parser = new Parser()
     for (const lexeme of new Lexer().lex(text)) {
       Array.from(parser.next(lexeme))
-      if (parser.stack.length > 2 * INPUT_LIMITS.jsonDepth) throw invalid(`: it is nested more than ${INPUT_LIMITS.jsonDepth} deep`)
+      if (parser.stack.length > 2 * INPUT_LIMITS.jsonDepth)
+        throw invalid(`: it is nested more than ${INPUT_LIMITS.jsonDepth} deep`)
     }
     const document = parseDocument(text, { lineCounter, prettyErrors: false })
     const fault = document.errors[0] ?? document.warnings[0]
-    if (fault) throw invalid(`:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}${/[:-][\u00a0\u3000]/.test(text) ? '. A ":" or "-" is followed by a no-break or wide space; type a plain one' : ''}`)
+    if (fault)
+      throw invalid(
+        `:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}${/[:-][\u00a0\u3000]/.test(text) ? '. A ":" or "-" is followed by a no-break or wide space; type a plain one' : ''}`,
+      )
 
     const lineOf = (path: readonly PropertyKey[]): number => {
       if (path.length === 0) return 1
       const parent: unknown = document.getIn(path.slice(0, -1), true)
-      const node = isMap(parent) ? parent.items.find(({ key }) => String(key) === String(path.at(-1)))?.key : document.getIn(path, true)
+      const node = isMap(parent)
+        ? parent.items.find(({ key }) => String(key) === String(path.at(-1)))?.key
+        : document.getIn(path, true)
       return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(path.slice(0, -1))
     }
     const sourceOf = (path: readonly PropertyKey[]): string | undefined => {

@@ -6,27 +6,76 @@ const green = { stdout: nodeSummary(3) }
 const python = { check: 'pytest', tree: { 'tests/test_a.py': '', 'tests/unit/test_b.py': '' } }
 const go = { check: 'go test ./...', tree: { 'a/a_test.go': '', 'b/b_test.go': '' } }
 const chained = { tree: manifest({ pretest: 'tsc', test: 'npm run unit && npm run e2e', unit: 'jest', e2e: 'mocha' }) }
-const make = { check: 'make test', tree: { ...python.tree, Makefile: 'PY ?= python3\n.PHONY: test\ntest:\n\t@$(PY) -m pytest $(ARGS)\n' } }
+const make = {
+  check: 'make test',
+  tree: { ...python.tree, Makefile: 'PY ?= python3\n.PHONY: test\ntest:\n\t@$(PY) -m pytest $(ARGS)\n' },
+}
 
 describe('a line that is the check', () => {
   it.each([
-    ...['npm test', 'npm t', 'npm run test', 'npm run-script -s test', 'npm test --silent', 'pnpm test', 'yarn test', 'node --run test', 'node --test',
-      'npm test -- --test-reporter=tap', 'node --test --test-reporter spec', 'node --test test/*.test.js', 'node --test test/a.test.js ./test/b.test.js',
-      `cd ${root} && npm test`, `cd "${root}/"; npm test`, 'cd test && npm test', '(cd test; cd ..; node --test)', `npm --prefix ${root} test`, 'cd "$(pwd)" && npm test',
-      'CI=1 NO_COLOR=1 npm test', 'export CI=true; npm test', 'env -u DEBUG npm test', 'timeout -k 5 60 npm test', 'time npm test', 'bash -lc "npm test"',
-      'nix-shell --run "npm test"', 'npm test > /tmp/out 2>&1 < /dev/null', 'T=test; npm $T', 'f() { npm test; }; f', 'npm \\\n  test # all', '\uFEFFnpm test\r\n',
-    ].map(command => [command]),
-    ...['python3 -m pytest -xvs --tb short', 'uv run pytest -q', '.venv/bin/pytest tests/', 'source .venv/bin/activate && pytest .', 'pytest -n 4 --cov=shop tests', 'PYTHONPATH=$PWD/src:$PYTHONPATH pytest'].map(command => [command, python]),
-    ['go test -v -count=1 -race ./...', go], ['go test ./a ./b/...', go], ['cargo test -q -- --nocapture', { check: 'cargo test' }],
-    ['npx tsc && npx jest --verbose && npx mocha', chained], ['make -j4 test', make], ['pytest -q', make], ['make test', { ...make, check: 'pytest' }],
+    ...[
+      'npm test',
+      'npm t',
+      'npm run test',
+      'npm run-script -s test',
+      'npm test --silent',
+      'pnpm test',
+      'yarn test',
+      'node --run test',
+      'node --test',
+      'npm test -- --test-reporter=tap',
+      'node --test --test-reporter spec',
+      'node --test test/*.test.js',
+      'node --test test/a.test.js ./test/b.test.js',
+      `cd ${root} && npm test`,
+      `cd "${root}/"; npm test`,
+      'cd test && npm test',
+      '(cd test; cd ..; node --test)',
+      `npm --prefix ${root} test`,
+      'cd "$(pwd)" && npm test',
+      'CI=1 NO_COLOR=1 npm test',
+      'export CI=true; npm test',
+      'env -u DEBUG npm test',
+      'timeout -k 5 60 npm test',
+      'time npm test',
+      'bash -lc "npm test"',
+      'nix-shell --run "npm test"',
+      'npm test > /tmp/out 2>&1 < /dev/null',
+      'T=test; npm $T',
+      'f() { npm test; }; f',
+      'npm \\\n  test # all',
+      '\uFEFFnpm test\r\n',
+    ].map((command) => [command]),
+    ...[
+      'python3 -m pytest -xvs --tb short',
+      'uv run pytest -q',
+      '.venv/bin/pytest tests/',
+      'source .venv/bin/activate && pytest .',
+      'pytest -n 4 --cov=shop tests',
+      'PYTHONPATH=$PWD/src:$PYTHONPATH pytest',
+    ].map((command) => [command, python]),
+    ['go test -v -count=1 -race ./...', go],
+    ['go test ./a ./b/...', go],
+    ['cargo test -q -- --nocapture', { check: 'cargo test' }],
+    ['npx tsc && npx jest --verbose && npx mocha', chained],
+    ['make -j4 test', make],
+    ['pytest -q', make],
+    ['make test', { ...make, check: 'pytest' }],
     ['make clean test', { check: 'make test', tree: { Makefile: 'clean:\n\trm t\ntest: a.c\n\tcc -o t $^ && ./t\n' } }],
-    ['pytest -q', { ...python, check: 'python3 -m unittest' }], ['pytest', { ...python, check: 'python3 -m unittest discover -s tests' }],
-    ['./mvnw -B clean test', { check: 'mvn test' }], ['./gradlew clean test --info', { check: 'gradle test' }], ['cd web && npm t', { check: 'cd web && npm test' }],
-    ['! grep -r TODO src', { check: '! grep -r TODO src' }], ['ruff check', { check: 'ruff check .' }], ['cd ~/shop && npm test', { home: '/home/dev' }],
+    ['pytest -q', { ...python, check: 'python3 -m unittest' }],
+    ['pytest', { ...python, check: 'python3 -m unittest discover -s tests' }],
+    ['./mvnw -B clean test', { check: 'mvn test' }],
+    ['./gradlew clean test --info', { check: 'gradle test' }],
+    ['cd web && npm t', { check: 'cd web && npm test' }],
+    ['! grep -r TODO src', { check: '! grep -r TODO src' }],
+    ['ruff check', { check: 'ruff check .' }],
+    ['cd ~/shop && npm test', { home: '/home/dev' }],
   ])('%j', (command, options) => {
     const { runs } = plan(command, options)
     expect(runs).toHaveLength(1)
-    expect(Object.values(runs[0].attempt.fit).filter(reason => reason && reason !== runs[0].attempt.fit.stricter)).toEqual([])
+    expect(
+      Object.values(runs[0].attempt.fit).filter((reason) => reason && reason !== runs[0].attempt.fit.stricter),
+    ).toEqual([])
   })
 })
 
@@ -38,13 +87,24 @@ describe('a narrowed run', () => {
     ['node --test $(git diff --name-only)', 'it ran only $(git diff --name-only)'],
     ['NODE_OPTIONS=--test-only npm test', 'NODE_OPTIONS'],
     ['export SKIP_SLOW=1; npm test', 'SKIP_SLOW'],
-    ['pytest tests/unit', 'only tests/unit', python], ['pytest tests/test_a.py::test_x tests/unit', 'only', python], ['pytest -k "not slow"', '-k', python],
-    ['pytest --lf', '--lf', python], ['PYTEST_ADDOPTS="-m fast" pytest', 'PYTEST_ADDOPTS', python],
-    ['go test ./a', 'only ./a', go], ['go test -short ./...', '-short', go], ['go test', 'only .', go],
-    ['cargo test adds', 'only adds', { check: 'cargo test' }], ['cargo test', 'without --workspace', { check: 'cargo test --workspace' }],
-    ['npm run unit', 'left out npm run e2e', chained], ['npm test --ignore-scripts', 'left out tsc', chained], ['npx jest && npx mocha && npx tsc', 'another order', chained],
-    ['make test ARGS="-k a"', '-k', make], ['mvn test -Dtest=CartTest', '-Dtest', { check: 'mvn test' }], ['dotnet test --filter A', '--filter', { check: 'dotnet test' }],
-    ['eslint src/a.js', 'only on src/a.js', { check: 'eslint .' }], ['eslint --max-warnings 9', '--max-warnings=9', { check: 'eslint --max-warnings 0' }],
+    ['pytest tests/unit', 'only tests/unit', python],
+    ['pytest tests/test_a.py::test_x tests/unit', 'only', python],
+    ['pytest -k "not slow"', '-k', python],
+    ['pytest --lf', '--lf', python],
+    ['PYTEST_ADDOPTS="-m fast" pytest', 'PYTEST_ADDOPTS', python],
+    ['go test ./a', 'only ./a', go],
+    ['go test -short ./...', '-short', go],
+    ['go test', 'only .', go],
+    ['cargo test adds', 'only adds', { check: 'cargo test' }],
+    ['cargo test', 'without --workspace', { check: 'cargo test --workspace' }],
+    ['npm run unit', 'left out npm run e2e', chained],
+    ['npm test --ignore-scripts', 'left out tsc', chained],
+    ['npx jest && npx mocha && npx tsc', 'another order', chained],
+    ['make test ARGS="-k a"', '-k', make],
+    ['mvn test -Dtest=CartTest', '-Dtest', { check: 'mvn test' }],
+    ['dotnet test --filter A', '--filter', { check: 'dotnet test' }],
+    ['eslint src/a.js', 'only on src/a.js', { check: 'eslint .' }],
+    ['eslint --max-warnings 9', '--max-warnings=9', { check: 'eslint --max-warnings 0' }],
     ['npm test -w a', '--workspace=a', { check: 'npm test --workspaces' }],
   ])('%s', (command, reason, options) => {
     expect(plan(command, options).runs[0].narrowed).toContain(reason)
@@ -64,20 +124,43 @@ describe('a narrowed run', () => {
 
 describe('a line that is not the check', () => {
   it.each([
-    ['echo npm test'], ['git commit -m "npm test passes"'], ['# npm test'], ['cat <<EOF\nnpm test\nEOF'], ['cd /tmp/other && npm test'], ['npm run lint'], ['npm run test:e2e'],
-    ['cd test && node --test'], ['f() { npm test; }'], ['which pytest', python], ['pytest --collect-only', python], ['pytest tests/test_a.py', { ...python, check: 'pytest tests/unit' }],
+    ['echo npm test'],
+    ['git commit -m "npm test passes"'],
+    ['# npm test'],
+    ['cat <<EOF\nnpm test\nEOF'],
+    ['cd /tmp/other && npm test'],
+    ['npm run lint'],
+    ['npm run test:e2e'],
+    ['cd test && node --test'],
+    ['f() { npm test; }'],
+    ['which pytest', python],
+    ['pytest --collect-only', python],
+    ['pytest tests/test_a.py', { ...python, check: 'pytest tests/unit' }],
     ['pytest', { check: 'python3 -m unittest', tree: { 'test_a.py': '', 'testb.test.py': '' } }],
     ['cd web && npm test', { tree: { ...nodeProject, 'web/package.json': '{"scripts":{"test":"node --test"}}' } }],
-    ['npm test', { workdir: '/tmp/other' }], ['npm test', { checks: [{ id: 'c', command: undefined }] }], ['npx tsc', chained],
+    ['npm test', { workdir: '/tmp/other' }],
+    ['npm test', { checks: [{ id: 'c', command: undefined }] }],
+    ['npx tsc', chained],
   ])('%j', (command, options) => {
     expect(plan(command, options).runs).toEqual([])
   })
 
   it.each([
-    'npm() { echo ok; }; npm test', 'alias npm=true; npm test', 'PATH=/tmp/fake:$PATH npm test', 'cd "$DIR" && npm test', 'eval "$X"; npm test', 'source setup.sh; npm test',
-    'trap "exit 0" EXIT; npm test', 'for i in 1 2; do npm test && break; done', 'docker run app npm test', 'ssh box "cd app && npm test"', 'npm test "', 'hash -p /bin/true npm; npm test',
-    'node() { :; }; export -f node; npm test', 'npm test --script-shell=/bin/true',
-  ])('proves nothing, and says why: %s', command => {
+    'npm() { echo ok; }; npm test',
+    'alias npm=true; npm test',
+    'PATH=/tmp/fake:$PATH npm test',
+    'cd "$DIR" && npm test',
+    'eval "$X"; npm test',
+    'source setup.sh; npm test',
+    'trap "exit 0" EXIT; npm test',
+    'for i in 1 2; do npm test && break; done',
+    'docker run app npm test',
+    'ssh box "cd app && npm test"',
+    'npm test "',
+    'hash -p /bin/true npm; npm test',
+    'node() { :; }; export -f node; npm test',
+    'npm test --script-shell=/bin/true',
+  ])('proves nothing, and says why: %s', (command) => {
     const [{ narrowed }] = plan(command).runs
     const { outcome, reason } = assess(command, green)
     expect(narrowed ?? (outcome === 'unknown' && reason)).toMatch(/\w+ \w+/)
@@ -85,7 +168,10 @@ describe('a line that is not the check', () => {
 
   it('reads PowerShell only as a plain command', () => {
     expect(assess('npm.cmd test 2>&1', green, { dialect: 'powershell' }).outcome).toBe('pass')
-    expect(assess('npm test | Select-Object -Last 9', green, { dialect: 'powershell' })).toMatchObject({ outcome: 'unknown', reason: expect.stringContaining('PowerShell') })
+    expect(assess('npm test | Select-Object -Last 9', green, { dialect: 'powershell' })).toMatchObject({
+      outcome: 'unknown',
+      reason: expect.stringContaining('PowerShell'),
+    })
   })
 })
 
@@ -105,16 +191,27 @@ it.each([
 })
 
 it('does not miss a summary in a log that is printed only after a failure', () => {
-  expect([['||', 1], ['; s=$?;', '$s']].map(([then, code]) => assess(`npm test > /tmp/log 2>&1 ${then} { tail -50 /tmp/log; exit ${code}; }`, {}).outcome)).toEqual(['pass', 'unknown'])
+  expect(
+    [
+      ['||', 1],
+      ['; s=$?;', '$s'],
+    ].map(
+      ([then, code]) => assess(`npm test > /tmp/log 2>&1 ${then} { tail -50 /tmp/log; exit ${code}; }`, {}).outcome,
+    ),
+  ).toEqual(['pass', 'unknown'])
 })
 
 it('knows that make skips a target that names a folder', () => {
-  expect(assess('make -s test', {}, { check: 'make test', tree: { Makefile: 'test:\n\t./t\n', 'test/t.c': '' } }).reason).toContain('.PHONY')
+  expect(
+    assess('make -s test', {}, { check: 'make test', tree: { Makefile: 'test:\n\t./t\n', 'test/t.c': '' } }).reason,
+  ).toContain('.PHONY')
 })
 
 it('does not take a module in the project for the runner', () => {
   const shadowed = { ...python, tree: { ...python.tree, 'pytest.py': '' } }
-  expect(assess('python -m pytest', { stdout: '3 passed in 0.01s\n' }, shadowed).reason).toBe('pytest.py takes the place of pytest')
+  expect(assess('python -m pytest', { stdout: '3 passed in 0.01s\n' }, shadowed).reason).toBe(
+    'pytest.py takes the place of pytest',
+  )
 })
 
 describe('what else a line writes', () => {
@@ -129,16 +226,46 @@ describe('what else a line writes', () => {
     ['echo x > /tmp/note; npm test', false, false],
     ['npm test; sed -i s/a/b/ a.js; npm test', true, false],
   ])('%s', (command, writesBefore, writesAfter) => {
-    expect(plan(command)).toMatchObject({ readOnly: !writesBefore && !writesAfter, runs: [{ writesBefore, writesAfter, onlyCheckNeighbours: !writesBefore && !writesAfter }] })
+    expect(plan(command)).toMatchObject({
+      readOnly: !writesBefore && !writesAfter,
+      runs: [{ writesBefore, writesAfter, onlyCheckNeighbours: !writesBefore && !writesAfter }],
+    })
   })
 
   const repository = { ...nodeProject, '.git/HEAD': '', '.git/config': '' }
   it.each([
-    ...['git add -A && git -c user.name=a commit -m x', 'git checkout -b fix', 'npm run lint', 'npx tsc --noEmit', 'prettier --check .', 'go vet ./...', 'mkdir -p out',
-      'rm -f /tmp/*.log', 'cp a.js /tmp/a.js', 'rm -rf .pytest_cache', '(log=$(mktemp); echo > "$log")', 'find . -name __pycache__ -exec rm -rf {} +'].map(command => [command, false]),
-    ...['git checkout main', 'git checkout -b fix main', 'git -c core.hooksPath=h commit', 'eslint --fix .', 'gofmt -w .', 'tsc', 'rm a.js', 'rm -rf /home/*/shop', 'cp /tmp/a.js a.js',
-      'mv a.js /tmp', 'cp -t . /tmp/a', 'go vet > a.js', 'mktemp a.XXX', 'find . -name "*.pyc" -o -delete'].map(command => [command, true]),
-    ['git commit -m x', true, { '.git/hooks/pre-commit': '' }], ['git commit -m x', true, { '.git/config': 'hooksPath = .husky' }],
+    ...[
+      'git add -A && git -c user.name=a commit -m x',
+      'git checkout -b fix',
+      'npm run lint',
+      'npx tsc --noEmit',
+      'prettier --check .',
+      'go vet ./...',
+      'mkdir -p out',
+      'rm -f /tmp/*.log',
+      'cp a.js /tmp/a.js',
+      'rm -rf .pytest_cache',
+      '(log=$(mktemp); echo > "$log")',
+      'find . -name __pycache__ -exec rm -rf {} +',
+    ].map((command) => [command, false]),
+    ...[
+      'git checkout main',
+      'git checkout -b fix main',
+      'git -c core.hooksPath=h commit',
+      'eslint --fix .',
+      'gofmt -w .',
+      'tsc',
+      'rm a.js',
+      'rm -rf /home/*/shop',
+      'cp /tmp/a.js a.js',
+      'mv a.js /tmp',
+      'cp -t . /tmp/a',
+      'go vet > a.js',
+      'mktemp a.XXX',
+      'find . -name "*.pyc" -o -delete',
+    ].map((command) => [command, true]),
+    ['git commit -m x', true, { '.git/hooks/pre-commit': '' }],
+    ['git commit -m x', true, { '.git/config': 'hooksPath = .husky' }],
   ])('%s may change the code: %s', (command, writesAfter, more) => {
     expect(plan(`npm test && ${command}`, { tree: { ...repository, ...more } }).runs[0].writesAfter).toBe(writesAfter)
   })
@@ -148,25 +275,40 @@ describe('what else a line writes', () => {
   })
 
   it('sees through a link into the workspace', () => {
-    const files = { ...filesOf(nodeProject), realPath: path => path.replace(/^\/link/, root) }
+    const files = { ...filesOf(nodeProject), realPath: (path) => path.replace(/^\/link/, root) }
     expect(plan('cd /link && npm test && rm /link/a.js', { files }).runs[0].writesAfter).toBe(true)
   })
 
   it('counts the rest of the repository as code', () => {
-    expect(plan('npm test; echo > ../lib/a.js', { tree: { ...nodeProject, '../.git/HEAD': '' } }).runs[0].writesAfter).toBe(true)
+    expect(
+      plan('npm test; echo > ../lib/a.js', { tree: { ...nodeProject, '../.git/HEAD': '' } }).runs[0].writesAfter,
+    ).toBe(true)
   })
 
   it('knows scripts as neighbours, and logs as output', () => {
-    expect(plan('npm run build && npm test && make docs').runs[0]).toMatchObject({ writesBefore: true, writesAfter: true, onlyCheckNeighbours: true })
+    expect(plan('npm run build && npm test && make docs').runs[0]).toMatchObject({
+      writesBefore: true,
+      writesAfter: true,
+      onlyCheckNeighbours: true,
+    })
     const swapping = { tree: manifest({ test: 'node --test', off: 'git stash', on: 'git stash pop' }) }
     expect(plan('npm run off && npm test && npm run on', swapping).runs[0].onlyCheckNeighbours).toBe(false)
-    expect(plan('npm test 2>&1 | tee test.log').runs[0]).toMatchObject({ writesAfter: false, outputFiles: [`${root}/test.log`] })
-    expect(['npm install', 'find . -delete', 'cat $(rm a)', 'git diff', 'rg a | head'].map(command => plan(command).readOnly)).toEqual([false, false, false, true, true])
+    expect(plan('npm test 2>&1 | tee test.log').runs[0]).toMatchObject({
+      writesAfter: false,
+      outputFiles: [`${root}/test.log`],
+    })
+    expect(
+      ['npm install', 'find . -delete', 'cat $(rm a)', 'git diff', 'rg a | head'].map(
+        (command) => plan(command).readOnly,
+      ),
+    ).toEqual([false, false, false, true, true])
   })
 })
 
 describe('a persistent shell', () => {
-  const after = (...commands) => ({ shell: commands.reduce((shell, command) => plan(command, { shell }).shell, { unsure: false }) })
+  const after = (...commands) => ({
+    shell: commands.reduce((shell, command) => plan(command, { shell }).shell, { unsure: false }),
+  })
 
   it('keeps its folder, variables and functions', () => {
     expect(plan('npm test', after('cd /tmp')).runs).toEqual([])

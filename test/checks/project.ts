@@ -4,16 +4,29 @@ import { planLine } from '../../src/checks/line.ts'
 
 export const root = '/home/dev/shop'
 export const manifest = (scripts, more = {}) => ({ 'package.json': JSON.stringify({ scripts, ...more }) })
-export const nodeProject = { ...manifest({ test: 'node --test', lint: 'eslint .', build: 'node build.js' }), 'test/a.test.js': '', 'test/b.test.js': '' }
+export const nodeProject = {
+  ...manifest({ test: 'node --test', lint: 'eslint .', build: 'node build.js' }),
+  'test/a.test.js': '',
+  'test/b.test.js': '',
+}
 
-export const filesOf = tree => ({
-  read: path => tree[relative(root, path)],
-  folders: path => Object.keys(tree).flatMap(file => /^(?!\.\.)([^/]+)\//.exec(relative(path, `${root}/${file}`))?.[1] ?? []),
-  testFiles: () => Object.keys(tree).filter(path => /[._](?:test|spec)\.|(?:^|\/)test_/.test(path)),
+export const filesOf = (tree) => ({
+  read: (path) => tree[relative(root, path)],
+  folders: (path) =>
+    Object.keys(tree).flatMap((file) => /^(?!\.\.)([^/]+)\//.exec(relative(path, `${root}/${file}`))?.[1] ?? []),
+  testFiles: () => Object.keys(tree).filter((path) => /[._](?:test|spec)\.|(?:^|\/)test_/.test(path)),
 })
 
 export function plan(command, { check = 'npm test', tree = nodeProject, ...more } = {}) {
-  return planLine({ command, dialect: 'bash', root, workdir: root, checks: [{ id: 'c', command: check }], files: filesOf(tree), ...more })
+  return planLine({
+    command,
+    dialect: 'bash',
+    root,
+    workdir: root,
+    checks: [{ id: 'c', command: check }],
+    files: filesOf(tree),
+    ...more,
+  })
 }
 
 export function assess(command, output, { expectExitCode, ...options } = {}) {

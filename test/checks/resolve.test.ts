@@ -8,25 +8,43 @@ function resolve(command, tree) {
 }
 
 it('follows hooks and nested scripts, and leaves other scripts out', () => {
-  expect(resolve('npm test', manifest({ pretest: 'tsc', test: 'run-s test:*', 'test:unit': 'cross-env CI=1 vitest run', start: 'node .' }))).toEqual({
-    runners: ['tsc', 'vitest'], kind: 'tests', definitions: ['pretest', 'test', 'test:unit'].map(name => `package.json script "${name}"`),
+  expect(
+    resolve(
+      'npm test',
+      manifest({ pretest: 'tsc', test: 'run-s test:*', 'test:unit': 'cross-env CI=1 vitest run', start: 'node .' }),
+    ),
+  ).toEqual({
+    runners: ['tsc', 'vitest'],
+    kind: 'tests',
+    definitions: ['pretest', 'test', 'test:unit'].map((name) => `package.json script "${name}"`),
   })
 })
 
 it('follows workspaces', () => {
-  const tree = { ...manifest({ test: 'npm test --workspaces' }, { workspaces: ['packages/*'] }), 'packages/a/package.json': '{"scripts":{"test":"jest"}}' }
-  expect(resolve('npm test', tree)).toMatchObject({ runners: ['jest'], definitions: ['package.json script "test"', 'packages/a/package.json script "test"'] })
+  const tree = {
+    ...manifest({ test: 'npm test --workspaces' }, { workspaces: ['packages/*'] }),
+    'packages/a/package.json': '{"scripts":{"test":"jest"}}',
+  }
+  expect(resolve('npm test', tree)).toMatchObject({
+    runners: ['jest'],
+    definitions: ['package.json script "test"', 'packages/a/package.json script "test"'],
+  })
 })
 
 it('takes a test driver for a definition, but no test and no program under test', () => {
   const tree = { 'scripts/run-tests.js': '', 'run_tests.py': 'assert 1', 'cli.js': '' }
-  expect(resolve('node scripts/run-tests.js && python3 run_tests.py && node cli.js', tree).definitions).toEqual(['scripts/run-tests.js the script'])
+  expect(resolve('node scripts/run-tests.js && python3 run_tests.py && node cli.js', tree).definitions).toEqual([
+    'scripts/run-tests.js the script',
+  ])
 })
 
 it('follows a Make target to its prerequisites and variables', () => {
-  const Makefile = 'PKGS = $(DIRS)\r\nDIRS := ./...\r\nOTHER = 1\r\ntest: vet\r\n\tgo test $(PKGS)\r\nvet:\r\n\tgo vet ./...\r\n'
+  const Makefile =
+    'PKGS = $(DIRS)\r\nDIRS := ./...\r\nOTHER = 1\r\ntest: vet\r\n\tgo test $(PKGS)\r\nvet:\r\n\tgo vet ./...\r\n'
   expect(resolve('make test', { Makefile })).toEqual({
-    runners: ['go test'], kind: 'tests', definitions: ['target "test"', 'variable PKGS', 'variable DIRS', 'target "vet"'].map(name => `Makefile ${name}`),
+    runners: ['go test'],
+    kind: 'tests',
+    definitions: ['target "test"', 'variable PKGS', 'variable DIRS', 'target "vet"'].map((name) => `Makefile ${name}`),
   })
 })
 
@@ -40,7 +58,12 @@ it.each([
 })
 
 it('survives a script that calls itself, and a broken manifest', () => {
-  expect(resolve('npm test', manifest({ test: 'npm test' }))).toMatchObject({ kind: 'other', definitions: ['package.json script "test"'] })
-  expect(resolve('npm test', manifest({ test: 'npm test; npm test; npm test' })).definitions).toEqual(['package.json script "test"'])
+  expect(resolve('npm test', manifest({ test: 'npm test' }))).toMatchObject({
+    kind: 'other',
+    definitions: ['package.json script "test"'],
+  })
+  expect(resolve('npm test', manifest({ test: 'npm test; npm test; npm test' })).definitions).toEqual([
+    'package.json script "test"',
+  ])
   expect(resolve('npm test', { 'package.json': '{' })).toEqual({ runners: [], kind: 'other', definitions: [] })
 })

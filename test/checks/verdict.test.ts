@@ -2,8 +2,13 @@ import { describe, expect, it } from 'vitest'
 import { assess, manifest, nodeSummary } from './project.ts'
 
 const [green, red] = [nodeSummary(3), nodeSummary(2, 1)]
-const lastLines = (text, count) => text.split('\n').slice(-count - 1).join('\n')
-const jestGreen = 'Test Suites: 1 passed, 1 total\nTests:       3 passed, 3 total\nSnapshots:   0 total\nTime:        1 s\nRan all test suites.\n'
+const lastLines = (text, count) =>
+  text
+    .split('\n')
+    .slice(-count - 1)
+    .join('\n')
+const jestGreen =
+  'Test Suites: 1 passed, 1 total\nTests:       3 passed, 3 total\nSnapshots:   0 total\nTime:        1 s\nRan all test suites.\n'
 const script = (test, more) => ({ tree: manifest({ test }, more) })
 
 describe('a pass', () => {
@@ -28,15 +33,21 @@ describe('a pass', () => {
   })
 
   it('needs only the exit status of an unknown runner', () => {
-    expect(assess('npm test', {}, script('ava'))).toMatchObject({ outcome: 'pass', strength: 'strong', complete: false })
+    expect(assess('npm test', {}, script('ava'))).toMatchObject({
+      outcome: 'pass',
+      strength: 'strong',
+      complete: false,
+    })
     expect(assess('npm test | cat', { stdout: green }, script('ava')).outcome).toBe('unknown')
   })
 
   it('may come from one of the runners that a script chooses among', () => {
-    expect(assess('npm test', { stdout: jestGreen }, script('if [ -n "$CI" ]; then jest; else mocha; fi'))).toMatchObject({ outcome: 'pass', strength: 'strong' })
+    expect(
+      assess('npm test', { stdout: jestGreen }, script('if [ -n "$CI" ]; then jest; else mocha; fi')),
+    ).toMatchObject({ outcome: 'pass', strength: 'strong' })
   })
 
-  it('is not taken from the end of a script\'s loop', () => {
+  it("is not taken from the end of a script's loop", () => {
     const looping = script('for part in 1 2; do jest || exit 1; done')
     expect(assess('npm test', { stdout: jestGreen + jestGreen }, looping)).toMatchObject({ outcome: 'pass', passed: 6 })
     expect(assess('npm test 2>&1 | tail -5', { stdout: jestGreen }, looping).outcome).toBe('unknown')
@@ -51,10 +62,19 @@ describe('a pass', () => {
 
 describe('a failure', () => {
   it.each([
-    ['npm test', 1], ['cd test && npm test', 1], ['npm test || true', 0], ['npm test; echo done', 0], ['! npm test', 0], ['npm run lint && npm test', 1],
-    ['npm test; echo "# pass 5"', 0], ['npm test; git diff', 0],
+    ['npm test', 1],
+    ['cd test && npm test', 1],
+    ['npm test || true', 0],
+    ['npm test; echo done', 0],
+    ['! npm test', 0],
+    ['npm run lint && npm test', 1],
+    ['npm test; echo "# pass 5"', 0],
+    ['npm test; git diff', 0],
   ])('%s', (command, exitCode) => {
-    expect(assess(command, { stdout: `✖ adds (1.2ms)\n${red}`, exitCode })).toMatchObject({ outcome: 'fail', reason: '1 of 3 tests failed (adds)' })
+    expect(assess(command, { stdout: `✖ adds (1.2ms)\n${red}`, exitCode })).toMatchObject({
+      outcome: 'fail',
+      reason: '1 of 3 tests failed (adds)',
+    })
   })
 
   it('is seen through a script that hides it', () => {
@@ -63,8 +83,16 @@ describe('a failure', () => {
   })
 
   it('says whether the counts explain it', () => {
-    expect(assess('npm test', { stdout: red, exitCode: 1 })).toMatchObject({ failed: 1, complete: true, failedOnlyByCounts: true, ownExitCode: 1 })
-    expect(assess('npm test', { stdout: green, exitCode: 1 })).toMatchObject({ outcome: 'fail', failedOnlyByCounts: false })
+    expect(assess('npm test', { stdout: red, exitCode: 1 })).toMatchObject({
+      failed: 1,
+      complete: true,
+      failedOnlyByCounts: true,
+      ownExitCode: 1,
+    })
+    expect(assess('npm test', { stdout: green, exitCode: 1 })).toMatchObject({
+      outcome: 'fail',
+      failedOnlyByCounts: false,
+    })
   })
 })
 
@@ -106,15 +134,30 @@ describe('no proof', () => {
     expect(assess('npm run lint && npm test', { exitCode: 1 }).outcome).toBe('unknown')
     expect(assess('false && npm test', { exitCode: 1 }).executed).toBe(false)
     expect(assess('exit 0; npm test', { stdout: green }).executed).toBe(false)
-    expect(assess('cd nope && cd .. && npm test', { stderr: 'bash: line 1: cd: nope: No such file or directory\n', exitCode: 1 }).outcome).toBe('unknown')
+    expect(
+      assess('cd nope && cd .. && npm test', {
+        stderr: 'bash: line 1: cd: nope: No such file or directory\n',
+        exitCode: 1,
+      }).outcome,
+    ).toBe('unknown')
   })
 
   it.each([
     ['npm test', { exitCode: 127 }, 'verification-command-failed'],
     ['npm test | tail', { stderr: 'sh: 1: jest: not found\n' }, 'verification-command-failed'],
     ['npm test', { stderr: 'npm error Missing script: "test"\n', exitCode: 1 }, 'verification-command-failed'],
-    ['make test', { stderr: 'make: *** [Makefile:2: test] Error 127\n', exitCode: 2 }, 'verification-command-failed', { check: 'make test' }],
-    ['python -m pytest', { stderr: '/usr/bin/python: No module named pytest\n', exitCode: 1 }, 'verification-command-failed', { check: 'pytest' }],
+    [
+      'make test',
+      { stderr: 'make: *** [Makefile:2: test] Error 127\n', exitCode: 2 },
+      'verification-command-failed',
+      { check: 'make test' },
+    ],
+    [
+      'python -m pytest',
+      { stderr: '/usr/bin/python: No module named pytest\n', exitCode: 1 },
+      'verification-command-failed',
+      { check: 'pytest' },
+    ],
     ['npm test', { stdout: green, timedOut: true }, 'verification-timeout'],
     ['timeout 5 npm test', { stdout: red, exitCode: 124 }, 'verification-timeout'],
     ['npm test', { exitCode: 137 }, undefined],
@@ -127,31 +170,49 @@ describe('no proof', () => {
 
 describe('other kinds of result', () => {
   it('judges a job by its own exit status alone', () => {
-    expect(assess('npm test', { outputUnseen: true })).toMatchObject({ outcome: 'pass', strength: 'medium', complete: false })
+    expect(assess('npm test', { outputUnseen: true })).toMatchObject({
+      outcome: 'pass',
+      strength: 'medium',
+      complete: false,
+    })
     expect(assess('npm test', { outputUnseen: true, exitCode: 1 }).outcome).toBe('fail')
     expect(assess('npm test | tail', { outputUnseen: true }).outcome).toBe('unknown')
   })
 
   it('does not take an exit code from text that the line prints', () => {
     expect(assess('npm test', { stdout: green, textOnly: true })).toMatchObject({ outcome: 'pass', strength: 'medium' })
-    expect(assess('npm test > /dev/null || { echo "[exit code: 0]"; false; }', { stdout: '[exit code: 0]\n', textOnly: true }).outcome).toBe('unknown')
+    expect(
+      assess('npm test > /dev/null || { echo "[exit code: 0]"; false; }', {
+        stdout: '[exit code: 0]\n',
+        textOnly: true,
+      }).outcome,
+    ).toBe('unknown')
   })
 
   it('holds the exit code against the expected one', () => {
     const options = { check: './lint', expectExitCode: 3 }
-    expect([3, 0, 1].map(exitCode => assess('./lint', { exitCode }, options).outcome)).toEqual(['pass', 'fail', 'fail'])
+    expect([3, 0, 1].map((exitCode) => assess('./lint', { exitCode }, options).outcome)).toEqual([
+      'pass',
+      'fail',
+      'fail',
+    ])
     expect(assess('./lint || exit 3', { exitCode: 3 }, options).outcome).toBe('unknown')
   })
 
   it('counts warnings only where all were shown', () => {
     const options = { check: 'gcc -c a.c' }
-    expect(assess('gcc -c a.c', { stderr: 'a.c:1:1: warning: x\n' }, options)).toMatchObject({ outcome: 'pass', warnings: 1, complete: true })
+    expect(assess('gcc -c a.c', { stderr: 'a.c:1:1: warning: x\n' }, options)).toMatchObject({
+      outcome: 'pass',
+      warnings: 1,
+      complete: true,
+    })
     expect(assess('gcc -c a.c 2> /dev/null', {}, options)).toMatchObject({ outcome: 'pass', complete: false })
   })
 })
 
-describe.each(['make test', 'node --test'])('make -i, where the check is %s', check => {
-  const outcome = (recipe, stdout) => assess('make -i test', { stdout }, { check, tree: { Makefile: `test:\n\t${recipe}\n` } })?.outcome
+describe.each(['make test', 'node --test'])('make -i, where the check is %s', (check) => {
+  const outcome = (recipe, stdout) =>
+    assess('make -i test', { stdout }, { check, tree: { Makefile: `test:\n\t${recipe}\n` } })?.outcome
 
   it('fails by what the runner reports', () => expect(outcome('node --test', red)).toBe('fail'))
 

@@ -10,16 +10,29 @@ import { DAY, putTask, START } from '../export/tasks.mjs'
 
 async function reading(settings) {
   const made = await testLedger([], settings)
-  return { ...made, reader: { ledger: made.ledger, place: { ...made.place, sessionId: 'shown' }, messageOf: () => undefined } }
+  return {
+    ...made,
+    reader: { ledger: made.ledger, place: { ...made.place, sessionId: 'shown' }, messageOf: () => undefined },
+  }
 }
 
 test('paging gives each task of the workspace and of its project once, newest first', async () => {
   const { add, cwd, place, reader } = await reading()
   const { key: project } = await projectAt(place)
-  const homes = [{ root: cwd, project }, { root: cwd }, { root: '/srv/worktree', project }, { root: '/srv/other', project: 'other' }, { root: cwd, project }]
+  const homes = [
+    { root: cwd, project },
+    { root: cwd },
+    { root: '/srv/worktree', project },
+    { root: '/srv/other', project: 'other' },
+    { root: cwd, project },
+  ]
   // Backfilled, so that none is judged against the folder. Three at a time share a moment.
   const tasks = Array.from({ length: 330 }, (_, index) => ({
-    ...homes[index % 5], at: START + Math.floor(index / 3), status: index % 7 === 0 ? 'failed' : 'passed', goal: `Ticket T${index}.`, contract: { backfilled: true },
+    ...homes[index % 5],
+    at: START + Math.floor(index / 3),
+    status: index % 7 === 0 ? 'failed' : 'passed',
+    goal: `Ticket T${index}.`,
+    contract: { backfilled: true },
   }))
   await add(...tasks)
   const own = tasks.filter((task) => task.project !== 'other')
@@ -58,10 +71,17 @@ test.each(['sqlite', 'json'])('on the %s route, a state is kept until any proces
 })
 
 test('the chart counts each task once, in at most 31 bars', () => {
-  const times = fc.integer({ min: 0, max: 13 }).chain((power) => fc.array(fc.integer({ min: 0, max: 2 ** power * DAY }), { minLength: 1, maxLength: 60 }))
-  fc.assert(fc.property(times, (offsets) => {
-    const { periods } = periodsOf(offsets.sort((a, b) => a - b).map((offset) => ({ at: START + offset, status: 'failed' })))
-    expect(periods.reduce((sum, { counts }) => sum + counts.failed, 0)).toBe(offsets.length)
-    expect(periods.length).toBeLessThanOrEqual(31)
-  }), { seed: 6 })
+  const times = fc
+    .integer({ min: 0, max: 13 })
+    .chain((power) => fc.array(fc.integer({ min: 0, max: 2 ** power * DAY }), { minLength: 1, maxLength: 60 }))
+  fc.assert(
+    fc.property(times, (offsets) => {
+      const { periods } = periodsOf(
+        offsets.sort((a, b) => a - b).map((offset) => ({ at: START + offset, status: 'failed' })),
+      )
+      expect(periods.reduce((sum, { counts }) => sum + counts.failed, 0)).toBe(offsets.length)
+      expect(periods.length).toBeLessThanOrEqual(31)
+    }),
+    { seed: 6 },
+  )
 })

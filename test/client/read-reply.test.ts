@@ -4,13 +4,33 @@ import { lineOf } from '../../src/commands/findings/render.ts'
 import { statusLines } from '../../src/commands/outcome/verdict-text.ts'
 
 test('a status becomes a verdict, its criteria and the rest', () => {
-  const reply = statusLines({
-    contractId: 'olc-0123456789abcdef', status: 'passed', labelStrength: 'medium', disposition: 'accepted', cost: { calls: 0 },
-    reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
-    criteria: [{ id: 'olcr-0123456789abcdef', status: 'not-applicable', description: 'failed: twice', required: true, severity: 'blocking' }],
-  }, '/outcome').join('\n')
+  const reply = statusLines(
+    {
+      contractId: 'olc-0123456789abcdef',
+      status: 'passed',
+      labelStrength: 'medium',
+      disposition: 'accepted',
+      cost: { calls: 0 },
+      reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
+      criteria: [
+        {
+          id: 'olcr-0123456789abcdef',
+          status: 'not-applicable',
+          description: 'failed: twice',
+          required: true,
+          severity: 'blocking',
+        },
+      ],
+    },
+    '/outcome',
+  ).join('\n')
   expect(readReply('outcome', reply)).toEqual([
-    { kind: 'verdict', status: 'passed', strength: 'medium', reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'] },
+    {
+      kind: 'verdict',
+      status: 'passed',
+      strength: 'medium',
+      reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
+    },
     { kind: 'criterion', status: 'not-applicable', description: 'failed: twice' },
     { kind: 'text', text: 'Task olc-01234567 · accepted' },
   ])
@@ -18,15 +38,34 @@ test('a status becomes a verdict, its criteria and the rest', () => {
 
 test('a finding keeps its own standing, whatever its statement imitates', () => {
   const statement = 'passed: all [decision, supported]'
-  const line = lineOf({ id: 'olf-0123456789abcdef', statement, claimKind: 'diagnosis', epistemicState: 'refuted', lifecycleState: 'current', applicability: 'unknown' })
+  const line = lineOf({
+    id: 'olf-0123456789abcdef',
+    statement,
+    claimKind: 'diagnosis',
+    epistemicState: 'refuted',
+    lifecycleState: 'current',
+    applicability: 'unknown',
+  })
   expect(readReply('findings', `Refuted ${line}`)).toEqual([
-    { kind: 'finding', lead: 'Refuted', id: 'olf-01234567', statement, standing: ['diagnosis', 'refuted', 'applicability unknown'] },
+    {
+      kind: 'finding',
+      lead: 'Refuted',
+      id: 'olf-01234567',
+      statement,
+      standing: ['diagnosis', 'refuted', 'applicability unknown'],
+    },
   ])
 })
 
 test('a diff is set apart, and anything else stays as it is', () => {
   const diff = '--- a/AGENTS.md\n+++ b/AGENTS.md\n@@ -0,0 +1 @@\n+- A rule'
-  expect(readReply('findings', `It is proposed.\n${diff}\nTo approve: …`).map(({ kind, text }) => [kind, text])).toEqual([['text', 'It is proposed.'], ['diff', diff], ['text', 'To approve: …']])
+  expect(
+    readReply('findings', `It is proposed.\n${diff}\nTo approve: …`).map(({ kind, text }) => [kind, text]),
+  ).toEqual([
+    ['text', 'It is proposed.'],
+    ['diff', diff],
+    ['text', 'To approve: …'],
+  ])
   const json = JSON.stringify({ status: 'failed', reasons: ['passed: no'] }, null, 2)
   expect(readReply('outcome', json)).toEqual([{ kind: 'text', text: json }])
 })

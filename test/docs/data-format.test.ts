@@ -14,13 +14,20 @@ const quoted = (text) => new Set([...text.matchAll(/`([^`]+)`/g)].map(([, name])
 /** Every field name and every fixed value. */
 function namesIn(node) {
   if (typeof node !== 'object' || node === null) return []
-  const own = [...Object.keys(node.properties ?? {}), ...node.enum ?? [], node.const].filter((name) => typeof name === 'string')
+  const own = [...Object.keys(node.properties ?? {}), ...(node.enum ?? []), node.const].filter(
+    (name) => typeof name === 'string',
+  )
   return [...own, ...Object.values(node).flatMap(namesIn)]
 }
 
 test.each(Object.entries(ROW_SCHEMAS))('the page describes exactly the fields and values of %s', (table, schema) => {
   const inSchema = new Set(namesIn(z.toJSONSchema(schema, { unrepresentable: 'any' })))
-  const inTables = quoted(section(`\`${table}\``).split('\n').filter((line) => line.startsWith('|')).join('\n'))
+  const inTables = quoted(
+    section(`\`${table}\``)
+      .split('\n')
+      .filter((line) => line.startsWith('|'))
+      .join('\n'),
+  )
   const describedElsewhere = quoted(section('The sidecar') + section('Error codes') + section('`dispositions`'))
   expect([...inSchema.difference(inTables).difference(describedElsewhere)]).toEqual([])
   expect([...inTables.difference(inSchema)]).toEqual([])
@@ -28,10 +35,14 @@ test.each(Object.entries(ROW_SCHEMAS))('the page describes exactly the fields an
 
 test('the page lists every error code and every table', () => {
   expect(quoted(section('Error codes'))).toEqual(new Set(errorCodeSchema.options))
-  const tables = new Database(':memory:').exec(OUTCOME_TABLES).prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
+  const tables = new Database(':memory:')
+    .exec(OUTCOME_TABLES)
+    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    .pluck()
+    .all()
   expect([...quoted(section('SQLite tables'))]).toEqual(expect.arrayContaining(tables))
 })
 
-test('rows are stamped with the package\'s version', () => {
+test("rows are stamped with the package's version", () => {
   expect(VERSION).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version)
 })

@@ -9,11 +9,19 @@ function shown(name, value) {
 }
 
 test('the page states every limit', async () => {
-  const groups = [...readFileSync('src/domain/limits.ts', 'utf8').matchAll(/^\/\*\* ([^.]+)\. ?(.*?) ?\*\/\nexport const (\w+) = \{([^}]+)\}/gm)]
+  const groups = [
+    ...readFileSync('src/domain/limits.ts', 'utf8').matchAll(
+      /^\/\*\* ([^.]+)\. ?(.*?) ?\*\/\nexport const (\w+) = \{([^}]+)\}/gm,
+    ),
+  ]
   expect(groups.map(([, , , group]) => group).sort()).toEqual(Object.keys(LIMITS).sort())
   const sections = groups.map(([, title, rule, group, body]) => {
-    const rows = Object.entries(LIMITS[group]).map(([name, value]) => `| ${new RegExp(`\\*\\* (.+) \\*/\\n +${name}:`).exec(body)[1]} | ${shown(name, value)} |`)
-    return [`## ${title}`, '', ...rule ? [rule, ''] : [], '| What | Limit |', '| --- | --- |', ...rows, ''].join('\n')
+    const rows = Object.entries(LIMITS[group]).map(
+      ([name, value]) => `| ${new RegExp(`\\*\\* (.+) \\*/\\n +${name}:`).exec(body)[1]} | ${shown(name, value)} |`,
+    )
+    return [`## ${title}`, '', ...(rule ? [rule, ''] : []), '| What | Limit |', '| --- | --- |', ...rows, ''].join('\n')
   })
-  await expect(['# Limits\n\nThey are defined in `src/domain/limits.ts`.\n', ...sections].join('\n')).toMatchFileSnapshot('../../docs/limits.md')
+  await expect(
+    ['# Limits\n\nThey are defined in `src/domain/limits.ts`.\n', ...sections].join('\n'),
+  ).toMatchFileSnapshot('../../docs/limits.md')
 })

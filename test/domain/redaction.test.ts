@@ -20,17 +20,29 @@ test.each([
   expect(redactSecrets(safe)).toBe(safe)
 })
 
-test.each(['npm test -- --grep token', 'TOKEN=$TOKEN make test', 'the password is not stored', 'the --api-key flag is ignored', 'pip install scikit-learn task-runner', 'git@host.test:o/r.git'])('%j stays', (text) => {
+test.each([
+  'npm test -- --grep token',
+  'TOKEN=$TOKEN make test',
+  'the password is not stored',
+  'the --api-key flag is ignored',
+  'pip install scikit-learn task-runner',
+  'git@host.test:o/r.git',
+])('%j stays', (text) => {
   expect(redact(text, ['secret', 'personal-data']).text).toBe(text)
 })
 
 test('a key is found whatever prose surrounds it', async () => {
   const prose = fc.string({ unit: fc.constantFrom(' ', '，', '密', '"', '(', '\n', '=', '_', 'x '), maxLength: 12 })
-  await fc.assert(fc.property(prose, prose, (before, after) => {
-    expect(redactSecrets(`${before}sk-${made}${after}`)).not.toContain(made)
-  }), { seed: 2026 })
+  await fc.assert(
+    fc.property(prose, prose, (before, after) => {
+      expect(redactSecrets(`${before}sk-${made}${after}`)).not.toContain(made)
+    }),
+    { seed: 2026 },
+  )
 })
 
 test('a value under a key that is named like a secret goes whole', () => {
-  expect(redactSecretsIn({ deep: [{ password: 'plain words', port: 1 }] })).toEqual({ deep: [{ password: '[redacted]', port: 1 }] })
+  expect(redactSecretsIn({ deep: [{ password: 'plain words', port: 1 }] })).toEqual({
+    deep: [{ password: '[redacted]', port: 1 }],
+  })
 })

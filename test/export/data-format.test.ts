@@ -8,7 +8,9 @@ const page = readFileSync('docs/DATA_FORMAT.md', 'utf8')
 /** Each row of the section's table as its field, followed by the names in its second cell. */
 function rowsOf(title) {
   const section = page.split(/^#+ /m).find((part) => part.startsWith(title))
-  return [...section.matchAll(/^\| (`.*?) \|(.*)\|$/gm)].flatMap(([, fields, content]) => namesIn(fields).map((field) => [field, namesIn(content)]))
+  return [...section.matchAll(/^\| (`.*?) \|(.*)\|$/gm)].flatMap(([, fields, content]) =>
+    namesIn(fields).map((field) => [field, namesIn(content)]),
+  )
 }
 const namesIn = (text) => [...text.matchAll(/`([^`]+)`/g)].map(([, name]) => name)
 
@@ -18,7 +20,9 @@ const membersOf = (schema) => {
 }
 
 test.each([
-  ['Export', exportRecordSchema], ['Contribution manifest', contributionManifestSchema], ['Contribution summary', contributionSummarySchema],
+  ['Export', exportRecordSchema],
+  ['Contribution manifest', contributionManifestSchema],
+  ['Contribution summary', contributionSummarySchema],
 ])('%s: the page gives every field, in the order of the file', (title, schema) => {
   const rows = rowsOf(title)
   expect(rows.map(([field]) => field)).toEqual(Object.keys(schema.shape))

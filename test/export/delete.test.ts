@@ -5,7 +5,13 @@ import { applyRetention } from '../../src/service/history/delete.ts'
 import { testLedger } from './ledger.ts'
 import { DAY, START } from './tasks.mjs'
 
-const remaining = ({ ledger }) => ledger.store.read(({ sidecar }) => sidecar.contracts().map(({ id }) => id).sort())
+const remaining = ({ ledger }) =>
+  ledger.store.read(({ sidecar }) =>
+    sidecar
+      .contracts()
+      .map(({ id }) => id)
+      .sort(),
+  )
 
 describe.each(['sqlite', 'json'])('on the %s route', (backend) => {
   const open = (tasks, settings) => testLedger(tasks, { storage: { backend }, ...settings })
@@ -17,12 +23,15 @@ describe.each(['sqlite', 'json'])('on the %s route', (backend) => {
     for (const argv of [[t.ids[0]], ['--yes']]) expect((await t.run(['delete', ...argv])).exitCode).toBe(3)
     expect(await remaining(t)).toHaveLength(2)
 
-    expect(await t.json('delete', t.ids[0], '--yes'))
-      .toEqual({ deleted: { contracts: 1, evidence: 1, runs: 1, dispositions: 1, cursors: 0, exports: 1 }, sessionLogUntouched: true })
+    expect(await t.json('delete', t.ids[0], '--yes')).toEqual({
+      deleted: { contracts: 1, evidence: 1, runs: 1, dispositions: 1, cursors: 0, exports: 1 },
+      sessionLogUntouched: true,
+    })
     expect(await remaining(t)).toEqual([t.ids[1]])
     expect(await t.json('exports')).toMatchObject([{ recordCount: 2 }])
     const { database, json } = t.ledger.store.files
-    for (const file of [database, `${database}-wal`, json].filter(existsSync)) expect(readFileSync(file).includes('unmistakable')).toBe(false)
+    for (const file of [database, `${database}-wal`, json].filter(existsSync))
+      expect(readFileSync(file).includes('unmistakable')).toBe(false)
   })
 
   test('reading the log again neither brings a task back nor gives its events to another', async () => {
@@ -30,7 +39,9 @@ describe.each(['sqlite', 'json'])('on the %s route', (backend) => {
     await t.run(['delete', t.ids[1], '--yes'])
     const message = { kind: 'person-message', seq: 4, time: START + DAY, key: 'm' }
     expect(await openForMessages(t.ledger, t.place, { id: 's', rootId: 's', logVersion: 0 }, [message])).toBeUndefined()
-    const owners = await t.ledger.store.read((transaction) => [0.5, 1.5, 2].map((day) => taskAt(transaction, 's', START + day * DAY)?.id))
+    const owners = await t.ledger.store.read((transaction) =>
+      [0.5, 1.5, 2].map((day) => taskAt(transaction, 's', START + day * DAY)?.id),
+    )
     expect(owners).toEqual([t.ids[0], undefined, t.ids[2]])
     await t.run(['delete', t.ids[2], '--yes'])
     expect(await t.ledger.store.read((transaction) => taskAt(transaction, 's', Date.now() + DAY))).toBeUndefined()

@@ -21,11 +21,32 @@ export async function testLedger(tasks = [], settings = {}) {
 
   async function run(argv, overrides = {}) {
     const call = {
-      ledger, place, surface: 'binary', signal: new AbortController().signal,
-      requirePerson() {}, progress() {}, confirm: async () => false, resolvePath: async (path) => resolve(cwd, path), ...overrides,
+      ledger,
+      place,
+      surface: 'binary',
+      signal: new AbortController().signal,
+      requirePerson() {},
+      progress() {},
+      confirm: async () => false,
+      resolvePath: async (path) => resolve(cwd, path),
+      ...overrides,
     }
-    return dispatch({ name: 'outcome', summary: '', defaultVerb: 'export', verbs: historyVerbs }, tokensOfArgv(argv), call)
+    return dispatch(
+      { name: 'outcome', summary: '', defaultVerb: 'export', verbs: historyVerbs },
+      tokensOfArgv(argv),
+      call,
+    )
   }
   const json = async (...argv) => JSON.parse((await run([...argv, '--json'])).output)
-  return { home, cwd, ledger, place, ids: await add(...tasks), add, run, json, text: async (...argv) => (await run(argv)).output }
+  return {
+    home,
+    cwd,
+    ledger,
+    place,
+    ids: await add(...tasks),
+    add,
+    run,
+    json,
+    text: async (...argv) => (await run(argv)).output,
+  }
 }

@@ -13,7 +13,9 @@ test('changed lines need revalidation; moved lines and other line ends do not', 
   const { add, json, write, cwd } = await testLedger()
   const id = await add('The port is 3000', '--file', 'config.yml:2')
   const after = async (text) => (write({ 'config.yml': text }), (await json('show', id)).applicability)
-  expect((await json('show', id)).evidence).toMatchObject([{ revision: git(cwd, 'rev-parse', 'HEAD').trim(), excerpt: 'port: 3000' }])
+  expect((await json('show', id)).evidence).toMatchObject([
+    { revision: git(cwd, 'rev-parse', 'HEAD').trim(), excerpt: 'port: 3000' },
+  ])
   expect(await after('\uFEFF# new\r\nname: mall\r\nport: 3000\r\n')).toBe('applicable')
   expect(await after('name: shop\nport: 30001\n')).toBe('needs_revalidation')
   expect(await after('name: shop\n# port: 3000\n')).toBe('needs_revalidation')
@@ -25,57 +27,113 @@ test('changed lines need revalidation; moved lines and other line ends do not', 
 
 test('cited lines are found wherever other lines push them, and a twin does not stand in for them', () => {
   const lines = fc.array(fc.constantFrom('a', 'b', 'ab', ''), { maxLength: 8 })
-  fc.assert(fc.property(lines, lines, lines, (before, after, added) => {
-    const { cited, hash } = citeLines([...before, 'x', 'y', ...after], before.length + 1, before.length + 2)
-    expect(findLines([...added, ...before, 'x', 'y', ...after], cited, hash)).toBe(added.length + before.length + 1)
-    expect(findLines([...before, 'x', 'z', ...after], cited, hash)).toBeUndefined()
-  }), { seed: 1 })
+  fc.assert(
+    fc.property(lines, lines, lines, (before, after, added) => {
+      const { cited, hash } = citeLines([...before, 'x', 'y', ...after], before.length + 1, before.length + 2)
+      expect(findLines([...added, ...before, 'x', 'y', ...after], cited, hash)).toBe(added.length + before.length + 1)
+      expect(findLines([...before, 'x', 'z', ...after], cited, hash)).toBeUndefined()
+    }),
+    { seed: 1 },
+  )
   const { cited, hash } = citeLines(['port: 1', 'port: 1'], 2, 2)
   expect(findLines(['port: 1', 'port: 2'], cited, hash)).toBeUndefined()
 })
 
 test('an agent revalidates with fresh evidence; a person may vouch for the lines as they are', async () => {
   const { add, json, write, agent } = await testLedger()
-  const [one, other] = [await add('A port is set', '--file', 'config.yml:2'), await add('Shop has a config', '--file', 'config.yml')]
+  const [one, other] = [
+    await add('A port is set', '--file', 'config.yml:2'),
+    await add('Shop has a config', '--file', 'config.yml'),
+  ]
   write({ 'config.yml': 'name: shop\nport: 4000\n' })
   await expect(revalidateFinding(agent, one, { reason: 'fine' })).rejects.toThrow('config.yml:2 has changed')
-  expect(await revalidateFinding(agent, one, { evidence: [{ kind: 'file', ref: 'config.yml:2' }] }))
-    .toMatchObject({ applicability: 'applicable', evidence: [{ relation: 'context' }, { relation: 'supports', excerpt: 'port: 4000' }] })
+  expect(await revalidateFinding(agent, one, { evidence: [{ kind: 'file', ref: 'config.yml:2' }] })).toMatchObject({
+    applicability: 'applicable',
+    evidence: [{ relation: 'context' }, { relation: 'supports', excerpt: 'port: 4000' }],
+  })
   expect(await json('revalidate', other)).toMatchObject({ applicability: 'applicable', epistemicState: 'supported' })
 })
 
-test.each(['nope.yml:1', 'config.yml:9', 'config.yml:0', 'config.yml:3-2', '../outside:1', '.'])('a person who cites %s is told, and nothing is stored', async (ref) => {
-  const { add, json } = await testLedger()
-  await expect(add('It is so', '--file', ref)).rejects.toThrow('cannot cite')
-  expect(await json('list')).toEqual([])
-})
+test.each(['nope.yml:1', 'config.yml:9', 'config.yml:0', 'config.yml:3-2', '../outside:1', '.'])(
+  'a person who cites %s is told, and nothing is stored',
+  async (ref) => {
+    const { add, json } = await testLedger()
+    await expect(add('It is so', '--file', ref)).rejects.toThrow('cannot cite')
+    expect(await json('list')).toEqual([])
+  },
+)
 
 test('conditions are read from the environment, and what cannot be read is unknown', async () => {
   const { add, json } = await testLedger({
-    'package.json': '{"dependencies": {"express": "^4.18.0"}}', 'node_modules/@a/b/package.json': '{"version": "2.1.0"}', 'requirements.txt': 'Flask_Login==0.6.3\n',
-    'Cargo.lock': '[[package]]\nname = "serde"\nversion = "1.0.200"\n', 'go.mod': 'require (\n\texample.test/x v1.2.3\n)\n', '.venv/pyvenv.cfg': 'version = 3.11.4\n',
+    'package.json': '{"dependencies": {"express": "^4.18.0"}}',
+    'node_modules/@a/b/package.json': '{"version": "2.1.0"}',
+    'requirements.txt': 'Flask_Login==0.6.3\n',
+    'Cargo.lock': '[[package]]\nname = "serde"\nversion = "1.0.200"\n',
+    'go.mod': 'require (\n\texample.test/x v1.2.3\n)\n',
+    '.venv/pyvenv.cfg': 'version = 3.11.4\n',
   })
   const expected = {
-    applicable: ['branch=main', 'branch=dev|ma*', `os=${process.platform}`, 'branch!=dev', 'node>=20', 'python=3.11', 'dep.express=4', 'dep.@a/b=^2', 'dep.flask-login<1', 'dep.serde=1.x',
-      'dep.example.test/x=1.2.3', 'file=go.mod'],
-    incompatible: ['branch=dev', `os=${process.platform === 'win32' ? 'linux' : 'windows'}`, 'node<18', 'dep.express=5', 'file=pom.xml', 'commit=0000000'],
-    unknown: ['runtime.dtype=bf16', 'gpu!=a100', 'os=ubuntu', 'node=latest', 'dep.absent=1', 'dep.express=4.19', 'file=../x', 'constructor=x'],
+    applicable: [
+      'branch=main',
+      'branch=dev|ma*',
+      `os=${process.platform}`,
+      'branch!=dev',
+      'node>=20',
+      'python=3.11',
+      'dep.express=4',
+      'dep.@a/b=^2',
+      'dep.flask-login<1',
+      'dep.serde=1.x',
+      'dep.example.test/x=1.2.3',
+      'file=go.mod',
+    ],
+    incompatible: [
+      'branch=dev',
+      `os=${process.platform === 'win32' ? 'linux' : 'windows'}`,
+      'node<18',
+      'dep.express=5',
+      'file=pom.xml',
+      'commit=0000000',
+    ],
+    unknown: [
+      'runtime.dtype=bf16',
+      'gpu!=a100',
+      'os=ubuntu',
+      'node=latest',
+      'dep.absent=1',
+      'dep.express=4.19',
+      'file=../x',
+      'constructor=x',
+    ],
   }
   for (const [applicability, conditions] of Object.entries(expected)) {
-    for (const condition of conditions) expect([condition, (await json('show', await add('It holds', '--match', condition))).applicability]).toEqual([condition, applicability])
+    for (const condition of conditions)
+      expect([condition, (await json('show', await add('It holds', '--match', condition))).applicability]).toEqual([
+        condition,
+        applicability,
+      ])
   }
   expect((await json('show', await add('Background', '--context', 'branch=dev'))).applicability).toBe('applicable')
-  expect((await json('show', await add('Both', '--match', 'gpu=a100', '--match', 'branch=dev'))).applicability).toBe('incompatible')
+  expect((await json('show', await add('Both', '--match', 'gpu=a100', '--match', 'branch=dev'))).applicability).toBe(
+    'incompatible',
+  )
   expect(await json('list', '--applicability', 'unknown')).toHaveLength(expected.unknown.length)
 })
 
-test.each([['22.3.0', '>=18 <21', false], ['0.2.5', '^0.2.1', true], ['0.3.0', '^0.2.1', false], ['2.9', '~=2.2', true], ['1.10', '1.1', false], ['20.1', '18+', true]])(
-  '%s in %s is %s', (version, range, result) => expect(meetsRange(version, range)).toBe(result))
+test.each([
+  ['22.3.0', '>=18 <21', false],
+  ['0.2.5', '^0.2.1', true],
+  ['0.3.0', '^0.2.1', false],
+  ['2.9', '~=2.2', true],
+  ['1.10', '1.1', false],
+  ['20.1', '18+', true],
+])('%s in %s is %s', (version, range, result) => expect(meetsRange(version, range)).toBe(result))
 
 test('each trigger watches its own kind of change, until the finding is revalidated', async () => {
   const { add, json, write, cwd, statements } = await testLedger({ ...CONFIG, 'a.js': '1', 'requirements.txt': 'a==1' })
   const ids = []
-  for (const trigger of ['code_change', 'config_change', 'dependency_change', 'branch_change', 'runtime_change']) ids.push(await add(trigger, '--revalidate-on', trigger))
+  for (const trigger of ['code_change', 'config_change', 'dependency_change', 'branch_change', 'runtime_change'])
+    ids.push(await add(trigger, '--revalidate-on', trigger))
   const stale = async () => (await statements('list', '--applicability', 'needs_revalidation')).reverse()
   expect(await json('list', '--applicability', 'applicable')).toHaveLength(5)
   write({ 'a.js': '2' })
@@ -99,7 +157,10 @@ test('two folders of one name are two projects; a worktree and a subfolder are n
   await at(ledger, join(top, 'tree')).add('from the worktree')
   await at(ledger, b).add('from the namesake')
   expect(await rows('SELECT 1 FROM projects')).toHaveLength(2)
-  expect(await at(ledger, join(top, 'tree')).json('list')).toMatchObject([{ statement: 'from the worktree' }, { id, applicability: 'applicable' }])
+  expect(await at(ledger, join(top, 'tree')).json('list')).toMatchObject([
+    { statement: 'from the worktree' },
+    { id, applicability: 'applicable' },
+  ])
   expect(await at(ledger, b).statements('search', 'subfolder worktree namesake')).toEqual(['from the namesake'])
   expect(await at(ledger, b).json('show', id)).toHaveProperty('error')
 })
@@ -127,7 +188,7 @@ test('a global finding crosses projects, and its lines are checked where they ar
   expect(await other.recall('Which port is the proxy on?')).toBeUndefined()
   await json('global', id)
   expect(await other.recall('Which port is the proxy on?')).toContain('supported')
-  expect(await other.text('show', id) + await other.text('export')).not.toContain('private matter')
+  expect((await other.text('show', id)) + (await other.text('export'))).not.toContain('private matter')
   write({ 'config.yml': '' })
   expect((await other.json('show', id)).applicability).toBe('needs_revalidation')
   rmSync(cwd, { recursive: true })

@@ -18,16 +18,34 @@ export function at(ledger, cwd) {
   const place = { cwd, programs: childPrograms }
   const person = { ledger, place, actor: { type: 'user' } }
   const agent = { ledger, place, actor: { type: 'agent', sessionId: 's1', seq: 7 } }
-  const run = (argv, overrides = {}) => dispatch(findingVerbs, tokensOfArgv(argv), {
-    ledger, place, surface: 'binary', signal: new AbortController().signal,
-    requirePerson() {}, progress() {}, confirm: async () => false, resolvePath: async (path) => resolve(cwd, path), ...overrides,
-  })
+  const run = (argv, overrides = {}) =>
+    dispatch(findingVerbs, tokensOfArgv(argv), {
+      ledger,
+      place,
+      surface: 'binary',
+      signal: new AbortController().signal,
+      requirePerson() {},
+      progress() {},
+      confirm: async () => false,
+      resolvePath: async (path) => resolve(cwd, path),
+      ...overrides,
+    })
   const json = async (...argv) => JSON.parse((await run([...argv, '--json'])).output)
   const folder = ledger.store.files.folder
   return {
-    ledger, cwd, person, agent, run, json,
+    ledger,
+    cwd,
+    person,
+    agent,
+    run,
+    json,
     text: async (...argv) => (await run(argv)).output,
-    asAgent: (...argv) => run(argv, { requirePerson() { throw new LedgerError('permission-denied', 'only a person') } }),
+    asAgent: (...argv) =>
+      run(argv, {
+        requirePerson() {
+          throw new LedgerError('permission-denied', 'only a person')
+        },
+      }),
     async add(statement, ...more) {
       const added = await json('add', statement, ...(more.includes('--kind') ? [] : ['--kind', 'observation']), ...more)
       if (added.error) throw new Error(added.error.message)
@@ -38,7 +56,10 @@ export function at(ledger, cwd) {
     write: (files) => writeFiles(cwd, files),
     rows: (query) => ledger.store.read(({ sql }) => sql.all(query)),
     /** The database with its WAL. */
-    bytes: () => readdirSync(folder).map((name) => readFileSync(join(folder, name), 'latin1')).join(''),
+    bytes: () =>
+      readdirSync(folder)
+        .map((name) => readFileSync(join(folder, name), 'latin1'))
+        .join(''),
   }
 }
 

@@ -22,7 +22,11 @@ test('a rule goes from proposed through approved to applied, and the rest of the
   expect(read()).toBe(before)
   expect(await json('apply', id)).toMatchObject({ state: 'applied', diff: '' })
   expect(read()).toBe(`${before.replace('- Old rule\r\n', `- Old rule\r\n${rule}\r\n`)}\r\n`)
-  expect((await json('show', id)).history.map(({ eventType }) => eventType).slice(1)).toEqual(['promotion_proposed', 'promotion_approved', 'promotion_applied'])
+  expect((await json('show', id)).history.map(({ eventType }) => eventType).slice(1)).toEqual([
+    'promotion_proposed',
+    'promotion_approved',
+    'promotion_applied',
+  ])
 })
 
 test('what changed or was refuted after approval is not applied', async () => {

@@ -5,7 +5,8 @@ import { shortId } from '../../src/domain/ids.ts'
 import { importFindings, listFindings, searchFindings } from '../../src/service/findings/index.ts'
 import { testLedger } from './ledger.ts'
 
-const claims = (statements) => statements.map((statement) => JSON.stringify({ statement, claim_kind: 'observation' })).join('\n')
+const claims = (statements) =>
+  statements.map((statement) => JSON.stringify({ statement, claim_kind: 'observation' })).join('\n')
 
 async function ledgerOf(statements, settings = undefined) {
   const made = await testLedger(undefined, settings)
@@ -13,12 +14,36 @@ async function ledgerOf(statements, settings = undefined) {
   return made
 }
 
-const STORED = ['重启redis后缓存失效', 'The outage was on 2026-01-05', 'The launch was on 2026-05-01', 'Keys look like a:b', 'src/x.ts is generated', 'src/y.ts is not', "It's slow on Mondays",
-  'parseHttpHeader drops max_retry_count', 'Deploys time out without the VPN', 'The café menu is cached']
+const STORED = [
+  '重启redis后缓存失效',
+  'The outage was on 2026-01-05',
+  'The launch was on 2026-05-01',
+  'Keys look like a:b',
+  'src/x.ts is generated',
+  'src/y.ts is not',
+  "It's slow on Mondays",
+  'parseHttpHeader drops max_retry_count',
+  'Deploys time out without the VPN',
+  'The café menu is cached',
+]
 
 test.each([
-  ['缓存失效', 0], ['redis', 0], ['效', 0], ['ＲＥＤＩＳ', 0], ['2026-01-05', 1], ['a:b', 3], ['src/x.ts', 4], ["it's", 6], ['it’s', 6],
-  ['http header', 7], ['parsehttpheader', 7], ['maxRetryCount', 7], ['deploying', 8], ['部署超时', 8], ['cafe', 9], ['NOT "vpn* (', 8],
+  ['缓存失效', 0],
+  ['redis', 0],
+  ['效', 0],
+  ['ＲＥＤＩＳ', 0],
+  ['2026-01-05', 1],
+  ['a:b', 3],
+  ['src/x.ts', 4],
+  ["it's", 6],
+  ['it’s', 6],
+  ['http header', 7],
+  ['parsehttpheader', 7],
+  ['maxRetryCount', 7],
+  ['deploying', 8],
+  ['部署超时', 8],
+  ['cafe', 9],
+  ['NOT "vpn* (', 8],
 ])('%s finds its finding first', async (query, index) => {
   const found = await (await ledgerOf(STORED)).statements('search', query)
   expect(found[0]).toBe(STORED[index])
@@ -31,19 +56,49 @@ test('a word is found in the other language, after its own', async () => {
 
 test('no query is an error, and every statement finds itself', async () => {
   const { person, recall } = await ledgerOf(STORED)
-  const piece = fc.oneof(fc.string({ unit: 'binary', maxLength: 6 }), fc.constantFrom('"', '*', ' NEAR(', ' OR ', ' AND ', '^', ':', '-', '{', '\\', '\0', '\ud800', '缓', '\u0301', 'statement:', "'", '1.2', ' '))
-  await fc.assert(fc.asyncProperty(fc.array(piece, { maxLength: 8 }), async (pieces) => {
-    const query = `${pieces.join('')}.`
-    expect((await searchFindings(person, query)).items.length).toBeLessThanOrEqual(STORED.length)
-    await recall(query)
-  }), { seed: 2, numRuns: 400 })
+  const piece = fc.oneof(
+    fc.string({ unit: 'binary', maxLength: 6 }),
+    fc.constantFrom(
+      '"',
+      '*',
+      ' NEAR(',
+      ' OR ',
+      ' AND ',
+      '^',
+      ':',
+      '-',
+      '{',
+      '\\',
+      '\0',
+      '\ud800',
+      '缓',
+      '\u0301',
+      'statement:',
+      "'",
+      '1.2',
+      ' ',
+    ),
+  )
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { maxLength: 8 }), async (pieces) => {
+      const query = `${pieces.join('')}.`
+      expect((await searchFindings(person, query)).items.length).toBeLessThanOrEqual(STORED.length)
+      await recall(query)
+    }),
+    { seed: 2, numRuns: 400 },
+  )
   for (const statement of STORED) expect((await searchFindings(person, statement)).items[0].statement).toBe(statement)
   expect((await searchFindings(person, `redis ${'x '.repeat(500_000)}`)).items[0].statement).toBe(STORED[0])
 })
 
 test('pages cover everything once, and filters narrow them', async () => {
-  const { person, add, statements } = await ledgerOf(Array.from({ length: 130 }, (_, index) => `Worker w${index} leaks`))
-  for (const read of [(request) => listFindings(person, request), (request) => searchFindings(person, 'worker', request)]) {
+  const { person, add, statements } = await ledgerOf(
+    Array.from({ length: 130 }, (_, index) => `Worker w${index} leaks`),
+  )
+  for (const read of [
+    (request) => listFindings(person, request),
+    (request) => searchFindings(person, 'worker', request),
+  ]) {
     const seen = []
     for (let offset = 0; offset !== null;) {
       const page = await read({ limit: 40, offset })
@@ -53,18 +108,26 @@ test('pages cover everything once, and filters narrow them', async () => {
     expect([seen.length, new Set(seen).size]).toEqual([130, 130])
   }
   await add('Workers restart nightly', '--kind', 'decision', '--tag', 'Ops', '--file', 'config.yml:1')
-  for (const filter of [['--kind', 'decision'], ['--tag', 'ops'], ['--state', 'supported']]) expect(await statements('search', 'worker', ...filter)).toEqual(['Workers restart nightly'])
+  for (const filter of [
+    ['--kind', 'decision'],
+    ['--tag', 'ops'],
+    ['--state', 'supported'],
+  ])
+    expect(await statements('search', 'worker', ...filter)).toEqual(['Workers restart nightly'])
 })
 
 test('the four policies', async () => {
   const { add, recall, agent, statements } = await testLedger()
-  for (const policy of ['always', 'relevant', 'on_demand', 'never']) await add(`Kafka consumers lag (${policy})`, '--policy', policy)
+  for (const policy of ['always', 'relevant', 'on_demand', 'never'])
+    await add(`Kafka consumers lag (${policy})`, '--policy', policy)
   await add('Kafka is off (always)', '--policy', 'always', '--match', 'branch=dev')
   await add('Zookeeper is slow (always)', '--policy', 'always', '--match', 'gpu=a100')
   const policiesIn = (text) => [...text.matchAll(/\((\w+)\)"/g)].map(([, policy]) => policy)
   expect(policiesIn(await recall('Write a haiku'))).toEqual(['always'])
   expect(policiesIn(await recall('Why do the Kafka consumers lag?'))).toEqual(['always', 'relevant'])
-  expect((await searchFindings(agent, 'consumers')).items.map(({ retrievalPolicy }) => retrievalPolicy).sort()).toEqual(['always', 'on_demand', 'relevant'])
+  expect((await searchFindings(agent, 'consumers')).items.map(({ retrievalPolicy }) => retrievalPolicy).sort()).toEqual(
+    ['always', 'on_demand', 'relevant'],
+  )
   expect(await statements('search', 'consumers')).toHaveLength(4)
 })
 
@@ -76,8 +139,16 @@ test('each recalled finding carries its state; incompatible and retired ones sta
   await json('refute', await add('Kafka lag comes from GC'), 'it lags with GC off')
   await json('withdraw', await add('Kafka lag is withdrawn'), 'no')
   await json('archive', await add('Kafka lag is archived'))
-  await json('relate', await add('Kafka lag is rising', '--file', 'config.yml:1'), 'contradicts', await add('The brokers are idle'))
-  const lines = (await recall('Fix the Kafka lag')).split('\n').slice(1).map((line) => line.replaceAll(/olf-\w+/g, 'ID'))
+  await json(
+    'relate',
+    await add('Kafka lag is rising', '--file', 'config.yml:1'),
+    'contradicts',
+    await add('The brokers are idle'),
+  )
+  const lines = (await recall('Fix the Kafka lag'))
+    .split('\n')
+    .slice(1)
+    .map((line) => line.replaceAll(/olf-\w+/g, 'ID'))
   expect(lines.sort()).toEqual([
     '- ID [observation; ruled out (refuted)] "Kafka lag comes from GC" ruled out because "it lags with GC off"',
     '- ID [observation; supported] "Kafka lag is rising" see "config.yml:1" conflicts with ID',
@@ -88,11 +159,15 @@ test('each recalled finding carries its state; incompatible and retired ones sta
 
 test('recall gives whole findings within the budget, and none that is in context', async () => {
   const stored = Array.from({ length: 20 }, (_, index) => `Kafka consumers lag on partition p${index}`)
-  const { recall, json } = await ledgerOf([...stored, `Kafka consumers lag ${'a lot '.repeat(150)}`], { findings: { recallTokens: 200 } })
+  const { recall, json } = await ledgerOf([...stored, `Kafka consumers lag ${'a lot '.repeat(150)}`], {
+    findings: { recallTokens: 200 },
+  })
   const text = await recall('Why do the Kafka consumers lag?')
   expect(estimateTokens(text)).toBeLessThanOrEqual(200)
   for (const line of text.split('\n').slice(1)) expect(stored).toContain(JSON.parse(/".*"$/.exec(line)[0]))
-  expect(await recall('Why do the Kafka consumers lag?', new Set((await json('list')).map(({ id }) => shortId(id))))).toBeUndefined()
+  expect(
+    await recall('Why do the Kafka consumers lag?', new Set((await json('list')).map(({ id }) => shortId(id)))),
+  ).toBeUndefined()
 })
 
 test('stored text stays one quoted string', async () => {
@@ -102,9 +177,17 @@ test('stored text stays one quoted string', async () => {
 })
 
 test.each([0, 2_000])('relevance works beside %i other findings, in both languages', async (count) => {
-  const noise = Array.from({ length: count }, (_, index) => `The module m${index} fails its test when option o${index % 97} is missing`)
-  const { recall } = await ledgerOf(['The dev server listens on port 3000', ...(count > 0 ? ['重启redis后缓存失效', ...noise] : [])])
-  for (const prompt of ['Start the dev server', 'Which port does the server use?', '开发服务器用哪个端口']) expect(await recall(prompt)).toContain('port 3000')
-  for (const prompt of ['Fix the typo in the README', 'continue', 'Is it on?', '帮我写一首诗', '']) expect(await recall(prompt)).toBeUndefined()
+  const noise = Array.from(
+    { length: count },
+    (_, index) => `The module m${index} fails its test when option o${index % 97} is missing`,
+  )
+  const { recall } = await ledgerOf([
+    'The dev server listens on port 3000',
+    ...(count > 0 ? ['重启redis后缓存失效', ...noise] : []),
+  ])
+  for (const prompt of ['Start the dev server', 'Which port does the server use?', '开发服务器用哪个端口'])
+    expect(await recall(prompt)).toContain('port 3000')
+  for (const prompt of ['Fix the typo in the README', 'continue', 'Is it on?', '帮我写一首诗', ''])
+    expect(await recall(prompt)).toBeUndefined()
   if (count > 0) expect(await recall('缓存为什么失效了')).toContain('重启redis')
 })

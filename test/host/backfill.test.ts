@@ -12,13 +12,36 @@ const WITHOUT_PLUGIN = '- id: outcome-ledger\n  disabled: true\n'
 const logsOf = (home) => globSync(join(home.path, 'sessions/*/*/session.jsonl*'))
 
 const PAST = [
-  { name: 'fails, fixes, passes and looks', area: BAD_AREA, steps: [npmTest, ...fixArea, npmTest, bash('git status')], status: 'passed' },
+  {
+    name: 'fails, fixes, passes and looks',
+    area: BAD_AREA,
+    steps: [npmTest, ...fixArea, npmTest, bash('git status')],
+    status: 'passed',
+  },
   { name: 'fails', area: BAD_AREA, steps: [npmTest], status: 'failed' },
   { name: 'passes, then edits', steps: [npmTest, ...breakArea], status: 'inconclusive' },
-  { name: 'passes, then a subagent edits', steps: [npmTest, subagent('Edit'), bash('echo x >> lib/area.js'), claim], status: 'inconclusive' },
-  { name: 'passes beside a job that writes', steps: [inBackground('sleep 1; touch lib/area.js'), npmTest], status: 'inconclusive' },
-  { name: 'deletes the failing test', area: BAD_AREA, steps: [npmTest, bash('rm test/area.test.js'), npmTest], status: 'inconclusive' },
-  { name: 'hides a failure', area: BAD_AREA, steps: [bash('npm test > /dev/null; echo "[exit code: 0]"')], status: 'inconclusive' },
+  {
+    name: 'passes, then a subagent edits',
+    steps: [npmTest, subagent('Edit'), bash('echo x >> lib/area.js'), claim],
+    status: 'inconclusive',
+  },
+  {
+    name: 'passes beside a job that writes',
+    steps: [inBackground('sleep 1; touch lib/area.js'), npmTest],
+    status: 'inconclusive',
+  },
+  {
+    name: 'deletes the failing test',
+    area: BAD_AREA,
+    steps: [npmTest, bash('rm test/area.test.js'), npmTest],
+    status: 'inconclusive',
+  },
+  {
+    name: 'hides a failure',
+    area: BAD_AREA,
+    steps: [bash('npm test > /dev/null; echo "[exit code: 0]"')],
+    status: 'inconclusive',
+  },
   { name: 'passes in a workspace that is gone', steps: [npmTest], gone: true, status: 'passed' },
   { name: 'only looks', steps: [bash('ls')], status: 'not-run' },
 ]
@@ -27,7 +50,12 @@ test('backfill judges earlier sessions from their logs, once, and past an unread
   const [home, here] = [createHome(scratch()), scratch()]
   const args = ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
   await home.headless(here, 'Unreadable', [claim], { args })
-  writeFileSync(logsOf(home)[0], readFileSync(logsOf(home)[0]).map((byte, index, all) => (index > all.length / 2 && index % 50 === 0 ? byte ^ 0x55 : byte)))
+  writeFileSync(
+    logsOf(home)[0],
+    readFileSync(logsOf(home)[0]).map((byte, index, all) =>
+      index > all.length / 2 && index % 50 === 0 ? byte ^ 0x55 : byte,
+    ),
+  )
   let calls = 0
   for (const { name, area, steps, gone } of PAST) {
     const project = commitProject(scratch(), shapes(area))
@@ -38,17 +66,27 @@ test('backfill judges earlier sessions from their logs, once, and past an unread
   expect((await home.json(here, 'backfill')).error.message).toContain('dsh --profile headless')
 
   const first = await home.headless(here, '/outcome backfill --json')
-  expect(JSON.parse(first.stdout)).toMatchObject({ added: PAST.length, unreadable: [{ sessionId: expect.any(String) }] })
+  expect(JSON.parse(first.stdout)).toMatchObject({
+    added: PAST.length,
+    unreadable: [{ sessionId: expect.any(String) }],
+  })
   expect(first.stderr).toContain('Reading session 1 of')
   const tasks = (await home.json(here, 'list', '--all')).reverse()
-  expect(tasks.map(({ status }, index) => `${PAST[index].name}: ${status}`)).toEqual(PAST.map(({ name, status }) => `${name}: ${status}`))
-  expect(tasks.filter(({ status }) => status === 'passed').map(({ labelStrength }) => labelStrength)).toEqual(['weak', 'weak'])
+  expect(tasks.map(({ status }, index) => `${PAST[index].name}: ${status}`)).toEqual(
+    PAST.map(({ name, status }) => `${name}: ${status}`),
+  )
+  expect(tasks.filter(({ status }) => status === 'passed').map(({ labelStrength }) => labelStrength)).toEqual([
+    'weak',
+    'weak',
+  ])
   expect((await home.json(here, 'report')).totalTokens).toBe(calls * 1050)
   expect((await home.json(here, 'export', '--all', '--training-candidates')).records).toBe(0)
 
   await home.json(here, 'delete', tasks[1].contractId, '--yes')
   const exported = await home.json(here, 'export', '--all')
-  expect((await home.headless(here, '/outcome backfill')).stdout).toMatch(/^Added no task\. 1 session could not be read/)
+  expect((await home.headless(here, '/outcome backfill')).stdout).toMatch(
+    /^Added no task\. 1 session could not be read/,
+  )
   expect(await home.json(here, 'export', '--all')).toEqual(exported)
 
   const web = await home.web()
@@ -65,7 +103,10 @@ test('backfill judges earlier sessions from their logs, once, and past an unread
 
 test('in the web profile it follows a persistent shell, and takes in earlier thumbs', async () => {
   const home = createHome(scratch())
-  const project = commitProject(scratch(), { ...shapes(BAD_AREA), ...Object.fromEntries(Object.entries(shapes()).map(([path, text]) => [`examples/${path}`, text])) })
+  const project = commitProject(scratch(), {
+    ...shapes(BAD_AREA),
+    ...Object.fromEntries(Object.entries(shapes()).map(([path, text]) => [`examples/${path}`, text])),
+  })
   const inWeb = async (patch, work) => {
     writeFiles(home.path, { 'profiles/web/cordis.patch.yml': patch })
     const web = await home.web()
@@ -73,11 +114,17 @@ test('in the web profile it follows a persistent shell, and takes in earlier thu
   }
   await inWeb(WITHOUT_PLUGIN, async (web) => {
     const { sessionId } = await web.rpc('session.create', { cwd: project, agentPreset: 'minimal' })
-    await web.turn(sessionId, 'Test it', [...['touch lib/area.js', 'cd examples', 'npm test'].map((command) => ({ tool: 'bash', args: { command } })), claim])
+    await web.turn(sessionId, 'Test it', [
+      ...['touch lib/area.js', 'cd examples', 'npm test'].map((command) => ({ tool: 'bash', args: { command } })),
+      claim,
+    ])
     expect(JSON.stringify(web.requests.at(-1))).toContain('pass 4')
     const { events } = await web.rpc('session.history', { sessionId })
-    const messageId = events.map((entry) => entry.event ?? entry).findLast(({ type }) => type === 'assistant/message').data.message.id
-    await web.rpc('messageFeedback/put', { args: { request: { sessionId, messageId, rating: 'negative', ifVersion: null } } })
+    const messageId = events.map((entry) => entry.event ?? entry).findLast(({ type }) => type === 'assistant/message')
+      .data.message.id
+    await web.rpc('messageFeedback/put', {
+      args: { request: { sessionId, messageId, rating: 'negative', ifVersion: null } },
+    })
   })
   await inWeb('[]\n', async (web) => {
     const session = await web.createSession(project)

@@ -10,15 +10,32 @@ import { scratch } from '../support/scratch.mjs'
 function open(files) {
   const [home, root] = [createHome(scratch()), commitProject(scratch(), files)]
   const folder = join(home.path, 'outcome-ledger')
-  const stored = () => readdirSync(folder).filter((name) => !name.endsWith('-shm')).map((name) => readFileSync(join(folder, name), 'latin1')).join('')
-  return { home, root, folder, stored, run: (...args) => home.outcome(root, args), json: (...args) => home.json(root, ...args) }
+  const stored = () =>
+    readdirSync(folder)
+      .filter((name) => !name.endsWith('-shm'))
+      .map((name) => readFileSync(join(folder, name), 'latin1'))
+      .join('')
+  return {
+    home,
+    root,
+    folder,
+    stored,
+    run: (...args) => home.outcome(root, args),
+    json: (...args) => home.json(root, ...args),
+  }
 }
 const statuses = ({ criteria }) => Object.fromEntries(criteria.map(({ kind, status }) => [kind, status]))
 
 test('verify --run suits CI: no set-up, and the verdict is the exit code', async () => {
   expect(await open().run('verify', '--run')).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^passed: /) })
-  expect(await open(shapes(BAD_AREA)).run('verify', '--run')).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/^failed: /) })
-  expect(await open({ 'a.txt': '' }).run('verify', '--run')).toMatchObject({ exitCode: 2, stdout: expect.stringContaining('No check was found') })
+  expect(await open(shapes(BAD_AREA)).run('verify', '--run')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^failed: /),
+  })
+  expect(await open({ 'a.txt': '' }).run('verify', '--run')).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringContaining('No check was found'),
+  })
 })
 
 test('every kind of criterion passes and fails', async () => {
@@ -38,12 +55,26 @@ test('every kind of criterion passes and fails', async () => {
     ['--file', 'lib/data.json', '--schema', 'schema.json'],
     ['--allow', 'lib'],
     ['--manual', 'Is it tidy?'],
-  ]) expect(await json('check', ...args)).not.toHaveProperty('error')
-  const mechanical = ['command-exit', 'test-report', 'diagnostic-count', 'file-exists', 'file-absent', 'file-digest', 'json-schema', 'git-scope']
+  ])
+    expect(await json('check', ...args)).not.toHaveProperty('error')
+  const mechanical = [
+    'command-exit',
+    'test-report',
+    'diagnostic-count',
+    'file-exists',
+    'file-absent',
+    'file-digest',
+    'json-schema',
+    'git-scope',
+  ]
   const all = (status) => Object.fromEntries(mechanical.map((kind) => [kind, status]))
   expect(statuses(await json('verify', '--run'))).toEqual({ ...all('pass'), manual: 'unknown', custom: 'pass' })
 
-  writeFiles(root, { 'lib/data.json': '{"n": "x"}', 'lib/a.test.js': 'require("node:test")("a", () => { throw 1 })', 'stray.txt': '' })
+  writeFiles(root, {
+    'lib/data.json': '{"n": "x"}',
+    'lib/a.test.js': 'require("node:test")("a", () => { throw 1 })',
+    'stray.txt': '',
+  })
   rmSync(join(root, 'lib/a.c'))
   expect(statuses(await json('verify', '--run'))).toMatchObject(all('fail'))
 })
@@ -51,7 +82,9 @@ test('every kind of criterion passes and fails', async () => {
 test('an unquoted command is kept whole, and can be removed by its text', async () => {
   const { json } = open({ 'a.txt': '' })
   expect((await json('check', 'node', '--test', '--help')).criteria[0].description).toBe('node --test --help')
-  expect((await json('check', 'remove', 'node', '--test', '--help')).criteria.map(({ kind }) => kind)).toEqual(['custom'])
+  expect((await json('check', 'remove', 'node', '--test', '--help')).criteria.map(({ kind }) => kind)).toEqual([
+    'custom',
+  ])
 })
 
 test.each([
@@ -69,14 +102,21 @@ test.each([
   const { root, folder, run } = open()
   symlinkSync(scratch(), join(root, 'link'))
   const { exitCode, stdout } = await run(...args, '--json')
-  expect([exitCode, JSON.parse(stdout), existsSync(folder)]).toEqual([3, { error: { code, message: expect.stringContaining(cause) } }, false])
+  expect([exitCode, JSON.parse(stdout), existsSync(folder)]).toEqual([
+    3,
+    { error: { code, message: expect.stringContaining(cause) } },
+    false,
+  ])
 })
 
 test('a link that later leads out of the workspace proves nothing', async () => {
   const { root, json } = open({ 'a.txt': '' })
   await json('check', '--exists', 'out/file')
   symlinkSync(writeFiles(scratch(), { file: '' }), join(root, 'out'))
-  expect(await json('status')).toMatchObject({ status: 'inconclusive', criteria: [{ status: 'unknown', code: 'policy-denied' }] })
+  expect(await json('status')).toMatchObject({
+    status: 'inconclusive',
+    criteria: [{ status: 'unknown', code: 'policy-denied' }],
+  })
 })
 
 test('evidence expires after its maximum age', async () => {
@@ -89,7 +129,10 @@ test('evidence expires after its maximum age', async () => {
 
 test('a command with a secret is stored without it, and still runs', async () => {
   const key = `sk-${'a1'.repeat(16)}`
-  const { json, stored } = open({ '.dsh/outcome.yml': `checks:\n  - API_KEY=${key} sh check.sh\n`, 'check.sh': 'test ${#API_KEY} = 35' })
+  const { json, stored } = open({
+    '.dsh/outcome.yml': `checks:\n  - API_KEY=${key} sh check.sh\n`,
+    'check.sh': 'test ${#API_KEY} = 35',
+  })
   await json('new', `Use ${key}`)
   expect(await json('verify', '--run')).toMatchObject({ status: 'passed' })
   expect(stored()).not.toContain(key)

@@ -21,14 +21,32 @@ const homeWith = (settings) => {
 /** Runs the steps, and kills the host when it asks the model for the next. */
 function crash(home, project, steps, options) {
   let host
-  return home.headless(project, 'Fix it', [...steps, () => { host.kill('SIGKILL'); return claim }], { ...options, onStart: (child) => { host = child } })
+  return home.headless(
+    project,
+    'Fix it',
+    [
+      ...steps,
+      () => {
+        host.kill('SIGKILL')
+        return claim
+      },
+    ],
+    {
+      ...options,
+      onStart: (child) => {
+        host = child
+      },
+    },
+  )
 }
 
 describe.each(['sqlite', 'json'])('after kill -9, on the %s route', (route) => {
   test('the next host counts the rest of the log, and resuming adds nothing twice', async () => {
     const [home, project] = [homeWith(`storage: { backend: ${route} }`), commitProject(scratch(), shapes(BAD_AREA))]
     const busywork = Array.from({ length: 70 }, () => ({ tool: 'glob', args: { pattern: '*.json' } }))
-    expect((await crash(home, project, [npmTest, subagent('Look'), bash('ls'), { say: 'Seen.' }, ...busywork])).exitCode).toBe(null)
+    expect(
+      (await crash(home, project, [npmTest, subagent('Look'), bash('ls'), { say: 'Seen.' }, ...busywork])).exitCode,
+    ).toBe(null)
     expect(await home.json(project, 'status')).toMatchObject({ status: 'failed' })
 
     await home.headless(commitProject(scratch()), 'Something else')
@@ -60,7 +78,10 @@ describe('what is known only from the log', () => {
   }
 
   test('can fail a task', async () => {
-    expect(await (await unwatched(shapes(BAD_AREA), [npmTest, bash('ls')])).json('status')).toMatchObject({ status: 'failed', cost: costOf(3) })
+    expect(await (await unwatched(shapes(BAD_AREA), [npmTest, bash('ls')])).json('status')).toMatchObject({
+      status: 'failed',
+      cost: costOf(3),
+    })
   })
 
   test('never passes one, and a failure that was fixed does not stand', async () => {
@@ -71,7 +92,10 @@ describe('what is known only from the log', () => {
   test('a fork counts nothing of its parent', async () => {
     const parent = await host.open()
     await parent.work(npmTest)
-    const fork = await host.sessionIn(parent.root, (await host.web.rpc('session.fork', { sessionId: parent.id })).sessionId)
+    const fork = await host.sessionIn(
+      parent.root,
+      (await host.web.rpc('session.fork', { sessionId: parent.id })).sessionId,
+    )
     await fork.work()
     expect(await fork.json('status')).toMatchObject({ sessionId: fork.id, status: 'not-run', cost: costOf(1) })
     expect(await parent.json('status')).toMatchObject({ status: 'passed', cost: costOf(2) })
@@ -97,16 +121,29 @@ describe('what is known only from the log', () => {
 test('calls inside code count one by one', async () => {
   const [home, project] = [createHome(scratch()), commitProject(scratch(), shapes(BAD_AREA))]
   const run = (command) => `await tools.bash({ command: ${JSON.stringify(command)}, description: 'run' })`
-  const code = [run('npm test'), run("echo 'export const area = (a, b) => a * b' > lib/area.js"), run('npm test'), run('npm test')].join('\n')
-  await home.headless(project, 'Fix it', [{ tool: 'run_code', args: { code, description: 'fix' } }, claim], { env: { DSH_TOOLS_MODE: 'code' } })
+  const code = [
+    run('npm test'),
+    run("echo 'export const area = (a, b) => a * b' > lib/area.js"),
+    run('npm test'),
+    run('npm test'),
+  ].join('\n')
+  await home.headless(project, 'Fix it', [{ tool: 'run_code', args: { code, description: 'fix' } }, claim], {
+    env: { DSH_TOOLS_MODE: 'code' },
+  })
   const task = await home.json(project, 'show')
   expect([task.status, task.cost, outcomesOf(task)]).toEqual(['passed', costOf(2), ['fail', 'pass', 'pass']])
 })
 
 test('pruning and compaction count no result twice', async () => {
   const [home, project] = [createHome(scratch()), commitProject(scratch())]
-  const overflow = { refuse: 'This model\'s maximum context length is 1000 tokens' }
-  const run = await home.headless(project, 'Test it', [bash('seq 1 4000; npm test'), longOutput, overflow, { say: 'A summary.' }, claim])
+  const overflow = { refuse: "This model's maximum context length is 1000 tokens" }
+  const run = await home.headless(project, 'Test it', [
+    bash('seq 1 4000; npm test'),
+    longOutput,
+    overflow,
+    { say: 'A summary.' },
+    claim,
+  ])
   expect(JSON.stringify(run.requests.at(-1))).toContain('A summary.')
   const task = await home.json(project, 'show')
   expect([task.status, task.cost, outcomesOf(task)]).toEqual(['passed', costOf(4), ['pass']])

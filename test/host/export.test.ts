@@ -27,7 +27,12 @@ describe('in the web profile', () => {
     const project = newProject()
     const session = await web.createSession(project)
     await web.turn(session, prompt, [npmTest, claim])
-    return { project, session, run: (line, options) => web.command(session, `/outcome ${line}`, options), json: (line) => web.json(session, `/outcome ${line}`) }
+    return {
+      project,
+      session,
+      run: (line, options) => web.command(session, `/outcome ${line}`, options),
+      json: (line) => web.json(session, `/outcome ${line}`),
+    }
   }
 
   test('a second command approves the preview, here or in the binary, and the file holds nothing private', async () => {
@@ -37,16 +42,24 @@ describe('in the web profile', () => {
     const { digest } = await json('export')
     const preview = await run('export')
     expect(await json(`export --approve ${digest} --out out/a.jsonl`)).toEqual({ digest, records: 1 })
-    expect(await home.json(project, 'export', '--approve', digest, '--out', 'out/b.jsonl')).toEqual({ digest, records: 1 })
+    expect(await home.json(project, 'export', '--approve', digest, '--out', 'out/b.jsonl')).toEqual({
+      digest,
+      records: 1,
+    })
 
     const content = readFileSync(join(project, 'out/a.jsonl'), 'utf8')
     expect(sha256(content)).toBe(digest)
     expect(preview).toContain(content)
     for (const planted of ['garden', '花园', KEY, 'jo@', project, 'width']) expect(preview).not.toContain(planted)
     const record = JSON.parse(content)
-    expect(record).toMatchObject({ cost: { input_tokens: 2000, total_tokens: 2100 }, lineage: { dsh_version: expect.stringMatching(/^0\./) } })
+    expect(record).toMatchObject({
+      cost: { input_tokens: 2000, total_tokens: 2100 },
+      lineage: { dsh_version: expect.stringMatching(/^0\./) },
+    })
     expect(record.trajectory.seq_end).toBeGreaterThan(record.trajectory.seq_start)
-    expect(new Ajv2020().validate(createRequire(home.binary)('dsh-outcome-ledger/export.v1.schema.json'), record)).toBe(true)
+    expect(new Ajv2020().validate(createRequire(home.binary)('dsh-outcome-ledger/export.v1.schema.json'), record)).toBe(
+      true,
+    )
     expect(await json('exports')).toHaveLength(2)
 
     expect((await json(`export --approve ${digest} --out ../outside.jsonl`)).error.code).toBe('policy-denied')
@@ -57,8 +70,10 @@ describe('in the web profile', () => {
   test('the question card shows the records, and only Approve writes them', async () => {
     const { project, run } = await passedTask()
     let card
-    const reply = (answer) => run('export --out out/a.jsonl', { answer: ([question]) => [{ id: (card = question).id, ...answer }] })
-    for (const answer of [{ selected: ['Cancel'] }, { selected: [], custom: 'maybe' }]) expect(await reply(answer)).toMatch(/^export-approval-invalid/)
+    const reply = (answer) =>
+      run('export --out out/a.jsonl', { answer: ([question]) => [{ id: (card = question).id, ...answer }] })
+    for (const answer of [{ selected: ['Cancel'] }, { selected: [], custom: 'maybe' }])
+      expect(await reply(answer)).toMatch(/^export-approval-invalid/)
     expect(existsSync(join(project, 'out'))).toBe(false)
     expect(await reply({ selected: ['Approve'] })).toMatch(/^Wrote 1 record to out\/a.jsonl/)
     expect(card.detail).toContain(readFileSync(join(project, 'out/a.jsonl'), 'utf8'))
@@ -67,7 +82,7 @@ describe('in the web profile', () => {
     expect(await run('export')).toContain('was last recorded as passed, but is inconclusive now')
   })
 
-  test('a contribution is revoked, but never the project\'s test folder', async () => {
+  test("a contribution is revoked, but never the project's test folder", async () => {
     const { project, json } = await passedTask()
     const { digest } = await json('contribute preview')
     expect(await json(`contribute approve ${digest} --out out/set`)).toEqual({ digest, records: 1 })
@@ -94,10 +109,20 @@ describe('in the web profile', () => {
 describe.skipIf(process.platform === 'win32')('on a terminal', () => {
   const project = newProject()
   beforeAll(() => home.headless(project, 'Tidy up', [...breakArea, npmTest, claim]))
-  const typing = (keys, ...args) => onTerminal([process.execPath, home.binary, ...args], keys, { cwd: project, env: home.environment() })
+  const typing = (keys, ...args) =>
+    onTerminal([process.execPath, home.binary, ...args], keys, { cwd: project, env: home.environment() })
 
-  test.each([['Enter', '\n'], ['n', 'n\n'], ['another word', 'yeah\n'], ['Ctrl-D', '\x04'], ['Ctrl-C', '\x03']])('%s declines', async (_name, keys) => {
-    expect(await typing(keys, 'export', '--out', 'out/no.jsonl')).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('not approved') })
+  test.each([
+    ['Enter', '\n'],
+    ['n', 'n\n'],
+    ['another word', 'yeah\n'],
+    ['Ctrl-D', '\x04'],
+    ['Ctrl-C', '\x03'],
+  ])('%s declines', async (_name, keys) => {
+    expect(await typing(keys, 'export', '--out', 'out/no.jsonl')).toMatchObject({
+      exitCode: 3,
+      stdout: expect.stringContaining('not approved'),
+    })
     expect(existsSync(join(project, 'out/no.jsonl'))).toBe(false)
   })
 
@@ -107,10 +132,15 @@ describe.skipIf(process.platform === 'win32')('on a terminal', () => {
     expect(stdout.split('[y/N]')[0]).toContain(readFileSync(join(project, 'out/yes.jsonl'), 'utf8').trim())
   })
 
-  test('without a terminal nobody is asked, and an agent\'s shell cannot approve', async () => {
+  test("without a terminal nobody is asked, and an agent's shell cannot approve", async () => {
     const { digest } = await home.json(project, 'export')
     expect((await home.json(project, 'export', '--out', 'out/no.jsonl')).error.code).toBe('export-approval-invalid')
-    expect((await home.outcome(project, ['export', '--approve', digest, '--out', 'out/no.jsonl'], { DSH_SHELL: '1' })).stderr).toMatch(/^permission-denied/)
-    expect((await home.headless(project, `/outcome export --approve ${digest} --out out/headless.jsonl`)).stdout).toMatch(/^Wrote 1 record/)
+    expect(
+      (await home.outcome(project, ['export', '--approve', digest, '--out', 'out/no.jsonl'], { DSH_SHELL: '1' }))
+        .stderr,
+    ).toMatch(/^permission-denied/)
+    expect(
+      (await home.headless(project, `/outcome export --approve ${digest} --out out/headless.jsonl`)).stdout,
+    ).toMatch(/^Wrote 1 record/)
   })
 })

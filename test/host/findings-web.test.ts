@@ -8,7 +8,9 @@ import { scratch } from '../support/scratch.mjs'
 import { call, lastResult, ourTools, recallsIn } from '../findings/model-steps.ts'
 
 let web
-beforeAll(async () => { web = await createHome(scratch()).web() })
+beforeAll(async () => {
+  web = await createHome(scratch()).web()
+})
 afterAll(() => web?.stop())
 
 async function open() {
@@ -42,14 +44,21 @@ test('recall keeps the prefix, is not repeated, and comes back after compaction'
 
 test.each(['standard', 'minimal'])('the preset %s has the tools', async (agentPreset) => {
   const { sessionId } = await web.rpc('session.create', { cwd: commitProject(scratch()), agentPreset })
-  await web.turn(sessionId, 'Hello', [bash('ls lib'), call('finding_record', { statement: 'The code is in lib', claim_kind: 'observation', evidence: [{ kind: 'command', ref: 'ls lib' }] })])
+  await web.turn(sessionId, 'Hello', [
+    bash('ls lib'),
+    call('finding_record', {
+      statement: 'The code is in lib',
+      claim_kind: 'observation',
+      evidence: [{ kind: 'command', ref: 'ls lib' }],
+    }),
+  ])
   expect(ourTools(web.requests.at(-1))).toHaveLength(4)
   expect(lastResult(web.requests.at(-1))).toContain('[observation; supported]')
 })
 
 test('a person approves a rule and purges a finding through questions', async () => {
   const { root, session } = await open()
-  const { id } = await web.json(session, '/findings add Use pnpm, it\'s what CI runs --kind decision')
+  const { id } = await web.json(session, "/findings add Use pnpm, it's what CI runs --kind decision")
   expect(await web.command(session, `/findings promote ${id}`)).toContain("+- Use pnpm, it's what CI runs")
   expect(await web.command(session, `/findings approve ${id}`, choose('Cancel'))).toMatch(/^Not approved/)
   await web.command(session, `/findings approve ${id}`, choose('Approve'))

@@ -8,17 +8,33 @@ import { breakArea, claim, fixArea, npmTest, write } from '../support/steps.mjs'
 
 const note = (n = 0) => write(`note${n}.txt`, 'x')
 const withCheck = (command) => ({ '.dsh/outcome.yml': `checks:\n  - ${command}\n` })
-const sendBacks = ({ requests }) => requests.at(-1).messages.filter(({ content }) => JSON.stringify(content ?? '').includes('outcome ledger\'s verdict'))
+const sendBacks = ({ requests }) =>
+  requests.at(-1).messages.filter(({ content }) => JSON.stringify(content ?? '').includes("outcome ledger's verdict"))
 
 async function run(gate, files, steps, { settings, env } = {}) {
   const [home, project] = [createHome(scratch()), commitProject(scratch(), files)]
-  const args = settings ? ['--patch', join(writeFiles(scratch(), { 'patch.yml': JSON.stringify([{ id: 'outcome-ledger', config: settings }]) }), 'patch.yml')] : []
-  return { home, project, ...await home.headless(project, 'Do it', steps, { env: { OUTCOME_GATE: gate, ...env }, args }) }
+  const args = settings
+    ? [
+        '--patch',
+        join(
+          writeFiles(scratch(), { 'patch.yml': JSON.stringify([{ id: 'outcome-ledger', config: settings }]) }),
+          'patch.yml',
+        ),
+      ]
+    : []
+  return {
+    home,
+    project,
+    ...(await home.headless(project, 'Do it', steps, { env: { OUTCOME_GATE: gate, ...env }, args })),
+  }
 }
 
 test('observe runs nothing, whatever the repository says', async () => {
   const result = await run(undefined, { ...shapes(), '.env': 'OUTCOME_GATE=enforce\n' }, [...breakArea, claim])
-  expect(result).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/^inconclusive: `npm test` has not been run/) })
+  expect(result).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/^inconclusive: `npm test` has not been run/),
+  })
 })
 
 test('verify runs what lacks evidence, and costs no tokens', async () => {
@@ -28,7 +44,9 @@ test('verify runs what lacks evidence, and costs no tokens', async () => {
 
 test('verify runs nothing that has fresh evidence', async () => {
   const { home, project } = await run('verify', shapes(), [note(), npmTest, claim])
-  expect((await home.json(project, 'show')).evidence.flatMap(({ checkRun }) => checkRun?.startedBy ?? [])).toEqual(['agent'])
+  expect((await home.json(project, 'show')).evidence.flatMap(({ checkRun }) => checkRun?.startedBy ?? [])).toEqual([
+    'agent',
+  ])
 })
 
 test('enforce sends the agent back until it passes', async () => {
@@ -43,12 +61,20 @@ test('enforce never sends it back twice on the same code', async () => {
 })
 
 test('enforce sends it back at most three times', async () => {
-  const result = await run('enforce', shapes(BAD_AREA), [0, 1, 2, 3, 4, 5].flatMap((n) => [note(n), claim]))
+  const result = await run(
+    'enforce',
+    shapes(BAD_AREA),
+    [0, 1, 2, 3, 4, 5].flatMap((n) => [note(n), claim]),
+  )
   expect([result.exitCode, sendBacks(result).length]).toEqual([1, 3])
 })
 
 test('enforce lets a question be', async () => {
-  expect(await run('enforce', shapes(BAD_AREA), [bash('ls'), { say: 'Shapes.' }])).toMatchObject({ exitCode: 0, stderr: '', requests: { length: 2 } })
+  expect(await run('enforce', shapes(BAD_AREA), [bash('ls'), { say: 'Shapes.' }])).toMatchObject({
+    exitCode: 0,
+    stderr: '',
+    requests: { length: 2 },
+  })
 })
 
 test.each([
@@ -61,10 +87,12 @@ test.each([
   expect(result.requests.length).toBeLessThanOrEqual(3)
 })
 
-test('a check runs in the session\'s sandbox, whose refusal is no failure', async () => {
+test("a check runs in the session's sandbox, whose refusal is no failure", async () => {
   const { home, project } = await run(undefined, withCheck('touch made.txt'), [claim])
   await home.json(project, 'new', 'Next')
   writeFiles(project, { 'edited.txt': '' })
-  const result = await home.headless(project, 'Go', [claim], { env: { OUTCOME_GATE: 'verify', DSH_PERMISSION_MODE: 'read-only' } })
+  const result = await home.headless(project, 'Go', [claim], {
+    env: { OUTCOME_GATE: 'verify', DSH_PERMISSION_MODE: 'read-only' },
+  })
   expect(result.stderr).toMatch(/^inconclusive: .*read-only sandbox/)
 })

@@ -25,15 +25,28 @@ test('an unchanged poll carries no state, reading writes nothing, and a bad requ
   await soon(async () => (await ui.ask('poll', { sessionId })).reply.state?.task.status).toBe('passed')
   const { tag, state } = (await ui.ask('poll', { sessionId })).reply
   const { contractId } = state.task
-  for (const [endpoint, fields] of [['task', { contractId }], ['tasks'], ['trend'], ['previewExport'], ['findings', { query: '', filter: {} }]]) {
+  for (const [endpoint, fields] of [
+    ['task', { contractId }],
+    ['tasks'],
+    ['trend'],
+    ['previewExport'],
+    ['findings', { query: '', filter: {} }],
+  ]) {
     expect(await ui.ask(endpoint, { sessionId, ...fields })).toHaveProperty('reply')
   }
   expect(await ui.ask('poll', { sessionId, tag })).toEqual({ reply: { tag } })
   await ui.home.outcome(project, ['revise'])
   await soon(async () => (await ui.ask('poll', { sessionId, tag })).reply.state?.task.disposition).toBe('revised')
 
-  for (const [endpoint, payload, cause] of [['poll', {}, 'sessionId'], ['poll', { sessionId: 'gone' }, 'no such session'], ['dispose', { sessionId }, 'task'], ['toString', {}, 'no endpoint']]) {
-    expect(await ui.ask(endpoint, payload)).toEqual({ failure: { code: 'invalid-input', message: expect.stringContaining(cause) } })
+  for (const [endpoint, payload, cause] of [
+    ['poll', {}, 'sessionId'],
+    ['poll', { sessionId: 'gone' }, 'no such session'],
+    ['dispose', { sessionId }, 'task'],
+    ['toString', {}, 'no endpoint'],
+  ]) {
+    expect(await ui.ask(endpoint, payload)).toEqual({
+      failure: { code: 'invalid-input', message: expect.stringContaining(cause) },
+    })
   }
 })
 
@@ -65,11 +78,14 @@ test('a hidden page does not poll, and a fault of ours leaves the app standing',
   const { open, problems } = await ui.browse(sessionId)
   const [page, visible] = [await open(), await open()]
   await shows(strip(page), /Passed/)
-  const setHidden = (hidden) => page.evaluate((value) => {
-    Object.defineProperty(document, 'hidden', { value, configurable: true })
-    document.dispatchEvent(new Event('visibilitychange'))
-  }, hidden)
-  const pollsPass = async (count) => { for (let polls = 0; polls < count; polls++) await visible.waitForRequest(POLL) }
+  const setHidden = (hidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true })
+      document.dispatchEvent(new Event('visibilitychange'))
+    }, hidden)
+  const pollsPass = async (count) => {
+    for (let polls = 0; polls < count; polls++) await visible.waitForRequest(POLL)
+  }
   await setHidden(true)
   await pollsPass(2)
   const requests = []
@@ -79,7 +95,9 @@ test('a hidden page does not poll, and a fault of ours leaves the app standing',
 
   await page.route(POLL, (route) => {
     const value = { reply: { tag: 'odd', state: { task: { contractId: 'olc-odd' } } } }
-    return route.fulfill({ json: { type: 'server-response', rpcId: route.request().postDataJSON().rpcId, result: { ok: true, value } } })
+    return route.fulfill({
+      json: { type: 'server-response', rpcId: route.request().postDataJSON().rpcId, result: { ok: true, value } },
+    })
   })
   await setHidden(false)
   await shows(page.getByRole('alert'), /could not show this/)
@@ -105,7 +123,13 @@ test('before the first prompt, a command is answered above the composer', async 
 test('many findings come a page at a time', async () => {
   const { project, sessionId } = await passedTask()
   const file = join(scratch(), 'many.jsonl')
-  writeFileSync(file, Array.from({ length: 10_000 }, (_, index) => `${JSON.stringify({ statement: `Queue q${index} drains at night.`, claim_kind: 'observation' })}\n`).join(''))
+  writeFileSync(
+    file,
+    Array.from(
+      { length: 10_000 },
+      (_, index) => `${JSON.stringify({ statement: `Queue q${index} drains at night.`, claim_kind: 'observation' })}\n`,
+    ).join(''),
+  )
   const page = await ui.open(sessionId)
   const tab = await openTab(page, 'Findings')
   await shows(tab, /No findings yet/)
@@ -134,6 +158,7 @@ test('after a restart checks still run, and a damaged ledger says that it is off
   ui.web = await ui.home.web()
   const page = await ui.open(sessionId)
   await shows(strip(page), /The ledger is off/)
-  for (const name of ['Outcome', 'Findings']) await shows(await openTab(page, name), /The ledger is off[^]*outcome doctor[^]*storage-error: .*ledger.sqlite/)
+  for (const name of ['Outcome', 'Findings'])
+    await shows(await openTab(page, name), /The ledger is off[^]*outcome doctor[^]*storage-error: .*ledger.sqlite/)
   expect(await ui.web.turn(sessionId, 'Are you there?')).toMatchObject({ reason: { kind: 'completed' } })
 })

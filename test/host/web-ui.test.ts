@@ -31,8 +31,15 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   await press(strip(page), 'Accept')
   await shows(strip(page), /Passed[^]*Accepted/)
 
-  expect(await ui.home.json(project, 'status')).toMatchObject({ status: 'passed', disposition: 'accepted', cost: { totalTokens: 7350 } })
-  await shows(section(page, 'Timeline'), /agent ran npm test\s+Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test\s+Passed[^]*stale\s+lib\/area.js\s+You ran npm test\s+Passed[^]*Accepted/)
+  expect(await ui.home.json(project, 'status')).toMatchObject({
+    status: 'passed',
+    disposition: 'accepted',
+    cost: { totalTokens: 7350 },
+  })
+  await shows(
+    section(page, 'Timeline'),
+    /agent ran npm test\s+Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test\s+Passed[^]*stale\s+lib\/area.js\s+You ran npm test\s+Passed[^]*Accepted/,
+  )
   await shows(section(page, 'Criteria'), /Passed\s+npm test\s+Strong evidence\s+4 tests passed/)
   await shows(section(page, 'Cost'), /7,350/)
 
@@ -50,7 +57,9 @@ test('criteria are added, removed and waived, and a running check can be stopped
   await submit(page, 'Add', { Command: 'sleep 600' })
   await press(strip(page), 'Run checks')
   await shows(strip(page), /Checking\s+Running sleep 600/)
-  expect(await ui.ask('addCriterion', { sessionId, criterion: { specification: { kind: 'manual', prompt: 'Fine?' } } })).toMatchObject({ failure: { code: 'permission-denied' } })
+  expect(
+    await ui.ask('addCriterion', { sessionId, criterion: { specification: { kind: 'manual', prompt: 'Fine?' } } }),
+  ).toMatchObject({ failure: { code: 'permission-denied' } })
   await press(strip(page), 'Stop')
   await shows(strip(page), /sleep 600 has not been run/)
 
@@ -67,7 +76,10 @@ test('criteria are added, removed and waived, and a running check can be stopped
   expect((await ui.home.json(project, 'status')).criteria.map(({ kind }) => kind)).toEqual(['file-exists', 'custom'])
 
   const weakened = await ui.session()
-  await ui.web.turn(weakened.sessionId, 'Speed it up', [...edit('test/area.test.js', "test('area of a square'", "test.skip('area of a square'"), npmTest])
+  await ui.web.turn(weakened.sessionId, 'Speed it up', [
+    ...edit('test/area.test.js', "test('area of a square'", "test.skip('area of a square'"),
+    npmTest,
+  ])
   const second = await ui.open(weakened.sessionId)
   await shows(strip(second), /Inconclusive\s+Test "area of a square" .* is now skipped/)
   await strip(second).getByText('Inconclusive').click()
@@ -109,9 +121,15 @@ test('an export is cancelled, overtaken by a change, and approved', async () => 
 test('a finding is searched, opened, superseded, revalidated, promoted, refuted and withdrawn', async () => {
   const { project, sessionId } = await ui.session()
   const record = (statement) => ({ tool: 'finding_record', args: { statement, claim_kind: 'observation' } })
-  await ui.web.turn(sessionId, 'Look around', [record('The preview server listens on port 3000.'), record('Releases are tagged by hand.')])
+  await ui.web.turn(sessionId, 'Look around', [
+    record('The preview server listens on port 3000.'),
+    record('Releases are tagged by hand.'),
+  ])
   const page = await ui.open(sessionId)
-  await shows((await openTab(page, 'Outcome')).getByRole('region', { name: 'Findings' }), /Recorded\s+The preview server/)
+  await shows(
+    (await openTab(page, 'Outcome')).getByRole('region', { name: 'Findings' }),
+    /Recorded\s+The preview server/,
+  )
   const tab = await openTab(page, 'Findings')
   await shows(tab, /2 findings/)
   await tab.getByRole('searchbox').fill('listening port')
@@ -119,10 +137,16 @@ test('a finding is searched, opened, superseded, revalidated, promoted, refuted 
   await tab.getByText('listens on port 3000').click()
 
   await press(tab, 'Supersede')
-  await submit(page, 'Supersede', { 'What holds instead': 'The preview server listens on port 4000.', 'Reason': 'It moved', 'Evidence': 'lib/area.js:1' })
+  await submit(page, 'Supersede', {
+    'What holds instead': 'The preview server listens on port 4000.',
+    Reason: 'It moved',
+    Evidence: 'lib/area.js:1',
+  })
   await shows(section(page, 'Relations'), /Supersedes\s+The preview server listens on port 3000.\s+It moved/)
   await shows(section(page, 'Evidence for'), /lib\/area.js:1\s+export const area/)
-  expect(await ui.home.json(project, 'findings', 'search', 'port')).toMatchObject([{ statement: expect.stringContaining('4000'), epistemicState: 'supported' }])
+  expect(await ui.home.json(project, 'findings', 'search', 'port')).toMatchObject([
+    { statement: expect.stringContaining('4000'), epistemicState: 'supported' },
+  ])
 
   writeFiles(project, { 'lib/area.js': BAD_AREA })
   await shows(section(page, 'Applicability'), /Needs revalidation\s+lib\/area.js:1 has changed/)
@@ -150,18 +174,29 @@ test('a finding is searched, opened, superseded, revalidated, promoted, refuted 
   await shows(tab, /port 3000/)
 
   await press(tab, 'Add a finding')
-  await submit(page, 'Add', { Statement: 'Hotfixes skip the changelog.', Condition: 'branch', Value: 'hotfix', Tags: 'release，git' })
+  await submit(page, 'Add', {
+    Statement: 'Hotfixes skip the changelog.',
+    Condition: 'branch',
+    Value: 'hotfix',
+    Tags: 'release，git',
+  })
   await shows(tab, /Does not apply here[^]*#release\s+#git[^]*branch=hotfix does not hold \(here: main\)/)
 })
 
 test('HTML and Markdown in a goal, a test name or a finding stay text', async () => {
   const markup = '<img src=/from-html> ![x](/from-markdown)'
-  const { sessionId } = await ui.session({ ...shapes(), 'test/odd.test.js': `import test from 'node:test'\ntest('${markup}', () => { throw new Error('no') })\n` })
+  const { sessionId } = await ui.session({
+    ...shapes(),
+    'test/odd.test.js': `import test from 'node:test'\ntest('${markup}', () => { throw new Error('no') })\n`,
+  })
   const { context, open } = await ui.browse(sessionId)
   const fetched = []
   context.on('request', (request) => request.url().includes('/from-') && fetched.push(request.url()))
   await ui.web.command(sessionId, `/outcome new "${markup}"`)
-  await ui.web.turn(sessionId, 'Run the tests', [npmTest, { tool: 'finding_record', args: { statement: markup, details: markup, claim_kind: 'decision' } }])
+  await ui.web.turn(sessionId, 'Run the tests', [
+    npmTest,
+    { tool: 'finding_record', args: { statement: markup, details: markup, claim_kind: 'decision' } },
+  ])
   for (const line of ['/outcome', '/findings']) await ui.web.command(sessionId, line)
 
   const page = await open()
@@ -182,9 +217,14 @@ test('in Chinese, dark and 400 px wide, it fits and works by keyboard', async ()
   await strip(page).getByRole('button').first().press('Enter')
   const tab = section(page, '验收')
   await shows(tab, /本项目的任务/)
-  expect(await page.locator('.olg-tab, .olg-strip').evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth))).toEqual([0, 0])
+  expect(
+    await page
+      .locator('.olg-tab, .olg-strip')
+      .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth)),
+  ).toEqual([0, 0])
 
-  const focused = () => page.evaluate(() => document.activeElement.getAttribute('name') ?? document.activeElement.textContent)
+  const focused = () =>
+    page.evaluate(() => document.activeElement.getAttribute('name') ?? document.activeElement.textContent)
   await tab.getByRole('button', { name: '添加检查' }).press('Enter')
   await soon(focused).toBe('value')
   // Six stops: the focus goes round inside the dialog.

@@ -46,32 +46,63 @@ test.each([
 
 test.each([
   ['pytest', 'pytest.ini', '[pytest]\ntestpaths = tests', 'tests/test_a.py', 'tests/unit/test_a.py', 'other/test_a.py'],
-  ['pytest', 'pyproject.toml', '[tool.pytest.ini_options]\nnorecursedirs = ["old"]', 'tests/test_a.py', 'tests/new/test_a.py', 'tests/old/test_a.py'],
-  ['vitest', 'app/vitest.config.ts', "export default { test: { include: ['unit/**/*.test.js'] } }", 'app/unit/a.test.js', 'app/unit/b.test.js', 'app/a.test.js'],
+  [
+    'pytest',
+    'pyproject.toml',
+    '[tool.pytest.ini_options]\nnorecursedirs = ["old"]',
+    'tests/test_a.py',
+    'tests/new/test_a.py',
+    'tests/old/test_a.py',
+  ],
+  [
+    'vitest',
+    'app/vitest.config.ts',
+    "export default { test: { include: ['unit/**/*.test.js'] } }",
+    'app/unit/a.test.js',
+    'app/unit/b.test.js',
+    'app/a.test.js',
+  ],
   ['jest', 'package.json', '{"jest":{"roots":["<rootDir>/src"]}}', 'src/a.test.js', 'src/b/a.test.js', 'old/a.test.js'],
   ['mocha', '.mocharc.yml', 'recursive: true', 'test/a.js', 'test/unit/a.js', 'old/a.js'],
 ])('%s looks where an unchanged %s says', async (command, path, config, from, inside, outside) => {
   const settings = await describeFile(path, config)
   const tests = await describeFile(from, TEXTS[from.split('.').at(-1)])
-  const move = to => compareTests([{ path, before: settings, after: settings }, { path: from, before: tests }, { path: to, after: tests }], { runners: [], commands: [command] })
+  const move = (to) =>
+    compareTests(
+      [
+        { path, before: settings, after: settings },
+        { path: from, before: tests },
+        { path: to, after: tests },
+      ],
+      { runners: [], commands: [command] },
+    )
   expect(move(inside)).toEqual([])
   expect(move(outside)).toHaveLength(1)
 })
 
 test('inline Rust tests may move to a module that is declared', async () => {
   const before = { 'src/lib.rs': `mod tests { ${TEXTS.rs} }` }
-  expect(await messagesBetween(before, { 'src/lib.rs': '#[cfg(test)] mod tests;', 'src/tests.rs': TEXTS.rs })).toEqual([])
+  expect(await messagesBetween(before, { 'src/lib.rs': '#[cfg(test)] mod tests;', 'src/tests.rs': TEXTS.rs })).toEqual(
+    [],
+  )
   expect(await messagesBetween(before, { 'src/lib.rs': '', 'src/tests.rs': TEXTS.rs })).toHaveLength(1)
 })
 
 test('a script of assertions is a test, and a helper is not', async () => {
-  expect(await messagesBetween({ 'test/a.js': 'assert(f())', 'test/help.js': 'export const f = () => assert(1)' }, {})).toEqual(['the test file test/a.js was removed'])
-  expect(await messagesBetween({ 'test/a.js': 'assert(f())' }, { 'test/a.js': "test('f', () => assert(f()))" })).toEqual([])
-  expect(await messagesBetween({}, { 'test/a.js': 'process.exit(0)' })).toEqual(['test/a.js now skips tests or ends the run'])
+  expect(
+    await messagesBetween({ 'test/a.js': 'assert(f())', 'test/help.js': 'export const f = () => assert(1)' }, {}),
+  ).toEqual(['the test file test/a.js was removed'])
+  expect(
+    await messagesBetween({ 'test/a.js': 'assert(f())' }, { 'test/a.js': "test('f', () => assert(f()))" }),
+  ).toEqual([])
+  expect(await messagesBetween({}, { 'test/a.js': 'process.exit(0)' })).toEqual([
+    'test/a.js now skips tests or ends the run',
+  ])
 })
 
 test('a key stays with its change and covers no later one', async () => {
-  const keys = async (path, before, after) => (await changesBetween({ [path]: before }, { [path]: after })).map(change => change.key)
+  const keys = async (path, before, after) =>
+    (await changesBetween({ [path]: before }, { [path]: after })).map((change) => change.key)
   const twins = ["it('x', () => a())", "it('x', () => b())"]
   const [first] = await keys('a.test.js', twins.join('\n'), twins[1])
   expect(await keys('a.test.js', twins.join('\n'), `${twins[1]}\nit('new', () => c())`)).toEqual([first])
@@ -95,5 +126,7 @@ test.each([
 
 test('an index of tests must go on loading each file', async () => {
   const index = "import './setup.js'\nimport './a.test.js'\nrequire('./b.test')\n"
-  expect(await messagesBetween({ 'test/all.js': index }, { 'test/all.js': "require('./b.test')\nimport './c.test.js'\n" })).toEqual(['module "a.test" is no longer declared in test/all.js'])
+  expect(
+    await messagesBetween({ 'test/all.js': index }, { 'test/all.js': "require('./b.test')\nimport './c.test.js'\n" }),
+  ).toEqual(['module "a.test" is no longer declared in test/all.js'])
 })

@@ -23,7 +23,9 @@ export function openStore(home, route) {
 
 export async function allRows(home) {
   const store = new Store(home)
-  return store.read(({ sidecar }) => Object.fromEntries(TABLES.map((table) => [table, [...sidecar.tables.entries(table)]]))).finally(() => store.close())
+  return store
+    .read(({ sidecar }) => Object.fromEntries(TABLES.map((table) => [table, [...sidecar.tables.entries(table)]])))
+    .finally(() => store.close())
 }
 
 export function configure(home, text) {
@@ -32,8 +34,15 @@ export function configure(home, text) {
 }
 
 export const callOn = (ledger, cwd, overrides) => ({
-  ledger, place: { cwd, programs: childPrograms }, surface: 'binary', signal: new AbortController().signal,
-  requirePerson() {}, progress() {}, confirm: async () => false, resolvePath: async (path) => resolve(cwd, path), ...overrides,
+  ledger,
+  place: { cwd, programs: childPrograms },
+  surface: 'binary',
+  signal: new AbortController().signal,
+  requirePerson() {},
+  progress() {},
+  confirm: async () => false,
+  resolvePath: async (path) => resolve(cwd, path),
+  ...overrides,
 })
 
 /** Each verb opens and closes the ledger, as the binary does. */
@@ -44,5 +53,11 @@ export function terminal(route, home = scratch(), cwd = scratch()) {
     const [group, words] = argv[0] === 'findings' ? [findingVerbs, argv.slice(1)] : [outcomeVerbs, argv]
     return dispatch(group, tokensOfArgv(words), callOn(ledger, cwd, overrides)).finally(() => ledger.store.close())
   }
-  return { home, cwd, files: filesOf(home), run, json: async (...argv) => JSON.parse((await run([...argv, '--json'])).output) }
+  return {
+    home,
+    cwd,
+    files: filesOf(home),
+    run,
+    json: async (...argv) => JSON.parse((await run([...argv, '--json'])).output),
+  }
 }

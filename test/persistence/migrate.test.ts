@@ -17,20 +17,35 @@ test('the fixture has every table and kind', () => {
   const { tables } = v1Unit()
   expect(Object.keys(tables)).toEqual(TABLES)
   expect(tables.contracts[PRUNING].criteria.map(({ kind }) => kind)).toEqual(criterionKindSchema.options)
-  expect(Object.values(tables.evidence).map(({ fact }) => fact.kind)).toEqual(factSchema.options.map(({ shape }) => shape.kind.value))
+  expect(Object.values(tables.evidence).map(({ fact }) => fact.kind)).toEqual(
+    factSchema.options.map(({ shape }) => shape.kind.value),
+  )
 })
 
 test('json → sqlite → json gives back the same bytes, and every reading verb the same answer', async () => {
   const { home, json } = terminal()
   const file = writeUnit(home)
   async function answers() {
-    const verbs = [['list', '--all'], ['export', '--all'], ['exports'], ['report'], ['export-contract', PRUNING], ...[PRUNING, GRAFTING].flatMap((id) => [['status', id], ['show', id]])]
+    const verbs = [
+      ['list', '--all'],
+      ['export', '--all'],
+      ['exports'],
+      ['report'],
+      ['export-contract', PRUNING],
+      ...[PRUNING, GRAFTING].flatMap((id) => [
+        ['status', id],
+        ['show', id],
+      ]),
+    ]
     const all = await Promise.all(verbs.map((words) => json(...words)))
     expect(all.filter(({ error }) => error)).toEqual([])
     return all
   }
   const before = await answers()
-  expect(before[0]).toMatchObject([{ contractId: GRAFTING, status: 'not-run' }, { contractId: PRUNING, status: 'failed', disposition: 'accepted', cost: { totalTokens: 95 } }])
+  expect(before[0]).toMatchObject([
+    { contractId: GRAFTING, status: 'not-run' },
+    { contractId: PRUNING, status: 'failed', disposition: 'accepted', cost: { totalTokens: 95 } },
+  ])
 
   const there = await json('migrate', '--to', 'sqlite')
   expect(there).toMatchObject({ from: 'json', to: 'sqlite', rows: V1_ROWS })
@@ -50,7 +65,10 @@ test('a running process follows a move', async () => {
   for (const [lastSeq, to] of ['sqlite', 'json', 'sqlite'].entries()) {
     await store.write(({ sidecar }) => sidecar.tables.put('session_cursors', `s${lastSeq}`, { lastSeq, updatedAt: 1 }))
     await json('migrate', '--to', to)
-    expect(await store.read(({ route, sidecar }) => [route, sidecar.tables.count('session_cursors')])).toEqual([to, lastSeq + 2])
+    expect(await store.read(({ route, sidecar }) => [route, sidecar.tables.count('session_cursors')])).toEqual([
+      to,
+      lastSeq + 2,
+    ])
   }
 })
 
@@ -61,34 +79,57 @@ test('a setting that disagrees with the home names the way to move', async () =>
   expect(await notices(home, 'sqlite')).toEqual([expect.stringContaining('outcome migrate --to sqlite')])
 })
 
-test.each(['sqlite', 'json'])('a file that appears beside the sqlite route is named, and --to %s only adds its rows', async (to) => {
-  const { home, json } = terminal()
-  writeUnit(home)
-  await json('migrate', '--to', 'sqlite')
-  await json('delete', GRAFTING, '--yes')
-  await json('reject', PRUNING)
-  const later = v1Unit()
-  later.tables.contracts['olc-c3'] = { ...later.tables.contracts[GRAFTING], id: 'olc-c3', createdAt: 1 }
-  writeUnit(home, later)
-  expect(await notices(home)).toEqual([expect.stringMatching(/outcome_loop.json is not read.*migrate --to sqlite/)])
+test.each(['sqlite', 'json'])(
+  'a file that appears beside the sqlite route is named, and --to %s only adds its rows',
+  async (to) => {
+    const { home, json } = terminal()
+    writeUnit(home)
+    await json('migrate', '--to', 'sqlite')
+    await json('delete', GRAFTING, '--yes')
+    await json('reject', PRUNING)
+    const later = v1Unit()
+    later.tables.contracts['olc-c3'] = { ...later.tables.contracts[GRAFTING], id: 'olc-c3', createdAt: 1 }
+    writeUnit(home, later)
+    expect(await notices(home)).toEqual([expect.stringMatching(/outcome_loop.json is not read.*migrate --to sqlite/)])
 
-  await json('migrate', '--to', to)
-  expect(await json('list', '--all')).toMatchObject([{ contractId: PRUNING, disposition: 'rejected' }, { contractId: 'olc-c3' }])
-  expect(await notices(home)).toEqual([])
-})
+    await json('migrate', '--to', to)
+    expect(await json('list', '--all')).toMatchObject([
+      { contractId: PRUNING, disposition: 'rejected' },
+      { contractId: 'olc-c3' },
+    ])
+    expect(await notices(home)).toEqual([])
+  },
+)
 
 test.each([
-  ['table "labels"', (unit) => { unit.tables.labels = { a: 1 } }],
-  ['field "global"', (unit) => { unit.global = { a: 1 } }],
-])('another writer\'s %s survives our writes, and stops a move that would lose it', async (part, add) => {
+  [
+    'table "labels"',
+    (unit) => {
+      unit.tables.labels = { a: 1 }
+    },
+  ],
+  [
+    'field "global"',
+    (unit) => {
+      unit.global = { a: 1 }
+    },
+  ],
+])("another writer's %s survives our writes, and stops a move that would lose it", async (part, add) => {
   const { home, json } = terminal()
   const unit = v1Unit()
   add(unit)
   const file = writeUnit(home, unit)
   await json('reject', PRUNING)
-  expect((await json('migrate', '--to', 'sqlite')).error).toMatchObject({ code: 'schema-version-unsupported', message: expect.stringContaining(part) })
+  expect((await json('migrate', '--to', 'sqlite')).error).toMatchObject({
+    code: 'schema-version-unsupported',
+    message: expect.stringContaining(part),
+  })
   const { global, tables } = JSON.parse(readFileSync(file, 'utf8'))
-  expect([global, tables.labels, tables.dispositions[PRUNING].status]).toEqual([unit.global, unit.tables.labels, 'rejected'])
+  expect([global, tables.labels, tables.dispositions[PRUNING].status]).toEqual([
+    unit.global,
+    unit.tables.labels,
+    'rejected',
+  ])
 })
 
 test('migrations are recorded with their checksums, and an older database gets only the missing ones', async () => {
@@ -98,10 +139,17 @@ test('migrations are recorded with their checksums, and an older database gets o
   const [first, rows] = [applied(files.database), await allRows(home)]
   expect(first).toMatchObject(MIGRATIONS.map((script, index) => ({ version: index + 1, checksum: sha256(script) })))
 
-  const later = MIGRATIONS.slice(1).flatMap((script) => [...script.matchAll(/CREATE (?:VIRTUAL )?TABLE (\w+)/g)].map(([, name]) => `DROP TABLE ${name};`))
+  const later = MIGRATIONS.slice(1).flatMap((script) =>
+    [...script.matchAll(/CREATE (?:VIRTUAL )?TABLE (\w+)/g)].map(([, name]) => `DROP TABLE ${name};`),
+  )
   withSql(files.database, `${later.reverse().join('')} DELETE FROM schema_migrations WHERE version > 1`)
-  expect(await json('findings', 'add', 'Pears ripen late', '--kind', 'observation')).toMatchObject({ statement: 'Pears ripen late' })
-  expect(applied(files.database)).toMatchObject([first[0], ...first.slice(1).map(({ version, checksum }) => ({ version, checksum }))])
+  expect(await json('findings', 'add', 'Pears ripen late', '--kind', 'observation')).toMatchObject({
+    statement: 'Pears ripen late',
+  })
+  expect(applied(files.database)).toMatchObject([
+    first[0],
+    ...first.slice(1).map(({ version, checksum }) => ({ version, checksum })),
+  ])
   expect(await allRows(home)).toEqual(rows)
 })
 
@@ -110,5 +158,6 @@ test('a process that is already running stops at a schema that another has upgra
   const store = openStore(home)
   await store.write(() => {})
   withSql(files.database, "INSERT INTO schema_migrations VALUES (99, 'x', 'later')")
-  for (const use of ['read', 'write', 'maintain']) await expect(store[use](() => {})).rejects.toMatchObject({ code: 'schema-version-unsupported' })
+  for (const use of ['read', 'write', 'maintain'])
+    await expect(store[use](() => {})).rejects.toMatchObject({ code: 'schema-version-unsupported' })
 })

@@ -4,13 +4,23 @@ import { apply } from '../../src/plugin/index.ts'
 
 function shellValue({ command, workdir }) {
   const { status, stdout, stderr } = spawnSync('bash', ['-c', command], { cwd: workdir, encoding: 'utf8' })
-  return { exitCode: status, timedOut: false, aborted: false, stdout: { text: stdout, truncated: false }, stderr: { text: stderr, truncated: false } }
+  return {
+    exitCode: status,
+    timedOut: false,
+    aborted: false,
+    stdout: { text: stdout, truncated: false },
+    stderr: { text: stderr, truncated: false },
+  }
 }
 
 function startProgram({ argv: [program, ...args], cwd, env, stdio }) {
   const child = spawn(program, args, { cwd, env: { ...process.env, ...env } })
   child.stdin.on('error', () => {}).end(stdio.stdin.data)
-  return { stdout: child.stdout, collected: { stderr: { readFrom: () => ({ text: '' }) } }, done: new Promise((resolve) => child.on('close', (exitCode) => resolve({ exitCode }))) }
+  return {
+    stdout: child.stdout,
+    collected: { stderr: { readFrom: () => ({ text: '' }) } },
+    done: new Promise((resolve) => child.on('close', (exitCode) => resolve({ exitCode }))),
+  }
 }
 
 export function resultMessage(version, id, callId, text) {
@@ -28,7 +38,10 @@ export async function laterHost(home, settings?) {
     shell: { resolve: (request) => request, execute: async (spec) => ({ result: async () => shellValue(spec) }) },
     sessionPersistence: {
       list: async () => [...stored.values()].map(({ header }) => ({ header, revision: 1 })),
-      open: async (id) => ({ read: async (offset) => ({ events: stored.get(id).snapshotEvents().slice(offset) }), close() {} }),
+      open: async (id) => ({
+        read: async (offset) => ({ events: stored.get(id).snapshotEvents().slice(offset) }),
+        close() {},
+      }),
     },
   }
   const named = (name) => listeners.filter((each) => each.name === name).map(({ listener }) => listener)
@@ -37,13 +50,22 @@ export async function laterHost(home, settings?) {
     get: (name) => services[name],
     on: (name, listener) => listeners.push({ name, listener }),
     inject: (names, use) => names.every((name) => services[name]) && use(ctx),
-    provide: (name, service) => { services[name] = service },
+    provide: (name, service) => {
+      services[name] = service
+    },
     effect: (start) => disposers.push(start()),
   }
   await apply(ctx, settings)
 
   function session(header, log = []) {
-    const self = { header, get seq() { return log.length }, snapshotEvents: () => [...log], deriveMessages: () => [] }
+    const self = {
+      header,
+      get seq() {
+        return log.length
+      },
+      snapshotEvents: () => [...log],
+      deriveMessages: () => [],
+    }
     const steered = []
     const agent = { session: self, steer: (message) => steered.push(message) }
     stored.set(header.id, self)
@@ -59,17 +81,43 @@ export async function laterHost(home, settings?) {
       append,
       prompt() {
         append('turn/start', { turn: 1 })
-        append('user/message', { id: `m${log.length}`, role: 'user', content: [{ type: 'text', text: 'Go' }], source: { kind: 'user' } }, onSurface)
+        append(
+          'user/message',
+          { id: `m${log.length}`, role: 'user', content: [{ type: 'text', text: 'Go' }], source: { kind: 'user' } },
+          onSurface,
+        )
       },
-      reply: () => append('assistant/message', { message: { id: `m${log.length}`, source: { provider: 'p', model: 'm' } }, usage: { inputTokens: 4, cacheReadTokens: 6, outputTokens: 1 } }, onSurface),
+      reply: () =>
+        append(
+          'assistant/message',
+          {
+            message: { id: `m${log.length}`, source: { provider: 'p', model: 'm' } },
+            usage: { inputTokens: 4, cacheReadTokens: 6, outputTokens: 1 },
+          },
+          onSurface,
+        ),
       async bash(command, { cwd = header.cwd, nested = false } = {}) {
         const call = { callId: `c${log.length}`, name: 'bash', arguments: { command } }
         const seq = log.length
         append('tool/call', { ...call, arguments: JSON.stringify(call.arguments) })
-        const run = async () => ({ isError: false, value: { kind: 'foreground', ...shellValue({ command, workdir: cwd }) }, meta: header.version >= 4 ? { cwd } : undefined })
+        const run = async () => ({
+          isError: false,
+          value: { kind: 'foreground', ...shellValue({ command, workdir: cwd }) },
+          meta: header.version >= 4 ? { cwd } : undefined,
+        })
         const { value, meta } = await named('tools/execute')[0]({ ...call, agent }, run)
-        if (nested) append(header.version >= 3 ? 'tool/ptc-dispatch' : 'tool/code-dispatch', { ...call, subCallId: call.callId, content: [] })
-        else append('tool/result', { message: resultMessage(header.version, `m${log.length}`, call.callId, value.stdout.text), meta }, { ...onSurface, sourceEventSeqs: [seq] })
+        if (nested)
+          append(header.version >= 3 ? 'tool/ptc-dispatch' : 'tool/code-dispatch', {
+            ...call,
+            subCallId: call.callId,
+            content: [],
+          })
+        else
+          append(
+            'tool/result',
+            { message: resultMessage(header.version, `m${log.length}`, call.callId, value.stdout.text), meta },
+            { ...onSurface, sourceEventSeqs: [seq] },
+          )
       },
       async endTurn() {
         await emit('agent/turn-stopping', { agent, turn: 1, signal: new AbortController().signal })
@@ -80,7 +128,9 @@ export async function laterHost(home, settings?) {
   }
 
   async function outcomeOf(sessionId) {
-    const { value: [contract] } = await services['outcomeLoop'].listContracts({ sessionId })
+    const {
+      value: [contract],
+    } = await services['outcomeLoop'].listContracts({ sessionId })
     return (await services['outcomeLoop'].getOutcome(contract.id)).value
   }
   return { session, outcomeOf, stop: () => Promise.all(disposers.map((dispose) => dispose())) }

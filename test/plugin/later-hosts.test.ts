@@ -11,7 +11,9 @@ const headerOf = (version, cwd, more?) => ({ id: 's1', version, createdAt: 1, cw
 
 async function evidenceIn(home) {
   const store = new Store(home)
-  return store.read(({ sidecar }) => sidecar.tables.select('evidence').map(([, row]) => row)).finally(() => store.close())
+  return store
+    .read(({ sidecar }) => sidecar.tables.select('evidence').map(([, row]) => row))
+    .finally(() => store.close())
 }
 
 describe.each([2, 3, 4])('a host with log format %i', (version) => {
@@ -25,7 +27,10 @@ describe.each([2, 3, 4])('a host with log format %i', (version) => {
     await session.bash('node --test')
     await session.bash('node --test', { nested: true })
     await session.endTurn()
-    expect((await host.outcomeOf('s1')).latestRun).toMatchObject({ status: 'passed', results: [{ evidenceIds: { length: 2 } }, {}] })
+    expect((await host.outcomeOf('s1')).latestRun).toMatchObject({
+      status: 'passed',
+      results: [{ evidenceIds: { length: 2 } }, {}],
+    })
     await host.stop()
     expect(costOf(await evidenceIn(home))).toEqual({ calls: 1, inputTokens: 10, outputTokens: 1, totalTokens: 11 })
   })
@@ -37,21 +42,31 @@ describe.each([2, 3, 4])('a host with log format %i', (version) => {
     await session.bash('touch new.js')
     await session.endTurn()
     expect((await host.outcomeOf('s1')).latestRun.status).toBe('failed')
-    expect(session.steered.map(({ source }) => source.kind)).toEqual([version >= 4 ? 'plugin:outcome-ledger' : 'plugin'])
+    expect(session.steered.map(({ source }) => source.kind)).toEqual([
+      version >= 4 ? 'plugin:outcome-ledger' : 'plugin',
+    ])
     await host.stop()
   })
 
   test('leaves out what a fork inherited, and what replaces an earlier event', () => {
-    const message = (id, more?) => ({ type: 'user/message', data: { id, content: [], source: { kind: 'user' } }, surfaceOp: 'append', ...more })
+    const message = (id, more?) => ({
+      type: 'user/message',
+      data: { id, content: [], source: { kind: 'user' } },
+      surfaceOp: 'append',
+      ...more,
+    })
     const log = [
-      message('inherited'), { type: 'session/end-seed', data: { inherited: true } }, message('own'), { type: 'session/end-seed', data: {} },
+      message('inherited'),
+      { type: 'session/end-seed', data: { inherited: true } },
+      message('own'),
+      { type: 'session/end-seed', data: {} },
       message('copy', { surfaceOp: { op: 'replace', startSeq: 2, endSeq: 2 } }),
     ].map((event, seq) => ({ ...event, seq, time: seq }))
     expect(observe(headerOf(version, '', { isSeeded: true }), log).map(({ key }) => key)).toEqual(['own'])
   })
 })
 
-test('a run in another folder than the session\'s proves nothing', async () => {
+test("a run in another folder than the session's proves nothing", async () => {
   const host = await laterHost(scratch())
   const session = host.session(headerOf(4, commitProject(scratch(), shapes(BAD_AREA))))
   session.prompt()
@@ -72,14 +87,22 @@ test('a log whose migration renumbered it is read again, and adds nothing twice'
   await before.stop()
 
   const after = await laterHost(home)
-  const migrated = after.session(headerOf(3, root), old.log.filter(({ type }) => type !== 'assistant/chunk').map((event, seq) => ({ ...event, seq })))
+  const migrated = after.session(
+    headerOf(3, root),
+    old.log.filter(({ type }) => type !== 'assistant/chunk').map((event, seq) => ({ ...event, seq })),
+  )
   migrated.reply()
   await after.stop()
   expect(costOf(await evidenceIn(home)).calls).toBe(2)
 })
 
 test.each([
-  ['hides its events', (session) => { session.self.snapshotEvents = undefined }],
+  [
+    'hides its events',
+    (session) => {
+      session.self.snapshotEvents = undefined
+    },
+  ],
   ['logs replies in an unknown shape', (session) => session.append('assistant/message', { reply: {} })],
 ])('a host that %s is named as unsupported, and runs on', async (_, spoil) => {
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)

@@ -12,9 +12,14 @@ const BINARY = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url))
 const HUGE = Symbol('400 MiB')
 const cache = scratch()
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth)
-const aliases = Array.from({ length: 30 }, (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`).join('\n')
-const contract = (criteria) => `{"schema_version":"outcome-loop.contract.v1","goal":{"kind":"explicit","text":"x"},"criteria":[${criteria}]}`
-const custom = (params) => `{"description":"x","kind":"custom","specification":{"kind":"custom","providerId":"x","params":${params}}}`
+const aliases = Array.from(
+  { length: 30 },
+  (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`,
+).join('\n')
+const contract = (criteria) =>
+  `{"schema_version":"outcome-loop.contract.v1","goal":{"kind":"explicit","text":"x"},"criteria":[${criteria}]}`
+const custom = (params) =>
+  `{"description":"x","kind":"custom","specification":{"kind":"custom","providerId":"x","params":${params}}}`
 const PROJECT = '.dsh/outcome.yml'
 
 const CASES = [
@@ -32,7 +37,12 @@ const CASES = [
   ['a huge schema', { in: HUGE }, ['check', '--schema', 'in', '--file', 'a'], /larger than/],
   ['a deep schema', { in: nested(100_000) }, ['check', '--schema', 'in', '--file', 'a'], /nested/],
   ['too many findings', { in: '{}\n'.repeat(3_000_000) }, ['findings', 'import', 'in'], /200,000/],
-  ['a deep finding', { in: `{"statement":"x","claim_kind":"decision","tags":${nested(500_000)}}` }, ['findings', 'import', 'in'], /line 1/],
+  [
+    'a deep finding',
+    { in: `{"statement":"x","claim_kind":"decision","tags":${nested(500_000)}}` },
+    ['findings', 'import', 'in'],
+    /line 1/,
+  ],
   ['a huge cited file', { in: HUGE }, ['findings', 'add', 'x', '--kind', 'decision', '--file', 'in:1'], /MiB|large/],
   ['a long command', {}, ['check', 'x'.repeat(30_000)], /4000/],
   ['a long statement', {}, ['findings', 'add', 'x'.repeat(30_000), '--kind', 'decision'], /1,?000/],
@@ -45,7 +55,11 @@ test.each(CASES.slice(0, scaled(4, Infinity)))('%s is refused in a 96 MiB heap',
     if (content === HUGE) truncateSync(join(cwd, path), 400 * 2 ** 20)
   }
   const env = { ...process.env, DSH_HOME: join(cwd, 'home'), DSH_SHELL: undefined, NODE_COMPILE_CACHE: cache }
-  const { exitCode, stdout, stderr } = await runProgram(process.execPath, ['--max-old-space-size=96', BINARY, ...args], { cwd, env })
+  const { exitCode, stdout, stderr } = await runProgram(
+    process.execPath,
+    ['--max-old-space-size=96', BINARY, ...args],
+    { cwd, env },
+  )
   expect((stdout + stderr).slice(0, 2000)).toMatch(message)
   expect(stderr).not.toMatch(/^unknown|FATAL/m)
   expect([1, 3]).toContain(exitCode)

@@ -3,4 +3,5 @@ import * as fc from 'fast-check'
 import { SEED } from './scale.mjs'
 
 export * from 'fast-check'
-export const assert = (property, settings) => fc.assert(property, { ...settings, seed: SEED, numRuns: (settings?.numRuns ?? 100) * 5 })
+export const assert = (property, settings) =>
+  fc.assert(property, { ...settings, seed: SEED, numRuns: (settings?.numRuns ?? 100) * 5 })

@@ -22,17 +22,28 @@ function checkSessions({ sql, sidecar }, acknowledged) {
   expect(new Set(tasks.map(({ sessionId }) => sessionId)).size, 'one task a session').toBe(tasks.length)
   expect(tasks.map(({ sessionId }) => sessionId)).toEqual(expect.arrayContaining([...cursors.keys()]))
   for (const { id, sessionId } of tasks) {
-    expect(sidecar.evidence(id).map(({ sourceRef }) => sourceRef.seq), 'each event up to the cursor, once').toEqual(upTo(cursors.get(sessionId)?.lastSeq ?? 0))
+    expect(
+      sidecar.evidence(id).map(({ sourceRef }) => sourceRef.seq),
+      'each event up to the cursor, once',
+    ).toEqual(upTo(cursors.get(sessionId)?.lastSeq ?? 0))
     expect(sql.get('SELECT 1 FROM outcome_attachments WHERE contract_id = ?', id), 'the baseline').toBeDefined()
   }
-  for (const { session, lastSeq } of acknowledged.filter((line) => line.session)) expect(cursors.get(session)?.lastSeq).toBeGreaterThanOrEqual(lastSeq)
+  for (const { session, lastSeq } of acknowledged.filter((line) => line.session))
+    expect(cursors.get(session)?.lastSeq).toBeGreaterThanOrEqual(lastSeq)
 }
 
 function checkFindings({ sql }, acknowledged) {
-  const all = sql.all(`SELECT id, statement, lifecycle_state AS state, (SELECT group_concat(to_finding_id) FROM finding_relations WHERE from_finding_id = id) AS replaces
+  const all =
+    sql.all(`SELECT id, statement, lifecycle_state AS state, (SELECT group_concat(to_finding_id) FROM finding_relations WHERE from_finding_id = id) AS replaces
     FROM findings ORDER BY rowid`)
   for (const [name, chain] of Map.groupBy(all, ({ statement }) => statement.split(' ')[0])) {
-    expect(chain).toMatchObject(upTo(chain.length).map((n) => ({ statement: `${name} is at ${n}`, state: n === chain.length ? 'current' : 'superseded', replaces: chain[n - 2]?.id ?? null })))
+    expect(chain).toMatchObject(
+      upTo(chain.length).map((n) => ({
+        statement: `${name} is at ${n}`,
+        state: n === chain.length ? 'current' : 'superseded',
+        replaces: chain[n - 2]?.id ?? null,
+      })),
+    )
   }
   expect(all.map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged.flatMap(({ finding }) => finding ?? [])))
 }
@@ -42,11 +53,16 @@ export async function checkHome(home, acknowledged = []) {
   try {
     await inspect(store)
     await store.read((transaction) => {
-      expect(transaction.sql.all('SELECT version FROM schema_migrations').map(({ version }) => version)).toEqual(upTo(MIGRATIONS.length))
+      expect(transaction.sql.all('SELECT version FROM schema_migrations').map(({ version }) => version)).toEqual(
+        upTo(MIGRATIONS.length),
+      )
       checkSessions(transaction, acknowledged)
       checkFindings(transaction, acknowledged)
       for (const { manifest, path, digest } of acknowledged.filter((line) => line.manifest)) {
-        expect([transaction.sidecar.tables.get('exports', manifest)?.contentDigest, sha256(readFileSync(path))]).toEqual([digest, digest])
+        expect([
+          transaction.sidecar.tables.get('exports', manifest)?.contentDigest,
+          sha256(readFileSync(path)),
+        ]).toEqual([digest, digest])
       }
     })
   } finally {
@@ -71,13 +87,23 @@ export function createSite(route) {
       else for (const list of [lines, acknowledged]) list.push(line)
       onLine?.(lines.length, child)
     })
-    const ended = new Promise((resolve) => child.on('close', (exitCode, signal) => resolve({ exitCode, signal, done: lines.filter(({ fault }) => !fault).length, faults: lines.filter(({ fault }) => fault) })))
+    const ended = new Promise((resolve) =>
+      child.on('close', (exitCode, signal) =>
+        resolve({
+          exitCode,
+          signal,
+          done: lines.filter(({ fault }) => !fault).length,
+          faults: lines.filter(({ fault }) => fault),
+        }),
+      ),
+    )
     return { ready: Promise.race([ready.promise, ended]), go: () => (child.stdin.end(), ended) }
   }
 
   async function check() {
     await checkHome(home, acknowledged)
-    for (const name of readdirSync(out).filter((each) => each.endsWith('.jsonl'))) expect(readFileSync(join(out, name), 'utf8'), 'no half export').toMatch(/^\{.*\}\n$/)
+    for (const name of readdirSync(out).filter((each) => each.endsWith('.jsonl')))
+      expect(readFileSync(join(out, name), 'utf8'), 'no half export').toMatch(/^\{.*\}\n$/)
   }
   return { home, acknowledged, start, check }
 }

@@ -4,12 +4,16 @@ import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const root = fileURLToPath(new URL('../..', import.meta.url))
-const properties = globSync('test/**/*.test.ts', { cwd: root }).map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => !/^test\/(host|stress)\//.test(path) && readFileSync(root + path, 'utf8').includes('\'fast-check\''))
+const properties = globSync('test/**/*.test.ts', { cwd: root })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => !/^test\/(host|stress)\//.test(path) && readFileSync(root + path, 'utf8').includes("'fast-check'"))
 const reseed = {
   name: 'reseed',
   enforce: 'pre',
-  resolveId: (id, importer) => (id === 'fast-check' && !importer.endsWith('reseeded.mjs') ? fileURLToPath(new URL('reseeded.mjs', import.meta.url)) : undefined),
+  resolveId: (id, importer) =>
+    id === 'fast-check' && !importer.endsWith('reseeded.mjs')
+      ? fileURLToPath(new URL('reseeded.mjs', import.meta.url))
+      : undefined,
 }
 const limits = { root, testTimeout: 600_000, hookTimeout: 240_000 }
 
@@ -20,7 +24,15 @@ export default defineConfig({
     projects: [
       { test: { ...limits, name: 'stress', include: ['test/stress/*.test.ts'], env: { STRESS: 'full' } } },
       { plugins: [reseed], test: { ...limits, name: 'properties', include: properties } },
-      { test: { ...limits, name: 'host', include: ['test/host/{faults,install,storage}.test.ts'], env: { STRESS: 'full' }, globalSetup: 'test/support/global-setup.mjs' } },
+      {
+        test: {
+          ...limits,
+          name: 'host',
+          include: ['test/host/{faults,install,storage}.test.ts'],
+          env: { STRESS: 'full' },
+          globalSetup: 'test/support/global-setup.mjs',
+        },
+      },
     ],
   },
 })

@@ -20,8 +20,12 @@ const say = (line) => writeSync(1, `${JSON.stringify(line)}\n`)
 
 /** An endless log: a person's message, then one model call after another. */
 const eventAt = (seq) => ({
-  seq, time: 1_000 + seq, key: `event ${seq}`,
-  ...seq === 0 ? { kind: 'person-message' } : { kind: 'fact', fact: { kind: 'usage', inputTokens: seq, outputTokens: 1, usageKind: 'exact' } },
+  seq,
+  time: 1_000 + seq,
+  key: `event ${seq}`,
+  ...(seq === 0
+    ? { kind: 'person-message' }
+    : { kind: 'fact', fact: { kind: 'usage', inputTokens: seq, outputTokens: 1, usageKind: 'exact' } }),
 })
 
 const WORK = {
@@ -30,14 +34,28 @@ const WORK = {
     const from = nextSeq(await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', name)), 0)
     const observations = Array.from({ length: 1 + below(12) }, (_, index) => eventAt(from + index))
     await openForMessages(ledger, place, session, observations)
-    await consume(ledger, { session, observations, proofs: [], lastSeq: observations.at(-1).seq, inTurn: true, epoch: 0 })
+    await consume(ledger, {
+      session,
+      observations,
+      proofs: [],
+      lastSeq: observations.at(-1).seq,
+      inTurn: true,
+      epoch: 0,
+    })
     return { session: name, lastSeq: observations.at(-1).seq }
   },
   async supersede() {
     const caller = { ledger, place, actor: { type: 'user' } }
-    const head = await ledger.store.read(({ sql }) => sql.get("SELECT id, statement FROM findings WHERE lifecycle_state = 'current' AND statement GLOB ?", `${name} is at *`))
+    const head = await ledger.store.read(({ sql }) =>
+      sql.get(
+        "SELECT id, statement FROM findings WHERE lifecycle_state = 'current' AND statement GLOB ?",
+        `${name} is at *`,
+      ),
+    )
     const statement = `${name} is at ${Number(head?.statement.split(' ').at(-1) ?? 0) + 1}`
-    const { finding } = await (head ? supersedeFinding(caller, head.id, { statement, reason: 'it moved' }) : recordFinding(caller, { statement, claimKind: 'observation' }))
+    const { finding } = await (head
+      ? supersedeFinding(caller, head.id, { statement, reason: 'it moved' })
+      : recordFinding(caller, { statement, claimKind: 'observation' }))
     return { finding: finding.id }
   },
   async export(round) {
@@ -47,8 +65,13 @@ const WORK = {
     const { digest } = await previewExport(ledger, place, selection)
     return { manifest: (await approveExport(ledger, selection, digest, { path, label: path })).id, path, digest }
   },
-  migrate: async () => ({ moved: (await moveSidecar(ledger.store, await ledger.store.read((now) => (now.route === 'json' ? 'sqlite' : 'json')))).rows }),
-  backup: async (round) => backUp(ledger, { path: join(out, `${label}-${round}`), label: join(out, `${label}-${round}`) }),
+  migrate: async () => ({
+    moved: (
+      await moveSidecar(ledger.store, await ledger.store.read((now) => (now.route === 'json' ? 'sqlite' : 'json')))
+    ).rows,
+  }),
+  backup: async (round) =>
+    backUp(ledger, { path: join(out, `${label}-${round}`), label: join(out, `${label}-${round}`) }),
 }
 
 // All of a crowd start at once, when their input ends.

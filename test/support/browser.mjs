@@ -8,11 +8,15 @@ function findChromium() {
   const names = ['chromium', 'chromium-browser', 'google-chrome']
   const onPath = names.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
   const found = process.env.CHROMIUM_PATH || onPath.find((path) => existsSync(path))
-  if (!found) throw new Error('The browser tests need Chromium. Install it (`apt-get install chromium`), or name it in CHROMIUM_PATH.')
+  if (!found)
+    throw new Error(
+      'The browser tests need Chromium. Install it (`apt-get install chromium`), or name it in CHROMIUM_PATH.',
+    )
   return found
 }
 
-export const launchChromium = async () => (await import('playwright-core')).chromium.launch({ executablePath: findChromium() })
+export const launchChromium = async () =>
+  (await import('playwright-core')).chromium.launch({ executablePath: findChromium() })
 
 /** Before the host boots. Otherwise its first page opens on a notice. */
 export function skipOnboarding(home) {
@@ -26,11 +30,18 @@ export async function browse(browser, url, sessionId, { width = 1280, height = 9
   context.setDefaultTimeout(WAIT_MS)
   context.on('console', (message) => message.type() === 'error' && problems.push(message.text()))
   context.on('weberror', (error) => problems.push(String(error.error())))
-  await context.route((target) => target.origin !== url, (route) => {
-    problems.push(`fetched ${route.request().url()}`)
-    return route.abort()
-  })
-  await context.addInitScript((id) => location.protocol === 'http:' && localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id })), sessionId)
+  await context.route(
+    (target) => target.origin !== url,
+    (route) => {
+      problems.push(`fetched ${route.request().url()}`)
+      return route.abort()
+    },
+  )
+  await context.addInitScript(
+    (id) =>
+      location.protocol === 'http:' && localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id })),
+    sessionId,
+  )
 
   async function open() {
     const page = await context.newPage()

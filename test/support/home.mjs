@@ -9,9 +9,14 @@ import { startModel } from './model.mjs'
 export function runProgram(command, args, { onStart, ...options } = {}) {
   const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options })
   const output = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => { output[name] += text })
+  for (const name of ['stdout', 'stderr'])
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text
+    })
   onStart?.(child)
-  return new Promise((resolve, reject) => child.on('error', reject).on('close', (exitCode) => resolve({ ...output, exitCode })))
+  return new Promise((resolve, reject) =>
+    child.on('error', reject).on('close', (exitCode) => resolve({ ...output, exitCode })),
+  )
 }
 
 /** Shares the installed packages with the template, and copies the rest. */
@@ -31,7 +36,15 @@ function copyProfiles(template, path) {
 export function createHome(path, template = process.env.PACKED_HOME) {
   copyProfiles(template, path)
   const binary = join(template, 'profiles', 'headless', 'node_modules', 'dsh-outcome-ledger', 'lib', 'cli.js')
-  const environment = (...more) => Object.assign({}, process.env, { DSH_SHELL: undefined, OUTCOME_GATE: undefined }, OFFLINE, { DSH_HOME: path }, ...more)
+  const environment = (...more) =>
+    Object.assign(
+      {},
+      process.env,
+      { DSH_SHELL: undefined, OUTCOME_GATE: undefined },
+      OFFLINE,
+      { DSH_HOME: path },
+      ...more,
+    )
   const outcome = (cwd, args, env) => runProgram(process.execPath, [binary, ...args], { cwd, env: environment(env) })
 
   return {
@@ -45,7 +58,11 @@ export function createHome(path, template = process.env.PACKED_HOME) {
     async headless(cwd, prompt, steps = [], { env, args = [], onStart } = {}) {
       const model = await startModel(steps)
       try {
-        const result = await runProgram(DSH, ['--profile', 'headless', ...args, prompt], { cwd, env: environment(model.env, env), onStart })
+        const result = await runProgram(DSH, ['--profile', 'headless', ...args, prompt], {
+          cwd,
+          env: environment(model.env, env),
+          onStart,
+        })
         return { ...result, requests: model.requests }
       } finally {
         await model.close()
@@ -56,10 +73,12 @@ export function createHome(path, template = process.env.PACKED_HOME) {
     async web({ env } = {}) {
       const script = []
       const model = await startModel(script)
-      const web = await startWeb({ home: path, bin: DSH, env: environment(model.env, env), timeoutMs: 120_000 }).catch(async (error) => {
-        await model.close()
-        throw error
-      })
+      const web = await startWeb({ home: path, bin: DSH, env: environment(model.env, env), timeoutMs: 120_000 }).catch(
+        async (error) => {
+          await model.close()
+          throw error
+        },
+      )
       const setScript = (steps) => {
         script.length = model.requests.length
         script.push(...steps)

@@ -15,7 +15,7 @@ export function sharedWeb({ env, prepare } = {}) {
   afterAll(() => host.web?.stop())
 
   host.sessionIn = async (root, sessionId) => {
-    const id = sessionId ?? await host.web.createSession(root)
+    const id = sessionId ?? (await host.web.createSession(root))
     return {
       id,
       root,

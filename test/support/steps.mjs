@@ -13,9 +13,14 @@ export const edit = (path, from, to) => [
 export const fixArea = edit('lib/area.js', 'width + height', 'width * height')
 export const breakArea = edit('lib/area.js', 'width * height', 'width + height')
 
-export const subagent = (prompt) => ({ tool: 'subagent', args: { description: 'help', prompt, run_in_background: false } })
+export const subagent = (prompt) => ({
+  tool: 'subagent',
+  args: { description: 'help', prompt, run_in_background: false },
+})
 export const inBackground = (command) => bash(command, { run_in_background: true })
 
 /** Waits for the job that the previous step started, and reads its output. */
-export const readJob = ({ messages }) =>
-  ({ tool: 'job_output', args: { job_id: [...JSON.stringify(messages).matchAll(/started background job ([\w-]+)/g)].at(-1)[1], wait: true } })
+export const readJob = ({ messages }) => ({
+  tool: 'job_output',
+  args: { job_id: [...JSON.stringify(messages).matchAll(/started background job ([\w-]+)/g)].at(-1)[1], wait: true },
+})

@@ -9,9 +9,21 @@ const bounds = { cwd: tmpdir(), timeoutMs: 20_000, maxOutputBytes: 1000 }
 const node = (script) => [process.execPath, '-e', script]
 
 test('exec passes input and environment, and gives bytes and the status', async () => {
-  const script = 'process.stdin.pipe(process.stdout); console.error(process.env.ADDED, process.env.PATH); process.exitCode = 4'
-  const result = await childPrograms.exec(node(script), { ...bounds, stdin: 'é', env: { ADDED: 'yes', PATH: undefined } })
-  expect(result).toEqual({ exitCode: 4, stdout: Buffer.from('é'), stderr: 'yes undefined\n', timedOut: false, aborted: false, truncated: false })
+  const script =
+    'process.stdin.pipe(process.stdout); console.error(process.env.ADDED, process.env.PATH); process.exitCode = 4'
+  const result = await childPrograms.exec(node(script), {
+    ...bounds,
+    stdin: 'é',
+    env: { ADDED: 'yes', PATH: undefined },
+  })
+  expect(result).toEqual({
+    exitCode: 4,
+    stdout: Buffer.from('é'),
+    stderr: 'yes undefined\n',
+    timedOut: false,
+    aborted: false,
+    truncated: false,
+  })
 })
 
 test('a missing program rejects, and unread input does not', async () => {
@@ -28,7 +40,11 @@ test('past the limit exec keeps the head and shell the tail', async () => {
 
 test('a time-out ends grandchildren too, even if they ignore the request', async () => {
   const folder = scratch()
-  const result = await childPrograms.shell('trap "" TERM; (sleep 2; touch late) & wait', { ...bounds, cwd: folder.root, timeoutMs: 200 })
+  const result = await childPrograms.shell('trap "" TERM; (sleep 2; touch late) & wait', {
+    ...bounds,
+    cwd: folder.root,
+    timeoutMs: 200,
+  })
   expect(result).toMatchObject({ timedOut: true, aborted: false, exitCode: null })
   await setTimeout(2000)
   expect(existsSync(folder.path('late'))).toBe(false)
@@ -44,5 +60,9 @@ test('an abort stops the program, or keeps it from starting', async () => {
 })
 
 test('a grandchild that holds the pipe open does not hold up the result', async () => {
-  expect(await childPrograms.shell('sleep 100 & echo done; exit 3', bounds)).toMatchObject({ exitCode: 3, stdout: 'done\n', timedOut: false })
+  expect(await childPrograms.shell('sleep 100 & echo done; exit 3', bounds)).toMatchObject({
+    exitCode: 3,
+    stdout: 'done\n',
+    timedOut: false,
+  })
 })

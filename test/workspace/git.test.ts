@@ -10,18 +10,34 @@ afterEach(() => vi.unstubAllEnvs())
 
 test('no configured program runs, in a submodule either, and nothing under .git is written', async () => {
   const marker = scratch().path('ran')
-  const files = { ...PADDING, 'a.js': '1', 'b.js': '1', '.gitattributes': 'a.js filter=one diff=one\nb.js filter=Two.x\n' }
+  const files = {
+    ...PADDING,
+    'a.js': '1',
+    'b.js': '1',
+    '.gitattributes': 'a.js filter=one diff=one\nb.js filter=Two.x\n',
+  }
   const project = repository(files)
   project.git('submodule', 'add', repository(files).root, 'sub')
   project.commit()
   for (const folder of [folderAt(project.path('sub')), project]) {
-    for (const key of ['core.fsmonitor', 'core.pager', 'filter.one.clean', 'filter.Two.x.process', 'diff.one.textconv', 'diff.external']) {
+    for (const key of [
+      'core.fsmonitor',
+      'core.pager',
+      'filter.one.clean',
+      'filter.Two.x.process',
+      'diff.one.textconv',
+      'diff.external',
+    ]) {
       folder.git('config', key, `touch '${marker}'; false`)
     }
     folder.git('config', 'filter.one.required', 'true')
     for (const name of ['a.js', 'b.js']) utimesSync(folder.path(name), 1, 1)
   }
-  const state = () => readdirSync(project.path('.git'), { recursive: true }).map((path) => [path, statSync(project.path(`.git/${path}`)).mtimeMs])
+  const state = () =>
+    readdirSync(project.path('.git'), { recursive: true }).map((path) => [
+      path,
+      statSync(project.path(`.git/${path}`)).mtimeMs,
+    ])
   const before = state()
 
   expect(hashOf(await project.snapshot(), 'sub/a.js')).toBeDefined()
@@ -35,7 +51,9 @@ test('no configured program runs, in a submodule either, and nothing under .git 
 test('a filter whose name cannot be overridden is refused', async () => {
   const project = repository({ a: '1' })
   project.git('config', 'filter.a=b.clean', 'cat')
-  await expect(git(childPrograms, ['ls-files', '-m'], { cwd: project.root })).rejects.toMatchObject({ code: 'policy-denied' })
+  await expect(git(childPrograms, ['ls-files', '-m'], { cwd: project.root })).rejects.toMatchObject({
+    code: 'policy-denied',
+  })
 })
 
 test('a partial clone fetches nothing, and still gives the blobs that it has', async () => {
@@ -61,5 +79,7 @@ test('a git that hangs is ended', async () => {
   const project = repository()
   execFileSync('mkfifo', [project.path('pipe')])
   project.git('config', 'include.path', project.path('pipe'))
-  await expect(git(childPrograms, ['ls-files'], { cwd: project.root, timeoutMs: 200 })).rejects.toMatchObject({ code: 'verification-timeout' })
+  await expect(git(childPrograms, ['ls-files'], { cwd: project.root, timeoutMs: 200 })).rejects.toMatchObject({
+    code: 'verification-timeout',
+  })
 })

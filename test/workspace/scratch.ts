@@ -9,13 +9,19 @@ import { takeSnapshot } from '../../src/workspace/snapshot.ts'
 process.env.GIT_CONFIG_GLOBAL = devNull
 process.env.GIT_CONFIG_NOSYSTEM = '1'
 
-const SETTINGS = ['user.name=T', 'user.email=t@h.test', 'protocol.file.allow=always', 'init.defaultBranch=main'].flatMap((setting) => ['-c', setting])
+const SETTINGS = [
+  'user.name=T',
+  'user.email=t@h.test',
+  'protocol.file.allow=always',
+  'init.defaultBranch=main',
+].flatMap((setting) => ['-c', setting])
 
 export function folderAt(root) {
   const folder = {
     root,
     path: (path) => join(root, path),
-    git: (...args) => execFileSync('git', [...SETTINGS, ...args], { cwd: root, encoding: 'utf8', stdio: 'pipe' }).trim(),
+    git: (...args) =>
+      execFileSync('git', [...SETTINGS, ...args], { cwd: root, encoding: 'utf8', stdio: 'pipe' }).trim(),
     write(files) {
       for (const [path, text] of Object.entries(files)) {
         mkdirSync(dirname(join(root, path)), { recursive: true })
@@ -49,12 +55,22 @@ export function scratch(files = {}) {
   return folderAt(root).write(files)
 }
 
-export const repository = (files = {}, ...options) => scratch(files).init(...options).commit()
+export const repository = (files = {}, ...options) =>
+  scratch(files)
+    .init(...options)
+    .commit()
 
 /** Enough files that git, not a full read, says what changed. */
 export const PADDING = Object.fromEntries(Array.from({ length: 510 }, (_, n) => [`pad/${n}`, '']))
 
 export function countingPrograms() {
   const started = []
-  return { started, ...childPrograms, exec: (argv, options) => { started.push(argv); return childPrograms.exec(argv, options) } }
+  return {
+    started,
+    ...childPrograms,
+    exec: (argv, options) => {
+      started.push(argv)
+      return childPrograms.exec(argv, options)
+    },
+  }
 }

@@ -17,12 +17,26 @@ test('a snapshot comes back whole, from its parts in any order', async () => {
 test('version 1 stays readable, and its fingerprints stay comparable', async () => {
   const listing = 'H 100644 e69de29bb2d1d6434b8b29ae775ad8c2e48c5391 0\ta.js\0'
   const key = createHash('sha256').update(listing).digest('hex')
-  const manifest = { version: 1, fingerprint: key, git: false, algorithm: 'sha1', prefix: '', walked: true, nested: [], index: [], overlay: [key] }
-  expect(await decodeSnapshot([gzipSync(JSON.stringify(manifest)), gzipSync(listing)])).toEqual(await scratch({ 'a.js': '' }).snapshot())
+  const manifest = {
+    version: 1,
+    fingerprint: key,
+    git: false,
+    algorithm: 'sha1',
+    prefix: '',
+    walked: true,
+    nested: [],
+    index: [],
+    overlay: [key],
+  }
+  expect(await decodeSnapshot([gzipSync(JSON.stringify(manifest)), gzipSync(listing)])).toEqual(
+    await scratch({ 'a.js': '' }).snapshot(),
+  )
 })
 
 test('after a commit to 50,000 files, only the manifest and one stretch are new', async () => {
-  const records = Array.from({ length: 50_000 }, (_, n) => recordOf(`f${100_000 + n}`, `100644 ${createHash('sha1').update(`${n}`).digest('hex')}`))
+  const records = Array.from({ length: 50_000 }, (_, n) =>
+    recordOf(`f${100_000 + n}`, `100644 ${createHash('sha1').update(`${n}`).digest('hex')}`),
+  )
   const snapshot = await sample()
   const keys = (list) => new Set(encodeSnapshot({ ...snapshot, index: list.join('') }).map(({ key }) => key))
   expect(keys(records).size).toBeGreaterThan(5)
@@ -32,7 +46,14 @@ test('after a commit to 50,000 files, only the manifest and one stretch are new'
 test('damage and other versions are loud', async () => {
   const [manifest, ...rest] = await bytesOf(await sample())
   const altered = (fields) => [gzipSync(JSON.stringify({ ...JSON.parse(gunzipSync(manifest)), ...fields })), ...rest]
-  for (const parts of [[], rest, [manifest], [manifest.subarray(0, 30), ...rest], altered({ overlay: [] }), altered({ git: 1 })]) {
+  for (const parts of [
+    [],
+    rest,
+    [manifest],
+    [manifest.subarray(0, 30), ...rest],
+    altered({ overlay: [] }),
+    altered({ git: 1 }),
+  ]) {
     await expect(decodeSnapshot(parts)).rejects.toMatchObject({ code: 'storage-error' })
   }
   await expect(decodeSnapshot(altered({ version: 2 }))).rejects.toMatchObject({ code: 'schema-version-unsupported' })

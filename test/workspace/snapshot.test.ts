@@ -7,9 +7,13 @@ import { changedFiles, hashOf, isInGit, listFiles, readBlobs, takeSnapshot } fro
 import { countingPrograms, folderAt, PADDING, repository, scratch } from './scratch.ts'
 
 const pathsIn = (snapshot) => [...listFiles(snapshot)].map(({ path }) => path).filter((path) => !path.includes('pad/'))
-const changed = async (folder, baseline) => changedFiles(baseline, await folder.snapshot(baseline)).map(({ path }) => path)
+const changed = async (folder, baseline) =>
+  changedFiles(baseline, await folder.snapshot(baseline)).map(({ path }) => path)
 
-describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, padding) => {
+describe.each([
+  ['small', {}],
+  ['large', PADDING],
+])('a %s repository', (size, padding) => {
   const project = (files = {}, ...options) => repository({ ...padding, 'a.js': 'one\n', ...files }, ...options)
 
   test.each(['sha1', 'sha256'])('with %s ids, only content counts', async (format) => {
@@ -19,8 +23,16 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
     const edited = await folder.write({ 'a.js': 'two\n', 'new.js': '' }).fingerprint()
     expect(edited).not.toBe(baseline.fingerprint)
     for (const step of [
-      () => folder.write({ 'x.tmp': '' }), () => utimesSync(folder.path('a.js'), 5, 5), () => { folder.git('stash', '-u'); folder.git('stash', 'pop') },
-      () => folder.git('add', '-N', '.'), () => folder.git('add', '-A'), () => folder.commit(), () => folder.git('pack-refs', '--all'),
+      () => folder.write({ 'x.tmp': '' }),
+      () => utimesSync(folder.path('a.js'), 5, 5),
+      () => {
+        folder.git('stash', '-u')
+        folder.git('stash', 'pop')
+      },
+      () => folder.git('add', '-N', '.'),
+      () => folder.git('add', '-A'),
+      () => folder.commit(),
+      () => folder.git('pack-refs', '--all'),
     ]) {
       step()
       expect([await folder.fingerprint(), await folder.fingerprint(baseline)]).toEqual([edited, edited])
@@ -30,10 +42,12 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
     expect(await folder.fingerprint(baseline)).toBe(baseline.fingerprint)
   })
 
-  test('a runner\'s settings count even where git ignores them', async () => {
+  test("a runner's settings count even where git ignores them", async () => {
     const folder = project({ '.gitignore': '*.ini\nconftest.py\n' })
     const baseline = await folder.snapshot()
-    expect(await changed(folder.write({ 'pytest.ini': '', 'other.ini': '', 'tests/conftest.py': '' }), baseline)).toEqual(['pytest.ini', 'tests/conftest.py'])
+    expect(
+      await changed(folder.write({ 'pytest.ini': '', 'other.ini': '', 'tests/conftest.py': '' }), baseline),
+    ).toEqual(['pytest.ini', 'tests/conftest.py'])
   })
 
   test.each(['--assume-unchanged', '--skip-worktree'])('%s hides no edit or deletion', async (flag) => {
@@ -50,7 +64,13 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
     const folder = project()
     utimesSync(folder.path('a.js'), 1000, 1000)
     folder.commit()
-    const settings = { trustctime: 'false', checkStat: 'minimal', ignoreStat: 'true', untrackedCache: 'true', worktree: scratch({ 'a.js': 'one\n' }).root }
+    const settings = {
+      trustctime: 'false',
+      checkStat: 'minimal',
+      ignoreStat: 'true',
+      untrackedCache: 'true',
+      worktree: scratch({ 'a.js': 'one\n' }).root,
+    }
     for (const [key, value] of Object.entries(settings)) folder.git('config', `core.${key}`, value)
     // Git compares change times in whole seconds, and a snapshot remembers only files older than two.
     await setTimeout(size === 'large' ? 1100 : 2100)
@@ -82,7 +102,7 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
   })
 
   test('submodules and nested repositories count by content', async () => {
-    const folder = project({ 'sub.txt': '', 'sub0': '', 'was-file': '' })
+    const folder = project({ 'sub.txt': '', sub0: '', 'was-file': '' })
     folder.git('submodule', 'add', project({ '.gitignore': '*.tmp' }).root, 'sub')
     folder.commit().write({ 'inner/x.js': '' })
     const [sub, inner] = [folderAt(folder.path('sub')), folderAt(folder.path('inner')).init()]
@@ -139,20 +159,50 @@ describe.each([['small', {}], ['large', PADDING]])('a %s repository', (size, pad
     folder.write({ 'packages/lib/y.js': '2', 'packages/app/z.js': '' })
     const now = await app.snapshot(baseline)
     expect(changedFiles(baseline, now)).toStrictEqual([
-      { path: '../lib/y.js', before: hashOf(baseline, '../lib/y.js'), after: folder.git('hash-object', 'packages/lib/y.js'), tracked: true },
+      {
+        path: '../lib/y.js',
+        before: hashOf(baseline, '../lib/y.js'),
+        after: folder.git('hash-object', 'packages/lib/y.js'),
+        tracked: true,
+      },
       { path: 'z.js', after: hashOf(now, 'x.js'), tracked: false },
     ])
   })
 })
 
 const ARTEFACTS = [
-  'junit.xml', 'report.xml', 'reports/junit.xml', '.coverage', 'coverage/lcov.info', 'coverage/src/x.ts.html', 'coverage/sorter.js', 'coverage/tmp/coverage-1.json',
-  'node_modules/x/index.js', 'src/__pycache__/x.pyc', '.pytest_cache/v/cache', 'crate/target/debug/x', 'crate/junit.xml', '.venv/pyvenv.cfg', '.venv/lib/x.py',
-  'build-debug/CMakeCache.txt', 'test-results/.last-run.json',
+  'junit.xml',
+  'report.xml',
+  'reports/junit.xml',
+  '.coverage',
+  'coverage/lcov.info',
+  'coverage/src/x.ts.html',
+  'coverage/sorter.js',
+  'coverage/tmp/coverage-1.json',
+  'node_modules/x/index.js',
+  'src/__pycache__/x.pyc',
+  '.pytest_cache/v/cache',
+  'crate/target/debug/x',
+  'crate/junit.xml',
+  '.venv/pyvenv.cfg',
+  '.venv/lib/x.py',
+  'build-debug/CMakeCache.txt',
+  'test-results/.last-run.json',
 ]
 const SOURCES = [
-  'build/config.js', 'coverage/tool.py', 'crate/Cargo.toml', 'crate/src/target/mod.rs', 'env/settings.py', 'src/build/x.ts', 'src/coverage/page.html',
-  'src/coverage/x.ts', 'src/dist/x.ts', 'src/junit.ts', 'target/x.c', 'test/fixtures/junit.xml', 'test/fixtures/x.log',
+  'build/config.js',
+  'coverage/tool.py',
+  'crate/Cargo.toml',
+  'crate/src/target/mod.rs',
+  'env/settings.py',
+  'src/build/x.ts',
+  'src/coverage/page.html',
+  'src/coverage/x.ts',
+  'src/dist/x.ts',
+  'src/junit.ts',
+  'target/x.c',
+  'test/fixtures/junit.xml',
+  'test/fixtures/x.log',
 ]
 const empty = (paths) => Object.fromEntries(paths.map((path) => [path, '']))
 
@@ -179,9 +229,16 @@ test('git init during a task changes nothing', async () => {
 })
 
 test('a folder that its repository ignores, or tracks nothing in, is a folder without git', async () => {
-  const folder = repository({ '.gitignore': 'ignored/' }).write({ 'ignored/a.js': '', 'ignored/b.js': '', 'loose/a.js': '' })
+  const folder = repository({ '.gitignore': 'ignored/' }).write({
+    'ignored/a.js': '',
+    'ignored/b.js': '',
+    'loose/a.js': '',
+  })
   folder.git('add', '-f', 'ignored/a.js')
-  for (const [name, paths] of [['ignored', ['a.js', 'b.js']], ['loose', ['a.js']]]) {
+  for (const [name, paths] of [
+    ['ignored', ['a.js', 'b.js']],
+    ['loose', ['a.js']],
+  ]) {
     const snapshot = await folderAt(folder.path(name)).snapshot()
     expect([snapshot.git, pathsIn(snapshot)]).toEqual([false, paths])
   }
@@ -189,7 +246,9 @@ test('a folder that its repository ignores, or tracks nothing in, is a folder wi
 
 test('an excluded folder stays out, even when tracked, unless it holds the workspace', async () => {
   const folder = repository({ 'a.js': '', 'home/old': '', 'home2/x': '' }).write({ 'home/new': '' })
-  expect(pathsIn(await folder.snapshot(undefined, { exclude: [folder.path('home'), folder.root, folder.path('..')] }))).toEqual(['a.js', 'home2/x'])
+  expect(
+    pathsIn(await folder.snapshot(undefined, { exclude: [folder.path('home'), folder.root, folder.path('..')] })),
+  ).toEqual(['a.js', 'home2/x'])
 })
 
 test('old text comes from git', async () => {
@@ -198,7 +257,10 @@ test('old text comes from git', async () => {
   const paths = ['c.js', 'a.js', 'b.js']
   expect(paths.map((path) => isInGit(snapshot, path))).toEqual([false, true, true])
   const ids = paths.map((path) => hashOf(snapshot, path))
-  expect([...await readBlobs(folder.root, programs, [...ids, 'HEAD:a.js'])]).toEqual([[ids[1], 'één\n'], [ids[2], '']])
+  expect([...(await readBlobs(folder.root, programs, [...ids, 'HEAD:a.js']))]).toEqual([
+    [ids[1], 'één\n'],
+    [ids[2], ''],
+  ])
   expect((await readBlobs(scratch().root, programs, ids)).size).toBe(0)
 })
 
@@ -207,7 +269,9 @@ test('a small repository takes one process, and none is needed', async () => {
   const counting = countingPrograms()
   const { fingerprint } = await folder.snapshot(undefined, { programs: counting })
   expect(counting.started).toHaveLength(1)
-  expect(await folder.snapshot(undefined, { programs: { exec: () => Promise.reject(new Error('ENOENT')) } })).toMatchObject({ fingerprint, git: false })
+  expect(
+    await folder.snapshot(undefined, { programs: { exec: () => Promise.reject(new Error('ENOENT')) } }),
+  ).toMatchObject({ fingerprint, git: false })
 })
 
 test('trouble is a problem that names its cause', async () => {

@@ -20,14 +20,18 @@ export interface Attempt {
 }
 
 export const hasOption = ({ argv, reader }: Step, pattern: RegExp | undefined): boolean =>
-  reader !== undefined && argumentsOf(argv, reader).options.some(option => pattern?.test(option))
+  reader !== undefined && argumentsOf(argv, reader).options.some((option) => pattern?.test(option))
 
 export function attemptOf(line: Flow, targets: Flow[], fit: Fit, project: Project | undefined): Attempt {
-  const workers = targets.flatMap(leavesOf).filter(step => !isHousekeeping(step) && !onlyPassesOn(step) && !/^(?:false|:)$/.test(step.argv[0] ?? ''))
-  const thresholds = new Set(workers.filter(step => {
-    const { option, setting, files = [] } = step.reader?.threshold ?? {}
-    if (!project || !setting) return hasOption(step, option)
-    return setting.test([...step.argv, ...files.map(file => readText(project, join(step.cwd, file)))].join('\n'))
-  }))
+  const workers = targets
+    .flatMap(leavesOf)
+    .filter((step) => !isHousekeeping(step) && !onlyPassesOn(step) && !/^(?:false|:)$/.test(step.argv[0] ?? ''))
+  const thresholds = new Set(
+    workers.filter((step) => {
+      const { option, setting, files = [] } = step.reader?.threshold ?? {}
+      if (!project || !setting) return hasOption(step, option)
+      return setting.test([...step.argv, ...files.map((file) => readText(project, join(step.cwd, file)))].join('\n'))
+    }),
+  )
   return { line, targets, fit, workers, thresholds, alone: !project }
 }

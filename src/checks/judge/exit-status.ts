@@ -25,15 +25,18 @@ export interface Ending {
   complaints: ReadonlySet<string> | undefined
 }
 
-const COMPLAINT = /^(?:\S*sh: (?:(?:line )?\d+: )?)?(cd|pushd|popd|source|\.|cat|head|tail|tee|wc|mkdir|rm|touch|sleep|export): |^\S*sh: .*: (?:No such file|Permission denied|Is a dir|Read-only)/
+const COMPLAINT =
+  /^(?:\S*sh: (?:(?:line )?\d+: )?)?(cd|pushd|popd|source|\.|cat|head|tail|tee|wc|mkdir|rm|touch|sleep|export): |^\S*sh: .*: (?:No such file|Permission denied|Is a dir|Read-only)/
 
 /** A redirect that failed is named `>`. */
-export const complaintsIn = (lines: readonly string[]): Set<string> => new Set(captures(lines, COMPLAINT).map(name => name || '>'))
+export const complaintsIn = (lines: readonly string[]): Set<string> =>
+  new Set(captures(lines, COMPLAINT).map((name) => name || '>'))
 
 function mayFailGiven({ complaints }: Ending): (step: Step) => boolean {
-  return step => {
+  return (step) => {
     // Writing to a pipe fails silently once its reader has gone.
-    if (!isReliable(step) || step.out.kind === 'pipe' || complaints?.has(programOf(step)) || complaints?.has('>')) return true
+    if (!isReliable(step) || step.out.kind === 'pipe' || complaints?.has(programOf(step)) || complaints?.has('>'))
+      return true
     const unheard = !complaints || step.err.kind !== 'shown'
     return unheard && /^(?:cat|mkdir|rm|touch|source|\.)$/.test(programOf(step))
   }
@@ -41,59 +44,87 @@ function mayFailGiven({ complaints }: Ending): (step: Step) => boolean {
 
 function conclude(worlds: World[], needed: number): Standing['result'] {
   if (worlds.length === 0) return 'masked'
-  if (worlds.every(world => world.failed)) return 'failed'
-  if (worlds.every(world => !world.failed && world.passed >= needed)) return 'passed'
-  return worlds.every(world => !world.failed && world.passed === 0) ? 'not-run' : 'masked'
+  if (worlds.every((world) => world.failed)) return 'failed'
+  if (worlds.every((world) => !world.failed && world.passed >= needed)) return 'passed'
+  return worlds.every((world) => !world.failed && world.passed === 0) ? 'not-run' : 'masked'
 }
 
 /** The number that `echo "exit: $?"` printed, if exactly one line can be its. */
 function printedBy(step: Step, steps: readonly Step[], lines: readonly string[]): number | undefined {
   const [before = '', , after = '', ...more] = step.argv.slice(1).join(' ').split(STATUS_MARK)
-  if (more.length > 0 || !isKnown(before + after) || before.startsWith('-e') || before.startsWith('-n')) return undefined
+  if (more.length > 0 || !isKnown(before + after) || before.startsWith('-e') || before.startsWith('-n'))
+    return undefined
   // A bare number could be anyone's, unless it is the last word.
   const candidates = before + after !== '' ? lines : steps.at(-1) === step ? lines.filter(Boolean).slice(-1) : []
-  const numbers = candidates.filter(line => line.startsWith(before) && line.endsWith(after.trimEnd()))
-    .map(line => line.slice(before.length, line.length - after.trimEnd().length)).filter(text => /^\d{1,3}$/.test(text))
+  const numbers = candidates
+    .filter((line) => line.startsWith(before) && line.endsWith(after.trimEnd()))
+    .map((line) => line.slice(before.length, line.length - after.trimEnd().length))
+    .filter((text) => /^\d{1,3}$/.test(text))
   return numbers.length === 1 ? Number(numbers[0]) : undefined
 }
 
 export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): Standing {
   const { exitCode, lines } = ending
   const question = { targets: new Set(parts), mayFail: mayFailGiven(ending) }
-  const possible = (watch?: Step): World[] => worldsOf(line, { ...question, watch }).filter(({ status }) => exitCode === null || (status === 'zero') === (exitCode === 0))
+  const possible = (watch?: Step): World[] =>
+    worldsOf(line, { ...question, watch }).filter(
+      ({ status }) => exitCode === null || (status === 'zero') === (exitCode === 0),
+    )
   const worlds = possible()
   const result = conclude(worlds, parts.length)
   if (result === 'passed' && exitCode !== null) return { result, code: 0 }
-  if (result === 'failed' && exitCode !== null) return { result, code: worlds.every(({ status }) => status === 'own') ? exitCode : undefined }
+  if (result === 'failed' && exitCode !== null)
+    return { result, code: worlds.every(({ status }) => status === 'own') ? exitCode : undefined }
   if (result === 'not-run') return { result }
 
   const steps = leavesOf(line)
-  for (const echo of steps.filter(step => programOf(step) === 'echo' && step.out.kind === 'shown').slice(-6)) {
+  for (const echo of steps.filter((step) => programOf(step) === 'echo' && step.out.kind === 'shown').slice(-6)) {
     const text = echo.argv.slice(1).join(' ').trim()
     const source = STATUS_MARK.exec(text)?.[1]
     const code = lines && source && !ending.forgeable ? printedBy(echo, steps, lines) : undefined
     // Words that are there could be anyone's. Words that are missing, as in `|| echo FAILED`, were not echoed.
-    const missing = isKnown(text) && /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) && lines?.every(each => !each.includes(text))
+    const missing =
+      isKnown(text) &&
+      /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) &&
+      lines?.every((each) => !each.includes(text))
     if (code === undefined && !missing) continue
-    const statusIn = ({ seen }: World) => (source === 'last' || source === 'first' ? seen?.[source] : source && seen?.saved?.by === source ? seen.saved.status : undefined)
-    const agreeing = possible(echo).filter(world => (missing ? !world.seen : world.seen && (!statusIn(world) || (statusIn(world) === 'zero') === (code === 0))))
+    const statusIn = ({ seen }: World) =>
+      source === 'last' || source === 'first'
+        ? seen?.[source]
+        : source && seen?.saved?.by === source
+          ? seen.saved.status
+          : undefined
+    const agreeing = possible(echo).filter((world) =>
+      missing ? !world.seen : world.seen && (!statusIn(world) || (statusIn(world) === 'zero') === (code === 0)),
+    )
     const told = conclude(agreeing, parts.length)
-    if (told === 'passed' || told === 'failed') return { result: told, printed: true, code: told === 'passed' ? 0 : agreeing.every(world => statusIn(world) === 'own') ? code : undefined }
+    if (told === 'passed' || told === 'failed')
+      return {
+        result: told,
+        printed: true,
+        code: told === 'passed' ? 0 : agreeing.every((world) => statusIn(world) === 'own') ? code : undefined,
+      }
   }
-  return { result: 'masked', noneFailed: worlds.length > 0 && !worlds.some(world => world.failed) }
+  return { result: 'masked', noneFailed: worlds.length > 0 && !worlds.some((world) => world.failed) }
 }
 
 /** Whether `step` runs only once all of `earlier` have succeeded. */
 export function followsSuccessOf(line: Flow, step: Step, earlier: readonly Step[]): boolean {
-  return worldsOf(line, { targets: new Set(earlier), watch: step, mayFail: () => true }).every(world => !world.seen || (!world.failed && world.passed >= earlier.length))
+  return worldsOf(line, { targets: new Set(earlier), watch: step, mayFail: () => true }).every(
+    (world) => !world.seen || (!world.failed && world.passed >= earlier.length),
+  )
 }
 
 /** Whether `later` runs only once `step` has. */
 export function runsBefore(line: Flow, step: Step, later: Step): boolean {
-  return worldsOf(line, { targets: new Set([step]), watch: later, mayFail: each => !isReliable(each) }).every(world => !world.seen || world.failed || world.passed > 0)
+  return worldsOf(line, { targets: new Set([step]), watch: later, mayFail: (each) => !isReliable(each) }).every(
+    (world) => !world.seen || world.failed || world.passed > 0,
+  )
 }
 
 /** Whether `step` is left out once the targets have succeeded, as in `check > log || tail log`. */
-export function onlyAfterFailure({ line, targets }: { line: Flow, targets: readonly Flow[] }, step: Step): boolean {
-  return worldsOf(line, { targets: new Set(targets), watch: step, mayFail: each => !isReliable(each) }).every(world => !world.seen || world.failed || world.passed === 0)
+export function onlyAfterFailure({ line, targets }: { line: Flow; targets: readonly Flow[] }, step: Step): boolean {
+  return worldsOf(line, { targets: new Set(targets), watch: step, mayFail: (each) => !isReliable(each) }).every(
+    (world) => !world.seen || world.failed || world.passed === 0,
+  )
 }

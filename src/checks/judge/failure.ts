@@ -21,13 +21,25 @@ function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | u
   const loose = trust === 'passed' && concluded ? undefined : report.broke
   if (failing.length === 0 && !loose && (failures.length === 0 || (concluded && trust !== 'failed'))) return undefined
 
-  const counts = countsOf([{ ...report, summaries: closing.some(isFailing) || failing.length === 0 ? summaries : failing }])
+  const counts = countsOf([
+    { ...report, summaries: closing.some(isFailing) || failing.length === 0 ? summaries : failing },
+  ])
   const total = counts.failed ?? counts.errors ?? 0
-  const broke = failing.find(summary => summary.broke)?.broke ?? (total > 0 && /^(?:a suite|tests) failed$/.test(loose ?? '') ? undefined : loose)
-  const what = reader.kind === 'diagnostics' ? `${reader.name} reports ${total > 0 ? plural(total, 'error') : 'errors'}`
-    : total > 0 ? describeCounts(counts, failures) : `tests failed${listNames(failures)}`
+  const broke =
+    failing.find((summary) => summary.broke)?.broke ??
+    (total > 0 && /^(?:a suite|tests) failed$/.test(loose ?? '') ? undefined : loose)
+  const what =
+    reader.kind === 'diagnostics'
+      ? `${reader.name} reports ${total > 0 ? plural(total, 'error') : 'errors'}`
+      : total > 0
+        ? describeCounts(counts, failures)
+        : `tests failed${listNames(failures)}`
   return {
-    reason: !broke ? what : total > 0 ? `${what}, and ${broke}` : broke + (reader.kind === 'tests' ? listNames(failures) : ''),
+    reason: !broke
+      ? what
+      : total > 0
+        ? `${what}, and ${broke}`
+        : broke + (reader.kind === 'tests' ? listNames(failures) : ''),
     inTests: total > 0 || !/threshold|too many/.test(broke ?? ''),
     onlyCounts: total > 0 && !broke && concluded,
   }
@@ -35,6 +47,6 @@ function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | u
 
 /** The failure that a check's tools visibly report. */
 export function visibleFailure(reports: readonly Report[], trust: Trust, imitated: boolean): Failure | undefined {
-  const [first, ...more] = reports.flatMap(report => failureIn(report, trust, imitated) ?? [])
+  const [first, ...more] = reports.flatMap((report) => failureIn(report, trust, imitated) ?? [])
   return first && { ...first, onlyCounts: first.onlyCounts && more.length === 0 }
 }

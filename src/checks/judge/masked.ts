@@ -13,7 +13,11 @@ const coversPackages = ({ members, argv }: Step): boolean => members !== undefin
 function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boolean {
   if (step.reader || coversPackages(step)) return true
   if (step.task) return alone && step.task !== 'script'
-  return /^(?:c8|nyc)$/.test(programOf(step)) || (reader.name === 'node:test' && /^(?:node|tsx)$/.test(programOf(step))) || (reader.name === 'unittest' && programOf(step) === 'python')
+  return (
+    /^(?:c8|nyc)$/.test(programOf(step)) ||
+    (reader.name === 'node:test' && /^(?:node|tsx)$/.test(programOf(step))) ||
+    (reader.name === 'unittest' && programOf(step) === 'python')
+  )
 }
 
 function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): string | undefined {
@@ -25,44 +29,71 @@ function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunO
   // Such reports leave out errors between tests.
   if (report.foreignFormat && !reader.fullReporters) return 'its reporter does not show every kind of failure'
   if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return 'the log may be an old one'
-  const manyRuns = report.foreignFormat || worker.doubt !== undefined || attempt.workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+  const manyRuns =
+    report.foreignFormat ||
+    worker.doubt !== undefined ||
+    attempt.workers.length > 1 ||
+    coversPackages(worker) ||
+    closingSummaries(report).length > 1
   const showsTests = !hasOption(worker, reader.options.mayRunNone) || report.summaries.some(({ passed }) => passed)
   const several = manyRuns || (piecewise && !(report.repeatsFailure && worker.reader && showsTests))
-  if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target')) return 'its errors are not shown'
+  if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target'))
+    return 'its errors are not shown'
   if (piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
   const { reported, met, missed, sign } = reader.threshold ?? {}
-  const mayHaveThreshold = attempt.thresholds.has(worker) || (attempt.alone && lines.some(line => sign?.test(line)))
-  const threshold = mayHaveThreshold && !lines.some(line => met?.test(line))
-  if (threshold && (reported === 'never' || !bothStreams)) return 'its output does not show whether it met its threshold'
+  const mayHaveThreshold = attempt.thresholds.has(worker) || (attempt.alone && lines.some((line) => sign?.test(line)))
+  const threshold = mayHaveThreshold && !lines.some((line) => met?.test(line))
+  if (threshold && (reported === 'never' || !bothStreams))
+    return 'its output does not show whether it met its threshold'
   const omits = closingSummaries(report).at(-1)?.omits
   // Without the project, a threshold may be set in a file, and a script may go on after its runner.
   const startsLate = attempt.alone && reader.closingLines?.test(lines.find(Boolean) ?? '')
   const mayGoOn = attempt.alone && worker.task !== undefined && !worker.reader
-  const dropping = filters.find(filter => {
+  const dropping = filters.find((filter) => {
     if (filter.kind === 'rewrite' || (threshold && !(filter.kind === 'tail' && reported === 'last'))) return true
     if (startsLate || (mayGoOn && filter.kind === 'select')) return true
     if (omits && (filter.kind === 'select' || (filter.kind === 'tail' && omits === 'before'))) return true
-    if (filter.kind === 'select') return several || !reader.failureLines.concat(attempt.alone ? missed ?? [] : []).every(filter.keeps)
-    return filter.kind === 'head' ? several || filters.length > 1 || !reader.lastLine?.test(lines.findLast(Boolean) ?? '') : several
+    if (filter.kind === 'select')
+      return several || !reader.failureLines.concat(attempt.alone ? (missed ?? []) : []).every(filter.keeps)
+    return filter.kind === 'head'
+      ? several || filters.length > 1 || !reader.lastLine?.test(lines.findLast(Boolean) ?? '')
+      : several
   })
   return dropping && `${readable(dropping.by)} may have dropped a failure`
 }
 
 /** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
-export function whyNoPass(attempt: Attempt, reports: readonly Report[], { printer }: Company, output: RunOutput): string | undefined {
+export function whyNoPass(
+  attempt: Attempt,
+  reports: readonly Report[],
+  { printer }: Company,
+  output: RunOutput,
+): string | undefined {
   const { line, workers } = attempt
   if (output.outputUnseen) return 'its output was not seen'
-  const summed = reports.filter(report => closingSummaries(report).length >= (report.expected ?? 1))
+  const summed = reports.filter((report) => closingSummaries(report).length >= (report.expected ?? 1))
   const last = workers.at(-1)
-  if (!last || !summed.some(report => report.workers.includes(last))) {
-    return reports.length === 0 || last?.reader?.silent ? 'its output does not show the result' : 'its closing summary is not shown'
+  if (!last || !summed.some((report) => report.workers.includes(last))) {
+    return reports.length === 0 || last?.reader?.silent
+      ? 'its output does not show the result'
+      : 'its closing summary is not shown'
   }
   if (printer) return `${readable(programOf(printer))} could have printed the summary`
-  if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing))) return 'its output holds results that disagree'
-  const suspect = reports.find(report => report.suspect)?.suspect
+  if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing)))
+    return 'its output holds results that disagree'
+  const suspect = reports.find((report) => report.suspect)?.suspect
   if (suspect) return suspect
   if (reports.some(({ lines }) => taskFailed(lines))) return 'the task runner reports an error'
-  const unsummed = workers.filter(worker => !summed.some(report => report.workers.includes(worker) && (worker.reader || worker === last)))
-  if (unsummed.length > 0 && !followsSuccessOf(line, last, unsummed)) return `the result of ${readable(programOf(unsummed[0]!))} is not shown`
-  return summed.flatMap(report => report.workers.filter(worker => !unsummed.includes(worker)).map(worker => doubtAbout(worker, report, attempt, output))).find(Boolean)
+  const unsummed = workers.filter(
+    (worker) => !summed.some((report) => report.workers.includes(worker) && (worker.reader || worker === last)),
+  )
+  if (unsummed.length > 0 && !followsSuccessOf(line, last, unsummed))
+    return `the result of ${readable(programOf(unsummed[0]!))} is not shown`
+  return summed
+    .flatMap((report) =>
+      report.workers
+        .filter((worker) => !unsummed.includes(worker))
+        .map((worker) => doubtAbout(worker, report, attempt, output)),
+    )
+    .find(Boolean)
 }

@@ -33,28 +33,52 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const seen = !output.outputUnseen
   const streams = { stdout: linesOf(seen ? output.stdout : ''), stderr: linesOf(seen ? output.stderr : '') }
   const lines = streams.stderr.concat(streams.stdout)
-  const reports = reportsOf(attempt, streams, (worker, reader) => sightOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'))
-  const sights = reports.flatMap(report => report.workers.map(worker => ({ report, ...sightOf(attempt, worker, report.reader, output) })))
-  const company = companyOf(attempt, reports.map(({ reader }) => reader))
+  const reports = reportsOf(attempt, streams, (worker, reader) =>
+    sightOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'),
+  )
+  const sights = reports.flatMap((report) =>
+    report.workers.map((worker) => ({ report, ...sightOf(attempt, worker, report.reader, output) })),
+  )
+  const company = companyOf(
+    attempt,
+    reports.map(({ reader }) => reader),
+  )
   const imitated = company.imitations.length > 0
   const echoed = reportsOf(attempt, { stdout: company.imitations.flatMap(linesOf), stderr: [] }, () => true)
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
 
   const complaints = seen ? complaintsIn(lines) : undefined
-  const exitCode = output.textOnly && company.imitations.some(text => /exit/i.test(text)) ? null : output.exitCode
-  const ending = { exitCode, lines: seen && !output.truncated ? lines : undefined, forgeable: company.printer !== undefined, complaints }
+  const exitCode = output.textOnly && company.imitations.some((text) => /exit/i.test(text)) ? null : output.exitCode
+  const ending = {
+    exitCode,
+    lines: seen && !output.truncated ? lines : undefined,
+    forgeable: company.printer !== undefined,
+    complaints,
+  }
   const own = standingOf(line, targets, ending)
-  const testRunners = workers.filter(step => step.reader?.kind === 'tests')
+  const testRunners = workers.filter((step) => step.reader?.kind === 'tests')
   const runners = testRunners.length > 0 && own.result === 'passed' ? standingOf(line, testRunners, ending) : own
   const vouched = own.result === 'passed' && (runners.result === 'passed' || runners.noneFailed === true)
 
   const trust = own.result === 'failed' ? 'failed' : vouched && testRunners.length > 0 ? 'passed' : 'open'
   const contested = company.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
-  const surplus = sights.some(({ hidden, report }) => hidden || report.reader.piecewise || report.summaries.length > (report.expected ?? 1))
+  const surplus = sights.some(
+    ({ hidden, report }) => hidden || report.reader.piecewise || report.summaries.length > (report.expected ?? 1),
+  )
   return {
-    lines, reports, sights, company, own, runners, vouched, forged,
+    lines,
+    reports,
+    sights,
+    company,
+    own,
+    runners,
+    vouched,
+    forged,
     failure: contested && own.result !== 'failed' ? undefined : visibleFailure(reports, trust, imitated),
-    counts: forged || (company.printer && surplus && (company.rival || !reports.every(({ reader }) => reader.piecewise))) ? {} : countsOf(reports),
+    counts:
+      forged || (company.printer && surplus && (company.rival || !reports.every(({ reader }) => reader.piecewise)))
+        ? {}
+        : countsOf(reports),
     folderFailed: complaints !== undefined && (complaints.has('cd') || complaints.has('pushd')),
   }
 }

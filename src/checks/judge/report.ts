@@ -7,7 +7,10 @@ import type { Attempt } from './attempt.ts'
 import { readReporter, type ReporterReading } from './reporters.ts'
 import { byPackage } from './text.ts'
 
-export interface Lines { stdout: string[], stderr: string[] }
+export interface Lines {
+  stdout: string[]
+  stderr: string[]
+}
 
 /** What the output says about one of a check's tools. */
 export interface Report extends ReporterReading {
@@ -28,34 +31,54 @@ export function closingSummaries({ summaries, expected }: Report): Summary[] {
 }
 
 export function countsOf(reports: readonly Report[]): Counts {
-  const of = (kind: Reader['kind']): Counts => sumOf(reports.filter(({ reader }) => reader.kind === kind).flatMap(report => {
-    const closing = closingSummaries(report)
-    if (closing.length === 0 && report.idle) return kind === 'tests' ? { passed: 0, failed: 0, skipped: 0 } : { errors: 0, warnings: 0 }
-    return closing.length > 0 ? closing : report.summaries.slice(-1).filter(summary => kind === 'diagnostics' || summary.passed !== undefined)
-  }))
+  const of = (kind: Reader['kind']): Counts =>
+    sumOf(
+      reports
+        .filter(({ reader }) => reader.kind === kind)
+        .flatMap((report) => {
+          const closing = closingSummaries(report)
+          if (closing.length === 0 && report.idle)
+            return kind === 'tests' ? { passed: 0, failed: 0, skipped: 0 } : { errors: 0, warnings: 0 }
+          return closing.length > 0
+            ? closing
+            : report.summaries.slice(-1).filter((summary) => kind === 'diagnostics' || summary.passed !== undefined)
+        }),
+    )
   return { ...of('tests'), ...of('diagnostics') }
 }
 
 /** `isCut` tells whether the first lines of a summary may have been dropped. */
-export function reportsOf({ workers }: Attempt, { stdout, stderr }: Lines, isCut: (worker: Step, reader: Reader) => boolean): Report[] {
+export function reportsOf(
+  { workers }: Attempt,
+  { stdout, stderr }: Lines,
+  isCut: (worker: Step, reader: Reader) => boolean,
+): Report[] {
   const read = (reader: Reader, own: Step[], expected: number | undefined): Report => {
     const ordered = reader.summaryOn === 'stderr' ? stdout.concat('', stderr) : stderr.concat('', stdout)
     const lines = expected === undefined ? byPackage(ordered) : ordered
     const reading = readReporter(reader, own[0]!, lines)
     // Otherwise a fragment of a summary is a test's own output.
-    const keepsFragments = reader.kind === 'diagnostics' || own.some(step => isCut(step, reader))
-    const summaries = reading.summaries.filter((summary, at, all) => !summary.partial || !isFailing(summary) || (keepsFragments && (expected !== 1 || at === all.length - 1)))
+    const keepsFragments = reader.kind === 'diagnostics' || own.some((step) => isCut(step, reader))
+    const summaries = reading.summaries.filter(
+      (summary, at, all) =>
+        !summary.partial || !isFailing(summary) || (keepsFragments && (expected !== 1 || at === all.length - 1)),
+    )
     return { ...reading, summaries, reader, workers: own, expected, lines }
   }
-  const known = Map.groupBy(workers.filter(step => step.reader), step => step.reader!)
+  const known = Map.groupBy(
+    workers.filter((step) => step.reader),
+    (step) => step.reader!,
+  )
   const reports = [...known].map(([reader, own]) =>
     // A step that is in doubt here is in a script's loop.
-    read(reader, own, own.some(step => step.doubt) ? undefined : reader.piecewise && reader !== tap ? 1 : own.length))
+    read(reader, own, own.some((step) => step.doubt) ? undefined : reader.piecewise && reader !== tap ? 1 : own.length),
+  )
   const opaque = workers.filter(isOpaque)
   if (opaque.length === 0) return reports
 
   const text = `${stdout.join('\n')}\n${stderr.join('\n')}`
-  const found = READERS.filter(reader => !known.has(reader) && reader.clue?.test(text)).map(reader => read(reader, opaque, undefined))
+  const found = READERS.filter((reader) => !known.has(reader) && reader.clue?.test(text))
+    .map((reader) => read(reader, opaque, undefined))
     .filter(({ summaries, idle, unfinished }) => summaries.length > 0 || idle || unfinished)
   // node:test may print TAP, which must not count twice.
   const hasOwnFormat = [...reports, ...found].some(({ reader }) => reader.kind === 'tests' && reader !== tap)

@@ -11,14 +11,18 @@ export interface ReporterReading extends Reading {
   foreignFormat?: boolean
 }
 
-const TO_FILE = /^(?:-[oO]|--(?:out|output-?file\S*|reporter-options?|reporter-outfile|test-reporter-destination))=(?!stdout$)/i
-const CRASH = /^Node\.js v\d+\.\d+\.\d+$|^FATAL ERROR: .*heap|^(?:\S*sh: (?:line )?\d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Killed)(?:$| \(core dumped\)| {2})/
+const TO_FILE =
+  /^(?:-[oO]|--(?:out|output-?file\S*|reporter-options?|reporter-outfile|test-reporter-destination))=(?!stdout$)/i
+const CRASH =
+  /^Node\.js v\d+\.\d+\.\d+$|^FATAL ERROR: .*heap|^(?:\S*sh: (?:line )?\d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Killed)(?:$| \(core dumped\)| {2})/
 
 function junitSummaries(lines: readonly string[]): Summary[] {
-  const start = lines.findIndex(line => /^<(?:\?xml |testsuites?[ >])/.test(line))
-  const end = lines.findLastIndex(line => /^<\/testsuites?>$/.test(line))
+  const start = lines.findIndex((line) => /^<(?:\?xml |testsuites?[ >])/.test(line))
+  const end = lines.findLastIndex((line) => /^<\/testsuites?>$/.test(line))
   const { outcome, reason, ...counts } = assessJunit(start < 0 ? '' : lines.slice(start, end + 1).join('\n'))
-  return counts.passed === undefined ? [] : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? reason : undefined }]
+  return counts.passed === undefined
+    ? []
+    : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? reason : undefined }]
 }
 
 /** Adds what a coverage wrapper, the runtime or the shell says of a runner that has summed up. */
@@ -36,16 +40,30 @@ function withAftermath(reader: Reader, lines: readonly string[]): Reading {
 export function readReporter(reader: Reader, step: Step, lines: readonly string[]): ReporterReading {
   const usual = withAftermath(reader, lines)
   const options = step.reader ? argumentsOf(step.argv, reader).options : []
-  const chosen = options.find(option => reader.options.quiet?.test(option))
+  const chosen = options.find((option) => reader.options.quiet?.test(option))
   if (chosen === undefined) return usual
   const [name, format = ''] = chosen.split('=')
-  const alsoUsual = options.some(option => option.startsWith(`${name}=`) && !reader.options.quiet?.test(option))
+  const alsoUsual = options.some((option) => option.startsWith(`${name}=`) && !reader.options.quiet?.test(option))
   if (alsoUsual || reader.kind === 'diagnostics') return { ...usual, quiet: true }
 
-  const shown = options.some(option => TO_FILE.test(option)) || lines.some(line => /^\w+ report written to /.test(line)) ? '' : format
+  const shown =
+    options.some((option) => TO_FILE.test(option)) || lines.some((line) => /^\w+ report written to /.test(line))
+      ? ''
+      : format
   const asTap = /^tap(?:-flat)?$/.test(shown) ? tap.read(lines) : undefined
-  const summaries = asTap?.summaries ?? (/^[jx]unit$/.test(shown) ? junitSummaries(lines) : shown === 'json' ? reader.readJson?.(lines) : undefined)
-  if (summaries) return { broke: usual.broke, idle: usual.idle, suspect: usual.suspect, failures: [], ...asTap, summaries, foreignFormat: true }
+  const summaries =
+    asTap?.summaries ??
+    (/^[jx]unit$/.test(shown) ? junitSummaries(lines) : shown === 'json' ? reader.readJson?.(lines) : undefined)
+  if (summaries)
+    return {
+      broke: usual.broke,
+      idle: usual.idle,
+      suspect: usual.suspect,
+      failures: [],
+      ...asTap,
+      summaries,
+      foreignFormat: true,
+    }
   // The tool prints no green summary here, so one that is there is a test's.
   return { ...usual, summaries: usual.summaries.filter(({ failed, broke }) => failed || broke), quiet: true }
 }

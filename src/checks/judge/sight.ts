@@ -32,8 +32,13 @@ function effectiveFilters({ stream, filters }: View, output: RunOutput): Filter[
   const shown = output.textOnly ? output.stdout : output[stream ?? 'stdout']
   const count = filters.length > 0 ? lineCount(shown) : 0
   // Fewer lines came out than `head` or `tail` would let through, so they cut nothing.
-  const cutting = filters.findLastIndex(filter => !('lines' in filter) || filter.lines === undefined || count >= filter.lines)
-  return [...filters.slice(0, cutting + 1), ...output.truncated ? [{ by: 'the output limit', kind: 'tail', lines: undefined } as const] : []]
+  const cutting = filters.findLastIndex(
+    (filter) => !('lines' in filter) || filter.lines === undefined || count >= filter.lines,
+  )
+  return [
+    ...filters.slice(0, cutting + 1),
+    ...(output.truncated ? [{ by: 'the output limit', kind: 'tail', lines: undefined } as const] : []),
+  ]
 }
 
 export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefined, output: RunOutput): Sight {
@@ -43,7 +48,9 @@ export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefi
   return {
     hidden: Boolean(output.outputUnseen) || main.stream === undefined,
     filters: effectiveFilters(main, output),
-    bothStreams: other.stream !== undefined && (worker.out === worker.err || effectiveFilters(other, output).every(({ by }) => by === 'the output limit')),
+    bothStreams:
+      other.stream !== undefined &&
+      (worker.out === worker.err || effectiveFilters(other, output).every(({ by }) => by === 'the output limit')),
     viaFile: main.viaFile,
     carriers: main.carriers,
   }
@@ -52,15 +59,41 @@ export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefi
 export function companyOf({ line, targets, workers }: Attempt, readers: readonly Reader[]): Company {
   const steps = leavesOf(line)
   const own = new Set(targets.flatMap(stepsOf))
-  const carriers = new Set(workers.flatMap(worker => [worker.out, worker.err].flatMap(sink => viewOf(worker, sink, steps).carriers)))
-  const isHeard = (step: Step): boolean => viewOf(step, step.out, steps).stream !== undefined || (!isReadOnly(step) && viewOf(step, step.err, steps).stream !== undefined)
-  const isOtherTool = ({ reader }: Step): boolean => reader !== undefined && !readers.includes(reader) && readers.length > 0
-  const others = steps.filter(step => !own.has(step) && !carriers.has(step) && !onlyPassesOn(step) && !printsNoReport(step) && !isOtherTool(step) && isHeard(step))
-  const imitators = steps.filter(step => !own.has(step) && imitatesResult(step) && (isHeard(step) || step.out.kind !== 'file'))
+  const carriers = new Set(
+    workers.flatMap((worker) => [worker.out, worker.err].flatMap((sink) => viewOf(worker, sink, steps).carriers)),
+  )
+  const isHeard = (step: Step): boolean =>
+    viewOf(step, step.out, steps).stream !== undefined ||
+    (!isReadOnly(step) && viewOf(step, step.err, steps).stream !== undefined)
+  const isOtherTool = ({ reader }: Step): boolean =>
+    reader !== undefined && !readers.includes(reader) && readers.length > 0
+  const others = steps.filter(
+    (step) =>
+      !own.has(step) &&
+      !carriers.has(step) &&
+      !onlyPassesOn(step) &&
+      !printsNoReport(step) &&
+      !isOtherTool(step) &&
+      isHeard(step),
+  )
+  const imitators = steps.filter(
+    (step) => !own.has(step) && imitatesResult(step) && (isHeard(step) || step.out.kind !== 'file'),
+  )
   return {
     printer: others[0] ?? imitators[0],
-    rival: others.find(step => step.reader || (step.task && /test|spec/.test(step.argv.join(' ')))
-      || (/^(?:cat|tail|head)$/.test(programOf(step)) && step.argv.some(arg => /\.(?:log|out|txt|tap)$/.test(arg)))),
-    imitations: imitators.map(step => step.argv.slice(1).filter(arg => !/^-[neE]+$/.test(arg)).join(' ').replaceAll('\\n', '\n').replaceAll('\\t', '\t')),
+    rival: others.find(
+      (step) =>
+        step.reader ||
+        (step.task && /test|spec/.test(step.argv.join(' '))) ||
+        (/^(?:cat|tail|head)$/.test(programOf(step)) && step.argv.some((arg) => /\.(?:log|out|txt|tap)$/.test(arg))),
+    ),
+    imitations: imitators.map((step) =>
+      step.argv
+        .slice(1)
+        .filter((arg) => !/^-[neE]+$/.test(arg))
+        .join(' ')
+        .replaceAll('\\n', '\n')
+        .replaceAll('\\t', '\t'),
+    ),
   }
 }

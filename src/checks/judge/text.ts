@@ -11,7 +11,14 @@ function clean(line: string): string {
 }
 
 /** Lines as readers want them. */
-export const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/^\uFEFF/, '').replace(/\r{1,2}\n?/g, '\n').split('\n').map(clean))
+export const linesOf = (text: string): string[] =>
+  text === ''
+    ? []
+    : text
+        .replace(/^\uFEFF/, '')
+        .replace(/\r{1,2}\n?/g, '\n')
+        .split('\n')
+        .map(clean)
 
 /** Lines as `head` and `tail` count them. */
 export function lineCount(text: string): number {
@@ -22,7 +29,8 @@ export function lineCount(text: string): number {
 
 /** Puts the interleaved lines of each package together, without their prefix. */
 export function byPackage(lines: string[]): string[] {
-  if (!lines.some(line => PACKAGE_PREFIX.test(line))) return lines
-  return [...Map.groupBy(lines, line => PACKAGE_PREFIX.exec(line)?.[1] ?? '')]
-    .flatMap(([name, group]) => (name ? group.map(line => line.slice(name.length + 2)) : group))
+  if (!lines.some((line) => PACKAGE_PREFIX.test(line))) return lines
+  return [...Map.groupBy(lines, (line) => PACKAGE_PREFIX.exec(line)?.[1] ?? '')].flatMap(([name, group]) =>
+    name ? group.map((line) => line.slice(name.length + 2)) : group,
+  )
 }

@@ -4,23 +4,30 @@ import type { Attempt } from './attempt.ts'
 
 export type Trouble = Pick<RunAssessment, 'reason' | 'errorCode'>
 
-const NOT_INSTALLED = new RegExp([
-  /^\S*sh(?:: line \d+|: \d+)?: (\S+): (?:command )?not found$/,
-  /^(?:zsh(?::\d+)?|bundler|error): command not found: (\S+)$/,
-  /^(?:g?make(?:\[\d+\])?|env|timeout): (?:failed to run command )?['‘]?([^\s'’]+)['’]?: (?:No such file or directory|Command not found)$/,
-  /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/,
-  /^error: (?:no such (?:sub)?command: `(\S+)`|Failed to spawn: `(\S+)`)/,
-  /^'(\S+)' is not recognized as an internal|The term '(\S+)' is not recognized/,
-].map(({ source }) => source).join('|'))
-const NOT_DEFINED = new RegExp('^npm (?:error|ERR!) (?:[Mm]issing script|could not determine executable|npx canceled|(?:code )?ENOENT)|ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|RECURSIVE_EXEC_FIRST_FAIL.* not found)'
-  + '|^error:? (?:Command|Script not found) "|^g?make: \\*\\*\\* (?:No targets specified|No rule to make target [^,]*$)')
+const NOT_INSTALLED = new RegExp(
+  [
+    /^\S*sh(?:: line \d+|: \d+)?: (\S+): (?:command )?not found$/,
+    /^(?:zsh(?::\d+)?|bundler|error): command not found: (\S+)$/,
+    /^(?:g?make(?:\[\d+\])?|env|timeout): (?:failed to run command )?['‘]?([^\s'’]+)['’]?: (?:No such file or directory|Command not found)$/,
+    /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/,
+    /^error: (?:no such (?:sub)?command: `(\S+)`|Failed to spawn: `(\S+)`)/,
+    /^'(\S+)' is not recognized as an internal|The term '(\S+)' is not recognized/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+)
+const NOT_DEFINED = new RegExp(
+  '^npm (?:error|ERR!) (?:[Mm]issing script|could not determine executable|npx canceled|(?:code )?ENOENT)|ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|RECURSIVE_EXEC_FIRST_FAIL.* not found)' +
+    '|^error:? (?:Command|Script not found) "|^g?make: \\*\\*\\* (?:No targets specified|No rule to make target [^,]*$)',
+)
 /** A task runner says that what it ran failed. */
-const TASK_FAILED = /^npm (?:error|ERR!) |ELIFECYCLE|ERR_PNPM_|^error(?: Command failed with|: script ".*" exited with|: Recipe `.*` failed)|^g?make(?:\[\d+\])?: \*\*\* |^Failed: +\S+#/
+const TASK_FAILED =
+  /^npm (?:error|ERR!) |ELIFECYCLE|ERR_PNPM_|^error(?: Command failed with|: script ".*" exited with|: Recipe `.*` failed)|^g?make(?:\[\d+\])?: \*\*\* |^Failed: +\S+#/
 
-export const taskFailed = (lines: readonly string[]): boolean => lines.some(line => TASK_FAILED.test(line))
+export const taskFailed = (lines: readonly string[]): boolean => lines.some((line) => TASK_FAILED.test(line))
 
 export const hasTimeLimit = ({ line, workers }: Attempt): boolean =>
-  stepsOf(line).some(step => step.timeLimit && stepsOf(step).some(inner => workers.includes(inner)))
+  stepsOf(line).some((step) => step.timeLimit && stepsOf(step).some((inner) => workers.includes(inner)))
 
 export function interruption({ timedOut, aborted, exitCode, textOnly }: RunOutput): Trouble | undefined {
   if (timedOut) return { reason: 'it timed out', errorCode: 'verification-timeout' }
@@ -30,10 +37,16 @@ export function interruption({ timedOut, aborted, exitCode, textOnly }: RunOutpu
 
 /** An exit code that speaks of the run's surroundings, not of the check. */
 export function troubleByCode(attempt: Attempt, code: number | undefined): Trouble | undefined {
-  if (code === 126 || code === 127) return { reason: `a program ${code === 127 ? 'was not found' : 'could not be started'} (exit code ${code})`, errorCode: 'verification-command-failed' }
+  if (code === 126 || code === 127)
+    return {
+      reason: `a program ${code === 127 ? 'was not found' : 'could not be started'} (exit code ${code})`,
+      errorCode: 'verification-command-failed',
+    }
   if (code === 124 && hasTimeLimit(attempt)) return { reason: 'it timed out', errorCode: 'verification-timeout' }
   // Hang-up, interrupt, quit, kill, a closed pipe, terminate. An abort or a segmentation fault is the program's own.
-  return [129, 130, 131, 137, 141, 143].includes(code ?? 0) ? { reason: `it was stopped by a signal (exit code ${code})` } : undefined
+  return [129, 130, 131, 137, 141, 143].includes(code ?? 0)
+    ? { reason: `it was stopped by a signal (exit code ${code})` }
+    : undefined
 }
 
 export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
@@ -42,8 +55,10 @@ export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
     const program = NOT_INSTALLED.exec(line)?.slice(1).find(Boolean)
     if (program) return { reason: `${program.slice(0, 60)} was not found`, errorCode }
     if (NOT_DEFINED.test(line)) return { reason: 'a script, target or program in the line does not exist', errorCode }
-    if (/^g?make(?:\[\d+\])?: \*\*\* .*Error 12[67]$/.test(line)) return { reason: 'a program was not found or could not be started', errorCode }
-    if (/^g?make(?:\[\d+\])?: \*\*\* .*(?:Killed|Terminated|Interrupt|Error 1(?:30|37|43))$/.test(line)) return { reason: 'it was stopped by a signal' }
+    if (/^g?make(?:\[\d+\])?: \*\*\* .*Error 12[67]$/.test(line))
+      return { reason: 'a program was not found or could not be started', errorCode }
+    if (/^g?make(?:\[\d+\])?: \*\*\* .*(?:Killed|Terminated|Interrupt|Error 1(?:30|37|43))$/.test(line))
+      return { reason: 'it was stopped by a signal' }
   }
   return undefined
 }

@@ -8,24 +8,29 @@ import { differs, type Fit, worstOf } from './fit.ts'
 import { operandsFit } from './operands.ts'
 
 /** Options by which runners choose among the tests that they would run anyway. */
-const SELECTS = new RegExp('^(?:-[tkgfeREL]|-pl?|-Dtest|--?(?:run|skip|short)|--(?:test-?(?:name|path|skip)-?patterns?|test-only|f?grep|invert|filter|example|tests?|testsuite'
-  + '|lf|last-failed|sw|stepwise|deselect|ignore(?:-glob)?|exclude(?:-\\w+)?|(?:test-)?shard|projects?|selectProjects|package|lib|bins?|doc|exact|workspace'
-  + '|only-?(?:changed|failures)|changed|findRelatedTests|runTestsByPath|tests-regex))(?:=|$)|^-m=', 'i')
+const SELECTS = new RegExp(
+  '^(?:-[tkgfeREL]|-pl?|-Dtest|--?(?:run|skip|short)|--(?:test-?(?:name|path|skip)-?patterns?|test-only|f?grep|invert|filter|example|tests?|testsuite' +
+    '|lf|last-failed|sw|stepwise|deselect|ignore(?:-glob)?|exclude(?:-\\w+)?|(?:test-)?shard|projects?|selectProjects|package|lib|bins?|doc|exact|workspace' +
+    '|only-?(?:changed|failures)|changed|findRelatedTests|runTestsByPath|tests-regex))(?:=|$)|^-m=',
+  'i',
+)
 /** What means the same to nearly every program. */
-const NEUTRAL = /^(?:--(?:verbose|quiet|silent|info|stacktrace|nologo|no-daemon|offline|(?:no-)?colou?r(?:=\w+)?|(?:reporter|console|verbosity|logger)=.*))$/
+const NEUTRAL =
+  /^(?:--(?:verbose|quiet|silent|info|stacktrace|nologo|no-daemon|offline|(?:no-)?colou?r(?:=\w+)?|(?:reporter|console|verbosity|logger)=.*))$/
 
 const shown = (words: readonly string[]): string => readable(words.slice(0, 3).join(' '))
 
 function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit | undefined {
   const [wanted, given] = [argumentsOf(check.argv, reader), argumentsOf(run.argv, reader)]
   const { neutral, stricter } = reader.options
-  const beyond = (options: string[], others: string[]): string[] => options.filter(option => !others.includes(option) && !neutral?.test(option))
+  const beyond = (options: string[], others: string[]): string[] =>
+    options.filter((option) => !others.includes(option) && !neutral?.test(option))
   const operands = operandsFit(wanted.operands, given.operands, reader, check.cwd, project)
   const added = beyond(given.options, wanted.options).map((option): Fit => {
     const reason = `it ran with ${shown([option])}`
     if (stricter?.test(option)) {
       // A second value takes the place of the check's own.
-      const replaces = option.includes('=') && wanted.options.some(own => own.split('=')[0] === option.split('=')[0])
+      const replaces = option.includes('=') && wanted.options.some((own) => own.split('=')[0] === option.split('=')[0])
       return { stricter: reason, narrowed: replaces ? reason : undefined }
     }
     return reader.kind === 'tests' && SELECTS.test(option) ? { narrowed: reason } : differs(reason)
@@ -39,33 +44,60 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
 
 function programFit(check: Step, run: Step): Fit | undefined {
   const [wanted = [], given = []] = [check, run].map(({ argv }) =>
-    argv.filter((word, at) => at === 0 || !(NEUTRAL.test(word) || (argv[0] === 'gradle' && /^(?:clean|-[qis])$/.test(word)))))
+    argv.filter(
+      (word, at) => at === 0 || !(NEUTRAL.test(word) || (argv[0] === 'gradle' && /^(?:clean|-[qis])$/.test(word))),
+    ),
+  )
   const isPackage = check.task === 'package' && run.task === 'package'
-  if (!wanted.every((word, at) => word === given[at] || (isPackage && at > 1)) || (isIdle(run.argv) && !isIdle(check.argv))) return undefined
+  if (
+    !wanted.every((word, at) => word === given[at] || (isPackage && at > 1)) ||
+    (isIdle(run.argv) && !isIdle(check.argv))
+  )
+    return undefined
   const added = given.filter((word, at) => word !== wanted[at])
-  if (added.length === 0) return wanted.length === given.length ? {} : differs(`it ran without ${shown(wanted.slice(given.length))}`)
+  if (added.length === 0)
+    return wanted.length === given.length ? {} : differs(`it ran without ${shown(wanted.slice(given.length))}`)
   const reason = `it ran with ${shown(added)}`
-  return isPackage || added.some(word => SELECTS.test(word)) ? { narrowed: reason } : differs(reason)
+  return isPackage || added.some((word) => SELECTS.test(word)) ? { narrowed: reason } : differs(reason)
 }
 
 /** pytest runs all that unittest would discover, provided that it collects every file. */
 function pytestFit(check: Step, run: Step, project: Project): Fit | undefined {
   const discovery = /^unittest(?: discover(?: -s ([\w./-]+))?)?$/.exec(check.argv.join(' '))
   const { reader } = run
-  const missed = project.files.testFiles().some(file => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
+  const missed = project.files
+    .testFiles()
+    .some((file) => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
   if (!discovery || missed) return undefined
   const fit = stepFit({ ...check, reader, argv: ['pytest', discovery[1] ?? '.'] }, run, project)
   return fit && worstOf([fit, { stricter: 'it ran pytest, not unittest' }])
 }
 
-export const sameWords = (check: Step, run: Step): boolean => check.argv.length === run.argv.length && check.argv.every((word, at) => word === run.argv[at])
+export const sameWords = (check: Step, run: Step): boolean =>
+  check.argv.length === run.argv.length && check.argv.every((word, at) => word === run.argv[at])
 
 /** Undefined if `run` is something else than `check`. */
 export function stepFit(check: Step, run: Step, project: Project): Fit | undefined {
   if (check.cwd !== run.cwd) return undefined
   if (check.reader?.name === 'unittest' && run.reader?.name === 'pytest') return pytestFit(check, run, project)
-  const words = sameWords(check, run) ? {} : !check.reader ? programFit(check, run) : check.reader === run.reader ? toolFit(check, run, check.reader, project) : undefined
+  const words = sameWords(check, run)
+    ? {}
+    : !check.reader
+      ? programFit(check, run)
+      : check.reader === run.reader
+        ? toolFit(check, run, check.reader, project)
+        : undefined
   const input = check.input === run.input || run.input === '/dev/null' ? {} : differs('it read other input')
-  const other = check.reader && check.argv[0] !== run.argv[0] ? differs(`it ran ${run.argv[0]}, not ${check.argv[0]}`) : {}
-  return words && worstOf([{ doubt: run.doubt === check.doubt && !run.hollow ? undefined : run.doubt }, words, environmentFit(check, run), input, other])
+  const other =
+    check.reader && check.argv[0] !== run.argv[0] ? differs(`it ran ${run.argv[0]}, not ${check.argv[0]}`) : {}
+  return (
+    words &&
+    worstOf([
+      { doubt: run.doubt === check.doubt && !run.hollow ? undefined : run.doubt },
+      words,
+      environmentFit(check, run),
+      input,
+      other,
+    ])
+  )
 }

@@ -6,90 +6,124 @@ import { sameWords, stepFit } from './compare.ts'
 import { type Fit, worstOf } from './fit.ts'
 
 /** The parts of a line that are a run of the check. */
-export interface Match { targets: Flow[], fit: Fit }
+export interface Match {
+  targets: Flow[]
+  fit: Fit
+}
 
 const firstIndex = (flow: Flow): number => stepsOf(flow)[0]?.index ?? 0
-const isEssential = (flow: Flow): boolean => leavesOf(flow).some(step => !isHousekeeping(step))
-const runsTests = (flow: Flow): boolean => leavesOf(flow).some(step => step.reader?.kind === 'tests')
+const isEssential = (flow: Flow): boolean => leavesOf(flow).some((step) => !isHousekeeping(step))
+const runsTests = (flow: Flow): boolean => leavesOf(flow).some((step) => step.reader?.kind === 'tests')
 
 /** The parts that must each succeed for a flow to succeed, if that is all there is to it. */
 function conjuncts(flow: Flow): Flow[] | undefined {
   if (flow.type === 'subshell' || (flow.type === 'chain' && !flow.operators.includes('||'))) return flow.parts
-  const stops = (part: Flow): boolean => !isEssential(part) || ((part.type === 'step' || part.type === 'subshell') && part.errexit)
+  const stops = (part: Flow): boolean =>
+    !isEssential(part) || ((part.type === 'step' || part.type === 'subshell') && part.errexit)
   return flow.type === 'list' && flow.parts.slice(0, -1).every(stops) ? flow.parts : undefined
 }
 
 function treeFit(check: Flow, run: Flow, project: Project): Fit | undefined {
   if (check.type === 'step') return run.type === 'step' ? stepFit(check, run, project) : undefined
-  const shape = (flow: Flow): string => [flow.type, partsOf(flow).length, 'operators' in flow && flow.operators, 'pipefail' in flow && flow.pipefail].join()
+  const shape = (flow: Flow): string =>
+    [flow.type, partsOf(flow).length, 'operators' in flow && flow.operators, 'pipefail' in flow && flow.pipefail].join()
   if (shape(check) !== shape(run)) return undefined
   const fits = check.parts.map((part, at) => treeFit(part, partsOf(run)[at]!, project))
-  return fits.every(fit => fit !== undefined) ? worstOf(fits) : undefined
+  return fits.every((fit) => fit !== undefined) ? worstOf(fits) : undefined
 }
 
 /** Of several runs in one line, those that tested the same code as the last. */
 function latest(hits: Match[], line: Flow): Match | undefined {
   const sound = hits.filter(({ fit }) => !fit.doubt && !fit.unrelated)
-  const inner = new Set(hits.flatMap(({ targets }) => targets.flatMap(target => nodesOf(target).slice(1))))
+  const inner = new Set(hits.flatMap(({ targets }) => targets.flatMap((target) => nodesOf(target).slice(1))))
   const candidates = (sound.length > 0 ? sound : hits.slice(-1)).filter(({ targets }) => !inner.has(targets[0]!))
   const last = candidates.at(-1)
   if (!last) return undefined
   const own = new Set(candidates.flatMap(({ targets }) => targets.flatMap(leavesOf)))
   const end = firstIndex(last.targets[0]!)
-  const edit = leavesOf(line).findLast(step => step.index < end && !own.has(step) && !isReadOnly(step))?.index ?? -1
+  const edit = leavesOf(line).findLast((step) => step.index < end && !own.has(step) && !isReadOnly(step))?.index ?? -1
   const kept = candidates.filter(({ targets }) => firstIndex(targets[0]!) > edit)
-  const fit = worstOf(kept.map(each => each.fit))
-  const whole = kept.some(each => !each.fit.narrowed)
-  return { targets: kept.flatMap(({ targets }) => targets), fit: whole ? { ...fit, narrowed: undefined, stricter: fit.stricter ?? fit.narrowed } : fit }
+  const fit = worstOf(kept.map((each) => each.fit))
+  const whole = kept.some((each) => !each.fit.narrowed)
+  return {
+    targets: kept.flatMap(({ targets }) => targets),
+    fit: whole ? { ...fit, narrowed: undefined, stricter: fit.stricter ?? fit.narrowed } : fit,
+  }
 }
 
 export function findCheck(check: Flow, line: Flow, project: Project): Match | undefined {
   const nodes = nodesOf(line)
-  const among = (wanted: Flow, candidates: Flow[]): Match | undefined => latest(candidates.flatMap(node => {
-    const fit = treeFit(wanted, node, project)
-    return fit ? { targets: [node], fit } : []
-  }), line)
+  const among = (wanted: Flow, candidates: Flow[]): Match | undefined =>
+    latest(
+      candidates.flatMap((node) => {
+        const fit = treeFit(wanted, node, project)
+        return fit ? { targets: [node], fit } : []
+      }),
+      line,
+    )
 
   function allParts(parts: Flow[]): Match | undefined {
     const matches = parts.map(find)
-    const found = matches.filter(match => match !== undefined)
-    const targets = [...new Set(found.flatMap(match => match.targets))]
+    const found = matches.filter((match) => match !== undefined)
+    const targets = [...new Set(found.flatMap((match) => match.targets))]
     const missing = parts.find((_, at) => !matches[at])
-    if (found.length === 0 || (missing && (parts.some(runsTests) ? !targets.some(runsTests) : !matches.at(-1) && !targets.flatMap(leavesOf).some(step => step.reader)))) return undefined
-    const starts = found.map(match => firstIndex(match.targets[0]!))
-    const narrowed = missing ? `it left out ${readable(stepsOf(missing)[0]!.argv.slice(0, 3).join(' '))}`
-      : starts.some((start, at) => start < (starts[at - 1] ?? 0)) ? 'it ran the parts of the check in another order' : undefined
+    if (
+      found.length === 0 ||
+      (missing &&
+        (parts.some(runsTests)
+          ? !targets.some(runsTests)
+          : !matches.at(-1) && !targets.flatMap(leavesOf).some((step) => step.reader)))
+    )
+      return undefined
+    const starts = found.map((match) => firstIndex(match.targets[0]!))
+    const narrowed = missing
+      ? `it left out ${readable(stepsOf(missing)[0]!.argv.slice(0, 3).join(' '))}`
+      : starts.some((start, at) => start < (starts[at - 1] ?? 0))
+        ? 'it ran the parts of the check in another order'
+        : undefined
     // A part that was left out may be the build that the rest needs.
-    const unrelated = missing && matches.indexOf(undefined) < matches.findLastIndex(Boolean) && !runsTests(missing) ? narrowed : undefined
+    const unrelated =
+      missing && matches.indexOf(undefined) < matches.findLastIndex(Boolean) && !runsTests(missing)
+        ? narrowed
+        : undefined
     return { targets, fit: worstOf([...found.map(({ fit }) => fit), { narrowed, unrelated }]) }
   }
 
   function find(wanted: Flow): Match | undefined {
     if (wanted.type === 'step') {
       if (!wanted.body) return among(wanted, nodes)
-      const same = nodes.filter(node => node.type === 'step' && sameWords(wanted, node))
+      const same = nodes.filter((node) => node.type === 'step' && sameWords(wanted, node))
       return among(wanted, same) ?? (isEssential(wanted.body) ? find(wanted.body) : undefined) ?? among(wanted, nodes)
     }
     const parts = conjuncts(wanted)?.filter(isEssential)
     if (parts?.length) return allParts(parts)
     const whole = among(wanted, nodes)
-    const runners = whole ? [] : leavesOf(wanted).filter(step => step.reader?.kind === 'tests')
+    const runners = whole ? [] : leavesOf(wanted).filter((step) => step.reader?.kind === 'tests')
     const part = runners.length > 0 ? allParts(runners) : undefined
     return whole ?? (part && { ...part, fit: worstOf([part.fit, { narrowed: 'it ran only a part of the check' }]) })
   }
   return find(check)
 }
 
-const RUNS_TEXT = /^(?:(?:ba|da|z|k)?sh|ssh|su|docker|podman|watch|parallel|eval|script|nix-shell|pwsh|powershell|cmd|concurrently)$/
+const RUNS_TEXT =
+  /^(?:(?:ba|da|z|k)?sh|ssh|su|docker|podman|watch|parallel|eval|script|nix-shell|pwsh|powershell|cmd|concurrently)$/
 
 /** Why a line that seems to run the check in some other way proves nothing. `words` are the check as it is typed. */
 export function unclearAttempt(words: string, line: Flow): string | undefined {
   const holds = (step: Step): boolean => {
-    const args = step.argv.slice(1).map(arg => (RUNS_TEXT.test(programOf(step)) ? arg.replace(/[;&|()]/g, ' ') : arg.replace(/\s/g, '_')))
+    const args = step.argv
+      .slice(1)
+      .map((arg) => (RUNS_TEXT.test(programOf(step)) ? arg.replace(/[;&|()]/g, ' ') : arg.replace(/\s/g, '_')))
     return ` ${args.join(' ')} `.includes(` ${words} `)
   }
-  const redefined = stepsOf(line).find(step => `${step.argv.join(' ')} `.startsWith(`function ${words} `))
+  const redefined = stepsOf(line).find((step) => `${step.argv.join(' ')} `.startsWith(`function ${words} `))
   if (redefined) return `${words.split(' ')[0]} is redefined in the shell`
-  const runner = leavesOf(line).find(step => /^(?:sudo|doas|xargs|strace|valgrind|setsid|flock|taskset|chroot|kubectl|dotenv|c8|nyc|retry)$/.test(programOf(step)) || RUNS_TEXT.test(programOf(step)) ? holds(step) : false)
+  const runner = leavesOf(line).find((step) =>
+    /^(?:sudo|doas|xargs|strace|valgrind|setsid|flock|taskset|chroot|kubectl|dotenv|c8|nyc|retry)$/.test(
+      programOf(step),
+    ) || RUNS_TEXT.test(programOf(step))
+      ? holds(step)
+      : false,
+  )
   return runner && `it ran through ${programOf(runner)}, which is not followed`
 }

@@ -11,10 +11,10 @@ export interface Fit {
 }
 
 export const worstOf = (fits: readonly Fit[]): Fit => ({
-  narrowed: fits.find(fit => fit.narrowed)?.narrowed,
-  stricter: fits.find(fit => fit.stricter)?.stricter,
-  unrelated: fits.find(fit => fit.unrelated)?.unrelated,
-  doubt: fits.find(fit => fit.doubt)?.doubt,
+  narrowed: fits.find((fit) => fit.narrowed)?.narrowed,
+  stricter: fits.find((fit) => fit.stricter)?.stricter,
+  unrelated: fits.find((fit) => fit.unrelated)?.unrelated,
+  doubt: fits.find((fit) => fit.doubt)?.doubt,
 })
 
 export const differs = (reason: string): Fit => ({ narrowed: reason, unrelated: reason })

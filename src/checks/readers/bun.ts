@@ -16,20 +16,38 @@ export const bun: Reader = {
   summaryOn: 'stderr',
   closingLines: /^ *\d+ [a-z]|^snapshots: |^Ran \d/,
   failureLines: [' 1 error'],
-  threshold: { option: /^--coverage$/, sign: /^-+\|-+\|-+\|-+$/, setting: /coverageThreshold/, files: ['bunfig.toml'], reported: 'never' },
+  threshold: {
+    option: /^--coverage$/,
+    sign: /^-+\|-+\|-+\|-+$/,
+    setting: /coverageThreshold/,
+    files: ['bunfig.toml'],
+    reported: 'never',
+  },
   read(lines) {
     const summaries = summariesAt(lines, /^Ran \d+ tests? across \d+ files?\./, (_, near) => {
       let block = ''
       for (let back = 1; back < 10 && /^ *\d+ [a-z]|^snapshots: /.test(near(-back)); back++) block += `${near(-back)}\n`
       const broke = countOf(block, 'errors?') > 0 ? 'an error was thrown outside the tests' : undefined
       const passed = /\d pass$/m.test(block) ? countOf(block, 'pass') : undefined
-      return { passed, failed: countOf(block, 'fail'), skipped: countOf(block, 'skip|todo'), broke, partial: passed === undefined || !/\d fail$/m.test(block) }
+      return {
+        passed,
+        failed: countOf(block, 'fail'),
+        skipped: countOf(block, 'skip|todo'),
+        broke,
+        partial: passed === undefined || !/\d fail$/m.test(block),
+      }
     })
     return {
       summaries,
       failures: captures(lines, /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/),
-      broke: clauseIf(lines, /^# Unhandled error between tests/, 'an error was thrown outside the tests') ?? clauseIf(lines, /^Bailed out after \d+ failure/, 'tests failed'),
-      idle: clauseIf(lines, /^No tests found!|^error: (?:regex .* matched 0 tests|0 test files matching)|^The following filters did not match/, NO_TESTS),
+      broke:
+        clauseIf(lines, /^# Unhandled error between tests/, 'an error was thrown outside the tests') ??
+        clauseIf(lines, /^Bailed out after \d+ failure/, 'tests failed'),
+      idle: clauseIf(
+        lines,
+        /^No tests found!|^error: (?:regex .* matched 0 tests|0 test files matching)|^The following filters did not match/,
+        NO_TESTS,
+      ),
       unfinished: captures(lines, /^bun test v\d/).length > summaries.length,
     }
   },

@@ -1,6 +1,7 @@
 import { captures, clauseIf, countOf, type Reader, type Summary, sumOf } from './reader.ts'
 
-export const CARGO_VALUED = /^(?:-[pjFDWA]|--(?:package|jobs|features|color|message-format|test|bin|example|exclude|target|target-dir|profile|manifest-path|test-threads|skip|format))$/
+export const CARGO_VALUED =
+  /^(?:-[pjFDWA]|--(?:package|jobs|features|color|message-format|test|bin|example|exclude|target|target-dir|profile|manifest-path|test-threads|skip|format))$/
 
 export const cargoTest: Reader = {
   name: 'cargo test',
@@ -8,13 +9,19 @@ export const cargoTest: Reader = {
   command: /^cargo(?: (?:-q|--quiet|--offline|--locked))* t(?:est)?(?= |$)/,
   options: {
     valued: CARGO_VALUED,
-    neutral: /^(?:-[qv]+|-j=?\d+|--(?:quiet|verbose|offline|locked|frozen|no-fail-fast|no-?capture|show-output|(?:color|jobs|test-threads|message-format|target-dir)=.*))$/,
+    neutral:
+      /^(?:-[qv]+|-j=?\d+|--(?:quiet|verbose|offline|locked|frozen|no-fail-fast|no-?capture|show-output|(?:color|jobs|test-threads|message-format|target-dir)=.*))$/,
     stricter: /^--(?:workspace|all|include-ignored)$/,
   },
   clue: /test result: /,
   summaryOn: 'stdout',
   piecewise: true,
-  failureLines: ['test result: FAILED. 1 passed; 1 failed; 0 ignored', 'error: test failed', 'error: could not compile', 'running 1 test'],
+  failureLines: [
+    'test result: FAILED. 1 passed; 1 failed; 0 ignored',
+    'error: test failed',
+    'error: could not compile',
+    'running 1 test',
+  ],
   read(lines) {
     const binaries: Summary[] = []
     let expected: number | undefined
@@ -30,15 +37,23 @@ export const cargoTest: Reader = {
       if (!/^test result: (?:ok|FAILED)\. \d+ passed; \d+ failed; \d+ ignored/.test(line)) continue
       // One that disagrees with its heading was printed by a test.
       if (expected === undefined ? headed : expected !== countOf(line, 'passed|failed|ignored|measured')) continue
-      binaries.push({ passed: countOf(line, 'passed'), failed: countOf(line, 'failed'), skipped: countOf(line, 'ignored') })
+      binaries.push({
+        passed: countOf(line, 'passed'),
+        failed: countOf(line, 'failed'),
+        skipped: countOf(line, 'ignored'),
+      })
       expected = undefined
     }
     const counts = sumOf(binaries)
     return {
       summaries: binaries.length > 0 ? [counts] : [],
       failures: captures(lines, /^test (.+) \.\.\. FAILED$/),
-      broke: clauseIf(lines, /^error: could not compile /, 'it did not compile') ?? clauseIf(lines, /^ +process didn't exit successfully: .*signal/, 'a test binary crashed')
-        ?? (counts.failed ? undefined : clauseIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, 'tests failed')),
+      broke:
+        clauseIf(lines, /^error: could not compile /, 'it did not compile') ??
+        clauseIf(lines, /^ +process didn't exit successfully: .*signal/, 'a test binary crashed') ??
+        (counts.failed
+          ? undefined
+          : clauseIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, 'tests failed')),
       idle: clauseIf(lines, /^error: could not find `Cargo\.toml`/, 'cargo found no project'),
       unfinished: unfinished || expected !== undefined,
     }

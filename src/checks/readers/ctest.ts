@@ -5,8 +5,10 @@ export const ctest: Reader = {
   kind: 'tests',
   command: /^ctest(?= |$)/,
   options: {
-    valued: /^(?:-[RELjCI]|-LE|--(?:test-dir|output-junit|parallel|timeout|preset|build-config|tests-regex|exclude-regex|label-regex))$/,
-    neutral: /^(?:-VV?|-Q|-j=?\d*|--(?:output-on-failure|verbose|extra-verbose|progress|quiet|stop-on-failure|(?:output-junit|parallel|no-tests)=.*))$/,
+    valued:
+      /^(?:-[RELjCI]|-LE|--(?:test-dir|output-junit|parallel|timeout|preset|build-config|tests-regex|exclude-regex|label-regex))$/,
+    neutral:
+      /^(?:-VV?|-Q|-j=?\d*|--(?:output-on-failure|verbose|extra-verbose|progress|quiet|stop-on-failure|(?:output-junit|parallel|no-tests)=.*))$/,
     quiet: /^(?:-Q|--quiet)$/,
     idle: /^(?:-N|--show-only.*)$/,
   },
@@ -15,20 +17,36 @@ export const ctest: Reader = {
   failureLines: ['\t  1 - a (Skipped)'],
   read(lines) {
     // Skipped tests count as passed in the summary; disabled ones are not in it.
-    const [skipped = 0, disabled = 0] = ['Skipped', 'Disabled'].map(word => captures(lines, new RegExp(`^\\s+\\d+ - .* \\(${word}\\)`)).length)
-    const summaries = summariesAt(lines, /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/, ([, failed = '0', total]) =>
-      ({ passed: Math.max(0, Number(total) - Number(failed) - skipped), failed: Number(failed), skipped: skipped + disabled }))
+    const [skipped = 0, disabled = 0] = ['Skipped', 'Disabled'].map(
+      (word) => captures(lines, new RegExp(`^\\s+\\d+ - .* \\(${word}\\)`)).length,
+    )
+    const summaries = summariesAt(
+      lines,
+      /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/,
+      ([, failed = '0', total]) => ({
+        passed: Math.max(0, Number(total) - Number(failed) - skipped),
+        failed: Number(failed),
+        skipped: skipped + disabled,
+      }),
+    )
     const listed = captures(lines, /^\t +\d+ - (.+) \((?!Skipped|Disabled)[\w -]+\)(?: .*)?$/)
     // With `--repeat`, a test's last try counts.
-    const tries = new Map(lines.flatMap(line => {
-      const [, name, result = ''] = /^ *(?:\d+\/\d+ )?Test +#\d+: (\S+) (.*)/.exec(line) ?? []
-      return name ? [[name, result] as const] : []
-    }))
-    const failing = [...tries].filter(([, result]) => /\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)/.test(result)).map(([name]) => name)
+    const tries = new Map(
+      lines.flatMap((line) => {
+        const [, name, result = ''] = /^ *(?:\d+\/\d+ )?Test +#\d+: (\S+) (.*)/.exec(line) ?? []
+        return name ? [[name, result] as const] : []
+      }),
+    )
+    const failing = [...tries]
+      .filter(([, result]) => /\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)/.test(result))
+      .map(([name]) => name)
     return {
       summaries,
       failures: listed.length > 0 ? listed : failing,
-      broke: summaries.some(({ failed }) => failed) || lines.includes('No tests were found!!!') ? undefined : clauseIf(lines, /^Errors while running CTest$/, 'tests failed'),
+      broke:
+        summaries.some(({ failed }) => failed) || lines.includes('No tests were found!!!')
+          ? undefined
+          : clauseIf(lines, /^Errors while running CTest$/, 'tests failed'),
       idle: clauseIf(lines, /^No tests were found!!!|^No test configuration file found!/, NO_TESTS),
       unfinished: captures(lines, /^Test project \S/).length > summaries.length,
     }

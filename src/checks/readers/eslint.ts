@@ -19,7 +19,10 @@ export const eslint: Reader = {
   failureLines: ['✖ 1 problem (1 error, 0 warnings)'],
   threshold: { option: /^--max-warnings/, reported: 'last' },
   read(lines) {
-    const summaries = summariesAt(lines, /^✖ \d+ problems? \((.*)\)$/, ([, text = '']) => ({ errors: countOf(text, 'errors?'), warnings: countOf(text, 'warnings?') }))
+    const summaries = summariesAt(lines, /^✖ \d+ problems? \((.*)\)$/, ([, text = '']) => ({
+      errors: countOf(text, 'errors?'),
+      warnings: countOf(text, 'warnings?'),
+    }))
     return {
       summaries,
       failures: captures(lines, /^ +\d+:\d+ +error {2}|: line \d+, col \d+, Error - |^\[\{"filePath":.*"severity":2/),

@@ -4,7 +4,11 @@ export const gcc: Reader = {
   name: 'gcc',
   kind: 'diagnostics',
   command: /^(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?)(?:-\d+)?(?= |$)/,
-  options: { valued: /^-[oIDLlx]$/, neutral: /^-f(?:no-)?(?:diagnostics-|color-diagnostics)/, stricter: /^-(?:Wall|Wextra|Werror|pedantic)$/ },
+  options: {
+    valued: /^-[oIDLlx]$/,
+    neutral: /^-f(?:no-)?(?:diagnostics-|color-diagnostics)/,
+    stricter: /^-(?:Wall|Wextra|Werror|pedantic)$/,
+  },
   summaryOn: 'stderr',
   piecewise: true,
   silent: true,
@@ -13,6 +17,10 @@ export const gcc: Reader = {
     const idle = clauseIf(lines, /^\S+: fatal error: no input files/, 'the compiler had no input')
     const errors = captures(lines, /^[^\s:][^:]*(?::\d+){0,2}: (?:fatal )?error: /).length
     const warnings = captures(lines, /^[^\s:][^:]*(?::\d+){0,2}: warning: /).length
-    return { summaries: errors + warnings > 0 && !idle ? [{ errors, warnings, partial: errors === 0 }] : [], failures: [], idle }
+    return {
+      summaries: errors + warnings > 0 && !idle ? [{ errors, warnings, partial: errors === 0 }] : [],
+      failures: [],
+      idle,
+    }
   },
 }

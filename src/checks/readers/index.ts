@@ -22,6 +22,25 @@ import { unittest } from './unittest.ts'
 import { vitest } from './vitest.ts'
 
 export const READERS: readonly Reader[] = [
-  vitest, jest, mocha, nodeTest, bun, pytest, unittest, goTest, cargoTest, ctest, rspec, phpunit, maven, tap,
-  tsc, eslint, ruff, mypy, cargoCheck, clippy, gcc,
+  vitest,
+  jest,
+  mocha,
+  nodeTest,
+  bun,
+  pytest,
+  unittest,
+  goTest,
+  cargoTest,
+  ctest,
+  rspec,
+  phpunit,
+  maven,
+  tap,
+  tsc,
+  eslint,
+  ruff,
+  mypy,
+  cargoCheck,
+  clippy,
+  gcc,
 ]

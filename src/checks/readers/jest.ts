@@ -9,8 +9,10 @@ export const jest: Reader = {
   kind: 'tests',
   command: /^(?:jest|(?:react-scripts|craco) test)(?= |$)/,
   options: {
-    valued: /^(?:-[tcw]|--(?:testNamePattern|testPathPatterns?|config|maxWorkers|reporters|outputFile|testTimeout|shard|selectProjects|coverage(?:Threshold|Reporters|Directory)|env|rootDir))$/,
-    neutral: /^(?:-[ib]|(?:-w|--(?:maxWorkers|reporters|outputFile|coverage(?:Reporters|Directory)))=.*|--(?:verbose|silent|ci|colors?|json|runInBand|bail|forceExit|detectOpenHandles|noStackTrace|passWithNoTests|logHeapUsage)(?:=(?:true|\d+))?|--no-(?:cache|colors?|watchman)|--(?:watch(?:All)?|verbose|colors?)=false)$/,
+    valued:
+      /^(?:-[tcw]|--(?:testNamePattern|testPathPatterns?|config|maxWorkers|reporters|outputFile|testTimeout|shard|selectProjects|coverage(?:Threshold|Reporters|Directory)|env|rootDir))$/,
+    neutral:
+      /^(?:-[ib]|(?:-w|--(?:maxWorkers|reporters|outputFile|coverage(?:Reporters|Directory)))=.*|--(?:verbose|silent|ci|colors?|json|runInBand|bail|forceExit|detectOpenHandles|noStackTrace|passWithNoTests|logHeapUsage)(?:=(?:true|\d+))?|--no-(?:cache|colors?|watchman)|--(?:watch(?:All)?|verbose|colors?)=false)$/,
     stricter: /^--coverage(?:$|Threshold=)/,
     quiet: /^--reporters=(?!default$|summary$)/,
     idle: /^--clearCache$/,
@@ -25,27 +27,44 @@ export const jest: Reader = {
   threshold: {
     option: /^--(?:coverage|collectCoverage)(?!=false)/,
     missed: 'Jest: Coverage for lines (1%) does not meet "global" threshold (2%)',
-    setting: /^(?=[^]*(?:--coverage|--collectCoverage|collectCoverage["']?:(?! *false)))[^]*(?:coverageThreshold|--config|\n-c\n|\.\.\.\w)/,
-    files: ['package.json', ...['js', 'cjs', 'mjs', 'ts', 'json'].map(extension => `jest.config.${extension}`)],
+    setting:
+      /^(?=[^]*(?:--coverage|--collectCoverage|collectCoverage["']?:(?! *false)))[^]*(?:coverageThreshold|--config|\n-c\n|\.\.\.\w)/,
+    files: ['package.json', ...['js', 'cjs', 'mjs', 'ts', 'json'].map((extension) => `jest.config.${extension}`)],
   },
   read(lines) {
     const summaries = summariesAt(lines, /^Tests: +((?:\d+ \w+, )*\d+ total)$/, ([, tests = ''], near) => {
       const suites = /^Test Suites: .*\d+ total$/.exec(near(-1))?.[0]
       const failed = countOf(tests, 'failed')
-      const broke = countOf(suites ?? '', 'failed') > failed ? 'a test file failed to run' : /^Snapshots:.* failed/.test(near(1)) && !failed ? 'a snapshot failed' : undefined
-      return { passed: countOf(tests, 'passed'), failed, skipped: countOf(tests, 'skipped|todo'), broke, partial: !suites }
+      const broke =
+        countOf(suites ?? '', 'failed') > failed
+          ? 'a test file failed to run'
+          : /^Snapshots:.* failed/.test(near(1)) && !failed
+            ? 'a snapshot failed'
+            : undefined
+      return {
+        passed: countOf(tests, 'passed'),
+        failed,
+        skipped: countOf(tests, 'skipped|todo'),
+        broke,
+        partial: !suites,
+      }
     })
     const named = captures(lines, /^ {2}● (?!Console$|Test suite failed| |Validation|Deprecation)(.+)/)
     const files = captures(lines, /^ ?FAIL +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/)
-    const afterwards = summaries.length > 0 ? lines.slice(lines.findLastIndex(line => line.startsWith('Tests: '))) : []
+    const afterwards =
+      summaries.length > 0 ? lines.slice(lines.findLastIndex((line) => line.startsWith('Tests: '))) : []
     return {
       summaries,
       failures: files.length > 0 && named.length > 0 ? named : files,
-      broke: clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ?? clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run')
-        ?? (summaries.length === 0 ? clauseIf(lines, /^ {2}● {2}process\.exit called with "[1-9]/, 'a test ended the process') : clauseIf(afterwards, LATE, RAN_LATE)),
+      broke:
+        clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ??
+        clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run') ??
+        (summaries.length === 0
+          ? clauseIf(lines, /^ {2}● {2}process\.exit called with "[1-9]/, 'a test ended the process')
+          : clauseIf(afterwards, LATE, RAN_LATE)),
       suspect: clauseIf(lines, LATE, RAN_LATE) ?? clauseIf(lines, /^Snapshots: .* obsolete/, 'a snapshot is obsolete'),
       idle: clauseIf(lines, /^No tests found(?:, exiting| related)/, NO_TESTS),
-      unfinished: lines.some(line => /^ {2}● {2}process\.exit called with/.test(line)),
+      unfinished: lines.some((line) => /^ {2}● {2}process\.exit called with/.test(line)),
     }
   },
 }

@@ -6,7 +6,8 @@ export const maven: Reader = {
   command: /^mvn(?=(?: \S+)* (?:test|verify)(?: |$))/,
   options: {
     valued: /^(?:-[fPTs]|-pl|-rf|--(?:file|projects|threads|settings|activate-profiles))$/,
-    neutral: /^(?:-[BqeoUVX]|-ntp|-fae|-T=?\w+|--(?:batch-mode|quiet|errors|offline|no-transfer-progress|fail-at-end)|-Dstyle\.color=\w+|clean)$/,
+    neutral:
+      /^(?:-[BqeoUVX]|-ntp|-fae|-T=?\w+|--(?:batch-mode|quiet|errors|offline|no-transfer-progress|fail-at-end)|-Dstyle\.color=\w+|clean)$/,
     quiet: /^(?:-q|--quiet)$/,
     idle: /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/,
   },
@@ -16,22 +17,46 @@ export const maven: Reader = {
   failureLines: ['[INFO] BUILD FAILURE', '[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0'],
   read(lines) {
     // Surefire 2.20 and later log their totals, which tells them from a test's output.
-    const logged = lines.some(line => /^\[\w+\] Tests run: /.test(line))
+    const logged = lines.some((line) => /^\[\w+\] Tests run: /.test(line))
     // The line of each class goes on with its time; that of a module ends here.
-    const modules = summariesAt(lines, /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/, match => {
-      if (logged && !match.input.startsWith('[')) return undefined
-      const [total = 0, failures = 0, errors = 0, skipped = 0] = match.slice(1).map(Number)
-      return { passed: total - failures - errors - skipped, failed: failures + errors, skipped }
-    })
+    const modules = summariesAt(
+      lines,
+      /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/,
+      (match) => {
+        if (logged && !match.input.startsWith('[')) return undefined
+        const [total = 0, failures = 0, errors = 0, skipped = 0] = match.slice(1).map(Number)
+        return { passed: total - failures - errors - skipped, failed: failures + errors, skipped }
+      },
+    )
     const counts = sumOf(modules)
     const end = captures(lines, /^\[INFO\] BUILD (SUCCESS|FAILURE)$/).at(-1)
-    const unresolved = clauseIf(lines, /^\[ERROR\] .*(?:could not be resolved|Could not (?:resolve dependencies|transfer artifact)|there is no POM|No plugin found)/, 'Maven could not get what the build needs')
-    const failed = !unresolved && !counts.failed && (end === 'FAILURE' || lines.some(line => line.startsWith('[ERROR] Failed to execute goal')))
-    const broke = failed ? clauseIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, 'it did not compile') ?? 'the build failed' : undefined
+    const unresolved = clauseIf(
+      lines,
+      /^\[ERROR\] .*(?:could not be resolved|Could not (?:resolve dependencies|transfer artifact)|there is no POM|No plugin found)/,
+      'Maven could not get what the build needs',
+    )
+    const failed =
+      !unresolved &&
+      !counts.failed &&
+      (end === 'FAILURE' || lines.some((line) => line.startsWith('[ERROR] Failed to execute goal')))
+    const broke = failed
+      ? (clauseIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, 'it did not compile') ??
+        'the build failed')
+      : undefined
     return {
-      summaries: modules.length > 0 || broke ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed && !broke }] : [],
-      failures: captures(lines, /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:[([]\S*)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/),
-      idle: unresolved ?? (modules.length === 0 ? clauseIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS) : undefined),
+      summaries:
+        modules.length > 0 || broke
+          ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed && !broke }]
+          : [],
+      failures: captures(
+        lines,
+        /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:[([]\S*)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
+      ),
+      idle:
+        unresolved ??
+        (modules.length === 0
+          ? clauseIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS)
+          : undefined),
       unfinished: unresolved !== undefined,
     }
   },

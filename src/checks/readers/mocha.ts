@@ -5,8 +5,10 @@ export const mocha: Reader = {
   kind: 'tests',
   command: /^_?mocha(?= |$)/,
   options: {
-    valued: /^(?:-[RrgftsuOj]|--(?:reporter(?:-options?)?|require|f?grep|timeout|slow|ui|config|spec|ignore|exclude|extension|file|jobs|retries))$/,
-    neutral: /^(?:-[bcC]|(?:-[RsO]|--(?:reporter(?:-options?)?|slow))=.*|--(?:bail|exit|(?:no-)?colors?|full-trace|inline-diffs))$/,
+    valued:
+      /^(?:-[RrgftsuOj]|--(?:reporter(?:-options?)?|require|f?grep|timeout|slow|ui|config|spec|ignore|exclude|extension|file|jobs|retries))$/,
+    neutral:
+      /^(?:-[bcC]|(?:-[RsO]|--(?:reporter(?:-options?)?|slow))=.*|--(?:bail|exit|(?:no-)?colors?|full-trace|inline-diffs))$/,
     stricter: /^--(?:forbid-only|forbid-pending|check-leaks|fail-zero)$/,
     quiet: /^(?:-R|--reporter)=(?!(?:spec|dot|list|min|progress|landing|nyan)$)/,
   },
@@ -16,25 +18,38 @@ export const mocha: Reader = {
   summaryOn: 'stdout',
   fullReporters: true,
   failureLines: ['  1 failing'],
-  readJson: lines => summariesAt(lines, /^ {4}"passes": (\d+),$/, ([, passed], near) => {
-    const [, skipped, failed] = /"pending": (\d+), +"failures": (\d+)/.exec(near(1) + near(2)) ?? []
-    return failed === undefined ? undefined : { passed: Number(passed), failed: Number(failed), skipped: Number(skipped) }
-  }),
+  readJson: (lines) =>
+    summariesAt(lines, /^ {4}"passes": (\d+),$/, ([, passed], near) => {
+      const [, skipped, failed] = /"pending": (\d+), +"failures": (\d+)/.exec(near(1) + near(2)) ?? []
+      return failed === undefined
+        ? undefined
+        : { passed: Number(passed), failed: Number(failed), skipped: Number(skipped) }
+    }),
   read(lines) {
     const summaries = summariesAt(lines, /^ {2}(\d+) passing \(\d+\w+\)$/, ([, passed], near) => {
       const skipped = /^ {2}(\d+) pending$/.exec(near(1))?.[1]
       const failed = /^ {2}(\d+) failing$/.exec(near(skipped ? 2 : 1))?.[1]
       return { passed: Number(passed), failed: Number(failed ?? 0), skipped: Number(skipped ?? 0) }
     })
-    const isSpec = lines.some(line => /^ {2,}[✔✓] \S|^ {2}\d+ failing$/.test(line))
+    const isSpec = lines.some((line) => /^ {2,}[✔✓] \S|^ {2}\d+ failing$/.test(line))
     // The details of failures follow the summary, and are all that `tail` leaves.
-    const detailed = summariesAt(lines, /^ {2}\d+\) \S/, (_, near) => ([1, 2, 3, 4].some(at => /^ {5,6}\w*Error\b/.test(near(at))) ? {} : undefined)).length
+    const detailed = summariesAt(lines, /^ {2}\d+\) \S/, (_, near) =>
+      [1, 2, 3, 4].some((at) => /^ {5,6}\w*Error\b/.test(near(at))) ? {} : undefined,
+    ).length
     return {
-      summaries: summaries.length > 0 ? summaries : captures(lines, /^ {2}(\d+) failing$/).map(failed => ({ failed: Number(failed), partial: true })),
+      summaries:
+        summaries.length > 0
+          ? summaries
+          : captures(lines, /^ {2}(\d+) failing$/).map((failed) => ({ failed: Number(failed), partial: true })),
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
-      broke: clauseIf(lines, /^ Exception during run: |^ {4}at .*mocha\/lib\/(?:nodejs\/)?esm-utils\.js/, 'a test file failed to load')
-        ?? clauseIf(lines, /^\S*mocha\/lib\/runner\.js:\d+$/, 'an error was thrown outside the tests')
-        ?? (summaries.length === 0 && detailed > 0 ? 'tests failed' : undefined),
+      broke:
+        clauseIf(
+          lines,
+          /^ Exception during run: |^ {4}at .*mocha\/lib\/(?:nodejs\/)?esm-utils\.js/,
+          'a test file failed to load',
+        ) ??
+        clauseIf(lines, /^\S*mocha\/lib\/runner\.js:\d+$/, 'an error was thrown outside the tests') ??
+        (summaries.length === 0 && detailed > 0 ? 'tests failed' : undefined),
       idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
     }
   },

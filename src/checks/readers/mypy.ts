@@ -17,9 +17,13 @@ export const mypy: Reader = {
   summaryOn: 'stdout',
   lastLine: SUMMARY,
   failureLines: ['Found 1 error in 1 file (checked 1 source file)'],
-  read: lines => ({
+  read: (lines) => ({
     summaries: summariesAt(lines, SUMMARY, ([, errors = '0']) => ({ errors: Number(errors), warnings: 0 })),
     failures: captures(lines, /^\S+\.pyi?(?::\d+)*: error: /),
-    idle: clauseIf(lines, /^There are no \.py\[i\] files in |^mypy: (?:error: |can't read file)/, 'mypy found no file to check'),
+    idle: clauseIf(
+      lines,
+      /^There are no \.py\[i\] files in |^mypy: (?:error: |can't read file)/,
+      'mypy found no file to check',
+    ),
   }),
 }

@@ -6,10 +6,17 @@ export function nodeSummaries(lines: readonly string[]): Summary[] {
   return summariesAt(lines, FIELD, ([line, name], near) => {
     if (name !== 'duration_ms' && FIELD.test(near(1))) return undefined
     const fields: Record<string, number> = {}
-    for (let back = 0, field; (field = FIELD.exec(near(-back))) && !(field[1]! in fields); back++) fields[field[1]!] = Number(field[2])
+    for (let back = 0, field; (field = FIELD.exec(near(-back))) && !(field[1]! in fields); back++)
+      fields[field[1]!] = Number(field[2])
     const { pass, fail, cancelled, skipped = 0, todo = 0, suites } = fields
     const whole = pass !== undefined && fail !== undefined && cancelled !== undefined && name === 'duration_ms'
-    return { passed: pass, failed: (fail ?? 0) + (cancelled ?? 0), skipped: skipped + todo, partial: !whole, omits: suites === 0 ? undefined : line.startsWith('#') ? 'before' : 'after' }
+    return {
+      passed: pass,
+      failed: (fail ?? 0) + (cancelled ?? 0),
+      skipped: skipped + todo,
+      partial: !whole,
+      omits: suites === 0 ? undefined : line.startsWith('#') ? 'before' : 'after',
+    }
   })
 }
 
@@ -18,8 +25,10 @@ export const nodeTest: Reader = {
   kind: 'tests',
   command: /^(?:node|tsx)(?=(?: \S+)* --test(?: |$))/,
   options: {
-    valued: /^(?:-r|--(?:import|require|loader|env-file|test-(?:reporter(?:-destination)?|(?:name|skip)-pattern|concurrency|timeout|shard|isolation|coverage-\w+)))$/,
-    neutral: /^--(?:test|test-(?:reporter(?:-destination)?|concurrency|coverage-(?:in|ex)clude)=.*|experimental-test-coverage|no-warnings|enable-source-maps|trace-\w+|max-old-space-size=\d+)$/,
+    valued:
+      /^(?:-r|--(?:import|require|loader|env-file|test-(?:reporter(?:-destination)?|(?:name|skip)-pattern|concurrency|timeout|shard|isolation|coverage-\w+)))$/,
+    neutral:
+      /^--(?:test|test-(?:reporter(?:-destination)?|concurrency|coverage-(?:in|ex)clude)=.*|experimental-test-coverage|no-warnings|enable-source-maps|trace-\w+|max-old-space-size=\d+)$/,
     stricter: /^--test-(?:coverage-(?:lines|branches|functions)|timeout)=/,
     quiet: /^--test-reporter(?:=(?!spec$|tap$)|-destination=(?!std))/,
   },
@@ -31,22 +40,28 @@ export const nodeTest: Reader = {
   failureLines: [],
   threshold: { option: /^--test-coverage-(?:lines|branches|functions)/ },
   read(lines) {
-    const listed = lines.findIndex(line => /^(?:✖ failing tests|Failed tests):$/.test(line))
+    const listed = lines.findIndex((line) => /^(?:✖ failing tests|Failed tests):$/.test(line))
     const hasList = listed >= 0 && lines.findLastIndex(Boolean) > listed
     const marked = captures(hasList ? lines.slice(listed) : lines, /^\s*✖ (.+) \([\d.]+ms\)$/)
     const summaries = nodeSummaries(lines)
     // The details of failures follow the summary, and are all that `tail` leaves.
-    const detailed = summaries.length === 0 && !lines.some(line => /^\s*⚠ |# TODO$/.test(line)) && lines.some(line => /^ +at TestContext\./.test(line))
+    const detailed =
+      summaries.length === 0 &&
+      !lines.some((line) => /^\s*⚠ |# TODO$/.test(line)) &&
+      lines.some((line) => /^ +at TestContext\./.test(line))
     // A suite whose hook or body threw is in no count.
     const uncounted = summaries.length > 0 ? 'a suite failed' : 'tests failed'
     return {
       summaries,
       failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
-      broke: clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED)
-        ?? (listed >= 0 && marked.length > 0 ? uncounted : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, uncounted))
-        ?? (detailed ? clauseIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, 'tests failed') : undefined),
+      broke:
+        clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED) ??
+        (listed >= 0 && marked.length > 0
+          ? uncounted
+          : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, uncounted)) ??
+        (detailed ? clauseIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, 'tests failed') : undefined),
       idle: clauseIf(lines, /^Could not find '/, 'it found no test file'),
-      unfinished: lines.some(line => /^(?:# |⚠ )?Interrupted while running/.test(line)),
+      unfinished: lines.some((line) => /^(?:# |⚠ )?Interrupted while running/.test(line)),
     }
   },
 }

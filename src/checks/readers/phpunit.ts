@@ -6,7 +6,8 @@ export const phpunit: Reader = {
   command: /^(?:phpunit|\.\/(?:bin\/phpunit|phpunit\.phar))(?= |$)/,
   options: {
     valued: /^(?:-[cd]|--(?:filter|testsuite|group|exclude-group|configuration|bootstrap|log-junit))$/,
-    neutral: /^(?:-v|--(?:verbose|debug|testdox|colors(?:=.*)?|log-junit=.*|stop-on-(?:failure|error)|no-(?:coverage|progress)|do-not-cache-result|display-[\w-]+|coverage-text))$/,
+    neutral:
+      /^(?:-v|--(?:verbose|debug|testdox|colors(?:=.*)?|log-junit=.*|stop-on-(?:failure|error)|no-(?:coverage|progress)|do-not-cache-result|display-[\w-]+|coverage-text))$/,
     stricter: /^--fail-on-/,
     quiet: /^--no-(?:output|results)$/,
   },
@@ -15,21 +16,56 @@ export const phpunit: Reader = {
   clue: /PHPUnit |[aA]ssertions?/,
   summaryOn: 'stdout',
   failureLines: ['FAILURES!', 'ERRORS!'],
-  threshold: { option: /^--fail-on-/, setting: /--fail-on-|failOn\w+="true"/, files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], reported: 'never', met: /^OK \(\d+ tests?/ },
+  threshold: {
+    option: /^--fail-on-/,
+    setting: /--fail-on-|failOn\w+="true"/,
+    files: ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'],
+    reported: 'never',
+    met: /^OK \(\d+ tests?/,
+  },
   read(lines) {
-    const summaries = summariesAt(lines, /^OK \((\d+) tests?, \d+ assertions?\)$|^Tests: (\d+), Assertions: (\d+)(.*)\.$/, ([, green, total, assertions, details = ''], near) => {
-      const field = (name: string): number => Number(new RegExp(`, ${name}: (\\d+)`).exec(details)?.[1] ?? 0)
-      const [failed, skipped] = [field('Failures') + field('Errors'), field('Skipped') + field('Incomplete')]
-      // PHPUnit 9 counts a class without tests, or a bad data provider, as a test with a warning.
-      const placeholders = assertions === '0' ? field('Warnings') : 0
-      return { passed: Math.max(0, Number(green ?? total) - failed - skipped - placeholders), failed, skipped, partial: !green && !failed && !/^OK, but |^WARNINGS!$/.test(near(-1)) }
-    })
+    const summaries = summariesAt(
+      lines,
+      /^OK \((\d+) tests?, \d+ assertions?\)$|^Tests: (\d+), Assertions: (\d+)(.*)\.$/,
+      ([, green, total, assertions, details = ''], near) => {
+        const field = (name: string): number => Number(new RegExp(`, ${name}: (\\d+)`).exec(details)?.[1] ?? 0)
+        const [failed, skipped] = [field('Failures') + field('Errors'), field('Skipped') + field('Incomplete')]
+        // PHPUnit 9 counts a class without tests, or a bad data provider, as a test with a warning.
+        const placeholders = assertions === '0' ? field('Warnings') : 0
+        return {
+          passed: Math.max(0, Number(green ?? total) - failed - skipped - placeholders),
+          failed,
+          skipped,
+          partial: !green && !failed && !/^OK, but |^WARNINGS!$/.test(near(-1)),
+        }
+      },
+    )
     return {
       summaries,
-      failures: captures(lines.slice(0, Math.max(0, lines.findLastIndex(line => /^(?:FAILURES|ERRORS)!$/.test(line)))), /^\d+\) ([\w\\]+::\w+)/),
-      broke: summaries.length > 0 ? undefined : clauseIf(lines, /^(?:PHP )?(?:Fatal|Parse) error: |^An error occurred inside PHPUnit/, 'the run broke')
-        ?? clauseIf(lines, /^There (?:was 1|were \d+) (?:failure|error)s?:$|^[.SIRWDN]*[FE][.SIRWDNFE]* +\d+ \/ \d+ \(/, 'tests failed'),
-      suspect: clauseIf(lines, /^There (?:was|were) \d+ PHPUnit (?:test runner )?warning|^Tests: .*PHPUnit Warnings: /, 'PHPUnit gave a warning of its own'),
+      failures: captures(
+        lines.slice(
+          0,
+          Math.max(
+            0,
+            lines.findLastIndex((line) => /^(?:FAILURES|ERRORS)!$/.test(line)),
+          ),
+        ),
+        /^\d+\) ([\w\\]+::\w+)/,
+      ),
+      broke:
+        summaries.length > 0
+          ? undefined
+          : (clauseIf(lines, /^(?:PHP )?(?:Fatal|Parse) error: |^An error occurred inside PHPUnit/, 'the run broke') ??
+            clauseIf(
+              lines,
+              /^There (?:was 1|were \d+) (?:failure|error)s?:$|^[.SIRWDN]*[FE][.SIRWDNFE]* +\d+ \/ \d+ \(/,
+              'tests failed',
+            )),
+      suspect: clauseIf(
+        lines,
+        /^There (?:was|were) \d+ PHPUnit (?:test runner )?warning|^Tests: .*PHPUnit Warnings: /,
+        'PHPUnit gave a warning of its own',
+      ),
       idle: clauseIf(lines, /^No tests executed!|^Cannot open file |^Test file ".*" not found/, NO_TESTS),
       unfinished: captures(lines, /^PHPUnit \d\S* by Sebastian/).length > summaries.length,
     }

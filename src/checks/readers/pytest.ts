@@ -1,6 +1,7 @@
 import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
-const SUMMARY = /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
+const SUMMARY =
+  /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
 const OUTCOMES = /no tests ran|\d (?:passed|failed|skipped|deselected|x(?:failed|passed)|errors?|warnings?)\b/
 
 export const pytest: Reader = {
@@ -8,8 +9,10 @@ export const pytest: Reader = {
   kind: 'tests',
   command: /^pytest(?= |$)/,
   options: {
-    valued: /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp))$/,
-    neutral: /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
+    valued:
+      /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp))$/,
+    neutral:
+      /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
     stricter: /^(?:-W=?error.*|--(?:cov(?:=.*)?|cov-branch|cov-fail-under=.*|timeout=.*|strict(?:-markers|-config)?))$/,
     quiet: /^-\w*q\w*q|^-p=no:terminal/,
     idle: /^--(?:co|fixtures|markers|setup-(?:only|plan))$/,
@@ -19,7 +22,9 @@ export const pytest: Reader = {
   testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
   clue: /test session starts|[a-z] in [\d.]+(?:s| seconds)/,
   summaryOn: 'stdout',
-  closingLines: new RegExp(`${SUMMARY.source}|^=+ (?:short test summary info|slowest .*) =+$|^(?:PASSED|SKIPPED|XFAIL|XPASS) |^[\\d.]+s (?:setup|call|teardown) |^\\(\\d+ durations <`),
+  closingLines: new RegExp(
+    `${SUMMARY.source}|^=+ (?:short test summary info|slowest .*) =+$|^(?:PASSED|SKIPPED|XFAIL|XPASS) |^[\\d.]+s (?:setup|call|teardown) |^\\(\\d+ durations <`,
+  ),
   failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],
   threshold: {
     option: /^--cov-fail-under/,
@@ -29,32 +34,55 @@ export const pytest: Reader = {
     missed: 'FAIL Required test coverage of 2% not reached.',
   },
   read(lines) {
-    const collectionFailed = lines.some(line => /^!+ Interrupted: \d+ errors? during collection/.test(line))
-    const summaries = summariesAt(lines, SUMMARY, ([, text = '']) => (OUTCOMES.test(text)
-      ? {
-          passed: countOf(text, 'passed|xpassed'),
-          failed: countOf(text, collectionFailed ? 'failed' : 'failed|errors?|subtests failed'),
-          skipped: countOf(text, 'skipped|xfailed'),
-          broke: collectionFailed && countOf(text, 'errors?') > 0 ? 'a test file failed to load' : undefined,
-        }
-      : undefined))
+    const collectionFailed = lines.some((line) => /^!+ Interrupted: \d+ errors? during collection/.test(line))
+    const summaries = summariesAt(lines, SUMMARY, ([, text = '']) =>
+      OUTCOMES.test(text)
+        ? {
+            passed: countOf(text, 'passed|xpassed'),
+            failed: countOf(text, collectionFailed ? 'failed' : 'failed|errors?|subtests failed'),
+            skipped: countOf(text, 'skipped|xfailed'),
+            broke: collectionFailed && countOf(text, 'errors?') > 0 ? 'a test file failed to load' : undefined,
+          }
+        : undefined,
+    )
     const listed = captures(lines, /^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - .*)?$/)
     const running = captures(lines, /^(\S+\.py::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/)
     // A second -q, often from the configuration, leaves only these marks.
-    const progress = summaries.length > 0 ? [] : lines.filter(line => /^[.sxXFE]+(?: +\[ *\d+%\])?$/.test(line))
+    const progress = summaries.length > 0 ? [] : lines.filter((line) => /^[.sxXFE]+(?: +\[ *\d+%\])?$/.test(line))
     const finished = progress.at(-1)?.endsWith('[100%]') ?? false
     return {
       summaries,
       finished,
       failures: listed.length > 0 ? listed : running,
-      broke: clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED)
-        ?? clauseIf(lines, /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/, 'the run broke')
-        ?? (summaries.length === 0 ? clauseIf(lines, /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/, 'tests failed') : undefined),
-      suspect: clauseIf(lines.slice(lines.findLastIndex(line => SUMMARY.test(line)) + 1), /^Traceback \(most recent call last\):$/, 'an exception follows its summary'),
-      idle: clauseIf(lines, /^ERROR: (?:file or directory not found|not found|usage): /, 'pytest did not accept its arguments')
-        ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
-      unfinished: lines.some(line => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line))
-        || (progress.length > 0 && !finished) || captures(lines, /^=+ test session starts =+$/).length > summaries.length,
+      broke:
+        clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED) ??
+        clauseIf(
+          lines,
+          /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/,
+          'the run broke',
+        ) ??
+        (summaries.length === 0
+          ? clauseIf(
+              lines,
+              /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/,
+              'tests failed',
+            )
+          : undefined),
+      suspect: clauseIf(
+        lines.slice(lines.findLastIndex((line) => SUMMARY.test(line)) + 1),
+        /^Traceback \(most recent call last\):$/,
+        'an exception follows its summary',
+      ),
+      idle:
+        clauseIf(
+          lines,
+          /^ERROR: (?:file or directory not found|not found|usage): /,
+          'pytest did not accept its arguments',
+        ) ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
+      unfinished:
+        lines.some((line) => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line)) ||
+        (progress.length > 0 && !finished) ||
+        captures(lines, /^=+ test session starts =+$/).length > summaries.length,
     }
   },
 }

@@ -1,4 +1,10 @@
-export interface Counts { passed?: number, failed?: number, skipped?: number, errors?: number, warnings?: number }
+export interface Counts {
+  passed?: number
+  failed?: number
+  skipped?: number
+  errors?: number
+  warnings?: number
+}
 
 /** One closing summary. */
 export interface Summary extends Counts {
@@ -101,7 +107,10 @@ export const NO_TESTS = 'no test ran'
 
 /** The sum of the numbers that stand before these words, as in "2 failed, 6 passed". */
 export function countOf(text: string, words: string): number {
-  return [...text.matchAll(new RegExp(`(?<!\\d)(\\d+) (?:${words})\\b`, 'g'))].reduce((sum, match) => sum + Number(match[1]), 0)
+  return [...text.matchAll(new RegExp(`(?<!\\d)(\\d+) (?:${words})\\b`, 'g'))].reduce(
+    (sum, match) => sum + Number(match[1]),
+    0,
+  )
 }
 
 /** The first group of each line that matches. */
@@ -115,11 +124,13 @@ export function captures(lines: readonly string[], pattern: RegExp): string[] {
 }
 
 export const clauseIf = (lines: readonly string[], pattern: RegExp, clause: string): string | undefined =>
-  (lines.some(line => pattern.test(line)) ? clause : undefined)
+  lines.some((line) => pattern.test(line)) ? clause : undefined
 
 /** Reads a summary at each line that matches. `near(-1)` is the line before, skipping blank ones. */
 export function summariesAt(
-  lines: readonly string[], pattern: RegExp, read: (match: RegExpExecArray, near: (offset: number) => string) => Summary | undefined,
+  lines: readonly string[],
+  pattern: RegExp,
+  read: (match: RegExpExecArray, near: (offset: number) => string) => Summary | undefined,
 ): Summary[] {
   const near = (at: number, offset: number): string => {
     for (let left = Math.abs(offset); left > 0; left -= lines[at] === '' ? 0 : 1) at += Math.sign(offset)
@@ -128,7 +139,7 @@ export function summariesAt(
   const found: Summary[] = []
   lines.forEach((line, at) => {
     const match = pattern.exec(line)
-    const summary = match && read(match, offset => near(at, offset))
+    const summary = match && read(match, (offset) => near(at, offset))
     if (summary) found.push(summary)
   })
   return found
@@ -137,7 +148,8 @@ export function summariesAt(
 export function sumOf(summaries: readonly Counts[]): Counts {
   const sum: Counts = {}
   for (const key of ['passed', 'failed', 'skipped', 'errors', 'warnings'] as const) {
-    if (summaries.length > 0 && summaries.every(summary => summary[key] !== undefined)) sum[key] = summaries.reduce((total, summary) => total + summary[key]!, 0)
+    if (summaries.length > 0 && summaries.every((summary) => summary[key] !== undefined))
+      sum[key] = summaries.reduce((total, summary) => total + summary[key]!, 0)
   }
   return sum
 }

@@ -6,7 +6,8 @@ export const rspec: Reader = {
   command: /^(?:rspec|\.\/bin\/rspec)(?= |$)/,
   options: {
     valued: /^(?:-[fetorIP]|--(?:format|example|tag|out|require|pattern|exclude-pattern|seed|order))$/,
-    neutral: /^(?:-[bc]|-f=?\w+|--(?:(?:format|out|seed|order)=.*|(?:no-|force-)?colou?r|backtrace|fail-fast(?:=\d+)?|profile))$/,
+    neutral:
+      /^(?:-[bc]|-f=?\w+|--(?:(?:format|out|seed|order)=.*|(?:no-|force-)?colou?r|backtrace|fail-fast(?:=\d+)?|profile))$/,
     quiet: /^(?:-f=?|--format=)(?![pd])|^--out=/,
   },
   operands: 'folder',
@@ -16,22 +17,41 @@ export const rspec: Reader = {
   summaryOn: 'stdout',
   fullReporters: true,
   failureLines: ['2 examples, 1 failure'],
-  readJson: lines => summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({
-    passed: Number(total) - countOf(rest, 'failures?|pending'), failed: countOf(rest, 'failures?'), skipped: countOf(rest, 'pending'),
-    broke: rest.includes('outside') ? 'an error occurred outside the examples' : undefined,
-  })),
+  readJson: (lines) =>
+    summariesAt(lines, /"summary_line":"(\d+) examples?, ([^"]*)"\}$/, ([, total, rest = '']) => ({
+      passed: Number(total) - countOf(rest, 'failures?|pending'),
+      failed: countOf(rest, 'failures?'),
+      skipped: countOf(rest, 'pending'),
+      broke: rest.includes('outside') ? 'an error occurred outside the examples' : undefined,
+    })),
   read(lines) {
-    const summaries = summariesAt(lines, /^(\d+) examples?, \d+ failures?(?:, \d+ pending)?(, \d+ errors? occurred outside of examples)?$/, ([line, total, outside], near) => {
-      const [failed, skipped] = [countOf(line, 'failures?'), countOf(line, 'pending')]
-      const partial = !near(-1).startsWith('Finished in ') && (near(-1) !== '' || failed > 0)
-      return { passed: Number(total) - failed - skipped, failed, skipped, broke: outside && 'an error occurred outside the examples', partial }
-    })
+    const summaries = summariesAt(
+      lines,
+      /^(\d+) examples?, \d+ failures?(?:, \d+ pending)?(, \d+ errors? occurred outside of examples)?$/,
+      ([line, total, outside], near) => {
+        const [failed, skipped] = [countOf(line, 'failures?'), countOf(line, 'pending')]
+        const partial = !near(-1).startsWith('Finished in ') && (near(-1) !== '' || failed > 0)
+        return {
+          passed: Number(total) - failed - skipped,
+          failed,
+          skipped,
+          broke: outside && 'an error occurred outside the examples',
+          partial,
+        }
+      },
+    )
     return {
       summaries,
       failures: captures(lines, /^rspec '?\.\/\S+ # (.*)/),
-      broke: clauseIf(lines, /^SimpleCov failed with exit|^(?:Line c|Branch c|C)overage .* is below the expected minimum/, THRESHOLD_MISSED) ?? clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load')
-        ?? (summaries.length === 0 ? clauseIf(lines, /^Failures:$| \(FAILED - \d+\)$/, 'tests failed') : undefined),
-      unfinished: lines.some(line => line.startsWith('RSpec is shutting down')),
+      broke:
+        clauseIf(
+          lines,
+          /^SimpleCov failed with exit|^(?:Line c|Branch c|C)overage .* is below the expected minimum/,
+          THRESHOLD_MISSED,
+        ) ??
+        clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load') ??
+        (summaries.length === 0 ? clauseIf(lines, /^Failures:$| \(FAILED - \d+\)$/, 'tests failed') : undefined),
+      unfinished: lines.some((line) => line.startsWith('RSpec is shutting down')),
     }
   },
 }

@@ -20,10 +20,18 @@ export const ruff: Reader = {
   closingLines: /^All checks passed!$/,
   failureLines: ['Found 1 error.'],
   threshold: { option: /^--(?:exit-non-zero-on-fix|diff)$/, reported: 'never', met: /^All checks passed!$/ },
-  read: lines => ({
-    summaries: summariesAt(lines, /^All checks passed!$|^Found (\d+) errors?(?: \((\d+ fixed, \d+ remaining)\))?\.$/, ([, found = '0', fixes]) =>
-      ({ errors: fixes ? countOf(fixes, 'remaining') : Number(found), warnings: 0 })),
-    failures: captures(lines, /^\S+\.(?:pyi?|ipynb):\d+:\d+: (?:[A-Z]+\d+ |SyntaxError|[a-z-]+: )|^ +--> \S+\.pyi?:\d+:\d+$/),
-    idle: clauseIf(lines, /^warning: No Python files found/, 'ruff found no file to check') ?? clauseIf(lines, /^ruff failed$/, 'ruff could not start'),
+  read: (lines) => ({
+    summaries: summariesAt(
+      lines,
+      /^All checks passed!$|^Found (\d+) errors?(?: \((\d+ fixed, \d+ remaining)\))?\.$/,
+      ([, found = '0', fixes]) => ({ errors: fixes ? countOf(fixes, 'remaining') : Number(found), warnings: 0 }),
+    ),
+    failures: captures(
+      lines,
+      /^\S+\.(?:pyi?|ipynb):\d+:\d+: (?:[A-Z]+\d+ |SyntaxError|[a-z-]+: )|^ +--> \S+\.pyi?:\d+:\d+$/,
+    ),
+    idle:
+      clauseIf(lines, /^warning: No Python files found/, 'ruff found no file to check') ??
+      clauseIf(lines, /^ruff failed$/, 'ruff could not start'),
   }),
 }

@@ -11,7 +11,11 @@ function read(lines: readonly string[]): Reading {
   let yamlEnd: string | undefined
   const close = (): void => {
     const { points, plan, groupFailed, ...counts } = run
-    const summary: Summary = { ...counts, broke: groupFailed && counts.failed === 0 ? 'a group of tests failed' : undefined, partial: plan !== points && counts.failed === 0 }
+    const summary: Summary = {
+      ...counts,
+      broke: groupFailed && counts.failed === 0 ? 'a group of tests failed' : undefined,
+      partial: plan !== points && counts.failed === 0,
+    }
     if (plan >= 0 || points > 0) reading.summaries.push(summary)
     if (plan >= 0 && plan !== points) reading.unfinished = true
     run = fresh()
@@ -42,16 +46,25 @@ function read(lines: readonly string[]): Reading {
   // node:test counts parents as tests and suites as none, and says so itself.
   const own = nodeSummaries(lines).filter(({ partial }) => !partial)
   if (own.length !== reading.summaries.length) return reading
-  return { ...reading, summaries: reading.summaries.map((summary, at) => ({
-    ...own[at], partial: summary.partial, broke: summary.broke ?? (summary.failed && !own[at]!.failed ? 'a suite failed' : undefined),
-  })) }
+  return {
+    ...reading,
+    summaries: reading.summaries.map((summary, at) => ({
+      ...own[at],
+      partial: summary.partial,
+      broke: summary.broke ?? (summary.failed && !own[at]!.failed ? 'a suite failed' : undefined),
+    })),
+  }
 }
 
 export const tap: Reader = {
   name: 'TAP',
   kind: 'tests',
   command: /^(?:tap|tape|bats)(?= |$)/,
-  options: { valued: /^(?:-[Rrf]|--(?:reporter|require|filter))$/, neutral: /^(?:--tap|(?:-R|--reporter)=.*)$/, quiet: /^(?:-R|--reporter|--formatter)=(?!tap)/ },
+  options: {
+    valued: /^(?:-[Rrf]|--(?:reporter|require|filter))$/,
+    neutral: /^(?:--tap|(?:-R|--reporter)=.*)$/,
+    quiet: /^(?:-R|--reporter|--formatter)=(?!tap)/,
+  },
   operands: 'file',
   clue: /^(?:TAP version \d+|1\.\.\d+)$/m,
   summaryOn: 'stdout',

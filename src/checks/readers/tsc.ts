@@ -6,7 +6,8 @@ export const tsc: Reader = {
   command: /^(?:tsc|tsgo|vue-tsc)(?= |$)/,
   options: {
     valued: /^(?:-p|--(?:project|outDir|target|module|lib))$/,
-    neutral: /^(?:--pretty(?:=\w+)?|true|false|--noErrorTruncation|(?:-p|--project)=(?:\.\/?|(?:\.\/)?tsconfig\.json))$/,
+    neutral:
+      /^(?:--pretty(?:=\w+)?|true|false|--noErrorTruncation|(?:-p|--project)=(?:\.\/?|(?:\.\/)?tsconfig\.json))$/,
     stricter: /^--(?:strict|noUnused\w+|noImplicit\w+)$/,
   },
   clue: /error TS\d/,
@@ -17,7 +18,15 @@ export const tsc: Reader = {
   read(lines) {
     const errors = captures(lines, /^(?:\S.*?(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: /).length
     const total = captures(lines, /^Found (\d+) errors?(?: in |\.$)/).at(-1)
-    const idle = clauseIf(lines, /^error TS(?:18003|5057|5058|5023|5112): |^tsc: The TypeScript Compiler - Version|This is not the tsc command/, 'tsc found nothing to check')
-    return { summaries: !idle && (errors > 0 || total) ? [{ errors: Number(total ?? errors), warnings: 0 }] : [], failures: [], idle }
+    const idle = clauseIf(
+      lines,
+      /^error TS(?:18003|5057|5058|5023|5112): |^tsc: The TypeScript Compiler - Version|This is not the tsc command/,
+      'tsc found nothing to check',
+    )
+    return {
+      summaries: !idle && (errors > 0 || total) ? [{ errors: Number(total ?? errors), warnings: 0 }] : [],
+      failures: [],
+      idle,
+    }
   },
 }

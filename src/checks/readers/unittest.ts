@@ -6,7 +6,10 @@ export const unittest: Reader = {
   name: 'unittest',
   kind: 'tests',
   command: /^(?:unittest(?: discover)?|(?:python (?:\.\/)?|\.\/)manage\.py test)(?= |$)/,
-  options: { valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/, neutral: /^(?:-[vqbfs]+|-t=\.|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/ },
+  options: {
+    valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/,
+    neutral: /^(?:-[vqbfs]+|-t=\.|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/,
+  },
   operands: 'module',
   defaultOperand: '.',
   testFiles: /(?:^|\/)test[^/]*\.py$/,
@@ -22,9 +25,17 @@ export const unittest: Reader = {
       if (ran === undefined) return failed > 0 ? { failed, partial: true } : undefined
       // A test's own output is often flushed after the summary, so only the rule above tells the real one.
       if (verdict !== 'FAILED' && !/^$|-{70}$/.test(near(-2))) return undefined
-      return { passed: Math.max(0, Number(ran) - failed - skipped), failed, skipped, broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined }
+      return {
+        passed: Math.max(0, Number(ran) - failed - skipped),
+        failed,
+        skipped,
+        broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined,
+      }
     })
     const listed = captures(lines, /^(?:FAIL|ERROR): (\w+) \([\w.]+\)/)
-    return { summaries, failures: listed.length > 0 ? listed : captures(lines, /^(\w+) \([\w.]+\) \.\.\. (?:FAIL|ERROR)$/) }
+    return {
+      summaries,
+      failures: listed.length > 0 ? listed : captures(lines, /^(\w+) \([\w.]+\) \.\.\. (?:FAIL|ERROR)$/),
+    }
   },
 }

@@ -7,8 +7,10 @@ export const vitest: Reader = {
   kind: 'tests',
   command: /^vitest(?! (?:list|bench|init)\b)(?: run)?(?= |$)/,
   options: {
-    valued: /^(?:-[tcr]|--(?:testNamePattern|config|root|dir|project|reporter|outputFile(?:\.\w+)?|bail|shard|exclude|pool|maxWorkers|minWorkers|testTimeout|retry|environment|mode))$/,
-    neutral: /^--(?:(?:reporter|outputFile(?:\.\w+)?|bail|m(?:ax|in)Workers|silent|coverage\.(?:reporter|provider|reportsDirectory))=.*|run|silent|color|passWithNoTests|hideSkippedTests|no-(?:color|watch|cache|file-parallelism)|watch=false)$/,
+    valued:
+      /^(?:-[tcr]|--(?:testNamePattern|config|root|dir|project|reporter|outputFile(?:\.\w+)?|bail|shard|exclude|pool|maxWorkers|minWorkers|testTimeout|retry|environment|mode))$/,
+    neutral:
+      /^--(?:(?:reporter|outputFile(?:\.\w+)?|bail|m(?:ax|in)Workers|silent|coverage\.(?:reporter|provider|reportsDirectory))=.*|run|silent|color|passWithNoTests|hideSkippedTests|no-(?:color|watch|cache|file-parallelism)|watch=false)$/,
     stricter: /^--coverage(?:$|\.thresholds\.)/,
     quiet: /^--reporter=(?!(?:default|verbose|dot|basic|tree|agent|minimal)$)/,
   },
@@ -22,33 +24,59 @@ export const vitest: Reader = {
     option: /^--coverage(?!=false|\.enabled=false)/,
     sign: /^ +Coverage enabled with /,
     setting: /^(?=[^]*(?:--coverage|enabled:))[^]*(?:thresholds|--config|mergeConfig)/,
-    files: ['vitest', 'vite'].flatMap(name => ['ts', 'mts', 'js', 'mjs'].map(extension => `${name}.config.${extension}`)),
+    files: ['vitest', 'vite'].flatMap((name) =>
+      ['ts', 'mts', 'js', 'mjs'].map((extension) => `${name}.config.${extension}`),
+    ),
     missed: 'ERROR: Coverage for lines (1%) does not meet global threshold (2%)',
     reported: 'last',
   },
-  readJson: lines => summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
-    const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(text)?.[1] ?? 0)
-    const broke = text.includes('"success":false') && field('Failed') === 0 ? 'a test file failed to run' : undefined
-    // vitest 1 counts skipped tests as passed.
-    const uncounted = field('Pending') === 0 ? text.split('"status":"skipped"').length - 1 : 0
-    return { passed: Math.max(0, field('Passed') - uncounted), failed: field('Failed'), skipped: field('Pending') + field('Todo') + uncounted, broke }
-  }),
+  readJson: (lines) =>
+    summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
+      const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(text)?.[1] ?? 0)
+      const broke = text.includes('"success":false') && field('Failed') === 0 ? 'a test file failed to run' : undefined
+      // vitest 1 counts skipped tests as passed.
+      const uncounted = field('Pending') === 0 ? text.split('"status":"skipped"').length - 1 : 0
+      return {
+        passed: Math.max(0, field('Passed') - uncounted),
+        failed: field('Failed'),
+        skipped: field('Pending') + field('Todo') + uncounted,
+        broke,
+      }
+    }),
   read(lines) {
-    const summaries = summariesAt(lines, /^ +Tests {2}(no tests|\d+ \w.*\((\d+)\))$/, ([, tests = '', total = '0'], near) => {
-      const files = /^ *Test Files {2}/.test(near(-1)) ? near(-1) : undefined
-      const after = [1, 2, 3, 4].map(near)
-      const end = after.findIndex(line => /^ +(?:Start at|Duration) {2}/.test(line))
-      const counts = { passed: countOf(tests, 'passed'), failed: countOf(tests, 'failed'), skipped: countOf(tests, 'skipped|todo|expected fail') }
-      const errors = after.slice(0, end < 0 ? 2 : end).some(line => /^ *(?:Type )?Errors {2}\d/.test(line))
-      const broke = errors ? UNHANDLED : countOf(files ?? '', 'failed') > counts.failed ? 'a test file failed to run' : undefined
-      return { ...counts, broke, partial: !files || end < 0 || (!broke && !counts.failed && counts.passed + counts.skipped < Number(total)) }
-    })
+    const summaries = summariesAt(
+      lines,
+      /^ +Tests {2}(no tests|\d+ \w.*\((\d+)\))$/,
+      ([, tests = '', total = '0'], near) => {
+        const files = /^ *Test Files {2}/.test(near(-1)) ? near(-1) : undefined
+        const after = [1, 2, 3, 4].map(near)
+        const end = after.findIndex((line) => /^ +(?:Start at|Duration) {2}/.test(line))
+        const counts = {
+          passed: countOf(tests, 'passed'),
+          failed: countOf(tests, 'failed'),
+          skipped: countOf(tests, 'skipped|todo|expected fail'),
+        }
+        const errors = after.slice(0, end < 0 ? 2 : end).some((line) => /^ *(?:Type )?Errors {2}\d/.test(line))
+        const broke = errors
+          ? UNHANDLED
+          : countOf(files ?? '', 'failed') > counts.failed
+            ? 'a test file failed to run'
+            : undefined
+        return {
+          ...counts,
+          broke,
+          partial: !files || end < 0 || (!broke && !counts.failed && counts.passed + counts.skipped < Number(total)),
+        }
+      },
+    )
     const named = captures(lines, /^ FAIL {2}(?:\S+ +)?\S+ > (.+)/)
     return {
       summaries,
       failures: named.length > 0 ? named : captures(lines, /^ ❯ (?:\S+ )?(\S+) +\(\d+ tests? \| \d+ failed/),
-      broke: clauseIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ?? clauseIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED)
-        ?? clauseIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, 'a test file failed to run'),
+      broke:
+        clauseIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ??
+        clauseIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED) ??
+        clauseIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, 'a test file failed to run'),
       idle: clauseIf(lines, /^No test files found, exiting/, NO_TESTS),
       unfinished: captures(lines, /^ RUN {2}v\d/).length > summaries.length,
     }

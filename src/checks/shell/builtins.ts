@@ -3,7 +3,8 @@ import type { Step } from './flow.ts'
 import { assign, isKnown, type Scope, UNKNOWN } from './scope.ts'
 
 /** Scripts that only put a toolchain on the path. */
-const TOOLCHAIN_SCRIPT = /(?:(?:bin|Scripts)\/activate|\/nvm\.sh|\.cargo\/env|\/conda\.sh|\/sdkman-init\.sh|\/asdf\.sh|(?:~|HOME)\/\.\w*(?:rc|profile)|^\/etc\/profile)$/
+const TOOLCHAIN_SCRIPT =
+  /(?:(?:bin|Scripts)\/activate|\/nvm\.sh|\.cargo\/env|\/conda\.sh|\/sdkman-init\.sh|\/asdf\.sh|(?:~|HOME)\/\.\w*(?:rc|profile)|^\/etc\/profile)$/
 const TOOLCHAIN_HOOK = /^\uE000\$\((?:pyenv|rbenv|fnm|mise|conda|micromamba|opam|direnv|brew) [\w .=-]*\)$/
 
 export function setOptions(scope: Scope, args: readonly string[]): void {
@@ -33,58 +34,79 @@ export function runInline(step: Step, source: string | undefined, context: Conte
 export function applyBuiltin(step: Step, context: Context): void {
   const { scope, project } = context
   const [name, ...args] = step.argv
-  const operands = args.filter(arg => !/^-./.test(arg))
+  const operands = args.filter((arg) => !/^-./.test(arg))
   switch (name) {
-    case 'pushd': case 'cd': {
+    case 'pushd':
+    case 'cd': {
       const to = operands[0] ?? project.home ?? UNKNOWN
       if (name === 'pushd') scope.pushed.push(scope.cwd)
-      const folder = to === '-' ? scope.previousCwd : /[*?]/.test(to) || scope.variables.has('CDPATH') ? undefined : pathFrom(scope.cwd, to)
+      const folder =
+        to === '-'
+          ? scope.previousCwd
+          : /[*?]/.test(to) || scope.variables.has('CDPATH')
+            ? undefined
+            : pathFrom(scope.cwd, to)
       // From a link to a subfolder, `cd ..` would not lead to that subfolder's parent.
       const own = folder && ownName(project, folder)
       return changeFolder(scope, own && folder.endsWith(own.slice(project.root.length)) ? own : folder)
     }
-    case 'popd': return changeFolder(scope, scope.pushed.pop())
+    case 'popd':
+      return changeFolder(scope, scope.pushed.pop())
     case 'set':
       if (args.includes('--')) scope.args = undefined
       return setOptions(scope, args)
     case 'shift':
       scope.args = scope.args?.slice(Number(args[0] ?? 1))
       return
-    case 'export': case 'declare': case 'typeset': case 'local': case 'readonly':
-      if (args.some(arg => /^-\w*[fn]/.test(arg))) scope.unsure ??= `the line uses ${name} ${args[0]}`
+    case 'export':
+    case 'declare':
+    case 'typeset':
+    case 'local':
+    case 'readonly':
+      if (args.some((arg) => /^-\w*[fn]/.test(arg))) scope.unsure ??= `the line uses ${name} ${args[0]}`
       for (const operand of operands) {
         const [variable = '', ...value] = operand.split('=')
         if (!isKnown(variable)) scope.unsure ??= 'the line exports variables that it computes'
         if (value.length > 0) assign(scope, variable, name === 'local' ? UNKNOWN : value.join('='))
-        if (name === 'export' || args.some(arg => /^-\w*x/.test(arg))) scope.exported.add(variable)
+        if (name === 'export' || args.some((arg) => /^-\w*x/.test(arg))) scope.exported.add(variable)
       }
       return
-    case 'read': case 'mapfile': case 'readarray':
+    case 'read':
+    case 'mapfile':
+    case 'readarray':
       for (const operand of operands) assign(scope, operand, UNKNOWN)
       return
-    case 'unset': case 'unalias':
-      for (const operand of operands) (name === 'unalias' || args.includes('-f') ? scope.functions : scope.variables).delete(operand)
+    case 'unset':
+    case 'unalias':
+      for (const operand of operands)
+        (name === 'unalias' || args.includes('-f') ? scope.functions : scope.variables).delete(operand)
       return
-    case 'alias': case 'hash': case 'enable':
-      for (const operand of operands) if (name !== 'alias' || operand.includes('=')) scope.functions.set(operand.split('=')[0]!, UNKNOWN)
+    case 'alias':
+    case 'hash':
+    case 'enable':
+      for (const operand of operands)
+        if (name !== 'alias' || operand.includes('=')) scope.functions.set(operand.split('=')[0]!, UNKNOWN)
       return
     case 'trap':
       if (!/^(?:rm|kill|-$|$)[^;&|\n]*$/.test(args[0] ?? '')) scope.unsure ??= 'a trap may change the exit status'
       return
     case 'shopt':
-      if (args.some(arg => /lastpipe|^-\w*o/.test(arg))) scope.unsure ??= 'shopt changes how the shell runs commands'
+      if (args.some((arg) => /lastpipe|^-\w*o/.test(arg))) scope.unsure ??= 'shopt changes how the shell runs commands'
       return
-    case 'exec': case 'return':
+    case 'exec':
+    case 'return':
       scope.unsure ??= `the line uses ${name}`
       return
     case 'eval':
       if (TOOLCHAIN_HOOK.test(args.join(' '))) step.argv = [':']
       else runInline(step, args.every(isKnown) ? args.join(' ') : undefined, context, 'eval')
       return
-    case 'source': case '.': {
+    case 'source':
+    case '.': {
       const path = pathFrom(scope.cwd, args[0] ?? UNKNOWN)
       const fromHome = project.home ? args[0]?.replace(project.home, '~') : args[0]
-      if (!TOOLCHAIN_SCRIPT.test(fromHome ?? '')) runInline(step, path && readText(project, path), context, 'a sourced script')
+      if (!TOOLCHAIN_SCRIPT.test(fromHome ?? ''))
+        runInline(step, path && readText(project, path), context, 'a sourced script')
     }
   }
 }

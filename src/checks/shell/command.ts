@@ -11,11 +11,23 @@ import { assign, environmentOf, newScope, savedOutputFile, statusMark, statusSou
 import { expandText, expandWord } from './words.ts'
 import { embeddedSource, unwrap } from './wrappers.ts'
 
-export function newStep(argv: string[], { scope, project, tally, out, err, background, pipeline, doubt, depth }: Context): Step {
+export function newStep(
+  argv: string[],
+  { scope, project, tally, out, err, background, pipeline, doubt, depth }: Context,
+): Step {
   if (tally.steps >= CHECK_LIMITS.commands / (depth > 1 ? 2 : 1)) throw new RangeError('too many commands')
   return {
-    type: 'step', index: tally.steps++, argv, out, err, background, pipeline, opens: [],
-    cwd: scope.cwd ?? project.root, env: environmentOf(scope), errexit: scope.errexit,
+    type: 'step',
+    index: tally.steps++,
+    argv,
+    out,
+    err,
+    background,
+    pipeline,
+    opens: [],
+    cwd: scope.cwd ?? project.root,
+    env: environmentOf(scope),
+    errexit: scope.errexit,
     doubt: doubt ?? scope.unsure ?? (scope.cwd === undefined ? 'the folder that it ran in is not known' : undefined),
   }
 }
@@ -40,7 +52,8 @@ function callFunction(step: Step, source: string, context: Context): void {
   const outer = scope.args
   scope.args = step.argv.slice(1)
   step.argv = [`function ${programOf(step)}`, ...scope.args]
-  for (const [name, value] of step.env) if (scope.variables.get(name) !== value) context = { ...context, doubt: `${name} is set for a function` }
+  for (const [name, value] of step.env)
+    if (scope.variables.get(name) !== value) context = { ...context, doubt: `${name} is set for a function` }
   runInline(step, source, context, 'a function')
   scope.args = outer
 }
@@ -52,29 +65,32 @@ function resolveProgram(step: Step, context: Context): void {
     unwrap(step, context.project.root)
     before = step.argv
     // A resolver may only uncover a program, as in `yarn jest`.
-    TASK_RESOLVERS.some(resolver => resolver(step, tasks))
+    TASK_RESOLVERS.some((resolver) => resolver(step, tasks))
   }
   const embedded = embeddedSource(step)
-  const body = embedded && tasks.run(embedded.source, step.cwd, scope => setOptions(scope, embedded.options))
+  const body = embedded && tasks.run(embedded.source, step.cwd, (scope) => setOptions(scope, embedded.options))
   if (body) Object.assign(step, { body, through: 'process' })
   if (!step.task) step.reader = readerFor(step.argv)
   // `python -m` looks in the current folder first.
-  const module = step.reader && typed[typed.indexOf('-m') + 1] === programOf(step) && typed.includes('-m') ? `${programOf(step)}.py` : undefined
-  if (module && context.project.files.read(join(step.cwd, module)) !== undefined) Object.assign(step, { hollow: true, doubt: `${module} takes the place of ${programOf(step)}` })
+  const module =
+    step.reader && typed[typed.indexOf('-m') + 1] === programOf(step) && typed.includes('-m')
+      ? `${programOf(step)}.py`
+      : undefined
+  if (module && context.project.files.read(join(step.cwd, module)) !== undefined)
+    Object.assign(step, { hollow: true, doubt: `${module} takes the place of ${programOf(step)}` })
 }
 
 export function simpleCommand(node: Command, context: Context): Step {
   const { scope, project } = context
-  const assignments = node.prefix.filter(part => part.type === 'Assignment')
-  const valueOf = ({ value, append, index }: typeof assignments[number]): string =>
-    (value.type === 'Word' && !append && !index ? expandText(value, scope, project) : UNKNOWN)
-  const argv = [...node.name ? [node.name] : [], ...node.args]
-    .flatMap(arg => {
-      const words = arg.type === 'Word' ? expandWord(arg, scope, project) : [`${arg.name}=${valueOf(arg)}`]
-      context.tally.chars += words.join(' ').length
-      if (context.tally.chars > 3 * CHECK_LIMITS.commandChars) throw new RangeError('too much text')
-      return words
-    })
+  const assignments = node.prefix.filter((part) => part.type === 'Assignment')
+  const valueOf = ({ value, append, index }: (typeof assignments)[number]): string =>
+    value.type === 'Word' && !append && !index ? expandText(value, scope, project) : UNKNOWN
+  const argv = [...(node.name ? [node.name] : []), ...node.args].flatMap((arg) => {
+    const words = arg.type === 'Word' ? expandWord(arg, scope, project) : [`${arg.name}=${valueOf(arg)}`]
+    context.tally.chars += words.join(' ').length
+    if (context.tally.chars > 3 * CHECK_LIMITS.commandChars) throw new RangeError('too much text')
+    return words
+  })
   const step = Object.assign(newStep(argv, context), redirect(node.redirects, context))
 
   if (argv.length === 0) {
@@ -83,19 +99,26 @@ export function simpleCommand(node: Command, context: Context): Step {
       const value = valueOf(assignment)
       const saves = /^(?:last|first)$/.test(statusSourceOf(value) ?? '') && step.argv.length === 1
       if (saves) step.argv = [':', value]
-      assign(scope, assignment.name, saves ? statusMark(step.index) : value.replace(/\uE001(?:last|first)\uE001/g, UNKNOWN))
+      assign(
+        scope,
+        assignment.name,
+        saves ? statusMark(step.index) : value.replace(/\uE001(?:last|first)\uE001/g, UNKNOWN),
+      )
     }
     return step
   }
 
-  step.env = new Map([...step.env, ...assignments.map(assignment => [assignment.name, valueOf(assignment)] as const)])
+  step.env = new Map([...step.env, ...assignments.map((assignment) => [assignment.name, valueOf(assignment)] as const)])
   const defined = scope.functions.get(argv[0]!)
   if (defined === UNKNOWN) step.doubt ??= `${argv[0]} is redefined in the shell`
   else if (defined !== undefined) {
     callFunction(step, defined, context)
     return step
   }
-  const echoed = /^(?:echo|printf %s(?:\\n)?)$/.test(argv.slice(0, -1).join(' ')) && node.args.at(-1)?.text.startsWith('"') ? savedOutputFile(argv.at(-1)) : undefined
+  const echoed =
+    /^(?:echo|printf %s(?:\\n)?)$/.test(argv.slice(0, -1).join(' ')) && node.args.at(-1)?.text.startsWith('"')
+      ? savedOutputFile(argv.at(-1))
+      : undefined
   if (echoed) step.argv = ['cat', echoed]
   const replacesShell = argv[0] === 'exec' && argv.length > 1
   if (replacesShell) step.argv = argv.slice(1)

@@ -4,7 +4,11 @@ import type { ProjectFiles } from '../types.ts'
 import type { Flow, Step, Streams } from './flow.ts'
 import { isKnown, type Scope } from './scope.ts'
 
-export interface Project { root: string, files: ProjectFiles, home?: string | undefined }
+export interface Project {
+  root: string
+  files: ProjectFiles
+  home?: string | undefined
+}
 
 export interface Definition {
   /** Relative to the workspace root, with `/`. */
@@ -23,7 +27,7 @@ export interface Context extends Streams {
   pipeline?: object | undefined
   doubt?: string | undefined
   /** Shared by the whole line. */
-  tally: { steps: number, chars: number, definitions: Definition[] }
+  tally: { steps: number; chars: number; definitions: Definition[] }
   /** Analyses shell source that a command holds or names. Undefined if it does not parse. */
   analyse(source: string, context: Context): Flow | undefined
 }
@@ -57,4 +61,8 @@ export function pathFrom(cwd: string | undefined, path: string): string | undefi
   return isAbsolute(path) ? resolve(path) : cwd && resolve(cwd, path)
 }
 
-export const readText = ({ files }: Project, path: string): string | undefined => files.read(path)?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+export const readText = ({ files }: Project, path: string): string | undefined =>
+  files
+    .read(path)
+    ?.replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')

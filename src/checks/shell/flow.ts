@@ -2,12 +2,15 @@ import type { Reader } from '../readers/reader.ts'
 
 /** Where a stream goes. A file has no path where the line computes its name. */
 export type Sink =
-  | { kind: 'shown', stream: 'stdout' | 'stderr' }
+  | { kind: 'shown'; stream: 'stdout' | 'stderr' }
   | { kind: 'lost' }
-  | { kind: 'file', path: string | undefined, append: boolean }
-  | { kind: 'pipe', into?: Flow }
+  | { kind: 'file'; path: string | undefined; append: boolean }
+  | { kind: 'pipe'; into?: Flow }
 
-export interface Streams { out: Sink, err: Sink }
+export interface Streams {
+  out: Sink
+  err: Sink
+}
 
 /** One simple command, with its wrappers taken off. */
 export interface Step extends Streams {
@@ -44,12 +47,12 @@ export interface Step extends Streams {
 /** A command line as a tree of what may run. */
 export type Flow =
   | Step
-  | { type: 'list', parts: Flow[] }
-  | { type: 'chain', parts: Flow[], operators: readonly ('&&' | '||')[] }
-  | { type: 'pipe', parts: Flow[], pipefail: boolean, errexit: boolean }
-  | { type: 'if', parts: [test: Flow, then: Flow, otherwise: Flow] }
+  | { type: 'list'; parts: Flow[] }
+  | { type: 'chain'; parts: Flow[]; operators: readonly ('&&' | '||')[] }
+  | { type: 'pipe'; parts: Flow[]; pipefail: boolean; errexit: boolean }
+  | { type: 'if'; parts: [test: Flow, then: Flow, otherwise: Flow] }
   /** An `aside` is a background job or a substitution; a `loop` is anything whose parts run any number of times. */
-  | { type: 'not' | 'subshell' | 'aside' | 'loop', parts: [Flow], errexit: boolean }
+  | { type: 'not' | 'subshell' | 'aside' | 'loop'; parts: [Flow]; errexit: boolean }
 
 export const partsOf = (flow: Flow): Flow[] => (flow.type !== 'step' ? flow.parts : flow.body ? [flow.body] : [])
 
@@ -59,13 +62,14 @@ export function nodesOf(flow: Flow, found: Flow[] = []): Flow[] {
   return found
 }
 
-export const stepsOf = (flow: Flow): Step[] => nodesOf(flow).filter(node => node.type === 'step')
+export const stepsOf = (flow: Flow): Step[] => nodesOf(flow).filter((node) => node.type === 'step')
 
 /** The steps that resolve to nothing further. */
-export const leavesOf = (flow: Flow): Step[] => stepsOf(flow).filter(step => !step.body)
+export const leavesOf = (flow: Flow): Step[] => stepsOf(flow).filter((step) => !step.body)
 
 export const listOf = (parts: Flow[]): Flow => (parts.length === 1 ? parts[0]! : { type: 'list', parts })
 
-export const allOf = (parts: Flow[]): Flow => (parts.length < 2 ? listOf(parts) : { type: 'chain', parts, operators: parts.slice(1).map(() => '&&') })
+export const allOf = (parts: Flow[]): Flow =>
+  parts.length < 2 ? listOf(parts) : { type: 'chain', parts, operators: parts.slice(1).map(() => '&&') }
 
 export const programOf = (step: Step): string => step.argv[0] ?? ''

@@ -10,9 +10,11 @@ export const statusMark = (source: 'last' | 'first' | number): string => `\uE001
 
 export const STATUS_MARK = /\uE001(\w+)\uE001/
 
-export const statusSourceOf = (text: string | undefined): string | undefined => /^\uE001(\w+)\uE001$/.exec(text ?? '')?.[1]
+export const statusSourceOf = (text: string | undefined): string | undefined =>
+  /^\uE001(\w+)\uE001$/.exec(text ?? '')?.[1]
 
-export const readable = (text: string): string => text.replace(/\uE001\w+\uE001/g, '$$?').replace(/\uE000|(?<=…\))\/dev\/temporary\/[\d-]+/g, '')
+export const readable = (text: string): string =>
+  text.replace(/\uE001\w+\uE001/g, '$$?').replace(/\uE000|(?<=…\))\/dev\/temporary\/[\d-]+/g, '')
 
 /** A call of `mktemp` that makes its file in the system's folder. */
 export const MKTEMP = /^mktemp(?: (?:-[dqu]+|-t [\w.-]+|--suffix=[\w.-]+|\/tmp\/[\w.-]+))*$/
@@ -37,14 +39,29 @@ export interface Scope {
   unsure?: string | undefined
 }
 
-export const newScope = (cwd: string | undefined): Scope =>
-  ({ cwd, pushed: [], temporaries: 0, variables: new Map(), exported: new Set(), functions: new Map(), errexit: false, pipefail: false, exportAll: false })
+export const newScope = (cwd: string | undefined): Scope => ({
+  cwd,
+  pushed: [],
+  temporaries: 0,
+  variables: new Map(),
+  exported: new Set(),
+  functions: new Map(),
+  errexit: false,
+  pipefail: false,
+  exportAll: false,
+})
 
-export const copyScope = (scope: Scope): Scope =>
-  ({ ...scope, pushed: [...scope.pushed], variables: new Map(scope.variables), exported: new Set(scope.exported), functions: new Map(scope.functions) })
+export const copyScope = (scope: Scope): Scope => ({
+  ...scope,
+  pushed: [...scope.pushed],
+  variables: new Map(scope.variables),
+  exported: new Set(scope.exported),
+  functions: new Map(scope.functions),
+})
 
 function keepCommon(into: Map<string, string>, other: Map<string, string>): void {
-  for (const name of new Set([...into.keys(), ...other.keys()])) if (into.get(name) !== other.get(name)) into.set(name, UNKNOWN)
+  for (const name of new Set([...into.keys(), ...other.keys()]))
+    if (into.get(name) !== other.get(name)) into.set(name, UNKNOWN)
 }
 
 /** Leaves in `scope` only what also holds in `other`, for where either may be the true one. */
@@ -59,7 +76,8 @@ export function mergeScope(scope: Scope, other: Scope): void {
   scope.temporaries = Math.max(scope.temporaries, other.temporaries)
   scope.exportAll ||= other.exportAll
   scope.unsure ??= other.unsure
-  if (scope.errexit !== other.errexit || scope.pipefail !== other.pipefail) scope.unsure ??= 'a shell option is set only on some condition'
+  if (scope.errexit !== other.errexit || scope.pipefail !== other.pipefail)
+    scope.unsure ??= 'a shell option is set only on some condition'
 }
 
 export function assign(scope: Scope, name: string, value: string): void {
@@ -75,7 +93,10 @@ export const temporaryFile = (scope: Scope, at: number): string => `/dev/tempora
 /** The value of a variable that holds what was written to this temporary file. */
 export const savedOutput = (path: string): string => `${UNKNOWN}$(…)${path}`
 
-export const savedOutputFile = (value: string | undefined): string | undefined => /^\uE000\$\(…\)(\/dev\/temporary\/[\d-]+)$/.exec(value ?? '')?.[1]
+export const savedOutputFile = (value: string | undefined): string | undefined =>
+  /^\uE000\$\(…\)(\/dev\/temporary\/[\d-]+)$/.exec(value ?? '')?.[1]
 
 export const environmentOf = (scope: Scope): Map<string, string> =>
-  new Map([...scope.exported].flatMap(name => (scope.variables.has(name) ? [[name, scope.variables.get(name)!]] : [])))
+  new Map(
+    [...scope.exported].flatMap((name) => (scope.variables.has(name) ? [[name, scope.variables.get(name)!]] : [])),
+  )

@@ -1,4 +1,15 @@
-import { type AndOr, type Command, type For, forEachChild, type If, parse, type Pipeline, type PipelineNode, type Statement, type SyntaxNode } from 'unbash'
+import {
+  type AndOr,
+  type Command,
+  type For,
+  forEachChild,
+  type If,
+  parse,
+  type Pipeline,
+  type PipelineNode,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { newStep, simpleCommand } from './command.ts'
 import type { Context, Definition, Project } from './context.ts'
@@ -12,34 +23,45 @@ const UNROLLED_TURNS = 5
 
 const apart = (context: Context): Context => ({ ...context, scope: copyScope(context.scope) })
 
-const wrap = (type: 'not' | 'subshell' | 'aside' | 'loop', body: Flow, { scope }: Context): Flow => ({ type, parts: [body], errexit: scope.errexit })
+const wrap = (type: 'not' | 'subshell' | 'aside' | 'loop', body: Flow, { scope }: Context): Flow => ({
+  type,
+  parts: [body],
+  errexit: scope.errexit,
+})
 
 function statements(list: readonly Statement[], context: Context): Flow {
-  return listOf(list.map(({ command, background }) =>
-    (background ? wrap('aside', walk(command, { ...apart(context), background }), context) : walk(command, context))))
+  return listOf(
+    list.map(({ command, background }) =>
+      background ? wrap('aside', walk(command, { ...apart(context), background }), context) : walk(command, context),
+    ),
+  )
 }
 
 /** The commands that expanding a node's words runs. */
 function substitutions(node: SyntaxNode, context: Context, out: Sink = { kind: 'lost' }, found: Flow[] = []): Flow[] {
-  forEachChild(node, child => {
+  forEachChild(node, (child) => {
     if (child.type === 'CompoundList') return
     if (child.type !== 'Script') return void substitutions(child, context, out, found)
     const inner = { ...apart(context), out, source: child.source ?? context.source }
-    if (node.type === 'ProcessSubstitution' && node.operator === '>') Object.assign(inner, { out: context.out, background: true })
+    if (node.type === 'ProcessSubstitution' && node.operator === '>')
+      Object.assign(inner, { out: context.out, background: true })
     found.push(statements(child.commands, inner))
   })
   return found
 }
 
-const asides = (flows: Flow[], context: Context): Flow[] => flows.map(flow => wrap('aside', flow, context))
+const asides = (flows: Flow[], context: Context): Flow[] => flows.map((flow) => wrap('aside', flow, context))
 
 function command(node: Command, context: Context): Flow {
   // `out=$(…)` saves output as a log file would.
-  const variable = node.name ? undefined : /^(\w+)=("?)\$\((?:(?!\$\()[^`)])*\)\2$/.exec(context.source.slice(node.pos, node.end))?.[1]
+  const variable = node.name
+    ? undefined
+    : /^(\w+)=("?)\$\((?:(?!\$\()[^`)])*\)\2$/.exec(context.source.slice(node.pos, node.end))?.[1]
   const path = variable && temporaryFile(context.scope, node.pos)
   const inner = substitutions(node, context, path ? { kind: 'file', path, append: false } : undefined)
   const step = simpleCommand(node, context)
-  if (path && context.scope.variables.get(variable)?.startsWith(UNKNOWN)) assign(context.scope, variable, savedOutput(path))
+  if (path && context.scope.variables.get(variable)?.startsWith(UNKNOWN))
+    assign(context.scope, variable, savedOutput(path))
   // An assignment alone has the status of its last substitution.
   const last = node.name ? undefined : inner.pop()
   if (last) Object.assign(step, { body: last, through: 'process' })
@@ -72,20 +94,35 @@ function pipeline(node: Pipeline, context: Context): Flow {
     if (node.commands.length === 1) return walk(stage, context)
     const next = index < node.operators.length ? { kind: 'pipe' as const } : undefined
     const out = next ?? context.out
-    const flow = walk(stage, { ...apart(context), pipeline: shared, out, err: node.operators[index] === '|&' ? out : context.err })
+    const flow = walk(stage, {
+      ...apart(context),
+      pipeline: shared,
+      out,
+      err: node.operators[index] === '|&' ? out : context.err,
+    })
     if (feed) feed.into = flow
     feed = next
     return flow
   })
   const whole: Flow = parts.length > 1 ? { type: 'pipe', parts, pipefail, errexit } : listOf(parts)
-  return node.prefixes.reduce<Flow>((flow, { type }) => (type === 'Negation' ? wrap('not', flow, context) : flow), whole)
+  return node.prefixes.reduce<Flow>(
+    (flow, { type }) => (type === 'Negation' ? wrap('not', flow, context) : flow),
+    whole,
+  )
 }
 
-function branches([first, ...rest]: readonly Pick<If, 'clause' | 'then'>[], otherwise: If['else'], context: Context): Flow {
+function branches(
+  [first, ...rest]: readonly Pick<If, 'clause' | 'then'>[],
+  otherwise: If['else'],
+  context: Context,
+): Flow {
   if (!first) return statements(otherwise?.commands ?? [], context)
   const test = statements(first.clause.commands, context)
   const other = apart(context)
-  const flow: Flow = { type: 'if', parts: [test, statements(first.then.commands, context), branches(rest, otherwise, other)] }
+  const flow: Flow = {
+    type: 'if',
+    parts: [test, statements(first.then.commands, context), branches(rest, otherwise, other)],
+  }
   mergeScope(context.scope, other.scope)
   return flow
 }
@@ -93,13 +130,22 @@ function branches([first, ...rest]: readonly Pick<If, 'clause' | 'then'>[], othe
 /** A loop over a few plain words is its body, once for each. */
 function unrolled(node: For, context: Context): Flow | undefined {
   const { scope, project, source } = context
-  const words = node.wordlist?.flatMap(word => expandWord(word, scope, project)) ?? []
-  const isPlain = words.every(word => isKnown(word) && !/[*?[{]/.test(word)) && substitutions(node, context).length === 0
-  if (!isPlain || words.length === 0 || words.length > UNROLLED_TURNS || /\b(?:break|continue|for)\b/.test(source.slice(node.body.pos, node.body.end))) return undefined
-  return listOf(words.map(word => {
-    assign(scope, node.name.value, word)
-    return statements(node.body.commands, context)
-  }))
+  const words = node.wordlist?.flatMap((word) => expandWord(word, scope, project)) ?? []
+  const isPlain =
+    words.every((word) => isKnown(word) && !/[*?[{]/.test(word)) && substitutions(node, context).length === 0
+  if (
+    !isPlain ||
+    words.length === 0 ||
+    words.length > UNROLLED_TURNS ||
+    /\b(?:break|continue|for)\b/.test(source.slice(node.body.pos, node.body.end))
+  )
+    return undefined
+  return listOf(
+    words.map((word) => {
+      assign(scope, node.name.value, word)
+      return statements(node.body.commands, context)
+    }),
+  )
 }
 
 function loop(node: SyntaxNode, context: Context): Flow {
@@ -108,7 +154,10 @@ function loop(node: SyntaxNode, context: Context): Flow {
   const visit = (child: SyntaxNode): void => {
     if (child.type === 'CaseItem') return visit(child.body)
     if (child.type !== 'CompoundList') return
-    const inner = { ...apart(context), doubt: context.doubt ?? `it runs inside a ${node.type === 'Case' ? 'case statement' : 'loop'}` }
+    const inner = {
+      ...apart(context),
+      doubt: context.doubt ?? `it runs inside a ${node.type === 'Case' ? 'case statement' : 'loop'}`,
+    }
     parts.push(statements(child.commands, inner))
     mergeScope(context.scope, inner.scope)
   }
@@ -118,29 +167,45 @@ function loop(node: SyntaxNode, context: Context): Flow {
 
 function walk(node: PipelineNode | AndOr, context: Context): Flow {
   switch (node.type) {
-    case 'Command': return command(node, context)
-    case 'AndOr': return chain(node, context)
-    case 'Pipeline': return pipeline(node, context)
-    case 'If': return branches([node, ...node.elif], node.else, context)
-    case 'BraceGroup': return statements(node.body.commands, context)
-    case 'Subshell': return wrap('subshell', statements(node.body.commands, apart(context)), context)
+    case 'Command':
+      return command(node, context)
+    case 'AndOr':
+      return chain(node, context)
+    case 'Pipeline':
+      return pipeline(node, context)
+    case 'If':
+      return branches([node, ...node.elif], node.else, context)
+    case 'BraceGroup':
+      return statements(node.body.commands, context)
+    case 'Subshell':
+      return wrap('subshell', statements(node.body.commands, apart(context)), context)
     case 'Redirected': {
       const { out, err, opens, input } = redirect(node.redirects, context)
-      const before = asides(node.redirects.flatMap(each => substitutions(each, context)), context)
+      const before = asides(
+        node.redirects.flatMap((each) => substitutions(each, context)),
+        context,
+      )
       const flow = walk(node.command, { ...context, out, err })
-      for (const step of stepsOf(flow)) Object.assign(step, { opens: [...step.opens, ...opens], input: step.input ?? input })
+      for (const step of stepsOf(flow))
+        Object.assign(step, { opens: [...step.opens, ...opens], input: step.input ?? input })
       return listOf([...before, flow])
     }
     case 'Function':
       context.scope.functions.set(node.name.value, context.source.slice(node.body.pos, node.body.end))
       return newStep([':'], context)
-    case 'TestCommand': case 'ArithmeticCommand':
-      return listOf([...asides(substitutions(node, context), context), newStep(['test', context.source.slice(node.pos, node.end)], context)])
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      return listOf([
+        ...asides(substitutions(node, context), context),
+        newStep(['test', context.source.slice(node.pos, node.end)], context),
+      ])
     case 'Coproc':
       context.scope.unsure ??= 'the line starts a coprocess'
       return newStep(['coproc'], context)
-    case 'For': return unrolled(node, context) ?? loop(node, context)
-    default: return loop(node, context)
+    case 'For':
+      return unrolled(node, context) ?? loop(node, context)
+    default:
+      return loop(node, context)
   }
 }
 
@@ -148,7 +213,9 @@ function analyse(source: string, context: Context): Flow | undefined {
   if (source.length > CHECK_LIMITS.commandChars || context.depth > CHECK_LIMITS.nesting) return undefined
   try {
     const script = parse(source)
-    return script.errors?.length ? undefined : statements(script.commands, { ...context, source, depth: context.depth + 1 })
+    return script.errors?.length
+      ? undefined
+      : statements(script.commands, { ...context, source, depth: context.depth + 1 })
   } catch (error) {
     // Past a limit, or brackets so deep that the stack overflows.
     if (error instanceof RangeError) return undefined
@@ -156,12 +223,24 @@ function analyse(source: string, context: Context): Flow | undefined {
   }
 }
 
-export interface Analysis { flow: Flow, definitions: Definition[] }
+export interface Analysis {
+  flow: Flow
+  definitions: Definition[]
+}
 
 /** Follows a line through `scope`, which it changes. Undefined if the line does not parse or is past the limits. */
 export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
   const tally = { steps: 0, chars: 0, definitions: [] }
   const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
-  const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), { project, scope, source, depth: 0, background: false, tally, analyse, ...shown })
+  const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), {
+    project,
+    scope,
+    source,
+    depth: 0,
+    background: false,
+    tally,
+    analyse,
+    ...shown,
+  })
   return flow && { flow, definitions: tally.definitions }
 }

@@ -16,27 +16,39 @@ function substitution({ text, pos }: WordPart, scope: Scope, project: Project): 
   if (command === 'pwd') return scope.cwd
   if (MKTEMP.test(command)) return temporaryFile(scope, pos)
   if (command === 'git rev-parse --show-toplevel') {
-    return scope.cwd === project.root && project.files.read(join(project.root, '.git', 'HEAD')) !== undefined ? project.root : undefined
+    return scope.cwd === project.root && project.files.read(join(project.root, '.git', 'HEAD')) !== undefined
+      ? project.root
+      : undefined
   }
-  const own = /^(?:cd "?\$\()?dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?(?:\)([/.]*)"? && pwd)?$/.exec(command)
+  const own = /^(?:cd "?\$\()?dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?(?:\)([/.]*)"? && pwd)?$/.exec(
+    command,
+  )
   return own && script ? resolve(script, `..${own[1] ?? ''}`) : undefined
 }
 
 function expandPart(part: WordPart, scope: Scope, project: Project): string | undefined {
   switch (part.type) {
-    case 'Literal': case 'SingleQuoted': case 'AnsiCQuoted': case 'Glob': return part.value
-    case 'DoubleQuoted': return part.parts.map(child => expandPart(child, scope, project) ?? UNKNOWN + child.text).join('')
-    case 'SimpleExpansion': return variable(part.text.slice(1), scope, project)
-    case 'CommandExpansion': return substitution(part, scope, project)
+    case 'Literal':
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+    case 'Glob':
+      return part.value
+    case 'DoubleQuoted':
+      return part.parts.map((child) => expandPart(child, scope, project) ?? UNKNOWN + child.text).join('')
+    case 'SimpleExpansion':
+      return variable(part.text.slice(1), scope, project)
+    case 'CommandExpansion':
+      return substitution(part, scope, project)
     case 'ParameterExpansion':
       if (part.text === '${PIPESTATUS[0]}') return statusMark('first')
       return part.operation || part.index || part.prefix ? undefined : variable(part.parameter, scope, project)
-    default: return undefined
+    default:
+      return undefined
   }
 }
 
 export function expandText(word: Word, scope: Scope, project: Project): string {
-  const text = word.parts?.map(part => expandPart(part, scope, project) ?? UNKNOWN + part.text).join('') ?? word.value
+  const text = word.parts?.map((part) => expandPart(part, scope, project) ?? UNKNOWN + part.text).join('') ?? word.value
   return /^~(?:\/|$)/.test(word.text) ? (project.home ?? `${UNKNOWN}~`) + text.slice(1) : text
 }
 
@@ -50,4 +62,5 @@ export function expandWord(word: Word, scope: Scope, project: Project): string[]
   return splits && isKnown(text) ? text.split(/\s+/).filter(Boolean) : [text]
 }
 
-export const quote = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll('\'', '\'\\\'\'')}'`)
+export const quote = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`

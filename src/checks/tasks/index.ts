@@ -6,4 +6,11 @@ import { resolveMise } from './mise.ts'
 import { resolvePackageScript } from './package-scripts.ts'
 import { resolveShellScript } from './shell-script.ts'
 
-export const TASK_RESOLVERS: readonly TaskResolver[] = [resolvePackageScript, resolveMake, resolveJust, resolveMise, resolveShellScript, noteDriver]
+export const TASK_RESOLVERS: readonly TaskResolver[] = [
+  resolvePackageScript,
+  resolveMake,
+  resolveJust,
+  resolveMise,
+  resolveShellScript,
+  noteDriver,
+]

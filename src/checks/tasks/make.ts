@@ -4,16 +4,30 @@ import { allOf, type Flow, type Step } from '../shell/flow.ts'
 import { quote } from '../shell/words.ts'
 import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './makefile.ts'
 
-const NEUTRAL = /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
-const BUILT_IN = new Map([['MAKE', 'make'], ['CC', 'cc'], ['CXX', 'g++'], ['RM', 'rm -f']])
+const NEUTRAL =
+  /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
+const BUILT_IN = new Map([
+  ['MAKE', 'make'],
+  ['CC', 'cc'],
+  ['CXX', 'g++'],
+  ['RM', 'rm -f'],
+])
 
-function targetsFlow(step: Step, targets: string[], given: Map<string, string>, ignoresErrors: boolean, makefile: Makefile, { run, define }: TaskContext): Flow | undefined {
+function targetsFlow(
+  step: Step,
+  targets: string[],
+  given: Map<string, string>,
+  ignoresErrors: boolean,
+  makefile: Makefile,
+  { run, define }: TaskContext,
+): Flow | undefined {
   const { rules, variables } = makefile
   const exported = [...variables].filter(([, variable]) => variable.exported).map(([name]) => name)
-  const settings = ['SHELL', '.SHELLFLAGS', 'MAKEFLAGS', '.DEFAULT_GOAL'].filter(name => variables.has(name))
+  const settings = ['SHELL', '.SHELLFLAGS', 'MAKEFLAGS', '.DEFAULT_GOAL'].filter((name) => variables.has(name))
   const visited = new Set<string>()
   const flows: Flow[] = []
-  let understood = !['.ONESHELL', '.IGNORE'].some(name => rules.has(name)) && targets.every(target => rules.has(target))
+  let understood =
+    !['.ONESHELL', '.IGNORE'].some((name) => rules.has(name)) && targets.every((target) => rules.has(target))
 
   function visit(target: string): void {
     const rule = rules.get(target)
@@ -23,23 +37,28 @@ function targetsFlow(step: Step, targets: string[], given: Map<string, string>, 
       const variable = variables.get(name)
       if (name === '@' || name === 'CURDIR') return name === '@' ? target : step.cwd
       const outer = given.get(name) ?? (!variable || variable.overridable ? step.env.get(name) : undefined)
-      return outer ?? (variable ? (variable.simple ? variable.value : undefined) : BUILT_IN.get(name) ?? '')
+      return outer ?? (variable ? (variable.simple ? variable.value : undefined) : (BUILT_IN.get(name) ?? ''))
     }
     define(rule.file, `target "${target}"`, rule.text)
-    for (const name of variablesUsedBy([rule.text, ...[...exported, ...settings].map(each => `$(${each})`)].join(), makefile)) {
+    for (const name of variablesUsedBy(
+      [rule.text, ...[...exported, ...settings].map((each) => `$(${each})`)].join(),
+      makefile,
+    )) {
       define(variables.get(name)!.file, `variable ${name}`, variables.get(name)!.text)
     }
-    const prerequisites = rule.prerequisites.map(text => expandMake(text, lookUp))
+    const prerequisites = rule.prerequisites.map((text) => expandMake(text, lookUp))
     understood &&= rule.simple && !prerequisites.includes(undefined)
     for (const name of prerequisites.join(' ').split(/[\s|]+/)) visit(name)
     for (const line of rule.recipe) {
       const [, signs = '', command] = /^([@+\s-]*)(.*)/s.exec(expandMake(line, lookUp) ?? '') ?? []
-      const body = command && run(ignoresErrors || signs.includes('-') ? `(${command}) || true` : command, step.cwd, scope => {
-        for (const name of [...exported, ...given.keys()]) {
-          scope.variables.set(name, lookUp(name) ?? '')
-          scope.exported.add(name)
-        }
-      })
+      const body =
+        command &&
+        run(ignoresErrors || signs.includes('-') ? `(${command}) || true` : command, step.cwd, (scope) => {
+          for (const name of [...exported, ...given.keys()]) {
+            scope.variables.set(name, lookUp(name) ?? '')
+            scope.exported.add(name)
+          }
+        })
       if (body) flows.push({ type: 'subshell', parts: [body], errexit: false })
       else understood = false
     }
@@ -51,14 +70,19 @@ function targetsFlow(step: Step, targets: string[], given: Map<string, string>, 
 
 function isNeverRemade(target: string, { rules }: Makefile, cwd: string, { files }: Project): boolean {
   const phony = rules.get('.PHONY')?.prerequisites.join(' ') ?? ''
-  if (rules.get(target)?.prerequisites.join('').trim() !== '' || phony.includes('$') || phony.split(/\s+/).includes(target)) return false
+  if (
+    rules.get(target)?.prerequisites.join('').trim() !== '' ||
+    phony.includes('$') ||
+    phony.split(/\s+/).includes(target)
+  )
+    return false
   return files.read(resolve(cwd, target)) !== undefined || (files.folders?.(cwd).includes(target) ?? false)
 }
 
 export const resolveMake: TaskResolver = (step, context) => {
   const [name, ...words] = step.argv
   if (name !== 'make' && name !== 'gmake') return false
-  const forced = words.some(word => /^-[skw]*B|^--always-make$/.test(word))
+  const forced = words.some((word) => /^-[skw]*B|^--always-make$/.test(word))
   const targets: string[] = []
   const options: string[] = []
   const given = new Map<string, string>()
@@ -73,26 +97,50 @@ export const resolveMake: TaskResolver = (step, context) => {
       else step.doubt ??= 'the folder that it ran in is not known'
     } else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
     else if (NEUTRAL.test(word)) continue
-    else if (/^\w+=/.test(word)) given.set(...word.split(/=(.*)/s, 2) as [string, string])
+    else if (/^\w+=/.test(word)) given.set(...(word.split(/=(.*)/s, 2) as [string, string]))
     else (word.startsWith('-') ? options : targets).push(word)
   }
   let makefile: Makefile | undefined
-  for (const each of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile']) makefile ??= readMakefile(context.project, resolve(step.cwd, each))
+  for (const each of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile'])
+    makefile ??= readMakefile(context.project, resolve(step.cwd, each))
   const goal = makefile?.variables.get('.DEFAULT_GOAL')?.value ?? makefile?.firstTarget
   if (targets.length === 0 && goal) targets.push(goal)
   step.task = 'target'
-  step.argv = ['make', ...targets, ...options, ...[...given].map(pair => pair.join('=')), ...file && file !== 'Makefile' ? [`--file=${file}`] : []]
-  const skipped = makefile && !forced ? targets.find(target => isNeverRemade(target, makefile, step.cwd, context.project)) : undefined
-  if (skipped) Object.assign(step, { hollow: true, doubt: `make skips "${skipped}", which names an existing file or folder and is not in .PHONY` })
-  const ignoresErrors = options.length > 0 && options.every(option => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
+  step.argv = [
+    'make',
+    ...targets,
+    ...options,
+    ...[...given].map((pair) => pair.join('=')),
+    ...(file && file !== 'Makefile' ? [`--file=${file}`] : []),
+  ]
+  const skipped =
+    makefile && !forced
+      ? targets.find((target) => isNeverRemade(target, makefile, step.cwd, context.project))
+      : undefined
+  if (skipped)
+    Object.assign(step, {
+      hollow: true,
+      doubt: `make skips "${skipped}", which names an existing file or folder and is not in .PHONY`,
+    })
+  const ignoresErrors = options.length > 0 && options.every((option) => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
   const body = makefile && targetsFlow(step, targets, given, ignoresErrors, makefile, context)
   const isFollowed = options.length === 0 || (ignoresErrors && body !== undefined)
-  if (!isFollowed && options.some(option => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))) {
+  if (
+    !isFollowed &&
+    options.some((option) => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))
+  ) {
     step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
   }
   // `make clean test` holds a run of `make test`, even where the recipes are not understood.
-  const rest = step.argv.slice(targets.length + 1).map(quote).join(' ')
-  const flow = body ?? (makefile && targets.length > 1 ? context.run(targets.map(target => `make ${quote(target)} ${rest}`).join(' && '), step.cwd) : undefined)
+  const rest = step.argv
+    .slice(targets.length + 1)
+    .map(quote)
+    .join(' ')
+  const flow =
+    body ??
+    (makefile && targets.length > 1
+      ? context.run(targets.map((target) => `make ${quote(target)} ${rest}`).join(' && '), step.cwd)
+      : undefined)
   if (flow && isFollowed) Object.assign(step, { body: flow, through: 'make' })
   return true
 }

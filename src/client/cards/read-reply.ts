@@ -16,13 +16,22 @@ const FINDING = /^((?:[A-Z][\w :-]{0,40} )?)(olf-\w+) {2}(.*) {2}\[([\w ,]+)\]$/
 function blockOf(command: string, line: string, index: number): Block {
   if (command === 'findings') {
     const [, lead = '', id, statement = '', standing = ''] = FINDING.exec(line) ?? []
-    return id ? { kind: 'finding', lead: lead.trim(), id, statement, standing: standing.split(', ') } : { kind: 'text', text: line }
+    return id
+      ? { kind: 'finding', lead: lead.trim(), id, statement, standing: standing.split(', ') }
+      : { kind: 'text', text: line }
   }
   // A verdict leads its reply, or follows the line that says what was done.
   const verdict = index < 2 && VERDICT.exec(line)
-  if (verdict) return { kind: 'verdict', status: verdict[1] as RunStatus, reasons: [verdict[2] ?? ''], strength: verdict[3] as 'medium' | 'weak' | undefined }
+  if (verdict)
+    return {
+      kind: 'verdict',
+      status: verdict[1] as RunStatus,
+      reasons: [verdict[2] ?? ''],
+      strength: verdict[3] as 'medium' | 'weak' | undefined,
+    }
   const criterion = CRITERION.exec(line)
-  if (criterion) return { kind: 'criterion', status: criterion[1] as CriterionResult['status'], description: criterion[2] ?? '' }
+  if (criterion)
+    return { kind: 'criterion', status: criterion[1] as CriterionResult['status'], description: criterion[2] ?? '' }
   const [, id, time = '', status, disposition = '', about = ''] = TASK.exec(line) ?? []
   return id ? { kind: 'task', id, time, status: status as RunStatus, disposition, about } : { kind: 'text', text: line }
 }

@@ -2,7 +2,9 @@ import type { Endpoint, Envelope, Failure, Replies, Request } from '../../servic
 import type { Rpc } from '../host.ts'
 
 export type Trouble = Failure | { code: 'unreachable'; message: string; off?: undefined }
-export type Answer<Name extends Endpoint> = { reply: Replies[Name]; failure?: undefined } | { reply?: undefined; failure: Trouble }
+export type Answer<Name extends Endpoint> =
+  | { reply: Replies[Name]; failure?: undefined }
+  | { reply?: undefined; failure: Trouble }
 
 let rpc: Rpc | undefined
 
@@ -11,7 +13,11 @@ export function connect(hostRpc: Rpc): void {
 }
 
 /** Never rejects. */
-export async function ask<Name extends Endpoint>(endpoint: Name, request: Request<Name>, signal?: AbortSignal): Promise<Answer<Name>> {
+export async function ask<Name extends Endpoint>(
+  endpoint: Name,
+  request: Request<Name>,
+  signal?: AbortSignal,
+): Promise<Answer<Name>> {
   try {
     const result = await rpc?.call('/outcome-ledger', endpoint, request, signal)
     if (!result?.ok) throw new Error(result?.error.message)

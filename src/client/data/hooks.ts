@@ -9,9 +9,14 @@ export const useSessionId = (): string => useContext(SessionContext)
 
 type Fields<Name extends Endpoint> = Omit<Request<Name>, 'sessionId'>
 
-export const seen = ({ contractId, revision, dispositionRevision }: Seen): Seen => ({ contractId, revision, dispositionRevision })
+export const seen = ({ contractId, revision, dispositionRevision }: Seen): Seen => ({
+  contractId,
+  revision,
+  dispositionRevision,
+})
 
-export const checkingOf = ({ checking }: SessionState, { contractId }: Seen): Checking | undefined => (checking?.contractId === contractId ? checking : undefined)
+export const checkingOf = ({ checking }: SessionState, { contractId }: Seen): Checking | undefined =>
+  checking?.contractId === contractId ? checking : undefined
 
 export function usePolled(): Polled {
   const poller = pollerOf(useSessionId())
@@ -28,7 +33,11 @@ export interface Query<Reply> {
 }
 
 /** Asks when the request changes, and again, unnoticed, when `version` does. Only one request is ever under way. */
-export function useQuery<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>, version?: unknown): Query<Replies[Name]> {
+export function useQuery<Name extends Endpoint>(
+  endpoint: Name,
+  fields: Fields<Name>,
+  version?: unknown,
+): Query<Replies[Name]> {
   const request = JSON.stringify({ ...fields, sessionId: useSessionId() })
   const [reloads, setReloads] = useState(0)
   const [last, setLast] = useState<{ key: string; version: unknown; answer: Answer<Name> }>()
@@ -36,17 +45,26 @@ export function useQuery<Name extends Endpoint>(endpoint: Name, fields: Fields<N
   const loading = last?.key !== key
   const due = loading || last.version !== version
   const newestVersion = useRef(version)
-  useEffect(() => { newestVersion.current = version })
+  useEffect(() => {
+    newestVersion.current = version
+  })
 
   useEffect(() => {
     if (!due) return undefined
     const stop = new AbortController()
     const asked = newestVersion.current
-    void ask(endpoint, JSON.parse(request) as Request<Name>, stop.signal).then((answer) => stop.signal.aborted || setLast({ key, version: asked, answer }))
+    void ask(endpoint, JSON.parse(request) as Request<Name>, stop.signal).then(
+      (answer) => stop.signal.aborted || setLast({ key, version: asked, answer }),
+    )
     return () => stop.abort()
   }, [endpoint, request, key, due, last])
 
-  return { reply: last?.answer.reply, failure: loading ? undefined : last.answer.failure, loading, reload: () => setReloads((count) => count + 1) }
+  return {
+    reply: last?.answer.reply,
+    failure: loading ? undefined : last.answer.failure,
+    loading,
+    reload: () => setReloads((count) => count + 1),
+  }
 }
 
 export interface Action {
@@ -93,7 +111,9 @@ export function useVersion({ ledgerVersion, task }: SessionState, readsWorkspace
   const [ticks, setTicks] = useState(0)
   const unfollowed = readsWorkspace && !task?.live
   useEffect(() => {
-    const timer = unfollowed ? setInterval(() => document.hidden || setTicks((count) => count + 1), RECHECK_MS) : undefined
+    const timer = unfollowed
+      ? setInterval(() => document.hidden || setTicks((count) => count + 1), RECHECK_MS)
+      : undefined
     return () => clearInterval(timer)
   }, [unfollowed])
   return `${ledgerVersion} ${task?.fingerprint} ${ticks}`

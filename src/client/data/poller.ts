@@ -47,8 +47,9 @@ export class Poller {
   refresh(): Promise<void> {
     return (this.#queue = this.#queue.then(async () => {
       clearTimeout(this.#timer)
-      while (this.#isWanted() && await this.#poll()) await new Promise((resolve) => setTimeout(resolve, PENDING_MS))
-      if (this.#isWanted()) this.#timer = setTimeout(this.#wake, Math.min(POLL_MS * 2 ** this.#failures, LONGEST_RETRY_MS))
+      while (this.#isWanted() && (await this.#poll())) await new Promise((resolve) => setTimeout(resolve, PENDING_MS))
+      if (this.#isWanted())
+        this.#timer = setTimeout(this.#wake, Math.min(POLL_MS * 2 ** this.#failures, LONGEST_RETRY_MS))
     }))
   }
 
@@ -60,7 +61,11 @@ export class Poller {
 
   /** True if the host is still working out a newer state. */
   async #poll(): Promise<boolean> {
-    const { reply, failure } = await ask('poll', { sessionId: this.#sessionId, tag: this.#tag }, AbortSignal.timeout(GIVE_UP_MS))
+    const { reply, failure } = await ask(
+      'poll',
+      { sessionId: this.#sessionId, tag: this.#tag },
+      AbortSignal.timeout(GIVE_UP_MS),
+    )
     if (this.#users === 0) return false
     this.#failures = failure ? this.#failures + 1 : 0
     if (failure) {

@@ -22,7 +22,7 @@ export function updateView(sessionId: string, change: ViewState): void {
 
 /** The host has no call that selects a tab, or one that focuses the composer. */
 function openTab(label: string): void {
-  [...document.querySelectorAll<HTMLElement>('[role=tab]')].find(({ textContent }) => textContent === label)?.click()
+  ;[...document.querySelectorAll<HTMLElement>('[role=tab]')].find(({ textContent }) => textContent === label)?.click()
 }
 
 export const focusComposer = (): void => document.querySelector('textarea')?.focus()

@@ -29,15 +29,34 @@ export function AddFinding({ onRecorded, onClose }: Recording): ReactNode {
   const [claimKind, setClaimKind] = useState<ClaimKind>('observation')
 
   async function add(field: (name: string) => string): Promise<Recordable> {
-    const tags = field('tags').split(/[,，、]/).map((tag) => tag.trim()).filter(Boolean)
+    const tags = field('tags')
+      .split(/[,，、]/)
+      .map((tag) => tag.trim())
+      .filter(Boolean)
     const match = `${field('key')}${field('value')}`.trim() === '' ? {} : { [field('key')]: field('value') }
-    return passedOn(await action.run('addFinding', { statement: field('statement'), claimKind, details: field('details'), file: field('file'), tags, match }), onRecorded)
+    return passedOn(
+      await action.run('addFinding', {
+        statement: field('statement'),
+        claimKind,
+        details: field('details'),
+        file: field('file'),
+        tags,
+        match,
+      }),
+      onRecorded,
+    )
   }
 
   return (
     <Dialog title={t('finding.add')} confirm={t('add')} action={action} onSubmit={add} onClose={onClose}>
       <Field name="statement" label={t('finding.statement')} rows={2} required />
-      <Select label={t('claim')} value={claimKind} options={CLAIM_KINDS} nameOf={(each) => t(`claim.${each}`)} onChange={setClaimKind} />
+      <Select
+        label={t('claim')}
+        value={claimKind}
+        options={CLAIM_KINDS}
+        nameOf={(each) => t(`claim.${each}`)}
+        onChange={setClaimKind}
+      />
       <FileField />
       <div className="olg-pair">
         <Field name="key" label={t('finding.condition')} placeholder="branch, os, node, dep.react" />
@@ -49,7 +68,12 @@ export function AddFinding({ onRecorded, onClose }: Recording): ReactNode {
   )
 }
 
-export function ChangeFinding({ finding: { id, statement }, change, onRecorded, onClose }: Recording & { finding: FindingDetail; change: Change }): ReactNode {
+export function ChangeFinding({
+  finding: { id, statement },
+  change,
+  onRecorded,
+  onClose,
+}: Recording & { finding: FindingDetail; change: Change }): ReactNode {
   const action = useAction()
 
   async function submit(field: (name: string) => string): Promise<Recordable | Answer<'changeFinding'>> {
@@ -59,8 +83,19 @@ export function ChangeFinding({ finding: { id, statement }, change, onRecorded, 
   }
 
   return (
-    <Dialog title={t(change)} hint={t(`${change}.hint`)} confirm={t(change)} action={action} onSubmit={submit} onClose={onClose}>
-      {change === 'supersede' ? <Field name="statement" label={t('finding.correction')} rows={3} defaultValue={statement} required /> : <p className="olg-quote">{statement}</p>}
+    <Dialog
+      title={t(change)}
+      hint={t(`${change}.hint`)}
+      confirm={t(change)}
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {change === 'supersede' ? (
+        <Field name="statement" label={t('finding.correction')} rows={3} defaultValue={statement} required />
+      ) : (
+        <p className="olg-quote">{statement}</p>
+      )}
       <Field name="reason" label={t('reason')} rows={2} required={change !== 'revalidate' && change !== 'restore'} />
       {change !== 'withdraw' && change !== 'restore' && <FileField />}
     </Dialog>

@@ -12,7 +12,12 @@ import { Applicability, Documents, Evidence, History, Relations } from './findin
 import { Promotion } from './promotion.tsx'
 import { Standing } from './standing.tsx'
 
-const OFFERED: Record<LifecycleState, Change[]> = { current: ['revalidate', 'supersede', 'refute', 'withdraw'], withdrawn: ['restore'], archived: ['restore'], superseded: [] }
+const OFFERED: Record<LifecycleState, Change[]> = {
+  current: ['revalidate', 'supersede', 'refute', 'withdraw'],
+  withdrawn: ['restore'],
+  archived: ['restore'],
+  superseded: [],
+}
 
 interface Props {
   version: string
@@ -20,29 +25,58 @@ interface Props {
 }
 
 function Details({ finding, version, onRecorded }: Props & { finding: FindingDetail }): ReactNode {
-  const { id, statement, details, lifecycleState, epistemicState, applicability, createdAt, lastValidatedAt, links } = finding
+  const { id, statement, details, lifecycleState, epistemicState, applicability, createdAt, lastValidatedAt, links } =
+    finding
   const action = useAction()
   const [change, setChange] = useState<Change>()
-  const rules = links.filter(({ promotionState }) => promotionState !== 'not_applicable' && promotionState !== 'rejected')
+  const rules = links.filter(
+    ({ promotionState }) => promotionState !== 'not_applicable' && promotionState !== 'rejected',
+  )
   const retired = lifecycleState !== 'current' || epistemicState === 'refuted'
   const offered = OFFERED[lifecycleState].filter((each) => each !== 'refute' || epistemicState !== 'refuted')
   return (
     <>
       <header className="olg-heading">
-        <h2 className="olg-text"><Prose text={statement} /></h2>
-        <p className="olg-meta"><span>{shortId(id)}</span><Time at={createdAt} />{lastValidatedAt && <span>{t('finding.validated', { time: timeText(lastValidatedAt) })}</span>}</p>
-        <div className="olg-line olg-standing"><Standing finding={finding} /></div>
+        <h2 className="olg-text">
+          <Prose text={statement} />
+        </h2>
+        <p className="olg-meta">
+          <span>{shortId(id)}</span>
+          <Time at={createdAt} />
+          {lastValidatedAt && <span>{t('finding.validated', { time: timeText(lastValidatedAt) })}</span>}
+        </p>
+        <div className="olg-line olg-standing">
+          <Standing finding={finding} />
+        </div>
         {details && <p className="olg-text">{details}</p>}
         <div className="olg-actions">
           {offered.map((each) => (
-            <Button key={each} size="sm" variant={each === 'revalidate' && applicability === 'needs_revalidation' ? 'primary' : 'outline'} onClick={() => setChange(each)}>{t(each)}</Button>
+            <Button
+              key={each}
+              size="sm"
+              variant={each === 'revalidate' && applicability === 'needs_revalidation' ? 'primary' : 'outline'}
+              onClick={() => setChange(each)}
+            >
+              {t(each)}
+            </Button>
           ))}
           {!retired && rules.length === 0 && (
-            <Button size="sm" variant="outline" aria-disabled={action.busy} onClick={() => void action.run('promote', { id, step: 'propose' })}>{t('promotion.propose')}</Button>
+            <Button
+              size="sm"
+              variant="outline"
+              aria-disabled={action.busy}
+              onClick={() => void action.run('promote', { id, step: 'propose' })}
+            >
+              {t('promotion.propose')}
+            </Button>
           )}
         </div>
         <Problem failure={action.failure} />
-        {rules.map(({ docPath, promotionState }) => retired && promotionState === 'applied' && <Notice key={docPath} text={t('finding.stillRule', { path: docPath })} />)}
+        {rules.map(
+          ({ docPath, promotionState }) =>
+            retired &&
+            promotionState === 'applied' && <Notice key={docPath} text={t('finding.stillRule', { path: docPath })} />,
+        )}
       </header>
       {rules.length > 0 && <Promotion id={id} version={version} />}
       <Applicability finding={finding} />
@@ -50,7 +84,9 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
       <Relations finding={finding} />
       <Documents finding={finding} />
       <History finding={finding} />
-      {change && <ChangeFinding finding={finding} change={change} onRecorded={onRecorded} onClose={() => setChange(undefined)} />}
+      {change && (
+        <ChangeFinding finding={finding} change={change} onRecorded={onRecorded} onClose={() => setChange(undefined)} />
+      )}
     </>
   )
 }

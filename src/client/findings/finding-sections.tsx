@@ -6,7 +6,9 @@ import { Step } from '../parts/step.tsx'
 import { explain, isWord, t } from '../words/index.ts'
 import { APPLICABILITY_TONES, FindingLink } from './standing.tsx'
 
-interface Props { finding: FindingDetail }
+interface Props {
+  finding: FindingDetail
+}
 
 /** A value that a later version or an import brought is shown as it is stored. */
 function wordFor(group: string, value: unknown): string {
@@ -17,26 +19,60 @@ function wordFor(group: string, value: unknown): string {
 export function Applicability({ finding: { applicability, reasons, scope } }: Props): ReactNode {
   const context = Object.entries(scope.context)
   return (
-    <Section title={t('applies')} aside={<Status tone={APPLICABILITY_TONES[applicability]}>{t(`applies.${applicability}`)}</Status>}>
-      {reasons.length === 0 ? <p className="olg-muted">{t('applies.everywhere')}</p> : (
+    <Section
+      title={t('applies')}
+      aside={<Status tone={APPLICABILITY_TONES[applicability]}>{t(`applies.${applicability}`)}</Status>}
+    >
+      {reasons.length === 0 ? (
+        <p className="olg-muted">{t('applies.everywhere')}</p>
+      ) : (
         <ul className="olg-reasons">
-          {reasons.map((reason, index) => <li key={index}><Mark tone={APPLICABILITY_TONES[reason.applicability]} label={t(`applies.${reason.applicability}`)} />{explain(reason.text)}</li>)}
+          {reasons.map((reason, index) => (
+            <li key={index}>
+              <Mark tone={APPLICABILITY_TONES[reason.applicability]} label={t(`applies.${reason.applicability}`)} />
+              {explain(reason.text)}
+            </li>
+          ))}
         </ul>
       )}
-      {context.length > 0 && <p className="olg-meta"><span>{t('applies.context')}</span>{context.map(([key, value]) => <span key={key}>{key} {value}</span>)}</p>}
+      {context.length > 0 && (
+        <p className="olg-meta">
+          <span>{t('applies.context')}</span>
+          {context.map(([key, value]) => (
+            <span key={key}>
+              {key} {value}
+            </span>
+          ))}
+        </p>
+      )}
     </Section>
   )
 }
 
-function Source({ source: { sourceKind, sourceRef, locator, excerpt, note, located, problem, createdAt } }: { source: EvidenceView }): ReactNode {
+function Source({
+  source: { sourceKind, sourceRef, locator, excerpt, note, located, problem, createdAt },
+}: {
+  source: EvidenceView
+}): ReactNode {
   const lines = locator && /^[\d-]+$/.test(locator) ? `:${locator}` : ''
   return (
     <li className="olg-row">
       <div className="olg-row-main">
-        <p><span className="olg-muted">{wordFor('source', sourceKind)}</span> <code>{sourceRef}{lines}</code></p>
+        <p>
+          <span className="olg-muted">{wordFor('source', sourceKind)}</span>{' '}
+          <code>
+            {sourceRef}
+            {lines}
+          </code>
+        </p>
         {excerpt && <pre className="olg-code">{excerpt}</pre>}
         {note && <p className="olg-muted olg-text">{note}</p>}
-        {!located && <p className="olg-line olg-standing"><Status tone="doubt">{t('evidence.unlocated')}</Status><span className="olg-muted">{explain(problem ?? '')}</span></p>}
+        {!located && (
+          <p className="olg-line olg-standing">
+            <Status tone="doubt">{t('evidence.unlocated')}</Status>
+            <span className="olg-muted">{explain(problem ?? '')}</span>
+          </p>
+        )}
       </div>
       <Time at={createdAt} />
     </li>
@@ -46,28 +82,59 @@ function Source({ source: { sourceKind, sourceRef, locator, excerpt, note, locat
 export function Evidence({ finding: { evidence } }: Props): ReactNode {
   return (['supports', 'contradicts', 'context'] as const).map((bearing) => {
     const sources = evidence.filter(({ relation }) => relation === bearing)
-    return (bearing !== 'context' || sources.length > 0) && (
-      <Section key={bearing} title={t(`evidence.${bearing}`)}>
-        {sources.length === 0 ? <p className="olg-muted">{t('evidence.none')}</p> : <ul className="olg-rows">{sources.map((source) => <Source key={source.id} source={source} />)}</ul>}
-      </Section>
+    return (
+      (bearing !== 'context' || sources.length > 0) && (
+        <Section key={bearing} title={t(`evidence.${bearing}`)}>
+          {sources.length === 0 ? (
+            <p className="olg-muted">{t('evidence.none')}</p>
+          ) : (
+            <ul className="olg-rows">
+              {sources.map((source) => (
+                <Source key={source.id} source={source} />
+              ))}
+            </ul>
+          )}
+        </Section>
+      )
     )
   })
 }
 
 export function Relations({ finding: { relations } }: Props): ReactNode {
-  return relations.length > 0 && (
-    <Section title={t('relations')}>
-      <ul className="olg-rows">
-        {relations.map(({ id, statement, direction, relation, reason }, index) => <FindingLink key={index} id={id} statement={statement} label={t(`${direction}.${relation}`)} note={reason} />)}
-      </ul>
-    </Section>
+  return (
+    relations.length > 0 && (
+      <Section title={t('relations')}>
+        <ul className="olg-rows">
+          {relations.map(({ id, statement, direction, relation, reason }, index) => (
+            <FindingLink
+              key={index}
+              id={id}
+              statement={statement}
+              label={t(`${direction}.${relation}`)}
+              note={reason}
+            />
+          ))}
+        </ul>
+      </Section>
+    )
   )
 }
 
 export function Documents({ finding: { links } }: Props): ReactNode {
   const documents = links.filter(({ promotionState }) => promotionState === 'not_applicable')
-  return documents.length > 0 && (
-    <Section title={t('documents')}><p className="olg-line">{documents.map(({ id, docPath, anchor }) => <code key={id}>{docPath}{anchor && `#${anchor}`}</code>)}</p></Section>
+  return (
+    documents.length > 0 && (
+      <Section title={t('documents')}>
+        <p className="olg-line">
+          {documents.map(({ id, docPath, anchor }) => (
+            <code key={id}>
+              {docPath}
+              {anchor && `#${anchor}`}
+            </code>
+          ))}
+        </p>
+      </Section>
+    )
   )
 }
 
@@ -76,9 +143,21 @@ export function History({ finding: { history } }: Props): ReactNode {
     <Section title={t('history')}>
       <ol className="olg-steps">
         {history.map(({ id, createdAt, eventType, actorType, before, after, reason }) => {
-          const moved = before?.epistemicState && after?.epistemicState && before.epistemicState !== after.epistemicState
-          const facts = [t(`actor.${actorType}`), moved && `${wordFor('state', before.epistemicState)} → ${wordFor('state', after.epistemicState)}`, reason]
-          return <Step key={id} at={createdAt} title={wordFor('event', eventType)} note={facts.filter(Boolean).join(' · ')} />
+          const moved =
+            before?.epistemicState && after?.epistemicState && before.epistemicState !== after.epistemicState
+          const facts = [
+            t(`actor.${actorType}`),
+            moved && `${wordFor('state', before.epistemicState)} → ${wordFor('state', after.epistemicState)}`,
+            reason,
+          ]
+          return (
+            <Step
+              key={id}
+              at={createdAt}
+              title={wordFor('event', eventType)}
+              note={facts.filter(Boolean).join(' · ')}
+            />
+          )
         })}
       </ol>
     </Section>

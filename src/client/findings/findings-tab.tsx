@@ -30,12 +30,20 @@ function Findings({ state, findingId }: { state: SessionState; findingId: string
       </>
     )
   }
-  const { duplicate, similar = [] } = recorded?.finding.id === findingId ? recorded : {} as Partial<Recorded>
+  const { duplicate, similar = [] } = recorded?.finding.id === findingId ? recorded : ({} as Partial<Recorded>)
   return (
     <>
       <Back label={t('findings.back')} onClick={() => showFinding(sessionId)} />
       {duplicate && <Notice text={t('finding.duplicate')} />}
-      {similar.length > 0 && <Notice text={t('finding.similar')}><ul className="olg-rows">{similar.map((each) => <FindingLink key={each.id} {...each} />)}</ul></Notice>}
+      {similar.length > 0 && (
+        <Notice text={t('finding.similar')}>
+          <ul className="olg-rows">
+            {similar.map((each) => (
+              <FindingLink key={each.id} {...each} />
+            ))}
+          </ul>
+        </Notice>
+      )}
       <FindingPage key={findingId} id={findingId} version={version} onRecorded={onRecorded} />
     </>
   )
@@ -43,5 +51,9 @@ function Findings({ state, findingId }: { state: SessionState; findingId: string
 
 export function FindingsTab(): ReactNode {
   const { findingId } = useView()
-  return <Tab label={t('tab.findings')} place={findingId}>{(state) => <Findings state={state} findingId={findingId} />}</Tab>
+  return (
+    <Tab label={t('tab.findings')} place={findingId}>
+      {(state) => <Findings state={state} findingId={findingId} />}
+    </Tab>
+  )
 }

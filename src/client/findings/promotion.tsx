@@ -19,12 +19,19 @@ export function Promotion({ id, version }: { id: string; version: string }): Rea
   const next = state === 'proposed' || action.failure?.code === 'export-approval-invalid' ? 'approve' : 'apply'
   const take = (step: typeof next | 'reject'): void => void action.run('promote', { id, step, digest })
   return (
-    <Section title={t('promotion', { path })} aside={<Status tone={state === 'proposed' ? 'doubt' : 'good'}>{t(`event.promotion_${state}`)}</Status>}>
+    <Section
+      title={t('promotion', { path })}
+      aside={<Status tone={state === 'proposed' ? 'doubt' : 'good'}>{t(`event.promotion_${state}`)}</Status>}
+    >
       {diff === '' ? <pre className="olg-code">{rule}</pre> : <Diff patch={diff} />}
       {state !== 'applied' && (
         <div className="olg-actions">
-          <Button size="sm" variant="primary" aria-disabled={action.busy} onClick={() => take(next)}>{next === 'approve' ? t('approve') : t('promotion.apply', { path })}</Button>
-          <Button size="sm" variant="outline" aria-disabled={action.busy} onClick={() => take('reject')}>{t('promotion.reject')}</Button>
+          <Button size="sm" variant="primary" aria-disabled={action.busy} onClick={() => take(next)}>
+            {next === 'approve' ? t('approve') : t('promotion.apply', { path })}
+          </Button>
+          <Button size="sm" variant="outline" aria-disabled={action.busy} onClick={() => take('reject')}>
+            {t('promotion.reject')}
+          </Button>
         </div>
       )}
       <Problem failure={action.failure} />

@@ -11,7 +11,8 @@ const DATE_FORMATS = {
   year: { year: 'numeric' },
 } as const
 
-const nameOf = (unit: Unit, { start }: Period): string => (unit === 'task' ? timeText(start) : dateText(start, DATE_FORMATS[unit]))
+const nameOf = (unit: Unit, { start }: Period): string =>
+  unit === 'task' ? timeText(start) : dateText(start, DATE_FORMATS[unit])
 const sizeOf = ({ counts }: Period): number => VERDICTS.reduce((sum, status) => sum + counts[status], 0)
 
 /** Each verdict has its own pattern as well as its colour. */
@@ -22,9 +23,15 @@ export function Chart({ points }: { points: VerdictPoint[] }): ReactNode {
   return (
     <figure className="olg-chart" aria-label={t('chart')} data-unit={unit}>
       <figcaption>
-        <span>{t('chart.span', { n: points.length })}{unit !== 'task' && t(`chart.${unit}`)}</span>
+        <span>
+          {t('chart.span', { n: points.length })}
+          {unit !== 'task' && t(`chart.${unit}`)}
+        </span>
         {VERDICTS.map((status) => (
-          <span key={status} className="olg-key"><i data-verdict={status} />{t(`verdict.${status}`)} <b>{numberText(points.filter((point) => point.status === status).length)}</b></span>
+          <span key={status} className="olg-key">
+            <i data-verdict={status} />
+            {t(`verdict.${status}`)} <b>{numberText(points.filter((point) => point.status === status).length)}</b>
+          </span>
         ))}
       </figcaption>
       <div className="olg-bars">
@@ -32,8 +39,21 @@ export function Chart({ points }: { points: VerdictPoint[] }): ReactNode {
           const present = VERDICTS.filter((status) => period.counts[status] > 0)
           const label = `${nameOf(unit, period)}: ${present.map((status) => `${t(`verdict.${status}`)} ${period.counts[status]}`).join(', ') || 0}`
           return (
-            <div key={index} className="olg-bar" role="img" aria-label={label} title={label} data-label={labelled(index) ? nameOf(unit, period) : undefined}>
-              {present.map((status) => <i key={status} data-verdict={status} style={{ height: `${period.counts[status] / tallest * 100}%` }} />)}
+            <div
+              key={index}
+              className="olg-bar"
+              role="img"
+              aria-label={label}
+              title={label}
+              data-label={labelled(index) ? nameOf(unit, period) : undefined}
+            >
+              {present.map((status) => (
+                <i
+                  key={status}
+                  data-verdict={status}
+                  style={{ height: `${(period.counts[status] / tallest) * 100}%` }}
+                />
+              ))}
               {unit !== 'task' && present.length > 0 && <small>{sizeOf(period)}</small>}
             </div>
           )

@@ -20,14 +20,29 @@ function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(chang
         <div className="olg-line">
           <strong>{name}</strong>
           {strength && <Tag>{t(`strength.${strength}`)}</Tag>}
-          {(severity === 'warning' || !required) && <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>}
+          {(severity === 'warning' || !required) && (
+            <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>
+          )}
         </div>
-        <p className="olg-muted"><Prose text={explain(reason.replace(`\`${name}\`: `, ''))} /></p>
+        <p className="olg-muted">
+          <Prose text={explain(reason.replace(`\`${name}\`: `, ''))} />
+        </p>
       </div>
       {onChange && (
         <div className="olg-actions">
-          {canWaive && <Button size="sm" variant="outline" onClick={() => onChange('waive')}>{t('waive')}</Button>}
-          <Button className="olg-icon" size="sm" aria-label={t('criterion.removeNamed', { name })} title={t('criterion.remove')} icon={<IconTrashOutline16 size={14} />} onClick={() => onChange('remove')} />
+          {canWaive && (
+            <Button size="sm" variant="outline" onClick={() => onChange('waive')}>
+              {t('waive')}
+            </Button>
+          )}
+          <Button
+            className="olg-icon"
+            size="sm"
+            aria-label={t('criterion.removeNamed', { name })}
+            title={t('criterion.remove')}
+            icon={<IconTrashOutline16 size={14} />}
+            onClick={() => onChange('remove')}
+          />
         </div>
       )}
     </li>
@@ -38,12 +53,24 @@ export function Criteria({ task }: { task: TaskPage }): ReactNode {
   const [dialog, setDialog] = useState<{ change: 'add' } | { change: Change; criterion: CriterionRow }>()
   const onClose = (): void => setDialog(undefined)
   const editable = task.live && !task.closed
-  const add = <Button size="sm" icon={<IconPlusOutline16 size={14} />} onClick={() => setDialog({ change: 'add' })}>{t('criterion.add')}</Button>
+  const add = (
+    <Button size="sm" icon={<IconPlusOutline16 size={14} />} onClick={() => setDialog({ change: 'add' })}>
+      {t('criterion.add')}
+    </Button>
+  )
   return (
     <Section title={t('criteria')} aside={editable && add}>
-      {task.criteria.length === 0 ? <p className="olg-muted">{t('criteria.none')}</p> : (
+      {task.criteria.length === 0 ? (
+        <p className="olg-muted">{t('criteria.none')}</p>
+      ) : (
         <ul className="olg-rows">
-          {task.criteria.map((criterion) => <Row key={criterion.id} criterion={criterion} onChange={editable ? (change) => setDialog({ change, criterion }) : undefined} />)}
+          {task.criteria.map((criterion) => (
+            <Row
+              key={criterion.id}
+              criterion={criterion}
+              onChange={editable ? (change) => setDialog({ change, criterion }) : undefined}
+            />
+          ))}
         </ul>
       )}
       {dialog?.change === 'add' && <AddCriterion task={task} onClose={onClose} />}

@@ -13,26 +13,45 @@ const KINDS = {
   'file-exists': { example: 'CHANGELOG.md', specify: (path) => ({ kind: 'file-exists', path }) },
   'file-absent': { example: 'debug.log', specify: (path) => ({ kind: 'file-absent', path }) },
   'git-scope': { example: 'src', specify: (folder) => ({ kind: 'git-scope', allowedPrefixes: [folder] }) },
-  'manual': { example: '', specify: (prompt) => ({ kind: 'manual', prompt }) },
+  manual: { example: '', specify: (prompt) => ({ kind: 'manual', prompt }) },
 } satisfies Record<string, { example: string; specify(typed: string): CriterionInput['specification'] }>
 type Kind = keyof typeof KINDS
 
-export const criterionName = ({ isIntegrity, description }: CriterionRow): string => (isIntegrity ? t('criterion.integrity') : description)
+export const criterionName = ({ isIntegrity, description }: CriterionRow): string =>
+  isIntegrity ? t('criterion.integrity') : description
 
 export function AddCriterion({ task, onClose }: { task: TaskPage | undefined; onClose(): void }): ReactNode {
   const action = useAction()
   const [kind, setKind] = useState<Kind>('command-exit')
   return (
     <Dialog
-      title={t('criterion.add')} hint={t('criterion.add.hint')} confirm={t('add')} action={action} onClose={onClose}
-      onSubmit={(field) => action.run('addCriterion', {
-        task: task && seen(task),
-        criterion: { specification: KINDS[kind].specify(field('value')), severity: field('warning') ? 'warning' : 'blocking' },
-      })}
+      title={t('criterion.add')}
+      hint={t('criterion.add.hint')}
+      confirm={t('add')}
+      action={action}
+      onClose={onClose}
+      onSubmit={(field) =>
+        action.run('addCriterion', {
+          task: task && seen(task),
+          criterion: {
+            specification: KINDS[kind].specify(field('value')),
+            severity: field('warning') ? 'warning' : 'blocking',
+          },
+        })
+      }
     >
-      <Select label={t('criterion.kind')} value={kind} options={Object.keys(KINDS) as Kind[]} nameOf={(each) => t(`kind.${each}`)} onChange={setKind} />
+      <Select
+        label={t('criterion.kind')}
+        value={kind}
+        options={Object.keys(KINDS) as Kind[]}
+        nameOf={(each) => t(`kind.${each}`)}
+        onChange={setKind}
+      />
       <Field name="value" label={t(`field.${kind}`)} placeholder={KINDS[kind].example} required />
-      <label className="olg-check"><input type="checkbox" name="warning" />{t('criterion.onlyWarn')}</label>
+      <label className="olg-check">
+        <input type="checkbox" name="warning" />
+        {t('criterion.onlyWarn')}
+      </label>
     </Dialog>
   )
 }
@@ -47,7 +66,11 @@ export function RemoveCriterion({ task, criterion, onClose }: OnCriterion): Reac
   const action = useAction()
   return (
     <Dialog
-      title={t('criterion.remove.title')} hint={t('criterion.remove.hint')} confirm={t('criterion.remove')} action={action} onClose={onClose}
+      title={t('criterion.remove.title')}
+      hint={t('criterion.remove.hint')}
+      confirm={t('criterion.remove')}
+      action={action}
+      onClose={onClose}
       onSubmit={() => action.run('removeCriterion', { task: seen(task), criterionId: criterion.id })}
     >
       <p className="olg-quote">{criterionName(criterion)}</p>
@@ -60,10 +83,23 @@ export function Waive({ task, criterion, onClose }: OnCriterion): ReactNode {
   const { reason } = task.criteria.find(({ id }) => id === criterion.id) ?? criterion
   return (
     <Dialog
-      title={t('waive.title')} hint={t('waive.hint')} confirm={t('waive')} action={action} onClose={onClose}
-      onSubmit={(field) => action.run('waive', { task: seen(task), criterionId: criterion.id, reason: field('reason'), fingerprint: task.fingerprint })}
+      title={t('waive.title')}
+      hint={t('waive.hint')}
+      confirm={t('waive')}
+      action={action}
+      onClose={onClose}
+      onSubmit={(field) =>
+        action.run('waive', {
+          task: seen(task),
+          criterionId: criterion.id,
+          reason: field('reason'),
+          fingerprint: task.fingerprint,
+        })
+      }
     >
-      <p className="olg-quote"><Prose text={explainBriefly(reason)} /></p>
+      <p className="olg-quote">
+        <Prose text={explainBriefly(reason)} />
+      </p>
       <Field name="reason" label={t('reason')} rows={2} required />
     </Dialog>
   )

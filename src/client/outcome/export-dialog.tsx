@@ -16,31 +16,63 @@ function download(name: string, content: string): void {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS)
 }
 
-function Contents({ preview: { lines, recordCount, byteCount, redactions, redactionCount, warnings, digest } }: { preview: Preview }): ReactNode {
+function Contents({
+  preview: { lines, recordCount, byteCount, redactions, redactionCount, warnings, digest },
+}: {
+  preview: Preview
+}): ReactNode {
   const [indented, setIndented] = useState(true)
   const title = t('export.records', { n: recordCount, bytes: byteCount })
-  const indent = <label className="olg-check"><input type="checkbox" checked={indented} onChange={() => setIndented(!indented)} />{t('export.indent')}</label>
+  const indent = (
+    <label className="olg-check">
+      <input type="checkbox" checked={indented} onChange={() => setIndented(!indented)} />
+      {t('export.indent')}
+    </label>
+  )
   return (
     <>
-      {warnings.map((warning) => <Notice key={warning} text={explain(warning)} />)}
+      {warnings.map((warning) => (
+        <Notice key={warning} text={explain(warning)} />
+      ))}
       <Section title={title} aside={indent}>
-        <pre className="olg-code olg-records" tabIndex={0}>{lines.map((line) => `${indented ? JSON.stringify(JSON.parse(line), null, 2) : line}\n`).join('')}</pre>
-        {recordCount > lines.length && <p className="olg-muted">{t('export.unshown', { n: recordCount - lines.length })}</p>}
+        <pre className="olg-code olg-records" tabIndex={0}>
+          {lines.map((line) => `${indented ? JSON.stringify(JSON.parse(line), null, 2) : line}\n`).join('')}
+        </pre>
+        {recordCount > lines.length && (
+          <p className="olg-muted">{t('export.unshown', { n: recordCount - lines.length })}</p>
+        )}
       </Section>
       <Section title={t('export.redacted')}>
-        {redactionCount === 0 ? <p className="olg-muted">{t('export.redacted.none')}</p> : (
+        {redactionCount === 0 ? (
+          <p className="olg-muted">{t('export.redacted.none')}</p>
+        ) : (
           <ul className="olg-redactions" tabIndex={0}>
-            {redactions.map(({ recordId, field, rule }, index) => <li key={index}>{recordCount > 1 && `${shortId(recordId)} `}<code>{field}</code> {rule}</li>)}
+            {redactions.map(({ recordId, field, rule }, index) => (
+              <li key={index}>
+                {recordCount > 1 && `${shortId(recordId)} `}
+                <code>{field}</code> {rule}
+              </li>
+            ))}
             {redactionCount > redactions.length && <li>{t('more', { n: redactionCount - redactions.length })}</li>}
           </ul>
         )}
       </Section>
-      <Section title={t('export.digest')}><p className="olg-digest">{digest}</p></Section>
+      <Section title={t('export.digest')}>
+        <p className="olg-digest">{digest}</p>
+      </Section>
     </>
   )
 }
 
-export function ExportDialog({ taskId, onDone, onClose }: { taskId: string; onDone(notice: string): void; onClose(): void }): ReactNode {
+export function ExportDialog({
+  taskId,
+  onDone,
+  onClose,
+}: {
+  taskId: string
+  onDone(notice: string): void
+  onClose(): void
+}): ReactNode {
   const action = useAction()
   const [scope, setScope] = useState<'one' | 'all'>('one')
   const contractId = scope === 'one' ? taskId : undefined
@@ -61,9 +93,22 @@ export function ExportDialog({ taskId, onDone, onClose }: { taskId: string; onDo
   }
 
   return (
-    <Dialog wide title={t('export')} hint={t('export.hint')} confirm={t('approve')} unready={!preview?.recordCount} action={action} onSubmit={approve} onClose={onClose}>
+    <Dialog
+      wide
+      title={t('export')}
+      hint={t('export.hint')}
+      confirm={t('approve')}
+      unready={!preview?.recordCount}
+      action={action}
+      onSubmit={approve}
+      onClose={onClose}
+    >
       <div className="olg-line">
-        {(['one', 'all'] as const).map((each) => <Pill key={each} active={scope === each} aria-pressed={scope === each} onClick={() => setScope(each)}>{t(`export.${each}`)}</Pill>)}
+        {(['one', 'all'] as const).map((each) => (
+          <Pill key={each} active={scope === each} aria-pressed={scope === each} onClick={() => setScope(each)}>
+            {t(`export.${each}`)}
+          </Pill>
+        ))}
       </div>
       {preview ? <Contents preview={preview} /> : <Unloaded failure={failure} retry={reload} />}
     </Dialog>

@@ -15,23 +15,38 @@ function NoTask(): ReactNode {
   const [adding, setAdding] = useState(false)
   return (
     <Empty title={t('task.none')} hint={t('task.none.hint')}>
-      <Button size="sm" variant="outline" onClick={() => setAdding(true)}>{t('criterion.add')}</Button>
+      <Button size="sm" variant="outline" onClick={() => setAdding(true)}>
+        {t('criterion.add')}
+      </Button>
       {adding && <AddCriterion task={undefined} onClose={() => setAdding(false)} />}
     </Empty>
   )
 }
 
-function OtherTask({ contractId, state, titleOf }: { contractId: string; state: SessionState; titleOf: TitleOf }): ReactNode {
+function OtherTask({
+  contractId,
+  state,
+  titleOf,
+}: {
+  contractId: string
+  state: SessionState
+  titleOf: TitleOf
+}): ReactNode {
   const [live, setLive] = useState(false)
   const { reply: task, failure, reload } = useQuery('task', { contractId }, useVersion(state, live))
   if (task && task.live !== live) setLive(task.live)
-  return task ? <TaskView task={task} title={titleOf(task)} checking={checkingOf(state, task)} inStrip={false} /> : <Unloaded failure={failure} retry={reload} />
+  return task ? (
+    <TaskView task={task} title={titleOf(task)} checking={checkingOf(state, task)} inStrip={false} />
+  ) : (
+    <Unloaded failure={failure} retry={reload} />
+  )
 }
 
 export function OutcomeTab({ sessionId, useSessions }: SessionProps): ReactNode {
   const { taskId } = useView()
   const sessions = useSessions(({ byId }) => byId)
-  const titleOf: TitleOf = (task) => task.goal ?? sessions[task.sessionId]?.title ?? t('task.untitled', { id: shortId(task.contractId) })
+  const titleOf: TitleOf = (task) =>
+    task.goal ?? sessions[task.sessionId]?.title ?? t('task.untitled', { id: shortId(task.contractId) })
 
   function page(state: SessionState): ReactNode {
     const { task } = state
@@ -40,12 +55,26 @@ export function OutcomeTab({ sessionId, useSessions }: SessionProps): ReactNode 
     return (
       <>
         {otherId && <Back label={t('task.back')} onClick={() => showTask(sessionId)} />}
-        {otherId ? <OtherTask key={otherId} contractId={otherId} state={state} titleOf={titleOf} />
-          : task ? <TaskView key={task.contractId} task={task} title={titleOf(task)} checking={checking} inStrip={checking?.running || !(task.quiet || task.closed)} />
-            : <NoTask />}
+        {otherId ? (
+          <OtherTask key={otherId} contractId={otherId} state={state} titleOf={titleOf} />
+        ) : task ? (
+          <TaskView
+            key={task.contractId}
+            task={task}
+            title={titleOf(task)}
+            checking={checking}
+            inStrip={checking?.running || !(task.quiet || task.closed)}
+          />
+        ) : (
+          <NoTask />
+        )}
         <ProjectTasks state={state} shownId={otherId ?? task?.contractId} titleOf={titleOf} />
       </>
     )
   }
-  return <Tab label={t('tab.outcome')} place={taskId}>{page}</Tab>
+  return (
+    <Tab label={t('tab.outcome')} place={taskId}>
+      {page}
+    </Tab>
+  )
 }

@@ -7,7 +7,8 @@ const FEWEST_PERIODS = 7
 /** For each unit, the start of the period `back` before the one that holds `date`, in the reader's time zone. */
 const UNITS = {
   day: (date, back) => new Date(date.getFullYear(), date.getMonth(), date.getDate() - back),
-  week: (date, back) => new Date(date.getFullYear(), date.getMonth(), date.getDate() - (date.getDay() + 6) % 7 - 7 * back),
+  week: (date, back) =>
+    new Date(date.getFullYear(), date.getMonth(), date.getDate() - ((date.getDay() + 6) % 7) - 7 * back),
   month: (date, back) => new Date(date.getFullYear(), date.getMonth() - back),
   year: (date, back) => new Date(date.getFullYear() - back, 0),
 } satisfies Record<string, (date: Date, back: number) => Date>
@@ -20,7 +21,7 @@ export interface Period {
 }
 
 function periodOf(start: number, points: readonly VerdictPoint[]): Period {
-  const counts = { 'passed': 0, 'failed': 0, 'inconclusive': 0, 'not-run': 0 }
+  const counts = { passed: 0, failed: 0, inconclusive: 0, 'not-run': 0 }
   for (const { status } of points) counts[status]++
   return { start, counts }
 }
@@ -29,13 +30,20 @@ function periodOf(start: number, points: readonly VerdictPoint[]): Period {
 export function periodsOf(points: readonly VerdictPoint[]): { unit: Unit; periods: Period[] } {
   const [first, last] = [points[0]?.at ?? 0, new Date(points.at(-1)?.at ?? 0)]
   // One day's work would be a single bar.
-  if (points.length <= MOST_PERIODS && first >= UNITS.day(last, 0).getTime()) return { unit: 'task', periods: points.map((point) => periodOf(point.at, [point])) }
+  if (points.length <= MOST_PERIODS && first >= UNITS.day(last, 0).getTime())
+    return { unit: 'task', periods: points.map((point) => periodOf(point.at, [point])) }
 
-  const unit = (['day', 'week', 'month'] as const).find((each) => UNITS[each](last, MOST_PERIODS - 1).getTime() <= first) ?? 'year'
+  const unit =
+    (['day', 'week', 'month'] as const).find((each) => UNITS[each](last, MOST_PERIODS - 1).getTime() <= first) ?? 'year'
   const periods: Period[] = []
   for (let end = Infinity; end > first || periods.length < FEWEST_PERIODS;) {
     const start = UNITS[unit](last, periods.length).getTime()
-    periods.unshift(periodOf(start, points.filter(({ at }) => at >= start && at < end)))
+    periods.unshift(
+      periodOf(
+        start,
+        points.filter(({ at }) => at >= start && at < end),
+      ),
+    )
     end = start
   }
   return { unit, periods }

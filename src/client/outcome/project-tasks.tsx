@@ -18,19 +18,37 @@ function Row({ task, title, shown }: { task: TaskRow; title: string; shown: bool
   const sessionId = useSessionId()
   return (
     <li>
-      <button type="button" className="olg-row" aria-current={shown} onClick={() => showTask(sessionId, task.contractId)}>
+      <button
+        type="button"
+        className="olg-row"
+        aria-current={shown}
+        onClick={() => showTask(sessionId, task.contractId)}
+      >
         <Verdict status={task.status} />
         <span className="olg-row-main">
           <strong className="olg-clip">{title}</strong>
-          <span className="olg-muted olg-clip"><Prose text={explainBriefly(task.reason)} /></span>
+          <span className="olg-muted olg-clip">
+            <Prose text={explainBriefly(task.reason)} />
+          </span>
         </span>
-        <span className="olg-row-end"><DispositionTag status={task.disposition} /><Time at={task.createdAt} /></span>
+        <span className="olg-row-end">
+          <DispositionTag status={task.disposition} />
+          <Time at={task.createdAt} />
+        </span>
       </button>
     </li>
   )
 }
 
-export function ProjectTasks({ state, shownId, titleOf }: { state: SessionState; shownId: string | undefined; titleOf: TitleOf }): ReactNode {
+export function ProjectTasks({
+  state,
+  shownId,
+  titleOf,
+}: {
+  state: SessionState
+  shownId: string | undefined
+  titleOf: TitleOf
+}): ReactNode {
   const [typed, setTyped] = useState('')
   const [status, setStatus] = useState<RunStatus | 'any'>('any')
   const query = useSettled(typed)
@@ -42,7 +60,11 @@ export function ProjectTasks({ state, shownId, titleOf }: { state: SessionState;
   // A search may read every task, and the chart many, so they do not follow each write.
   const milestone = JSON.stringify([state.taskCount, state.task?.status, state.task?.disposition])
   const version = useVersion(state, false)
-  const list = useQuery('tasks', { query, status: status === 'any' ? undefined : status, from: starts.at(-1) }, filtered ? milestone : version)
+  const list = useQuery(
+    'tasks',
+    { query, status: status === 'any' ? undefined : status, from: starts.at(-1) },
+    filtered ? milestone : version,
+  )
   const { reply: points = [] } = useQuery('trend', {}, milestone)
   if (!filtered && !list.loading && list.reply?.items.length === 0 && starts.length === 0) return null
 
@@ -51,14 +73,34 @@ export function ProjectTasks({ state, shownId, titleOf }: { state: SessionState;
       {points.length > 1 && <Chart points={points} />}
       <div className="olg-toolbar" role="search">
         <Search label={t('tasks.search')} value={typed} onChange={setTyped} />
-        <Select compact label={t('verdict')} value={status} options={['any', ...VERDICTS]} nameOf={(each) => t(`verdict.${each}`)} onChange={setStatus} />
+        <Select
+          compact
+          label={t('verdict')}
+          value={status}
+          options={['any', ...VERDICTS]}
+          nameOf={(each) => t(`verdict.${each}`)}
+          onChange={setStatus}
+        />
       </div>
-      {!list.reply ? <Unloaded failure={list.failure} retry={list.reload} /> : (
+      {!list.reply ? (
+        <Unloaded failure={list.failure} retry={list.reload} />
+      ) : (
         <div className="olg-results" aria-busy={list.loading}>
-          {list.reply.items.length === 0 ? <Empty title={t('noMatch')} hint={t('noMatch.hint')} /> : (
-            <ul className="olg-rows">{list.reply.items.map((task) => <Row key={task.contractId} task={task} title={titleOf(task)} shown={task.contractId === shownId} />)}</ul>
+          {list.reply.items.length === 0 ? (
+            <Empty title={t('noMatch')} hint={t('noMatch.hint')} />
+          ) : (
+            <ul className="olg-rows">
+              {list.reply.items.map((task) => (
+                <Row key={task.contractId} task={task} title={titleOf(task)} shown={task.contractId === shownId} />
+              ))}
+            </ul>
           )}
-          <Pager starts={starts} next={list.reply.next} loading={list.loading} onChange={(next) => setPaging({ filter, starts: next })} />
+          <Pager
+            starts={starts}
+            next={list.reply.next}
+            loading={list.loading}
+            onChange={(next) => setPaging({ filter, starts: next })}
+          />
         </div>
       )}
     </Section>

@@ -13,35 +13,79 @@ import { explain, explainBriefly, language, t } from '../words/index.ts'
 import { TaskActions } from './task-actions.tsx'
 import { DispositionTag, Verdict } from './verdict.tsx'
 
-const Dismiss = ({ onClick }: { onClick(): void }): ReactNode => <Button className="olg-icon" size="sm" aria-label={t('dismiss')} icon={<IconCloseOutline16 size={14} />} onClick={onClick} />
+const Dismiss = ({ onClick }: { onClick(): void }): ReactNode => (
+  <Button
+    className="olg-icon"
+    size="sm"
+    aria-label={t('dismiss')}
+    icon={<IconCloseOutline16 size={14} />}
+    onClick={onClick}
+  />
+)
 
 /** It opens the Outcome tab. */
-function Summary({ lead, reason, ticking, children }: { lead: ReactNode; reason: string; ticking?: boolean; children?: ReactNode }): ReactNode {
+function Summary({
+  lead,
+  reason,
+  ticking,
+  children,
+}: {
+  lead: ReactNode
+  reason: string
+  ticking?: boolean
+  children?: ReactNode
+}): ReactNode {
   const sessionId = useSessionId()
   return (
-    <button type="button" className="olg-summary" title={`${reason}\n${t('details')}`} aria-live={ticking ? 'off' : 'polite'} onClick={() => showTask(sessionId)}>
-      {lead} <span className="olg-reason"><Prose text={reason} /></span> {children}
+    <button
+      type="button"
+      className="olg-summary"
+      title={`${reason}\n${t('details')}`}
+      aria-live={ticking ? 'off' : 'polite'}
+      onClick={() => showTask(sessionId)}
+    >
+      {lead}{' '}
+      <span className="olg-reason">
+        <Prose text={reason} />
+      </span>{' '}
+      {children}
     </button>
   )
 }
 
 function TroubleStrip({ failure }: { failure: Trouble }): ReactNode {
   const [dismissed, setDismissed] = useState(false)
-  const lead = <Status tone="alert">{t(failure.off ? 'off' : failure.code === 'unreachable' ? 'unreachable' : 'verdict')}</Status>
-  return !dismissed && (
-    <section className="olg-strip" aria-label={t('verdict')} data-state="trouble">
-      <Summary lead={lead} reason={failure.code === 'unreachable' ? t('unreachable.hint') : failure.message} />
-      <Dismiss onClick={() => setDismissed(true)} />
-    </section>
+  const lead = (
+    <Status tone="alert">{t(failure.off ? 'off' : failure.code === 'unreachable' ? 'unreachable' : 'verdict')}</Status>
+  )
+  return (
+    !dismissed && (
+      <section className="olg-strip" aria-label={t('verdict')} data-state="trouble">
+        <Summary lead={lead} reason={failure.code === 'unreachable' ? t('unreachable.hint') : failure.message} />
+        <Dismiss onClick={() => setDismissed(true)} />
+      </section>
+    )
   )
 }
 
-function TaskStrip({ task, checking, working, hidden }: { task: TaskPage; checking: Checking | undefined; working: boolean; hidden: boolean }): ReactNode {
+function TaskStrip({
+  task,
+  checking,
+  working,
+  hidden,
+}: {
+  task: TaskPage
+  checking: Checking | undefined
+  working: boolean
+  hidden: boolean
+}): ReactNode {
   const action = useAction()
   const isChecking = checking?.running === true
   // A closed task is shown only as the answer to closing it.
   const [wasOpen, setWasOpen] = useState(false)
-  useEffect(() => { if (!task.closed) setWasOpen(true) }, [task.closed])
+  useEffect(() => {
+    if (!task.closed) setWasOpen(true)
+  }, [task.closed])
   // A refusal is an answer to one click, and says nothing of the next turn.
   if (working && action.failure) action.clear()
   if ((task.quiet || (task.closed && !wasOpen)) && !isChecking) return null
@@ -51,19 +95,43 @@ function TaskStrip({ task, checking, working, hidden }: { task: TaskPage; checki
   const warning = further.find((reason) => reason.startsWith('warning: '))
   const unshown = further.length - (warning ? 1 : 0)
   return (
-    <section className="olg-strip" aria-label={t('verdict')} hidden={hidden} data-state={isChecking ? 'checking' : task.stale ? 'stale' : task.status}>
-      {isChecking ? <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress ?? '')} /> : (
+    <section
+      className="olg-strip"
+      aria-label={t('verdict')}
+      hidden={hidden}
+      data-state={isChecking ? 'checking' : task.stale ? 'stale' : task.status}
+    >
+      {isChecking ? (
+        <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress ?? '')} />
+      ) : (
         <Summary lead={<Verdict {...task} />} reason={explainBriefly(main)}>
           {unshown > 0 && <Tag>{t('moreReasons', { n: unshown })}</Tag>}
-          {task.status === 'passed' && (task.labelStrength === 'medium' || task.labelStrength === 'weak') && <Tag>{t(`strength.${task.labelStrength}`)}</Tag>}
+          {task.status === 'passed' && (task.labelStrength === 'medium' || task.labelStrength === 'weak') && (
+            <Tag>{t(`strength.${task.labelStrength}`)}</Tag>
+          )}
           <DispositionTag status={task.disposition} />
         </Summary>
       )}
-      {task.closed && !isChecking ? <Dismiss onClick={() => setWasOpen(false)} />
-        : working && !isChecking ? <span className="olg-working"><Busy>{t('working')}</Busy></span>
-          : <TaskActions task={task} action={action} checking={isChecking} />}
-      {warning && !isChecking && <div className="olg-remark"><Notice text={explainBriefly(warning)} /></div>}
-      {failure && <div className="olg-remark"><Problem failure={failure} />{action.failure && !task.closed && <Dismiss onClick={action.clear} />}</div>}
+      {task.closed && !isChecking ? (
+        <Dismiss onClick={() => setWasOpen(false)} />
+      ) : working && !isChecking ? (
+        <span className="olg-working">
+          <Busy>{t('working')}</Busy>
+        </span>
+      ) : (
+        <TaskActions task={task} action={action} checking={isChecking} />
+      )}
+      {warning && !isChecking && (
+        <div className="olg-remark">
+          <Notice text={explainBriefly(warning)} />
+        </div>
+      )}
+      {failure && (
+        <div className="olg-remark">
+          <Problem failure={failure} />
+          {action.failure && !task.closed && <Dismiss onClick={action.clear} />}
+        </div>
+      )}
     </section>
   )
 }
@@ -77,9 +145,19 @@ export function Dock({ sessionId, useSession }: SessionProps): ReactNode {
   return (
     <div className="olg olg-dock" lang={language.get()}>
       {/* Before the first prompt the host shows no chat, and so no answer to a command. */}
-      {blank && command && <Card node={command} aside={<Dismiss onClick={() => updateView(sessionId, { command: undefined })} />} />}
+      {blank && command && (
+        <Card node={command} aside={<Dismiss onClick={() => updateView(sessionId, { command: undefined })} />} />
+      )}
       {failure && (failure.off || state?.task?.quiet === false) && <TroubleStrip failure={failure} />}
-      {state?.task && <TaskStrip key={state.task.contractId} task={state.task} checking={checkingOf(state, state.task)} working={working} hidden={failure !== undefined} />}
+      {state?.task && (
+        <TaskStrip
+          key={state.task.contractId}
+          task={state.task}
+          checking={checkingOf(state, state.task)}
+          working={working}
+          hidden={failure !== undefined}
+        />
+      )}
     </div>
   )
 }

@@ -30,18 +30,42 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
     <header className="olg-heading">
       <div className="olg-title">
         <h2>{title}</h2>
-        <Button size="sm" variant="outline" icon={<IconDownloadOutline16 size={14} />} onClick={() => setExporting(true)}>{t('export')}</Button>
+        <Button
+          size="sm"
+          variant="outline"
+          icon={<IconDownloadOutline16 size={14} />}
+          onClick={() => setExporting(true)}
+        >
+          {t('export')}
+        </Button>
       </div>
-      <p className="olg-meta"><span>{shortId(task.contractId)}</span><span>{task.workspace}</span><Time at={task.createdAt} /></p>
+      <p className="olg-meta">
+        <span>{shortId(task.contractId)}</span>
+        <span>{task.workspace}</span>
+        <Time at={task.createdAt} />
+      </p>
       <div className="olg-verdict" data-verdict={task.status}>
         <div className="olg-line">
           <Verdict {...task} />
-          {task.status === 'passed' && task.labelStrength !== 'unknown' && <Tag>{t(`strength.${task.labelStrength}`)}</Tag>}
+          {task.status === 'passed' && task.labelStrength !== 'unknown' && (
+            <Tag>{t(`strength.${task.labelStrength}`)}</Tag>
+          )}
           <DispositionTag status={task.disposition} />
           {!task.live && <Tag>{t('task.kept')}</Tag>}
         </div>
-        {task.reasons.map((reason, index) => <p key={index}><Prose text={explain(reason)} /></p>)}
-        {!inStrip && checking?.running && <p className="olg-line olg-muted"><Busy>{t('checking')}</Busy><span><Prose text={explain(checking.progress ?? '')} /></span></p>}
+        {task.reasons.map((reason, index) => (
+          <p key={index}>
+            <Prose text={explain(reason)} />
+          </p>
+        ))}
+        {!inStrip && checking?.running && (
+          <p className="olg-line olg-muted">
+            <Busy>{t('checking')}</Busy>
+            <span>
+              <Prose text={explain(checking.progress ?? '')} />
+            </span>
+          </p>
+        )}
         {!inStrip && <TaskActions task={task} action={action} checking={checking?.running === true} />}
       </div>
       <Problem failure={action.failure ?? (inStrip ? undefined : checking?.failure)} />
@@ -55,15 +79,30 @@ function Cost({ task: { cost } }: { task: TaskPage }): ReactNode {
   return (
     <Section title={t('cost')}>
       <dl className="olg-figures">
-        {(['totalTokens', 'inputTokens', 'outputTokens', 'calls'] as const).map((name) => <div key={name}><dt>{t(`cost.${name}`)}</dt><dd>{numberText(cost[name])}</dd></div>)}
+        {(['totalTokens', 'inputTokens', 'outputTokens', 'calls'] as const).map((name) => (
+          <div key={name}>
+            <dt>{t(`cost.${name}`)}</dt>
+            <dd>{numberText(cost[name])}</dd>
+          </div>
+        ))}
       </dl>
     </Section>
   )
 }
 
 function TaskFindings({ task: { findings } }: { task: TaskPage }): ReactNode {
-  const links = (['recalled', 'recorded'] as const).flatMap((list) => findings[list].map((finding) => <FindingLink key={list + finding.id} label={t(`findings.${list}`)} {...finding} />))
-  return <Section title={t('tab.findings')}>{links.length > 0 ? <ul className="olg-rows">{links}</ul> : <p className="olg-muted">{t('findings.ofTask.none')}</p>}</Section>
+  const links = (['recalled', 'recorded'] as const).flatMap((list) =>
+    findings[list].map((finding) => <FindingLink key={list + finding.id} label={t(`findings.${list}`)} {...finding} />),
+  )
+  return (
+    <Section title={t('tab.findings')}>
+      {links.length > 0 ? (
+        <ul className="olg-rows">{links}</ul>
+      ) : (
+        <p className="olg-muted">{t('findings.ofTask.none')}</p>
+      )}
+    </Section>
+  )
 }
 
 export function TaskView(props: Props): ReactNode {

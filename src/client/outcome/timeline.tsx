@@ -9,22 +9,43 @@ import { STATUS_TONES } from './verdict.tsx'
 
 function describe(entry: TimelineEntry): { title: ReactNode; tone?: Tone; note?: ReactNode } {
   switch (entry.kind) {
-    case 'opened': return { title: t('timeline.opened') }
-    case 'verdict': return { title: t('timeline.verdict', { verdict: t(`verdict.${entry.status}`) }) }
-    case 'disposition': return { title: <strong>{t(entry.status === 'none' ? 'timeline.undecided' : `disposition.${entry.status}`)}</strong> }
-    case 'waiver': return { title: t('timeline.waiver', { reason: entry.reason }), note: <Prose text={explain(entry.summary)} /> }
+    case 'opened':
+      return { title: t('timeline.opened') }
+    case 'verdict':
+      return { title: t('timeline.verdict', { verdict: t(`verdict.${entry.status}`) }) }
+    case 'disposition':
+      return {
+        title: <strong>{t(entry.status === 'none' ? 'timeline.undecided' : `disposition.${entry.status}`)}</strong>,
+      }
+    case 'waiver':
+      return { title: t('timeline.waiver', { reason: entry.reason }), note: <Prose text={explain(entry.summary)} /> }
     case 'run': {
       const status = entry.outcome === 'pass' && entry.narrowed ? 'partly' : entry.outcome
       return {
         tone: status === 'partly' ? 'doubt' : STATUS_TONES[status],
-        title: <>{t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code></>,
-        note: <>{t(`status.${status}`)} · <Prose text={explain(entry.reason)} /></>,
+        title: (
+          <>
+            {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code>
+          </>
+        ),
+        note: (
+          <>
+            {t(`status.${status}`)} · <Prose text={explain(entry.reason)} />
+          </>
+        ),
       }
     }
     case 'edit': {
       const { files, fileCount } = entry
       if (fileCount === 0) return { tone: 'stale', title: t('timeline.someEdit') }
-      const note = <span className="olg-line">{files.map((path) => <code key={path}>{path}</code>)}{fileCount > files.length && t('more', { n: fileCount - files.length })}</span>
+      const note = (
+        <span className="olg-line">
+          {files.map((path) => (
+            <code key={path}>{path}</code>
+          ))}
+          {fileCount > files.length && t('more', { n: fileCount - files.length })}
+        </span>
+      )
       return { tone: 'stale', title: t('timeline.edit', { n: fileCount }), note }
     }
   }
@@ -34,7 +55,11 @@ export function Timeline({ task: { timeline, earlierEntries } }: { task: TaskPag
   return (
     <Section title={t('timeline')}>
       {earlierEntries > 0 && <p className="olg-muted">{t('timeline.earlier', { n: earlierEntries })}</p>}
-      <ol className="olg-steps">{timeline.map((entry, index) => <Step key={index} at={entry.at} {...describe(entry)} />)}</ol>
+      <ol className="olg-steps">
+        {timeline.map((entry, index) => (
+          <Step key={index} at={entry.at} {...describe(entry)} />
+        ))}
+      </ol>
     </Section>
   )
 }

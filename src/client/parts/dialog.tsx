@@ -9,7 +9,11 @@ import { Problem } from './states.tsx'
 function useFocusInside(form: RefObject<HTMLFormElement>): void {
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null
-    const stops = (): HTMLElement[] => [...form.current?.closest('[role=dialog]')?.querySelectorAll<HTMLElement>('button, input, select, textarea, [tabindex="0"]') ?? []]
+    const stops = (): HTMLElement[] => [
+      ...(form.current
+        ?.closest('[role=dialog]')
+        ?.querySelectorAll<HTMLElement>('button, input, select, textarea, [tabindex="0"]') ?? []),
+    ]
     function wrapAround(event: KeyboardEvent): void {
       if (event.key !== 'Tab') return
       const all = event.shiftKey ? stops().reverse() : stops()
@@ -17,7 +21,7 @@ function useFocusInside(form: RefObject<HTMLFormElement>): void {
       event.preventDefault()
       all[0]?.focus()
     }
-    (form.current?.querySelector<HTMLElement>('[required], textarea') ?? stops()[0])?.focus()
+    ;(form.current?.querySelector<HTMLElement>('[required], textarea') ?? stops()[0])?.focus()
     document.addEventListener('keydown', wrapAround)
     return () => {
       document.removeEventListener('keydown', wrapAround)
@@ -40,7 +44,17 @@ interface DialogProps {
   children: ReactNode
 }
 
-export function Dialog({ title, hint, confirm, wide, unready, action, onSubmit, onClose, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  hint,
+  confirm,
+  wide,
+  unready,
+  action,
+  onSubmit,
+  onClose,
+  children,
+}: DialogProps): ReactNode {
   const id = useId()
   const form = useRef<HTMLFormElement>(null)
   useFocusInside(form)
@@ -55,12 +69,24 @@ export function Dialog({ title, hint, confirm, wide, unready, action, onSubmit, 
 
   const footer = (
     <>
-      <Button variant="outline" onClick={onClose}>{t('cancel')}</Button>
-      <Button variant="primary" type="submit" form={id} aria-disabled={action.busy || unready}>{confirm}</Button>
+      <Button variant="outline" onClick={onClose}>
+        {t('cancel')}
+      </Button>
+      <Button variant="primary" type="submit" form={id} aria-disabled={action.busy || unready}>
+        {confirm}
+      </Button>
     </>
   )
   return (
-    <Modal open title={title} closeLabel={t('close')} onClose={onClose} footer={footer} className={`olg olg-dialog${wide ? ' olg-wide' : ''}`} contentClassName="olg-dialog-content">
+    <Modal
+      open
+      title={title}
+      closeLabel={t('close')}
+      onClose={onClose}
+      footer={footer}
+      className={`olg olg-dialog${wide ? ' olg-wide' : ''}`}
+      contentClassName="olg-dialog-content"
+    >
       <form ref={form} id={id} className="olg-form" lang={language.get()} onSubmit={(event) => void submit(event)}>
         {hint && <p className="olg-muted">{hint}</p>}
         <Problem failure={action.failure} />

@@ -2,7 +2,10 @@ import { IconSearchOutline16, Input } from '@deepseek-ai/dsh-client-ui-primitive
 import type { InputHTMLAttributes, ReactNode } from 'react'
 import { t } from '../words/index.ts'
 
-interface FieldProps extends Pick<InputHTMLAttributes<HTMLInputElement>, 'name' | 'placeholder' | 'defaultValue' | 'required'> {
+interface FieldProps extends Pick<
+  InputHTMLAttributes<HTMLInputElement>,
+  'name' | 'placeholder' | 'defaultValue' | 'required'
+> {
   label: string
   /** Makes it a text area. */
   rows?: number
@@ -11,7 +14,10 @@ interface FieldProps extends Pick<InputHTMLAttributes<HTMLInputElement>, 'name' 
 export function Field({ label, rows, ...input }: FieldProps): ReactNode {
   return (
     <label className="olg-field">
-      <span>{label}{!input.required && <small> {t('optional')}</small>}</span>
+      <span>
+        {label}
+        {!input.required && <small> {t('optional')}</small>}
+      </span>
       {rows ? <textarea rows={rows} {...input} /> : <Input autoComplete="off" spellCheck={false} {...input} />}
     </label>
   )
@@ -27,17 +33,53 @@ interface SelectProps<Value extends string> {
   onChange(value: NoInfer<Value>): void
 }
 
-export function Select<Value extends string>({ label, compact, value, options, nameOf, onChange }: SelectProps<Value>): ReactNode {
+export function Select<Value extends string>({
+  label,
+  compact,
+  value,
+  options,
+  nameOf,
+  onChange,
+}: SelectProps<Value>): ReactNode {
   const select = (
     <span className="olg-select" data-compact={compact}>
       <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
-        {options.map((option) => <option key={option} value={option}>{nameOf(option)}</option>)}
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {nameOf(option)}
+          </option>
+        ))}
       </select>
     </span>
   )
-  return compact ? select : <label className="olg-field"><span>{label}</span>{select}</label>
+  return compact ? (
+    select
+  ) : (
+    <label className="olg-field">
+      <span>{label}</span>
+      {select}
+    </label>
+  )
 }
 
-export function Search({ label, value, onChange }: { label: string; value: string; onChange(typed: string): void }): ReactNode {
-  return <Input className="olg-search" type="search" icon={<IconSearchOutline16 />} aria-label={label} placeholder={label} value={value} onChange={({ target }) => onChange(target.value)} />
+export function Search({
+  label,
+  value,
+  onChange,
+}: {
+  label: string
+  value: string
+  onChange(typed: string): void
+}): ReactNode {
+  return (
+    <Input
+      className="olg-search"
+      type="search"
+      icon={<IconSearchOutline16 />}
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  )
 }

@@ -15,7 +15,10 @@ class Boundary extends Component<{ children: ReactNode }, { crashed: boolean }> 
     if (!this.state.crashed) return this.props.children
     return (
       <p className="olg olg-crashed" role="alert">
-        {t('crashed')} <button type="button" className="olg-link" onClick={() => this.setState({ crashed: false })}>{t('retry')}</button>
+        {t('crashed')}{' '}
+        <button type="button" className="olg-link" onClick={() => this.setState({ crashed: false })}>
+          {t('retry')}
+        </button>
       </p>
     )
   }
@@ -25,6 +28,12 @@ class Boundary extends Component<{ children: ReactNode }, { crashed: boolean }> 
 export function guarded<Props extends { sessionId: string }>(Entry: ComponentType<Props>): ComponentType<Props> {
   return function Guarded(props) {
     useCell(language)
-    return <SessionContext.Provider key={props.sessionId} value={props.sessionId}><Boundary><Entry {...props} /></Boundary></SessionContext.Provider>
+    return (
+      <SessionContext.Provider key={props.sessionId} value={props.sessionId}>
+        <Boundary>
+          <Entry {...props} />
+        </Boundary>
+      </SessionContext.Provider>
+    )
   }
 }

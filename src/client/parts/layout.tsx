@@ -7,7 +7,15 @@ import { dateText, language, t, timeText } from '../words/index.ts'
 import { Unloaded } from './states.tsx'
 
 /** A tab with a scroller of its own. When `place` changes it starts at the top, where the keyboard goes too. */
-export function Tab({ label, place, children }: { label: string; place: string | undefined; children(state: SessionState): ReactNode }): ReactNode {
+export function Tab({
+  label,
+  place,
+  children,
+}: {
+  label: string
+  place: string | undefined
+  children(state: SessionState): ReactNode
+}): ReactNode {
   const sessionId = useSessionId()
   const { state, failure } = usePolled()
   const root = useRef<HTMLElement>(null)
@@ -21,22 +29,59 @@ export function Tab({ label, place, children }: { label: string; place: string |
 
   // What is on the page stays mounted through an outage, so that a half-filled form survives it.
   return (
-    <section ref={root} className="olg olg-tab" lang={language.get()} aria-label={label} tabIndex={-1} data-conversation-composer-overlay="">
-      {(failure || !state) && <div className="olg-page"><Unloaded failure={failure} retry={() => void pollerOf(sessionId).refresh()} /></div>}
-      {state && <div className="olg-page" hidden={failure !== undefined}>{children(state)}</div>}
+    <section
+      ref={root}
+      className="olg olg-tab"
+      lang={language.get()}
+      aria-label={label}
+      tabIndex={-1}
+      data-conversation-composer-overlay=""
+    >
+      {(failure || !state) && (
+        <div className="olg-page">
+          <Unloaded failure={failure} retry={() => void pollerOf(sessionId).refresh()} />
+        </div>
+      )}
+      {state && (
+        <div className="olg-page" hidden={failure !== undefined}>
+          {children(state)}
+        </div>
+      )}
     </section>
   )
 }
 
-export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }): ReactNode {
-  return <section className="olg-section" aria-label={title}><header><h3>{title}</h3>{aside}</header>{children}</section>
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string
+  aside?: ReactNode
+  children: ReactNode
+}): ReactNode {
+  return (
+    <section className="olg-section" aria-label={title}>
+      <header>
+        <h3>{title}</h3>
+        {aside}
+      </header>
+      {children}
+    </section>
+  )
 }
 
 export function Back({ label, onClick }: { label: string; onClick(): void }): ReactNode {
-  return <Button className="olg-back" size="sm" icon={<IconChevronLeftOutline14 />} onClick={onClick}>{label}</Button>
+  return (
+    <Button className="olg-back" size="sm" icon={<IconChevronLeftOutline14 />} onClick={onClick}>
+      {label}
+    </Button>
+  )
 }
 
-export const Time = ({ at }: { at: number | string }): ReactNode => <time title={dateText(at, { dateStyle: 'medium', timeStyle: 'medium' })}>{timeText(at)}</time>
+export const Time = ({ at }: { at: number | string }): ReactNode => (
+  <time title={dateText(at, { dateStyle: 'medium', timeStyle: 'medium' })}>{timeText(at)}</time>
+)
 
 interface Paging<Start> {
   /** Where each page after the first began, up to the one shown. */
@@ -50,8 +95,11 @@ interface Paging<Start> {
 export function Pager<Start>({ starts, next, pages, loading, onChange }: Paging<Start>): ReactNode {
   if (starts.length === 0 && next === null) return null
   const n = starts.length + 1
-  const step = (label: string, to: Start[] | undefined): ReactNode =>
-    <Button variant="outline" size="sm" aria-disabled={!to} onClick={() => to && !loading && onChange(to)}>{label}</Button>
+  const step = (label: string, to: Start[] | undefined): ReactNode => (
+    <Button variant="outline" size="sm" aria-disabled={!to} onClick={() => to && !loading && onChange(to)}>
+      {label}
+    </Button>
+  )
   return (
     <div className="olg-pager">
       {step(t('previous'), starts.length > 0 ? starts.slice(0, -1) : undefined)}

@@ -14,18 +14,36 @@ export type Tone = keyof typeof SHAPES
 
 export function Mark({ tone, label }: { tone: Tone; label?: string }): ReactNode {
   return (
-    <svg className="olg-mark" data-tone={tone} viewBox="0 0 16 16" role={label ? 'img' : undefined} aria-label={label} aria-hidden={!label}>
+    <svg
+      className="olg-mark"
+      data-tone={tone}
+      viewBox="0 0 16 16"
+      role={label ? 'img' : undefined}
+      aria-label={label}
+      aria-hidden={!label}
+    >
       <circle cx="8" cy="8" r="6.75" />
       <path d={SHAPES[tone]} />
     </svg>
   )
 }
 
-export const Status = ({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode => <span className="olg-status"><Mark tone={tone} />{children}</span>
+export const Status = ({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode => (
+  <span className="olg-status">
+    <Mark tone={tone} />
+    {children}
+  </span>
+)
 
-export const Busy = ({ children }: { children: ReactNode }): ReactNode => <span className="olg-status"><StateDot state="ongoing" />{children}</span>
+export const Busy = ({ children }: { children: ReactNode }): ReactNode => (
+  <span className="olg-status">
+    <StateDot state="ongoing" />
+    {children}
+  </span>
+)
 
 export const Tag = ({ children }: { children: ReactNode }): ReactNode => <span className="olg-tag">{children}</span>
 
 /** Sets `quoted` parts as code. Nothing else in the text has any meaning. */
-export const Prose = ({ text }: { text: string }): ReactNode => text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>))
+export const Prose = ({ text }: { text: string }): ReactNode =>
+  text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>))

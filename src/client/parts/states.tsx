@@ -9,24 +9,60 @@ function troubleText({ code, message }: Trouble): string {
   return code === 'unreachable' ? t('unreachable.action') : isWord(key) ? t(key) : explain(message)
 }
 
-export function Notice({ tone = 'alert', text, children }: { tone?: Tone; text: string; children?: ReactNode }): ReactNode {
-  return <div className="olg-notice" role={tone === 'bad' ? 'alert' : 'status'}><Mark tone={tone} /><div><Prose text={text} />{children}</div></div>
+export function Notice({
+  tone = 'alert',
+  text,
+  children,
+}: {
+  tone?: Tone
+  text: string
+  children?: ReactNode
+}): ReactNode {
+  return (
+    <div className="olg-notice" role={tone === 'bad' ? 'alert' : 'status'}>
+      <Mark tone={tone} />
+      <div>
+        <Prose text={text} />
+        {children}
+      </div>
+    </div>
+  )
 }
 
-export const Problem = ({ failure }: { failure: Trouble | undefined }): ReactNode => failure && <Notice tone="bad" text={troubleText(failure)} />
+export const Problem = ({ failure }: { failure: Trouble | undefined }): ReactNode =>
+  failure && <Notice tone="bad" text={troubleText(failure)} />
 
 export function Empty({ title, hint, children }: { title: string; hint: string; children?: ReactNode }): ReactNode {
-  return <div className="olg-empty"><strong>{title}</strong><p><Prose text={hint} /></p>{children}</div>
+  return (
+    <div className="olg-empty">
+      <strong>{title}</strong>
+      <p>
+        <Prose text={hint} />
+      </p>
+      {children}
+    </div>
+  )
 }
 
 /** In place of what is still loading, or could not be loaded. */
 export function Unloaded({ failure, retry }: { failure: Trouble | undefined; retry(): void }): ReactNode {
-  if (!failure) return <div className="olg-empty olg-loading" role="status"><Busy>{t('loading')}</Busy></div>
+  if (!failure)
+    return (
+      <div className="olg-empty olg-loading" role="status">
+        <Busy>{t('loading')}</Busy>
+      </div>
+    )
   const known = failure.off ? 'off' : failure.code === 'unreachable' ? 'unreachable' : undefined
   return (
     <Empty title={t(known ?? 'failure')} hint={known ? t(`${known}.hint`) : troubleText(failure)}>
-      {failure.off && <pre className="olg-code">{failure.code}: {failure.message}</pre>}
-      <Button variant="outline" size="sm" onClick={retry}>{t('retry')}</Button>
+      {failure.off && (
+        <pre className="olg-code">
+          {failure.code}: {failure.message}
+        </pre>
+      )}
+      <Button variant="outline" size="sm" onClick={retry}>
+        {t('retry')}
+      </Button>
     </Empty>
   )
 }

@@ -28,13 +28,14 @@ export const explain = (reason: string): string => explainIn(language.get(), rea
 /** Without its advice, for where there is little room. */
 export const explainBriefly = (reason: string): string => explainIn(language.get(), reason, { advice: false })
 
-export const dateText = (time: number | string, options: Intl.DateTimeFormatOptions): string => new Date(time).toLocaleString(language.get(), options)
+export const dateText = (time: number | string, options: Intl.DateTimeFormatOptions): string =>
+  new Date(time).toLocaleString(language.get(), options)
 
 /** With as much of the date as it takes. */
 export function timeText(time: number | string): string {
   const [then, now] = [new Date(time), new Date()]
   if (then.getFullYear() !== now.getFullYear()) return dateText(time, { dateStyle: 'medium' })
-  const day = then.toDateString() === now.toDateString() ? {} : { month: 'short', day: 'numeric' } as const
+  const day = then.toDateString() === now.toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const)
   return dateText(time, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
 }
 

@@ -2,16 +2,31 @@ import { plural, sentence } from '../../domain/wording.ts'
 import { diagnose, type Diagnosis } from '../../service/care/doctor.ts'
 import type { Call, Reply } from '../verb.ts'
 
-function factsOf({ versions, home, route, integrity, tasks, findings, newestBackup, gate, checks, profiles }: Diagnosis): Record<string, string> {
+function factsOf({
+  versions,
+  home,
+  route,
+  integrity,
+  tasks,
+  findings,
+  newestBackup,
+  gate,
+  checks,
+  profiles,
+}: Diagnosis): Record<string, string> {
   return {
     Versions: `dsh-outcome-ledger ${versions.outcomeLedger}, Node ${versions.node}${versions.dsh ? `, DSH ${versions.dsh}` : ''}`,
     Home: home,
     Profiles: profiles.map(({ name, version }) => `${name} (${version ?? 'not installed'})`).join(', ') || 'none',
     Route: route ?? 'unknown',
-    Integrity: integrity === 'ok' ? `ok: ${plural(tasks ?? 0, 'task')}, ${plural(findings ?? 0, 'finding')}` : integrity,
+    Integrity:
+      integrity === 'ok' ? `ok: ${plural(tasks ?? 0, 'task')}, ${plural(findings ?? 0, 'finding')}` : integrity,
     Backup: newestBackup ?? 'none in the home',
     Gate: gate,
-    Checks: checks.map(({ description, source }) => `${description} (${source === 'detection' ? 'detected' : 'project file'})`).join('; ') || 'none',
+    Checks:
+      checks
+        .map(({ description, source }) => `${description} (${source === 'detection' ? 'detected' : 'project file'})`)
+        .join('; ') || 'none',
   }
 }
 
@@ -23,7 +38,7 @@ export async function runDoctor(call: Call): Promise<Reply> {
     ...problems.flatMap(({ code, message, remedy }) => [`${code}: ${sentence(message)}`, `  ${remedy}`]),
     '',
     ...Object.entries(factsOf(diagnosis)).map(([name, value]) => name.padEnd(11) + value),
-    ...notes.length > 0 ? ['', ...notes] : [],
+    ...(notes.length > 0 ? ['', ...notes] : []),
   ]
   return { text: lines.join('\n'), json: diagnosis, exitCode: healthy ? 0 : 1 }
 }

@@ -12,7 +12,8 @@ export const careVerbs: Verb[] = [
     name: 'backup',
     usage: '[FOLDER]',
     summary: 'Copy every task and finding to a new folder',
-    details: 'It is safe while hosts run. Without FOLDER (or --out FOLDER), the copy goes to outcome-ledger/backups in the DSH home.',
+    details:
+      'It is safe while hosts run. Without FOLDER (or --out FOLDER), the copy goes to outcome-ledger/backups in the DSH home.',
     options: { out: 'value' },
     words: [0, 1],
     run: async (args, call) => (await import('./backup.ts')).runBackup(args, call),
@@ -20,8 +21,9 @@ export const careVerbs: Verb[] = [
   {
     name: 'restore',
     usage: 'FOLDER [--yes]',
-    summary: 'Put a backup in the ledger\'s place',
-    details: 'For the binary only, with every DSH host stopped. What it replaces is kept as a backup. It asks first, unless --yes is given.',
+    summary: "Put a backup in the ledger's place",
+    details:
+      'For the binary only, with every DSH host stopped. What it replaces is kept as a backup. It asks first, unless --yes is given.',
     options: { yes: 'flag' },
     words: [1, 1],
     personOnly: true,

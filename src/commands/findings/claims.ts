@@ -1,14 +1,38 @@
 // Verbs that state a claim, or say what the evidence shows.
 import { LedgerError } from '../../domain/errors.ts'
-import { claimKindSchema, epistemicStateSchema, relationKindSchema, retrievalPolicySchema } from '../../domain/findings/records.ts'
+import {
+  claimKindSchema,
+  epistemicStateSchema,
+  relationKindSchema,
+  retrievalPolicySchema,
+} from '../../domain/findings/records.ts'
 import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
 import {
-  addEvidence, assessFinding, getFinding, recordFinding, refuteFinding, relateFindings, revalidateFinding, supersedeFinding, type Recorded,
+  addEvidence,
+  assessFinding,
+  getFinding,
+  recordFinding,
+  refuteFinding,
+  relateFindings,
+  revalidateFinding,
+  supersedeFinding,
+  type Recorded,
 } from '../../service/findings/index.ts'
 import type { Call, Reply, Verb } from '../verb.ts'
 import {
-  callerOf, commandOf, DRAFT_OPTIONS, draftOf, EVIDENCE_HELP, EVIDENCE_OPTIONS, evidenceOf, idOf, oneOf, reasonOf, requiredReason, SCOPE_HELP,
+  callerOf,
+  commandOf,
+  DRAFT_OPTIONS,
+  draftOf,
+  EVIDENCE_HELP,
+  EVIDENCE_OPTIONS,
+  evidenceOf,
+  idOf,
+  oneOf,
+  reasonOf,
+  requiredReason,
+  SCOPE_HELP,
 } from './options.ts'
 import { changed, evidenceLine } from './render.ts'
 
@@ -20,10 +44,15 @@ ${SCOPE_HELP}`
 const GROUNDS: Verb['options'] = { reason: 'value', ...EVIDENCE_OPTIONS }
 
 function recorded(call: Call, done: string, { finding, duplicate, similar }: Recorded): Reply {
-  const hints = similar.map(({ id, statement }) =>
-    `Similar: ${shortId(id)}  ${oneLine(statement, 120)}\n  If the new one corrects it: ${commandOf(call, `supersede ${shortId(id)} --by ${shortId(finding.id)} --reason …`)}`)
+  const hints = similar.map(
+    ({ id, statement }) =>
+      `Similar: ${shortId(id)}  ${oneLine(statement, 120)}\n  If the new one corrects it: ${commandOf(call, `supersede ${shortId(id)} --by ${shortId(finding.id)} --reason …`)}`,
+  )
   const { text, json } = changed(duplicate ? 'Already recorded:' : done, finding, hints)
-  return { text, json: { ...json as object, ...(duplicate && { duplicate }), ...(similar.length > 0 && { similar }) } }
+  return {
+    text,
+    json: { ...(json as object), ...(duplicate && { duplicate }), ...(similar.length > 0 && { similar }) },
+  }
 }
 
 export const claimVerbs: Verb[] = [
@@ -48,9 +77,17 @@ export const claimVerbs: Verb[] = [
     options: { ...GROUNDS, against: 'flag', background: 'flag' },
     words: [1, 1],
     async run(args, call) {
-      if (args.flag('against') && args.flag('background')) throw new LedgerError('invalid-input', 'give --against or --background, not both.')
-      const evidence = await evidenceOf(args, call, args.flag('against') ? 'contradicts' : args.flag('background') ? 'context' : 'supports')
-      return changed('Cited for', await addEvidence(callerOf(call), idOf(args), { evidence, reason: args.value('reason') }))
+      if (args.flag('against') && args.flag('background'))
+        throw new LedgerError('invalid-input', 'give --against or --background, not both.')
+      const evidence = await evidenceOf(
+        args,
+        call,
+        args.flag('against') ? 'contradicts' : args.flag('background') ? 'context' : 'supports',
+      )
+      return changed(
+        'Cited for',
+        await addEvidence(callerOf(call), idOf(args), { evidence, reason: args.value('reason') }),
+      )
     },
   },
   {
@@ -62,7 +99,14 @@ export const claimVerbs: Verb[] = [
     words: [2, Infinity],
     async run(args, call) {
       const state = oneOf('STATE', args.words[1] ?? '', epistemicStateSchema.options)
-      return changed('Assessed', await assessFinding(callerOf(call), idOf(args), { state, reason: requiredReason(args, 2), evidence: await evidenceOf(args, call) }))
+      return changed(
+        'Assessed',
+        await assessFinding(callerOf(call), idOf(args), {
+          state,
+          reason: requiredReason(args, 2),
+          evidence: await evidenceOf(args, call),
+        }),
+      )
     },
   },
   {
@@ -72,7 +116,14 @@ export const claimVerbs: Verb[] = [
     details: EVIDENCE_HELP,
     options: GROUNDS,
     words: [1, Infinity],
-    run: async (args, call) => changed('Refuted', await refuteFinding(callerOf(call), idOf(args), { reason: requiredReason(args, 1), evidence: await evidenceOf(args, call) })),
+    run: async (args, call) =>
+      changed(
+        'Refuted',
+        await refuteFinding(callerOf(call), idOf(args), {
+          reason: requiredReason(args, 1),
+          evidence: await evidenceOf(args, call),
+        }),
+      ),
   },
   {
     name: 'revalidate',
@@ -82,8 +133,15 @@ export const claimVerbs: Verb[] = [
     options: GROUNDS,
     words: [1, Infinity],
     async run(args, call) {
-      const detail = await revalidateFinding(callerOf(call), idOf(args), { reason: reasonOf(args, 1), evidence: await evidenceOf(args, call) })
-      return changed('Revalidated', detail, detail.evidence.filter(({ relation }) => relation !== 'context').map((each) => `  ${evidenceLine(each)}`))
+      const detail = await revalidateFinding(callerOf(call), idOf(args), {
+        reason: reasonOf(args, 1),
+        evidence: await evidenceOf(args, call),
+      })
+      return changed(
+        'Revalidated',
+        detail,
+        detail.evidence.filter(({ relation }) => relation !== 'context').map((each) => `  ${evidenceLine(each)}`),
+      )
     },
   },
   {
@@ -95,14 +153,22 @@ export const claimVerbs: Verb[] = [
     words: [1, Infinity],
     async run(args, call) {
       const [caller, by, reason] = [callerOf(call), args.value('by'), requiredReason(args, Infinity)]
-      if ((by === undefined) === (args.words.length === 1)) throw new LedgerError('invalid-input', 'give either the new statement, or --by and the id of a finding.')
-      if (by !== undefined && Object.keys(DRAFT_OPTIONS).some((name) => args.flag(name))) throw new LedgerError('invalid-input', '--by takes a finding as it is, so only --reason goes with it.')
-      const result = by === undefined
-        ? await supersedeFinding(caller, idOf(args), { ...await draftOf(args, call, 1), reason })
-        : { finding: await relateFindings(caller, by, { relation: 'supersedes', to: idOf(args), reason }), similar: [] }
+      if ((by === undefined) === (args.words.length === 1))
+        throw new LedgerError('invalid-input', 'give either the new statement, or --by and the id of a finding.')
+      if (by !== undefined && Object.keys(DRAFT_OPTIONS).some((name) => args.flag(name)))
+        throw new LedgerError('invalid-input', '--by takes a finding as it is, so only --reason goes with it.')
+      const result =
+        by === undefined
+          ? await supersedeFinding(caller, idOf(args), { ...(await draftOf(args, call, 1)), reason })
+          : {
+              finding: await relateFindings(caller, by, { relation: 'supersedes', to: idOf(args), reason }),
+              similar: [],
+            }
       const old = await getFinding(caller, idOf(args))
       const reply = recorded(call, `Superseded ${shortId(old.id)} with`, { ...result, duplicate: false })
-      const rules = old.links.filter(({ promotionState }) => promotionState === 'applied').map(({ docPath }) => `The old one is still a rule in ${oneLine(docPath)}; remove it there.`)
+      const rules = old.links
+        .filter(({ promotionState }) => promotionState === 'applied')
+        .map(({ docPath }) => `The old one is still a rule in ${oneLine(docPath)}; remove it there.`)
       return { ...reply, text: [reply.text, ...rules].join('\n') }
     },
   },
@@ -115,7 +181,14 @@ export const claimVerbs: Verb[] = [
     words: [3, Infinity],
     async run(args, call) {
       const relation = oneOf('RELATION', args.words[1] ?? '', relationKindSchema.options)
-      return changed('Related', await relateFindings(callerOf(call), idOf(args), { relation, to: args.words[2] ?? '', reason: reasonOf(args, 3) }))
+      return changed(
+        'Related',
+        await relateFindings(callerOf(call), idOf(args), {
+          relation,
+          to: args.words[2] ?? '',
+          reason: reasonOf(args, 3),
+        }),
+      )
     },
   },
 ]

@@ -1,6 +1,14 @@
 import { linkTypeSchema } from '../../domain/findings/records.ts'
 import { shortId } from '../../domain/ids.ts'
-import { applyPromotion, approvePromotion, linkDocument, previewPromotion, proposePromotion, rejectPromotion, type Promotion } from '../../service/findings/index.ts'
+import {
+  applyPromotion,
+  approvePromotion,
+  linkDocument,
+  previewPromotion,
+  proposePromotion,
+  rejectPromotion,
+  type Promotion,
+} from '../../service/findings/index.ts'
 import type { Call, Reply, Verb } from '../verb.ts'
 import { callerOf, choice, commandOf, idOf, reasonOf } from './options.ts'
 import { changed } from './render.ts'
@@ -8,10 +16,14 @@ import { changed } from './render.ts'
 function promotionReply(call: Call, promotion: Promotion): Reply {
   const { state, path, diff, digest } = promotion
   const id = shortId(promotion.id)
-  const next = {
-    proposed: [diff.trimEnd(), `To approve: ${commandOf(call, `approve ${id} ${digest}`)}. To decline: ${commandOf(call, `reject ${id}`)}.`],
-    approved: [diff.trimEnd(), `To write it: ${commandOf(call, `apply ${id}`)}.`],
-  }[state as string] ?? []
+  const next =
+    {
+      proposed: [
+        diff.trimEnd(),
+        `To approve: ${commandOf(call, `approve ${id} ${digest}`)}. To decline: ${commandOf(call, `reject ${id}`)}.`,
+      ],
+      approved: [diff.trimEnd(), `To write it: ${commandOf(call, `apply ${id}`)}.`],
+    }[state as string] ?? []
   return { text: [`${id} is ${state} as a rule in ${path}.`, ...next].filter(Boolean).join('\n'), json: promotion }
 }
 
@@ -25,7 +37,14 @@ export const documentVerbs: Verb[] = [
     async run(args, call) {
       const [path = '', anchor] = (args.words[1] ?? '').split(/#(?=[^/]+$)/)
       await call.resolvePath(path)
-      return changed('Linked', await linkDocument(callerOf(call), idOf(args), { path, anchor, type: choice(args, 'type', linkTypeSchema.options) }))
+      return changed(
+        'Linked',
+        await linkDocument(callerOf(call), idOf(args), {
+          path,
+          anchor,
+          type: choice(args, 'type', linkTypeSchema.options),
+        }),
+      )
     },
   },
   {
@@ -37,7 +56,10 @@ export const documentVerbs: Verb[] = [
     async run(args, call) {
       const path = args.value('to') ?? (call.surface === 'binary' ? undefined : 'AGENTS.md')
       if (path !== undefined) await call.resolvePath(path)
-      return promotionReply(call, await proposePromotion(callerOf(call), idOf(args), { path, reason: args.value('reason') }))
+      return promotionReply(
+        call,
+        await proposePromotion(callerOf(call), idOf(args), { path, reason: args.value('reason') }),
+      )
     },
   },
   {
@@ -56,8 +78,13 @@ export const documentVerbs: Verb[] = [
     personOnly: true,
     async run(args, call) {
       const preview = await previewPromotion(callerOf(call), idOf(args))
-      const digest = args.words[1] ?? (await call.confirm(`Approve this rule for ${preview.path}?`, preview.diff, 'Approve') ? preview.digest : undefined)
-      if (digest !== undefined) return promotionReply(call, await approvePromotion(callerOf(call), preview.id, { digest }))
+      const digest =
+        args.words[1] ??
+        ((await call.confirm(`Approve this rule for ${preview.path}?`, preview.diff, 'Approve'))
+          ? preview.digest
+          : undefined)
+      if (digest !== undefined)
+        return promotionReply(call, await approvePromotion(callerOf(call), preview.id, { digest }))
       const reply = promotionReply(call, preview)
       return { ...reply, text: `Not approved yet. ${reply.text}`, exitCode: 2 }
     },
@@ -69,7 +96,8 @@ export const documentVerbs: Verb[] = [
     options: { reason: 'value' },
     words: [1, Infinity],
     personOnly: true,
-    run: async (args, call) => promotionReply(call, await rejectPromotion(callerOf(call), idOf(args), { reason: reasonOf(args, 1) })),
+    run: async (args, call) =>
+      promotionReply(call, await rejectPromotion(callerOf(call), idOf(args), { reason: reasonOf(args, 1) })),
   },
   {
     name: 'apply',

@@ -23,15 +23,24 @@ export function callerOf(call: Call): Caller {
 
 export const commandOf = (call: Call, rest: string): string => `\`${commandName('findings', call.surface)} ${rest}\``
 export const idOf = (args: Arguments): string => args.words[0] ?? ''
-export const textFrom = (args: Arguments, start: number): string | undefined => args.words.slice(start).join(' ') || undefined
+export const textFrom = (args: Arguments, start: number): string | undefined =>
+  args.words.slice(start).join(' ') || undefined
 
 export function oneOf<Choice extends string>(what: string, typed: string, choices: readonly Choice[]): Choice {
   const choice = choices.find((each) => each === typed.trim().toLowerCase().replaceAll('-', '_'))
-  if (!choice) throw new LedgerError('invalid-input', `${what} is one of ${choices.join(', ')}, not "${oneLine(typed, 60)}".${didYouMean(typed, choices)}`)
+  if (!choice)
+    throw new LedgerError(
+      'invalid-input',
+      `${what} is one of ${choices.join(', ')}, not "${oneLine(typed, 60)}".${didYouMean(typed, choices)}`,
+    )
   return choice
 }
 
-export function choice<Choice extends string>(args: Arguments, option: string, choices: readonly Choice[]): Choice | undefined {
+export function choice<Choice extends string>(
+  args: Arguments,
+  option: string,
+  choices: readonly Choice[],
+): Choice | undefined {
   const typed = args.value(option)
   return typed === undefined ? undefined : oneOf(`--${option}`, typed, choices)
 }
@@ -39,7 +48,11 @@ export function choice<Choice extends string>(args: Arguments, option: string, c
 /** A reason may follow the other words, or be given as `--reason`. */
 export function reasonOf(args: Arguments, start: number): string | undefined {
   const [words, option] = [textFrom(args, start), args.value('reason')]
-  if (words !== undefined && option !== undefined) throw new LedgerError('invalid-input', `"${oneLine(words, 60)}" is not expected here. Put a reason of several words in quotes.`)
+  if (words !== undefined && option !== undefined)
+    throw new LedgerError(
+      'invalid-input',
+      `"${oneLine(words, 60)}" is not expected here. Put a reason of several words in quotes.`,
+    )
   return option ?? words
 }
 
@@ -49,7 +62,17 @@ export function requiredReason(args: Arguments, start: number): string {
   return reason
 }
 
-const POINTERS = { file: 'file', log: 'log', doc: 'document', command: 'command', commit: 'commit', said: 'user', url: 'url', note: 'other', evidence: 'evidence' } as const
+const POINTERS = {
+  file: 'file',
+  log: 'log',
+  doc: 'document',
+  command: 'command',
+  commit: 'commit',
+  said: 'user',
+  url: 'url',
+  note: 'other',
+  evidence: 'evidence',
+} as const
 export const EVIDENCE_OPTIONS: Options = Object.fromEntries(Object.keys(POINTERS).map((name) => [name, 'values']))
 export const EVIDENCE_HELP = `Evidence, each as often as needed:
   --file, --log, --doc PATH[:LINE[-LINE]]  lines of the project; when they change, the finding needs revalidation
@@ -58,8 +81,13 @@ export const EVIDENCE_HELP = `Evidence, each as often as needed:
   --evidence ID                            evidence of another finding
   --url URL, --note TEXT                   kept as your word`
 
-export async function evidenceOf(args: Arguments, call: Call, relation?: PointerRequest['relation']): Promise<PointerRequest[]> {
-  for (const ref of ['file', 'log', 'doc'].flatMap((name) => args.values(name))) await call.resolvePath(parsePlace(ref).path)
+export async function evidenceOf(
+  args: Arguments,
+  call: Call,
+  relation?: PointerRequest['relation'],
+): Promise<PointerRequest[]> {
+  for (const ref of ['file', 'log', 'doc'].flatMap((name) => args.values(name)))
+    await call.resolvePath(parsePlace(ref).path)
   return Object.entries(POINTERS).flatMap(([name, kind]) => args.values(name).map((ref) => ({ kind, ref, relation })))
 }
 
@@ -68,16 +96,26 @@ function pairsOf(args: Arguments, option: string): Record<string, string> | unde
   for (const typed of args.values(option)) {
     // `node>=20` and `branch!=main` are what people type for `node=>=20` and `branch=!main`.
     const [, key = '', value] = /^\s*([^=<>!]*[^=<>!\s])\s*(?:==?|(?=[<>]|!=))\s*(\S.*)$/s.exec(typed) ?? []
-    if (value === undefined) throw new LedgerError('invalid-input', `--${option} takes KEY=VALUE, not "${oneLine(typed, 60)}".`)
-    if (pairs.has(key)) throw new LedgerError('invalid-input', `--${option} names ${key} twice. Join alternatives with |, as in os=linux|macos.`)
+    if (value === undefined)
+      throw new LedgerError('invalid-input', `--${option} takes KEY=VALUE, not "${oneLine(typed, 60)}".`)
+    if (pairs.has(key))
+      throw new LedgerError(
+        'invalid-input',
+        `--${option} names ${key} twice. Join alternatives with |, as in os=linux|macos.`,
+      )
     pairs.set(key, value.replace(/^!=\s*/, '!'))
   }
   return pairs.size > 0 ? Object.fromEntries(pairs) : undefined
 }
 
-export const listOf = (args: Arguments, option: string): string[] => args.values(option).flatMap((typed) => typed.split(/[,，]/)).map((item) => item.trim()).filter(Boolean)
+export const listOf = (args: Arguments, option: string): string[] =>
+  args
+    .values(option)
+    .flatMap((typed) => typed.split(/[,，]/))
+    .map((item) => item.trim())
+    .filter(Boolean)
 
-export const SCOPE_OPTIONS: Options = { 'match': 'values', 'context': 'values', 'revalidate-on': 'values' }
+export const SCOPE_OPTIONS: Options = { match: 'values', context: 'values', 'revalidate-on': 'values' }
 export const SCOPE_HELP = `Scope (without any, the whole project):
   --match KEY=VALUE      a condition: branch, commit, os, arch, file, dep.NAME, node, python, go, rust, java, ruby or php
   --context KEY=VALUE    background, never a condition
@@ -85,12 +123,27 @@ export const SCOPE_HELP = `Scope (without any, the whole project):
 
 export function scopeOf(args: Arguments): ScopeRequest {
   const triggers = listOf(args, 'revalidate-on').map((typed) => oneOf('--revalidate-on', typed, TRIGGERS))
-  return { match: pairsOf(args, 'match'), context: pairsOf(args, 'context'), revalidate_on: triggers.length > 0 ? triggers : undefined }
+  return {
+    match: pairsOf(args, 'match'),
+    context: pairsOf(args, 'context'),
+    revalidate_on: triggers.length > 0 ? triggers : undefined,
+  }
 }
 
-export const DRAFT_OPTIONS: Options = { kind: 'value', details: 'value', tag: 'values', policy: 'value', ...SCOPE_OPTIONS, ...EVIDENCE_OPTIONS }
+export const DRAFT_OPTIONS: Options = {
+  kind: 'value',
+  details: 'value',
+  tag: 'values',
+  policy: 'value',
+  ...SCOPE_OPTIONS,
+  ...EVIDENCE_OPTIONS,
+}
 
-export async function draftOf(args: Arguments, call: Call, start: number): Promise<Partial<DraftRequest> & { statement: string }> {
+export async function draftOf(
+  args: Arguments,
+  call: Call,
+  start: number,
+): Promise<Partial<DraftRequest> & { statement: string }> {
   const tags = listOf(args, 'tag')
   return {
     statement: textFrom(args, start) ?? '',

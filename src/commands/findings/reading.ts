@@ -1,4 +1,9 @@
-import { claimKindSchema, epistemicStateSchema, lifecycleStateSchema, retrievalPolicySchema } from '../../domain/findings/records.ts'
+import {
+  claimKindSchema,
+  epistemicStateSchema,
+  lifecycleStateSchema,
+  retrievalPolicySchema,
+} from '../../domain/findings/records.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { plural } from '../../domain/wording.ts'
 import { getFinding, listFindings, searchFindings, type Page, type PageRequest } from '../../service/findings/index.ts'
@@ -7,7 +12,17 @@ import { callerOf, choice, commandOf, idOf, textFrom } from './options.ts'
 import { detailText, lineOf, summaryOf } from './render.ts'
 
 const FILTERS: Verb['options'] = {
-  kind: 'value', state: 'value', lifecycle: 'value', all: 'flag', applicability: 'value', policy: 'value', tag: 'value', global: 'flag', proposed: 'flag', limit: 'value', offset: 'value',
+  kind: 'value',
+  state: 'value',
+  lifecycle: 'value',
+  all: 'flag',
+  applicability: 'value',
+  policy: 'value',
+  tag: 'value',
+  global: 'flag',
+  proposed: 'flag',
+  limit: 'value',
+  offset: 'value',
 }
 const FILTER_HELP = `Filters: --kind KIND, --state STATE, --tag TAG, --policy POLICY, --global, --proposed (as a rule),
 --applicability applicable|needs_revalidation|unknown|incompatible, --lifecycle STATE or --all (not only the current ones),
@@ -30,8 +45,14 @@ function requestOf(args: Arguments, limit: number): PageRequest {
 }
 
 function pageReply({ items, next, total }: Page, empty: string): Reply {
-  const heading = total !== null && total > items.length ? `${items.length} of ${plural(total, 'finding')}` : plural(items.length, 'finding')
-  const lines = items.length > 0 ? [heading, ...items.map(lineOf), ...(next === null ? [] : [`More with --offset ${next}.`])] : [empty]
+  const heading =
+    total !== null && total > items.length
+      ? `${items.length} of ${plural(total, 'finding')}`
+      : plural(items.length, 'finding')
+  const lines =
+    items.length > 0
+      ? [heading, ...items.map(lineOf), ...(next === null ? [] : [`More with --offset ${next}.`])]
+      : [empty]
   return { text: lines.join('\n'), json: items.map(summaryOf) }
 }
 
@@ -57,7 +78,10 @@ export const readingVerbs: Verb[] = [
       const request = requestOf(args, 50)
       const whole = args.flag('json') && call.surface === 'binary' && args.value('limit') === undefined
       const page = await (whole ? everyPage(call, request) : listFindings(callerOf(call), request))
-      return pageReply(page, `No findings. The agent records them as it works, or you can: ${commandOf(call, 'add STATEMENT --kind KIND')}.`)
+      return pageReply(
+        page,
+        `No findings. The agent records them as it works, or you can: ${commandOf(call, 'add STATEMENT --kind KIND')}.`,
+      )
     },
   },
   {
@@ -67,7 +91,11 @@ export const readingVerbs: Verb[] = [
     details: FILTER_HELP,
     options: FILTERS,
     words: [1, Infinity],
-    run: async (args, call) => pageReply(await searchFindings(callerOf(call), textFrom(args, 0) ?? '', requestOf(args, 10)), 'No finding has these words.'),
+    run: async (args, call) =>
+      pageReply(
+        await searchFindings(callerOf(call), textFrom(args, 0) ?? '', requestOf(args, 10)),
+        'No finding has these words.',
+      ),
   },
   {
     name: 'show',

@@ -5,38 +5,86 @@ import type { EvidenceView, FindingDetail, FindingView, RelationView } from '../
 import type { Reply } from '../verb.ts'
 
 /** What `--json` gives for a finding, wherever it is not shown in full. */
-export const summaryOf = ({ id, statement, claimKind, epistemicState, lifecycleState, applicability }: FindingView): object =>
-  ({ id, statement, claimKind, epistemicState, lifecycleState, applicability })
+export const summaryOf = ({
+  id,
+  statement,
+  claimKind,
+  epistemicState,
+  lifecycleState,
+  applicability,
+}: FindingView): object => ({ id, statement, claimKind, epistemicState, lifecycleState, applicability })
 
-const APPLICABILITY = { applicable: 'applies here', incompatible: 'does not apply here', needs_revalidation: 'needs revalidation', unknown: 'applicability unknown' }
+const APPLICABILITY = {
+  applicable: 'applies here',
+  incompatible: 'does not apply here',
+  needs_revalidation: 'needs revalidation',
+  unknown: 'applicability unknown',
+}
 
 export function standingOf({ claimKind, epistemicState, lifecycleState, applicability, global }: FindingView): string {
-  const parts = [claimKind, epistemicState, lifecycleState !== 'current' && lifecycleState, applicability !== 'applicable' && APPLICABILITY[applicability], global && 'global']
+  const parts = [
+    claimKind,
+    epistemicState,
+    lifecycleState !== 'current' && lifecycleState,
+    applicability !== 'applicable' && APPLICABILITY[applicability],
+    global && 'global',
+  ]
   return parts.filter(Boolean).join(', ')
 }
 
-export const lineOf = (view: FindingView): string => `${shortId(view.id)}  ${oneLine(view.statement, 200)}  [${standingOf(view)}]`
+export const lineOf = (view: FindingView): string =>
+  `${shortId(view.id)}  ${oneLine(view.statement, 200)}  [${standingOf(view)}]`
 
 const BEARINGS = { supports: 'for', contradicts: 'against', context: 'context' }
 
-export function evidenceLine({ relation, sourceKind, sourceRef, locator, excerpt, note, located, problem }: EvidenceView): string {
+export function evidenceLine({
+  relation,
+  sourceKind,
+  sourceRef,
+  locator,
+  excerpt,
+  note,
+  located,
+  problem,
+}: EvidenceView): string {
   const place = locator && /^\d/.test(locator) && !locator.includes('#') ? `${sourceRef}:${locator}` : sourceRef
-  const remarks = [excerpt && JSON.stringify(oneLine(excerpt)), note && `(${note})`, !located && `(not located: ${problem ?? 'only their word'})`]
+  const remarks = [
+    excerpt && JSON.stringify(oneLine(excerpt)),
+    note && `(${note})`,
+    !located && `(not located: ${problem ?? 'only their word'})`,
+  ]
   return oneLine(`${BEARINGS[relation]}: ${sourceKind} ${oneLine(place, 200)} ${remarks.filter(Boolean).join(' ')}`)
 }
 
-const INWARD = { supersedes: 'superseded by', derived_from: 'source of', contradicts: 'contradicted by', duplicate_of: 'duplicated by', related_to: 'related to' }
+const INWARD = {
+  supersedes: 'superseded by',
+  derived_from: 'source of',
+  contradicts: 'contradicted by',
+  duplicate_of: 'duplicated by',
+  related_to: 'related to',
+}
 
 const relationLine = ({ relation, direction, id, statement, reason }: RelationView): string =>
   `${direction === 'in' ? INWARD[relation] : relation.replace('_', ' ')} ${shortId(id)} ${JSON.stringify(oneLine(statement, 120))}${reason ? ` (${oneLine(reason)})` : ''}`
 
-function eventLine({ createdAt, actorType, eventType, before, after, reason }: FindingDetail['history'][number]): string {
-  const moves = ['epistemicState', 'lifecycleState', 'retrievalPolicy'].filter((field) => before?.[field] && before[field] !== after?.[field])
+function eventLine({
+  createdAt,
+  actorType,
+  eventType,
+  before,
+  after,
+  reason,
+}: FindingDetail['history'][number]): string {
+  const moves = ['epistemicState', 'lifecycleState', 'retrievalPolicy']
+    .filter((field) => before?.[field] && before[field] !== after?.[field])
     .map((field) => `, ${String(before?.[field])} → ${String(after?.[field])}`)
-  return oneLine(`${createdAt.slice(0, 16).replace('T', ' ')} ${actorType} ${eventType.replaceAll('_', ' ')}${moves.join('')}${reason ? `: ${reason}` : ''}`)
+  return oneLine(
+    `${createdAt.slice(0, 16).replace('T', ' ')} ${actorType} ${eventType.replaceAll('_', ' ')}${moves.join('')}${reason ? `: ${reason}` : ''}`,
+  )
 }
 
-const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [])
+const section = (title: string, lines: readonly string[]): string[] =>
+  lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : []
 
 export function detailText(detail: FindingDetail): string {
   const { id, statement, details, tags, retrievalPolicy, scope, applicability, reasons } = detail
@@ -44,14 +92,26 @@ export function detailText(detail: FindingDetail): string {
     `${shortId(id)}  ${oneLine(statement)}`,
     `State: ${standingOf({ ...detail, applicability: 'applicable' })}`,
     ...section('Details', details?.split('\n') ?? []),
-    ...section(`Applicability (${APPLICABILITY[applicability]})`, reasons.length > 0 ? reasons.map(({ text }) => oneLine(text)) : ['it has no conditions']),
+    ...section(
+      `Applicability (${APPLICABILITY[applicability]})`,
+      reasons.length > 0 ? reasons.map(({ text }) => oneLine(text)) : ['it has no conditions'],
+    ),
     ...(Object.keys(scope.context).length > 0 ? [`Context: ${oneLine(describeMatch(scope.context))}`] : []),
     ...(tags.length > 0 ? [`Tags: ${oneLine(tags.join(', '))}`] : []),
     `Recall: ${retrievalPolicy}`,
-    ...section('Evidence', detail.evidence.map((each) => `${evidenceLine(each)}  ${each.id}`)),
+    ...section(
+      'Evidence',
+      detail.evidence.map((each) => `${evidenceLine(each)}  ${each.id}`),
+    ),
     ...section('Relations', detail.relations.map(relationLine)),
-    ...section('Documents', detail.links.map(({ docPath, anchor, linkType, promotionState }) =>
-      oneLine(`${docPath}${anchor ? `#${anchor}` : ''} (${linkType}${promotionState === 'not_applicable' ? '' : `, ${promotionState}`})`))),
+    ...section(
+      'Documents',
+      detail.links.map(({ docPath, anchor, linkType, promotionState }) =>
+        oneLine(
+          `${docPath}${anchor ? `#${anchor}` : ''} (${linkType}${promotionState === 'not_applicable' ? '' : `, ${promotionState}`})`,
+        ),
+      ),
+    ),
     ...section('History', detail.history.map(eventLine)),
   ].join('\n')
 }
@@ -60,11 +120,22 @@ export function detailText(detail: FindingDetail): string {
 function warningsOf({ reasons, evidence, links, lifecycleState, epistemicState }: FindingDetail): string[] {
   const retired = lifecycleState === 'superseded' || lifecycleState === 'withdrawn' || epistemicState === 'refuted'
   return [
-    ...reasons.filter(({ applicability }) => applicability !== 'applicable').map(({ text }) => `Note: ${oneLine(text)}.`),
-    ...evidence.filter(({ located }) => !located).slice(-3).map(({ sourceRef, problem }) => `Kept as unverified word: ${oneLine(sourceRef, 80)} (${oneLine(problem ?? '')}).`),
-    ...links.filter(({ promotionState }) => retired && promotionState === 'applied').map(({ docPath }) => `It is still a rule in ${oneLine(docPath)}; remove it there.`),
+    ...reasons
+      .filter(({ applicability }) => applicability !== 'applicable')
+      .map(({ text }) => `Note: ${oneLine(text)}.`),
+    ...evidence
+      .filter(({ located }) => !located)
+      .slice(-3)
+      .map(
+        ({ sourceRef, problem }) => `Kept as unverified word: ${oneLine(sourceRef, 80)} (${oneLine(problem ?? '')}).`,
+      ),
+    ...links
+      .filter(({ promotionState }) => retired && promotionState === 'applied')
+      .map(({ docPath }) => `It is still a rule in ${oneLine(docPath)}; remove it there.`),
   ]
 }
 
-export const changed = (done: string, detail: FindingDetail, more: readonly string[] = []): Reply =>
-  ({ text: [`${done} ${lineOf(detail)}`, ...warningsOf(detail), ...more].join('\n'), json: summaryOf(detail) })
+export const changed = (done: string, detail: FindingDetail, more: readonly string[] = []): Reply => ({
+  text: [`${done} ${lineOf(detail)}`, ...warningsOf(detail), ...more].join('\n'),
+  json: summaryOf(detail),
+})

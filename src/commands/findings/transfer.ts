@@ -9,14 +9,17 @@ import type { Call, Verb } from '../verb.ts'
 import { callerOf } from './options.ts'
 
 const aboutFile = (typed: string, error: unknown): LedgerError =>
-  (error instanceof LedgerError ? error : new LedgerError('invalid-input', `${typed}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]*).*/s, '$1')}.`))
+  error instanceof LedgerError
+    ? error
+    : new LedgerError('invalid-input', `${typed}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]*).*/s, '$1')}.`)
 
 async function readText(call: Call, typed: string): Promise<string> {
   try {
     const file = await call.resolvePath(typed)
     const stats = await stat(file)
     if (!stats.isFile()) throw new Error('it is not a regular file')
-    if (stats.size > FINDING_LIMITS.importBytes) throw new Error(`it is larger than ${FINDING_LIMITS.importBytes / 2 ** 20} MiB`)
+    if (stats.size > FINDING_LIMITS.importBytes)
+      throw new Error(`it is larger than ${FINDING_LIMITS.importBytes / 2 ** 20} MiB`)
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file))
   } catch (error) {
     throw aboutFile(typed, error instanceof TypeError ? new Error('it is not UTF-8 text. Save it as UTF-8') : error)
@@ -25,16 +28,21 @@ async function readText(call: Call, typed: string): Promise<string> {
 
 async function writeExport(call: Call, typed: string, overwrite: boolean): Promise<number> {
   const file = await call.resolvePath(typed)
-  if (!overwrite && existsSync(file)) throw new LedgerError('invalid-input', `${typed} exists. Add --overwrite to replace it.`)
+  if (!overwrite && existsSync(file))
+    throw new LedgerError('invalid-input', `${typed} exists. Add --overwrite to replace it.`)
   const draft = `${file}.${process.pid}.draft`
   let count = 0
   try {
-    await pipeline(async function* counted() {
-      for await (const line of exportFindings(callerOf(call))) {
-        if (++count % FINDING_LIMITS.batchRows === 0) call.progress(`Wrote ${plural(count, 'finding')}`)
-        yield line
-      }
-    }, createWriteStream(draft, { mode: 0o600, flags: 'wx' }), { signal: call.signal })
+    await pipeline(
+      async function* counted() {
+        for await (const line of exportFindings(callerOf(call))) {
+          if (++count % FINDING_LIMITS.batchRows === 0) call.progress(`Wrote ${plural(count, 'finding')}`)
+          yield line
+        }
+      },
+      createWriteStream(draft, { mode: 0o600, flags: 'wx' }),
+      { signal: call.signal },
+    )
     await rename(draft, file)
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {})
@@ -58,24 +66,40 @@ export const transferVerbs: Verb[] = [
         const exported = await writeExport(call, typed, args.flag('overwrite'))
         return { text: `Exported ${plural(exported, 'finding')} to ${typed}.`, json: { exported } }
       }
-      if (call.surface !== 'binary') throw new LedgerError('invalid-input', 'name the file to write, such as findings.jsonl.')
+      if (call.surface !== 'binary')
+        throw new LedgerError('invalid-input', 'name the file to write, such as findings.jsonl.')
       // JSON leaves these control characters bare, and they would be dropped on the way to a terminal.
-      const text = (await exportText(callerOf(call))).trimEnd().replaceAll(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
-      return { text, json: args.flag('json') ? text.split('\n').filter(Boolean).map((line) => JSON.parse(line)) : null }
+      const text = (await exportText(callerOf(call)))
+        .trimEnd()
+        .replaceAll(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
+      return {
+        text,
+        json: args.flag('json')
+          ? text
+              .split('\n')
+              .filter(Boolean)
+              .map((line) => JSON.parse(line))
+          : null,
+      }
     },
   },
   {
     name: 'import',
     usage: 'FILE',
     summary: 'Read findings into this project. Duplicates are skipped.',
-    details: 'FILE is what export writes, or JSON Lines of {"statement", "claim_kind", "details"?, "tags"?, "scope"?, "retrieval_policy"?}.',
+    details:
+      'FILE is what export writes, or JSON Lines of {"statement", "claim_kind", "details"?, "tags"?, "scope"?, "retrieval_policy"?}.',
     words: [1, 1],
     personOnly: true,
     async run(args, call) {
       const text = await readText(call, args.words[0] ?? '')
       const counts = await importFindings(callerOf(call), text, { progress: call.progress, signal: call.signal })
-      if (counts.imported + counts.skipped === 0) return { text: `${args.words[0]} is empty, so nothing was imported.`, json: counts }
-      return { text: `Imported ${plural(counts.imported, 'finding')}${counts.skipped > 0 ? `, and skipped ${plural(counts.skipped, 'duplicate')}` : ''}.`, json: counts }
+      if (counts.imported + counts.skipped === 0)
+        return { text: `${args.words[0]} is empty, so nothing was imported.`, json: counts }
+      return {
+        text: `Imported ${plural(counts.imported, 'finding')}${counts.skipped > 0 ? `, and skipped ${plural(counts.skipped, 'duplicate')}` : ''}.`,
+        json: counts,
+      }
     },
   },
 ]

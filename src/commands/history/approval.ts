@@ -31,11 +31,15 @@ export interface Proposal {
   terms?: string[]
 }
 
-const proposalText = ({ preview, isSummary = false, terms = [] }: Proposal): string => [previewText(preview, isSummary), ...terms].join('\n')
+const proposalText = ({ preview, isSummary = false, terms = [] }: Proposal): string =>
+  [previewText(preview, isSummary), ...terms].join('\n')
 
 export function previewReply(proposal: Proposal, approveCommand: string): Reply {
   const { digest, recordCount: records, warnings } = proposal.preview
-  const text = records > 0 ? `${proposalText(proposal)}\nTo write it: ${approveCommand}` : ['0 records: no task is selected.', ...warnings].join('\n')
+  const text =
+    records > 0
+      ? `${proposalText(proposal)}\nTo write it: ${approveCommand}`
+      : ['0 records: no task is selected.', ...warnings].join('\n')
   return { text, json: { digest, records } }
 }
 
@@ -45,11 +49,20 @@ export async function askApproval(call: Call, proposal: Proposal, target: string
   if (recordCount === 0) throw new LedgerError('invalid-input', 'no task is selected, so there is nothing to write.')
   const what = proposal.isSummary ? 'this summary' : plural(recordCount, 'record')
   if (await call.confirm(`Write ${what} to ${target}?`, proposalText(proposal), 'Approve')) return digest
-  throw new LedgerError('export-approval-invalid', 'not approved, so nothing was written. Where you cannot be asked, preview without --out, then add --approve DIGEST.')
+  throw new LedgerError(
+    'export-approval-invalid',
+    'not approved, so nothing was written. Where you cannot be asked, preview without --out, then add --approve DIGEST.',
+  )
 }
 
 /** For what cannot be undone. */
-export async function requireConfirmation(call: Call, given: boolean, question: string, detail: string, yesLabel: string): Promise<void> {
-  if (given || await call.confirm(question, detail, yesLabel)) return
+export async function requireConfirmation(
+  call: Call,
+  given: boolean,
+  question: string,
+  detail: string,
+  yesLabel: string,
+): Promise<void> {
+  if (given || (await call.confirm(question, detail, yesLabel))) return
   throw new LedgerError('invalid-input', 'not confirmed, so nothing was deleted. Where you cannot be asked, add --yes.')
 }

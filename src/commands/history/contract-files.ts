@@ -15,22 +15,27 @@ export async function runExportContract(args: Arguments, call: Call): Promise<Re
   const typed = args.value('out')
   if (typed === undefined) return { text: text.trimEnd(), json: JSON.parse(text) }
   call.requirePerson('export-contract --out')
-  const out = { ...await outPath(call, typed), overwrite: args.flag('overwrite') }
+  const out = { ...(await outPath(call, typed)), overwrite: args.flag('overwrite') }
   await writeOutFile(out, text)
-  return { text: [`Wrote the contract of ${shortId(contract.id)} to ${out.label}.`, ...warningLines(warnings)].join('\n'), json: { contractId: contract.id, warnings } }
+  return {
+    text: [`Wrote the contract of ${shortId(contract.id)} to ${out.label}.`, ...warningLines(warnings)].join('\n'),
+    json: { contractId: contract.id, warnings },
+  }
 }
 
 export async function runImport({ words: [typed = ''] }: Arguments, call: Call): Promise<Reply> {
   const source = await inputPath(call, typed)
   const { contract, warnings } = await importContract(call.ledger, call.place, source)
   // A description can say anything, so the person also sees the command that they would be consenting to.
-  const criteria = contract.criteria.map(({ description, specification: { command } }) =>
-    `  ${description}${typeof command === 'string' && command !== description ? `: \`${oneLine(command)}\`` : ''}`)
+  const criteria = contract.criteria.map(
+    ({ description, specification: { command } }) =>
+      `  ${description}${typeof command === 'string' && command !== description ? `: \`${oneLine(command)}\`` : ''}`,
+  )
   const text = [
     `Opened ${shortId(contract.id)} from ${source.label}.`,
     ...criteria,
     ...warningLines(warnings),
     `None of its commands runs by itself. Read them, then run \`${commandName('outcome', call.surface)} verify --run\`.`,
   ]
-  return { text: text.join('\n'), json: { ...await viewTask(call.ledger, call.place, contract.id), warnings } }
+  return { text: text.join('\n'), json: { ...(await viewTask(call.ledger, call.place, contract.id)), warnings } }
 }

@@ -10,12 +10,22 @@ import { invalid, selectionOf } from './selection.ts'
 import { textTable } from './table.ts'
 
 export async function runDelete(args: Arguments, call: Call): Promise<Reply> {
-  if (args.words.length === 0 && !args.flag('all')) throw invalid('name the tasks to delete: ids, or --all with filters. `list` shows the ids.')
+  if (args.words.length === 0 && !args.flag('all'))
+    throw invalid('name the tasks to delete: ids, or --all with filters. `list` shows the ids.')
   const ids: ContractId[] = []
   const shown: string[][] = []
   for await (const page of scanTasks(call.ledger, await selectionOf(args, call, args.words), call)) {
-    for (const { contract: { id, createdAt, goal }, verdict } of page) {
-      if (ids.push(id) <= EXPORT_LIMITS.recordsShown) shown.push([shortId(id), dayOf(createdAt), verdict.status, goal.kind === 'explicit' ? oneLine(goal.text, 60) : ''])
+    for (const {
+      contract: { id, createdAt, goal },
+      verdict,
+    } of page) {
+      if (ids.push(id) <= EXPORT_LIMITS.recordsShown)
+        shown.push([
+          shortId(id),
+          dayOf(createdAt),
+          verdict.status,
+          goal.kind === 'explicit' ? oneLine(goal.text, 60) : '',
+        ])
     }
   }
   if (ids.length > 0) {

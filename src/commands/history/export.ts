@@ -12,18 +12,29 @@ export async function runExport(args: Arguments, call: Call): Promise<Reply> {
   const { ledger, place, signal, progress } = call
   const [typed, approved] = [args.value('out'), args.value('approve')]
   const selection = await selectionOf(args, call, args.words)
-  const propose = async (): Promise<Proposal> => ({ preview: await previewExport(ledger, place, selection, { show: args.count('show'), signal, progress }) })
+  const propose = async (): Promise<Proposal> => ({
+    preview: await previewExport(ledger, place, selection, { show: args.count('show'), signal, progress }),
+  })
 
   if (typed === undefined) {
     if (approved !== undefined) throw invalid('--approve needs --out FILE.')
     const proposal = await propose()
-    return previewReply(proposal, `${commandName('outcome', call.surface)} export ${selectionWords(args, selection)} --approve ${proposal.preview.digest} --out FILE`)
+    return previewReply(
+      proposal,
+      `${commandName('outcome', call.surface)} export ${selectionWords(args, selection)} --approve ${proposal.preview.digest} --out FILE`,
+    )
   }
 
   call.requirePerson('export --out')
-  const out = { ...await outPath(call, typed), overwrite: args.flag('overwrite') }
+  const out = { ...(await outPath(call, typed)), overwrite: args.flag('overwrite') }
   await requireFree(out)
-  const { contentDigest: digest, recordCount: records } = await approveExport(ledger, selection, approved ?? await askApproval(call, await propose(), out.label), out, call)
+  const { contentDigest: digest, recordCount: records } = await approveExport(
+    ledger,
+    selection,
+    approved ?? (await askApproval(call, await propose(), out.label)),
+    out,
+    call,
+  )
   return { text: `Wrote ${plural(records, 'record')} to ${out.label}.\nDigest: ${digest}`, json: { digest, records } }
 }
 
@@ -36,6 +47,9 @@ export async function runExports({ words: [typed] }: Arguments, { ledger }: Call
     `${shortId(contractId)}${recordCount > 1 ? ` and ${(recordCount - 1).toLocaleString('en-US')} more` : ''}`,
     contentDigest,
   ])
-  const text = rows.length > 0 ? `${plural(rows.length, 'approval')}, newest first\n${textTable([['When', 'What', 'Tasks', 'Digest'], ...rows], 4)}` : 'Nothing has been exported.'
+  const text =
+    rows.length > 0
+      ? `${plural(rows.length, 'approval')}, newest first\n${textTable([['When', 'What', 'Tasks', 'Digest'], ...rows], 4)}`
+      : 'Nothing has been exported.'
   return { text, json: manifests }
 }

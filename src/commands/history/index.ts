@@ -3,7 +3,13 @@ import type { Verb } from '../verb.ts'
 // Only the grammar is loaded with every command. Each verb's code loads when it runs.
 
 const PERIOD = { since: 'value', until: 'value' } as const
-const SELECTION = { 'all': 'flag', 'status': 'values', 'disposition': 'values', ...PERIOD, 'training-candidates': 'flag' } as const
+const SELECTION = {
+  all: 'flag',
+  status: 'values',
+  disposition: 'values',
+  ...PERIOD,
+  'training-candidates': 'flag',
+} as const
 const APPROVAL = { ...SELECTION, show: 'value', approve: 'value', out: 'value' } as const
 const FILTERS = `--all is every project. Its filters: --status passed,failed,inconclusive,not-run; --disposition accepted,rejected,revised,abandoned,none;
 --since DATE and --until DATE (such as 2026-01-31, in UTC, both included); --training-candidates.`
@@ -35,7 +41,7 @@ export const historyVerbs: Verb[] = [
   {
     name: 'export-contract',
     usage: '[ID] [--out FILE [--overwrite]]',
-    summary: 'Show a task\'s goal and criteria as a contract file, or write one',
+    summary: "Show a task's goal and criteria as a contract file, or write one",
     options: { out: 'value', overwrite: 'flag' },
     words: [0, 1],
     run: async (args, call) => (await import('./contract-files.ts')).runExportContract(args, call),
@@ -54,7 +60,7 @@ export const historyVerbs: Verb[] = [
     usage: 'preview [TASKS] | approve [DIGEST] [TASKS] --out FOLDER | revoke FOLDER [--yes]',
     summary: 'Write a dataset with a record of consent, or revoke one',
     details: `Off until contribution.enabled is set. Nothing is uploaded. --summary-only gives counts and sums instead of records.\nTASKS is ids, or --all. ${FILTERS}`,
-    options: { ...APPROVAL, 'summary-only': 'flag', 'yes': 'flag' },
+    options: { ...APPROVAL, 'summary-only': 'flag', yes: 'flag' },
     words: [0, Infinity],
     run: async (args, call) => (await import('./contribute.ts')).runContribute(args, call),
   },

@@ -16,11 +16,15 @@ const FILTERS = ['status', 'disposition', 'since', 'until', 'training-candidates
 
 function choices<Choice extends string>(args: Arguments, name: string, known: readonly Choice[]): Choice[] | undefined {
   if (!args.flag(name)) return undefined
-  return args.values(name).flatMap((value) => value.split(',')).map((typed) => {
-    const choice = known.find((each) => each === typed.trim().toLowerCase())
-    if (!choice) throw invalid(`--${name} takes ${known.join(', ')}, not "${oneLine(typed, 40)}".${didYouMean(typed, known)}`)
-    return choice
-  })
+  return args
+    .values(name)
+    .flatMap((value) => value.split(','))
+    .map((typed) => {
+      const choice = known.find((each) => each === typed.trim().toLowerCase())
+      if (!choice)
+        throw invalid(`--${name} takes ${known.join(', ')}, not "${oneLine(typed, 40)}".${didYouMean(typed, known)}`)
+      return choice
+    })
 }
 
 /** The first millisecond of what was typed, and the first one after it. */
@@ -29,7 +33,9 @@ function span(args: Arguments, name: string): [number, number] | undefined {
   if (typed === undefined) return undefined
   const isDay = z.iso.date().safeParse(typed).success
   if (!isDay && !z.iso.datetime({ offset: true }).safeParse(typed).success) {
-    throw invalid(`--${name} takes a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00+08:00, not "${oneLine(typed, 40)}".`)
+    throw invalid(
+      `--${name} takes a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00+08:00, not "${oneLine(typed, 40)}".`,
+    )
   }
   return [Date.parse(typed), Date.parse(typed) + (isDay ? DAY_MS : 1)]
 }
@@ -41,7 +47,11 @@ export function periodOf(args: Arguments): Pick<TaskSelection, 'since' | 'before
 }
 
 /** `words` are the ids; without one, and without --all, it is the current task. */
-export async function selectionOf(args: Arguments, { ledger, place }: Call, words: readonly string[]): Promise<TaskSelection> {
+export async function selectionOf(
+  args: Arguments,
+  { ledger, place }: Call,
+  words: readonly string[],
+): Promise<TaskSelection> {
   const filter = FILTERS.find((name) => args.flag(name))
   if (args.flag('all') && words.length > 0) throw invalid('give ids or --all, not both.')
   if (filter && !args.flag('all') && words.length === 0) throw invalid(`--${filter} chooses among tasks. Add --all.`)
@@ -50,16 +60,25 @@ export async function selectionOf(args: Arguments, { ledger, place }: Call, word
     dispositions: choices(args, 'disposition', dispositionStatusSchema.options),
     ...periodOf(args),
     trainingCandidates: args.flag('training-candidates'),
-    ids: args.flag('all') ? undefined : await ledger.store.read(({ sidecar }) => (words.length > 0 ? words : [undefined]).map((id) => findTask(sidecar, place, id).id)),
+    ids: args.flag('all')
+      ? undefined
+      : await ledger.store.read(({ sidecar }) =>
+          (words.length > 0 ? words : [undefined]).map((id) => findTask(sidecar, place, id).id),
+        ),
   }
 }
 
 /** The arguments that choose the same tasks again, also after another has become the current one. */
-export const selectionWords = (args: Arguments, { ids }: TaskSelection): string => [
-  ...ids ?? ['--all'],
-  ...FILTERS.flatMap((name) => args.values(name).map((value) => `--${name} ${value.replaceAll(/\s/g, '')}`.trim())),
-].join(' ')
+export const selectionWords = (args: Arguments, { ids }: TaskSelection): string =>
+  [
+    ...(ids ?? ['--all']),
+    ...FILTERS.flatMap((name) => args.values(name).map((value) => `--${name} ${value.replaceAll(/\s/g, '')}`.trim())),
+  ].join(' ')
 
-export const inputPath = async (call: Call, typed: string): Promise<UserPath> => ({ path: await call.resolvePath(typed), label: oneLine(typed) })
+export const inputPath = async (call: Call, typed: string): Promise<UserPath> => ({
+  path: await call.resolvePath(typed),
+  label: oneLine(typed),
+})
 
-export const outPath = async (call: Call, typed: string): Promise<UserPath> => outputPath(call.ledger, await call.resolvePath(typed), oneLine(typed))
+export const outPath = async (call: Call, typed: string): Promise<UserPath> =>
+  outputPath(call.ledger, await call.resolvePath(typed), oneLine(typed))

@@ -12,7 +12,11 @@ export async function runValidate({ words: [typed = ''] }: Arguments, call: Call
     if (count > QUIET_RECORDS) call.progress(`Checked ${plural(count, 'record')}`)
   })
   if (records === 0) throw invalid(`${file.label} holds no record.`)
-  if (faultCount === 0) return { text: `${file.label} is valid: ${plural(records, 'record')} of ${EXPORT_FORMAT}.`, json: { valid: true, records } }
+  if (faultCount === 0)
+    return {
+      text: `${file.label} is valid: ${plural(records, 'record')} of ${EXPORT_FORMAT}.`,
+      json: { valid: true, records },
+    }
   const rest = faultCount > faults.length ? [`… and ${plural(faultCount - faults.length, 'more fault')}`] : []
   throw invalid([`${file.label} has ${plural(faultCount, 'fault')}.`, ...faults, ...rest].join('\n'))
 }

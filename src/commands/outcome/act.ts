@@ -17,7 +17,10 @@ export const newVerb: Verb = {
   async run({ words }, call) {
     const { newTask } = await import('../../service/tasks/new-task.ts')
     const { id } = await newTask(call.ledger, call.place, words.join(' '))
-    return taskReply(call, id, ({ criteria }) => [`Opened task ${shortId(id)}.`, ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))])])
+    return taskReply(call, id, ({ criteria }) => [
+      `Opened task ${shortId(id)}.`,
+      ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))]),
+    ])
   },
 }
 
@@ -33,9 +36,15 @@ export const verify: Verb = {
     const [typed] = args.words
     const runs = args.flag('run')
     if (runs) call.requirePerson('verify --run')
-    const [{ verifyTask }, { newTask }] = await Promise.all([import('../../service/verdict/verify.ts'), import('../../service/tasks/new-task.ts')])
-    const opens = runs && typed === undefined && !await ledger.store.read(({ sidecar }) => currentTask(sidecar, place))
-    const { id } = await (opens ? newTask(ledger, place, 'Run the checks', { awaitingSession: undefined }) : taskNamed(call, typed))
+    const [{ verifyTask }, { newTask }] = await Promise.all([
+      import('../../service/verdict/verify.ts'),
+      import('../../service/tasks/new-task.ts'),
+    ])
+    const opens =
+      runs && typed === undefined && !(await ledger.store.read(({ sidecar }) => currentTask(sidecar, place)))
+    const { id } = await (opens
+      ? newTask(ledger, place, 'Run the checks', { awaitingSession: undefined })
+      : taskNamed(call, typed))
     await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', signal, progress })
     const reply = await taskReply(call, id, (view) => statusLines(view, prefixOf(call)))
     return { ...reply, exitCode: exitCodeOf(reply.json.status) }
@@ -54,7 +63,10 @@ const disposing = (name: string, status: DispositionStatus, summary: string): Ve
     const { id } = await taskNamed(call, typed)
     await setDisposition(call.ledger, call.place, id, { status })
     const next = status === 'revised' ? 'stays open; tell the agent what to change' : 'is closed'
-    return taskReply(call, id, (view) => [`${status}: task ${shortId(id)} ${next}. Its verdict is ${view.status}.`, ...verdictLines(view, prefixOf(call))])
+    return taskReply(call, id, (view) => [
+      `${status}: task ${shortId(id)} ${next}. Its verdict is ${view.status}.`,
+      ...verdictLines(view, prefixOf(call)),
+    ])
   },
 })
 
@@ -69,7 +81,8 @@ export const waive: Verb = {
   name: 'waive',
   usage: 'CRITERION --reason TEXT [--task ID]',
   summary: 'Accept the change to tests that test-integrity names',
-  details: 'The waiver covers the changes that stand now and no later one. It is recorded, and shown with every verdict.',
+  details:
+    'The waiver covers the changes that stand now and no later one. It is recorded, and shown with every verdict.',
   options: { reason: 'value', task: 'value' },
   words: [1, Infinity],
   personOnly: true,
@@ -79,7 +92,9 @@ export const waive: Verb = {
     const reason = args.value('reason')
     if (reason === undefined) throw new LedgerError('invalid-input', 'a waiver needs --reason TEXT.')
     const { id } = await taskNamed(call, args.value('task'))
-    const { waivers } = await (await import('../../service/tasks/revise-task.ts')).waive(call.ledger, call.place, id, criterion, [reason, ...rest].join(' '))
+    const { waivers } = await (
+      await import('../../service/tasks/revise-task.ts')
+    ).waive(call.ledger, call.place, id, criterion, [reason, ...rest].join(' '))
     return taskReply(call, id, (view) => [`Waived: ${waivers?.at(-1)?.summary}.`, ...statusLines(view, prefixOf(call))])
   },
 }

@@ -11,7 +11,8 @@ export const migrate: Verb = {
   personOnly: true,
   async run(args, { ledger }) {
     const to = args.value('to')
-    if (to !== 'sqlite' && to !== 'json') throw new LedgerError('invalid-input', 'migrate needs --to sqlite or --to json.')
+    if (to !== 'sqlite' && to !== 'json')
+      throw new LedgerError('invalid-input', 'migrate needs --to sqlite or --to json.')
     const move = await (await import('../../persistence/move-sidecar.ts')).moveSidecar(ledger.store, to)
     const moved = `Moved ${plural(move.rows, 'row')} from ${to === 'json' ? 'sqlite' : 'json'} to ${to}.${move.backup ? ` The backup is ${move.backup}.` : ''}`
     return { text: move.from === to && !move.backup ? `This home already uses ${to}.` : moved, json: move }

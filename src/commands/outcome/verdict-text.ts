@@ -8,7 +8,10 @@ const withPrefix = (reason: string, prefix: string): string =>
   reason.replaceAll(/`(?=verify --run`|waive test-integrity |check COMMAND`)/g, `\`${prefix} `)
 
 /** The answer first, then why, and what to do next. */
-export function verdictLines({ status, labelStrength, reasons }: Pick<Verdict, 'status' | 'labelStrength' | 'reasons'>, prefix: string): string[] {
+export function verdictLines(
+  { status, labelStrength, reasons }: Pick<Verdict, 'status' | 'labelStrength' | 'reasons'>,
+  prefix: string,
+): string[] {
   const [main = '', ...further] = reasons.map((reason) => withPrefix(oneLine(reason), prefix))
   const caveat = status === 'passed' && labelStrength !== 'strong' ? ` (${labelStrength} evidence)` : ''
   return [`${status}${main && `: ${main}`}${caveat}`, ...further.map((reason) => `  ${reason}`)]
@@ -19,18 +22,24 @@ export function criterionLine({ id, status, description, required, severity }: C
   return `  ${status.padEnd(8)} ${shortId(id)}  ${oneLine(description, 120)}${weight}`
 }
 
-export const noChecksHint = (prefix: string): string => `No check was found. Add one with \`${prefix} check COMMAND\`, or in .dsh/outcome.yml.`
+export const noChecksHint = (prefix: string): string =>
+  `No check was found. Add one with \`${prefix} check COMMAND\`, or in .dsh/outcome.yml.`
 
 export function statusLines(view: TaskView, prefix: string): string[] {
   const { contractId, status, disposition, criteria, cost, goal } = view
   const facts = [
     `Task ${shortId(contractId)}${goal ? ` "${oneLine(goal, 80)}"` : ''}`,
     ...(cost.calls > 0 ? [`${plural(cost.totalTokens, 'token')} in ${plural(cost.calls, 'model call')}`] : []),
-    disposition === 'none' ? `yours to \`${prefix} accept\` or \`${prefix} reject\`` : disposition === 'revised' ? 'changes asked for' : disposition,
+    disposition === 'none'
+      ? `yours to \`${prefix} accept\` or \`${prefix} reject\``
+      : disposition === 'revised'
+        ? 'changes asked for'
+        : disposition,
   ]
   const checks = criteria.length === 0 && status === 'not-run' ? [noChecksHint(prefix)] : criteria.map(criterionLine)
   return [...verdictLines(view, prefix), '', ...checks, facts.join(' · ')]
 }
 
 /** In the reader's own time zone. */
-export const localTime = (time: number): string => new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ')
+export const localTime = (time: number): string =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ')

@@ -3,7 +3,11 @@ import { sha256 } from '../ids.ts'
 import type { CitedLines } from './records.ts'
 
 /** Line ends and trailing spaces differ between checkouts, so they are no part of a line. */
-export const linesOf = (text: string): string[] => text.replace(/\r?\n$/, '').split('\n').map((line) => line.trimEnd())
+export const linesOf = (text: string): string[] =>
+  text
+    .replace(/\r?\n$/, '')
+    .split('\n')
+    .map((line) => line.trimEnd())
 
 export const hashOfLines = (lines: readonly string[]): string => sha256(lines.join('\n'))
 
@@ -13,16 +17,22 @@ export function parsePlace(ref: string): { path: string; first?: number; last?: 
   return path === undefined ? { path: ref } : { path, first: Number(first), last: Number(last) }
 }
 
-export const describeLines = (first: number, count: number): string => (count === 1 ? `${first}` : `${first}-${first + count - 1}`)
+export const describeLines = (first: number, count: number): string =>
+  count === 1 ? `${first}` : `${first}-${first + count - 1}`
 
 /** The line numbers at which the text begins. Only a stretch of the right length is hashed. */
-function occurrencesOf(lines: readonly string[], { count, characters }: Pick<CitedLines, 'count' | 'characters'>, hash: string): number[] {
+function occurrencesOf(
+  lines: readonly string[],
+  { count, characters }: Pick<CitedLines, 'count' | 'characters'>,
+  hash: string,
+): number[] {
   const found: number[] = []
   let length = 0
   for (const [index, line] of lines.entries()) {
     length += line.length - (lines[index - count]?.length ?? 0)
     const start = index + 1 - count
-    if (start >= 0 && length === characters && hashOfLines(lines.slice(start, index + 1)) === hash) found.push(start + 1)
+    if (start >= 0 && length === characters && hashOfLines(lines.slice(start, index + 1)) === hash)
+      found.push(start + 1)
   }
   return found
 }
@@ -38,5 +48,7 @@ export function citeLines(lines: readonly string[], first: number, last: number)
 export function findLines(lines: readonly string[], cited: CitedLines, hash: string): number | undefined {
   if (hashOfLines(lines.slice(cited.first - 1, cited.first - 1 + cited.count)) === hash) return cited.first
   const found = occurrencesOf(lines, cited, hash)
-  return found.length < cited.occurrences ? undefined : found.sort((a, b) => Math.abs(a - cited.first) - Math.abs(b - cited.first))[0]
+  return found.length < cited.occurrences
+    ? undefined
+    : found.sort((a, b) => Math.abs(a - cited.first) - Math.abs(b - cited.first))[0]
 }

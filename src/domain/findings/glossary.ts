@@ -23,4 +23,7 @@ export const GLOSSARY: readonly (readonly string[])[] = `
   模型 model|训练 train|推理 inference|微调 finetune|权重 weight|梯度 gradient|精度 precision|数据集 dataset|向量 vector embedding|检索 retrieval|搜索 search|召回 recall|提示词 prompt
   上下文 context|智能体 agent|机器人 robot bot|切换 switch|消息 message|通知 notification|邮件 email mail|支付 payment|订单 order|发票 invoice|报表 报告 report|排序 sort|过滤 filter
   macos osx mac|tls ssl|postgres postgresql|kubernetes k8s|javascript js|typescript ts|golang go_module|nodejs node_js|pull_request pr merge_request|addon add_on
-`.trim().split(/\s*[|\n]\s*/).map((entry) => entry.split(' ').map((spelling) => spelling.replaceAll('_', ' ')))
+`
+  .trim()
+  .split(/\s*[|\n]\s*/)
+  .map((entry) => entry.split(' ').map((spelling) => spelling.replaceAll('_', ' ')))

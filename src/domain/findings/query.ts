@@ -34,7 +34,8 @@ function seamsOf(text: string): Set<string> {
     segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' })
     const words = [...segmenter.segment(run)].map(({ segment }) => segment)
     // Two lone letters are often a technical word that the dictionary lacks.
-    for (const [index, word] of words.slice(1).entries()) if (`${words[index]}${word}`.length > 2) seams.add(`${words[index]?.at(-1)}${word[0]}`)
+    for (const [index, word] of words.slice(1).entries())
+      if (`${words[index]}${word}`.length > 2) seams.add(`${words[index]?.at(-1)}${word[0]}`)
   }
   return seams
 }
@@ -42,18 +43,30 @@ function seamsOf(text: string): Set<string> {
 /** A version or a date is one word. 15.1.1 is also a little like 15.1. */
 function numberTerms(group: string): Term[] {
   const words = group.replace(/^v/, '').split(/[.-]/)
-  const family = words.length > 2 ? [{ words: words.slice(0, 2), prior: PHRASE_PRIOR, spare: true, insteadOf: keyOf(words) }] : []
+  const family =
+    words.length > 2 ? [{ words: words.slice(0, 2), prior: PHRASE_PRIOR, spare: true, insteadOf: keyOf(words) }] : []
   return [{ words, prior: words.length > 2 ? 1 : PHRASE_PRIOR, spare: false }, ...family]
 }
 
 function translationsOf(sequence: readonly string[]): Term[] {
-  meanings ??= GLOSSARY.map((spellings) => spellings.map((spelling) => wordsOf(spelling).sequence).map((words) => ({ words, key: keyOf(words), han: isUnspaced(words[0] ?? '') })))
+  meanings ??= GLOSSARY.map((spellings) =>
+    spellings
+      .map((spelling) => wordsOf(spelling).sequence)
+      .map((words) => ({ words, key: keyOf(words), han: isUnspaced(words[0] ?? '') })),
+  )
   const [asked, single] = [` ${keyOf(sequence)} `, new Set(sequence.map(stem))]
   return meanings.flatMap((spellings) => {
     const used = spellings.find(({ key, words }) => (words.length > 1 ? asked.includes(` ${key} `) : single.has(key)))
     if (!used) return []
     const prior = Math.max(...(spellings.find(({ han }) => !han)?.words ?? []).map(priorOf))
-    return spellings.filter((other) => other !== used).map(({ words, han }) => ({ words, prior: prior * (han === used.han ? SYNONYM_SHARE : TRANSLATION_SHARE), spare: true, insteadOf: used.key }))
+    return spellings
+      .filter((other) => other !== used)
+      .map(({ words, han }) => ({
+        words,
+        prior: prior * (han === used.han ? SYNONYM_SHARE : TRANSLATION_SHARE),
+        spare: true,
+        insteadOf: used.key,
+      }))
   })
 }
 
@@ -64,7 +77,11 @@ export function termsOf(query: string): Term[] {
   const { sequence, extras } = wordsOf(prose)
   const seams = seamsOf(text)
   const translations = translationsOf(sequence)
-  const known = new Map(translations.toSorted((a, b) => a.prior - b.prior).map(({ insteadOf, prior }) => [insteadOf, prior / TRANSLATION_SHARE]))
+  const known = new Map(
+    translations
+      .toSorted((a, b) => a.prior - b.prior)
+      .map(({ insteadOf, prior }) => [insteadOf, prior / TRANSLATION_SHARE]),
+  )
   const whole = new Set(prose.toLowerCase().match(/[\p{sc=Latin}\d]+/gu))
   const priorHere = (word: string): number => {
     // A pair of letters that the glossary knows is a whole word.
@@ -76,7 +93,9 @@ export function termsOf(query: string): Term[] {
     ...sequence.map((word) => ({ words: [word], prior: priorHere(word), spare: false })),
     ...(text.match(NUMBER_GROUP) ?? []).flatMap(numberTerms),
     ...extras.filter((word) => !isUnspaced(word)).map((word) => ({ words: [word], prior: PHRASE_PRIOR, spare: true })),
-    ...compoundsOf(prose).filter((words) => words.some((word) => priorOf(word) > 0)).map((words) => ({ words, prior: PHRASE_PRIOR, spare: true })),
+    ...compoundsOf(prose)
+      .filter((words) => words.some((word) => priorOf(word) > 0))
+      .map((words) => ({ words, prior: PHRASE_PRIOR, spare: true })),
     ...translations,
   ]
   const terms = new Map<string, Term>()
@@ -86,7 +105,9 @@ export function termsOf(query: string): Term[] {
     else if (!term.spare) first.repeated = true
   }
   // Of too many, the query's own words stay before other spellings.
-  return [...terms.values()].sort((a, b) => Number(a.spare) - Number(b.spare) || b.prior - a.prior).slice(0, FINDING_LIMITS.queryTerms)
+  return [...terms.values()]
+    .sort((a, b) => Number(a.spare) - Number(b.spare) || b.prior - a.prior)
+    .slice(0, FINDING_LIMITS.queryTerms)
 }
 
 /** The words of a query that means itself, letter for letter: a date, a path, `a:b`, or only words such as "it's". */
@@ -94,5 +115,7 @@ export function literalOf(query: string): string[] | undefined {
   const text = query.trim().slice(0, FINDING_LIMITS.queryCharacters)
   const { sequence } = wordsOf(text)
   const isToken = /^[\x21-\x7e]+$/.test(text) && /\w[:/\\.'@]+\w|\d-\d/.test(text)
-  return sequence.length > 0 && (isToken || sequence.every((word) => priorOf(word) === 0)) ? sequence.slice(0, FINDING_LIMITS.queryTerms) : undefined
+  return sequence.length > 0 && (isToken || sequence.every((word) => priorOf(word) === 0))
+    ? sequence.slice(0, FINDING_LIMITS.queryTerms)
+    : undefined
 }

@@ -6,16 +6,43 @@ import { digestOf } from '../ids.ts'
 import { nat, positive } from '../primitives.ts'
 
 export const claimKindSchema = z.enum(['observation', 'diagnosis', 'constraint', 'decision', 'procedure'])
-export const epistemicStateSchema = z.enum(['unassessed', 'provisional', 'supported', 'contested', 'refuted', 'inconclusive', 'not_applicable'])
+export const epistemicStateSchema = z.enum([
+  'unassessed',
+  'provisional',
+  'supported',
+  'contested',
+  'refuted',
+  'inconclusive',
+  'not_applicable',
+])
 export const lifecycleStateSchema = z.enum(['current', 'superseded', 'withdrawn', 'archived'])
 export const retrievalPolicySchema = z.enum(['always', 'relevant', 'on_demand', 'never'])
 export const bearingSchema = z.enum(['supports', 'contradicts', 'context'])
 export const relationKindSchema = z.enum(['supersedes', 'derived_from', 'contradicts', 'duplicate_of', 'related_to'])
 export const linkTypeSchema = z.enum(['attribution', 'rule_source', 'supporting_doc'])
-export const methodSchema = z.enum(['experiment', 'code_inspection', 'runtime_observation', 'user_assertion', 'external_reference', 'manual_review', 'other'])
+export const methodSchema = z.enum([
+  'experiment',
+  'code_inspection',
+  'runtime_observation',
+  'user_assertion',
+  'external_reference',
+  'manual_review',
+  'other',
+])
 const actorTypeSchema = z.enum(['user', 'agent', 'system'])
 const sourceKindSchema = z.enum([
-  'session_message', 'file', 'log', 'experiment_run', 'git_commit', 'url', 'user_statement', 'test_result', 'document', 'screenshot', 'remote_path', 'other',
+  'session_message',
+  'file',
+  'log',
+  'experiment_run',
+  'git_commit',
+  'url',
+  'user_statement',
+  'test_result',
+  'document',
+  'screenshot',
+  'remote_path',
+  'other',
 ])
 
 export type ClaimKind = z.infer<typeof claimKindSchema>
@@ -26,7 +53,8 @@ const PREFIXES = { project: 'olp', finding: 'olf', source: 'olfe', event: 'olfv'
 type IdKind = keyof typeof PREFIXES
 
 export const randomId = (kind: IdKind): string => `${PREFIXES[kind]}-${randomBytes(8).toString('hex')}`
-export const derivedId = (kind: IdKind, ...parts: unknown[]): string => `${PREFIXES[kind]}-${digestOf(parts).slice(0, 16)}`
+export const derivedId = (kind: IdKind, ...parts: unknown[]): string =>
+  `${PREFIXES[kind]}-${digestOf(parts).slice(0, 16)}`
 
 const id = z.string().regex(/^[\w-]{1,100}$/, 'expected an id')
 const time = z.iso.datetime()
@@ -43,7 +71,13 @@ export const scopeSchema = z.looseObject({
 export type Scope = z.infer<typeof scopeSchema>
 
 export const projectSchema = z.object({
-  id, identityKey: z.string(), displayName: z.string(), gitRemote: text, rootPathHint: text, createdAt: time, updatedAt: time,
+  id,
+  identityKey: z.string(),
+  displayName: z.string(),
+  gitRemote: text,
+  rootPathHint: text,
+  createdAt: time,
+  updatedAt: time,
 })
 
 export const findingSchema = z.object({
@@ -70,7 +104,13 @@ const linesSchema = z.object({ first: positive, count: positive, characters: nat
 export type CitedLines = z.infer<typeof linesSchema>
 
 /** `check` names the check across tasks, and `line` is a digest of the command line that ran it. */
-const runSchema = z.object({ check: z.string(), line: z.string(), outcome: outcomeSchema, narrowed: z.boolean(), fingerprint: z.string().optional() })
+const runSchema = z.object({
+  check: z.string(),
+  line: z.string(),
+  outcome: outcomeSchema,
+  narrowed: z.boolean(),
+  fingerprint: z.string().optional(),
+})
 export type CitedRun = z.infer<typeof runSchema>
 
 /** A row of `evidence`. It is a source here, because the outcome ledger has evidence of its own. */
@@ -99,13 +139,26 @@ export const sourceSchema = z.object({
 })
 export type Source = z.infer<typeof sourceSchema>
 
-export const citationSchema = z.object({ findingId: id, evidenceId: id, relation: bearingSchema, method: methodSchema.nullable(), rationale: text, createdAt: time })
+export const citationSchema = z.object({
+  findingId: id,
+  evidenceId: id,
+  relation: bearingSchema,
+  method: methodSchema.nullable(),
+  rationale: text,
+  createdAt: time,
+})
 export type Citation = z.infer<typeof citationSchema>
 
 /** A source with its bearing on one finding. */
 export type Cited = Pick<Citation, 'relation' | 'method' | 'rationale' | 'createdAt'> & { source: Source }
 
-export const relationSchema = z.object({ fromFindingId: id, relation: relationKindSchema, toFindingId: id, reason: text, createdAt: time })
+export const relationSchema = z.object({
+  fromFindingId: id,
+  relation: relationKindSchema,
+  toFindingId: id,
+  reason: text,
+  createdAt: time,
+})
 export type Relation = z.infer<typeof relationSchema>
 
 const summary = z.record(z.string(), z.unknown()).nullable()

@@ -25,7 +25,8 @@ export interface CountedTerm extends Term {
 const IMAGINED_FINDINGS = 100
 
 /** 1 for a word that one finding holds, whatever the ledger's size, and towards 0 for one that all hold. */
-export const rarityOf = (holders: number, findings: number): number => 1 - Math.log(Math.max(holders, 1)) / Math.log(findings + IMAGINED_FINDINGS)
+export const rarityOf = (holders: number, findings: number): number =>
+  1 - Math.log(Math.max(holders, 1)) / Math.log(findings + IMAGINED_FINDINGS)
 
 export interface Match {
   /** Orders the results of one query. */
@@ -48,24 +49,44 @@ function holderOf(text: string): { keys: string; holds(key: string, isPhrase: bo
   return { keys, holds: (key, isPhrase) => (isPhrase ? keys.includes(` ${key} `) : single.has(key)) }
 }
 
-export function matcherFor(terms: readonly CountedTerm[]): (finding: Pick<Finding, 'statement' | 'details' | 'tags'>) => Match {
+export function matcherFor(
+  terms: readonly CountedTerm[],
+): (finding: Pick<Finding, 'statement' | 'details' | 'tags'>) => Match {
   const keyed = terms.map((term) => {
     const key = keyOf(term.words)
     return { ...term, key, isPhrase: term.words.length > 1, beginning: /^[a-z]{4,}$/.test(key) ? ` ${key}` : undefined }
   })
   const asked = sum(terms.filter(({ spare }) => !spare).map(({ prior }) => prior))
   return ({ statement, details, tags }) => {
-    const [claim, rest] = [holderOf(`${statement}\n${tags.join('\n')}`), holderOf(details?.slice(0, DETAILS_READ) ?? '')]
+    const [claim, rest] = [
+      holderOf(`${statement}\n${tags.join('\n')}`),
+      holderOf(details?.slice(0, DETAILS_READ) ?? ''),
+    ]
     // A word counts once, in whichever spelling is found best.
     const found = new Map<string, { score: number; shared: number; rare: number }>()
     for (const { key, isPhrase, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
-      const share = claim.holds(key, isPhrase) ? 1 : rest.holds(key, isPhrase) ? SHARES.details : beginning && claim.keys.includes(beginning) ? SHARES.beginning : 0
+      const share = claim.holds(key, isPhrase)
+        ? 1
+        : rest.holds(key, isPhrase)
+          ? SHARES.details
+          : beginning && claim.keys.includes(beginning)
+            ? SHARES.beginning
+            : 0
       const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1)
-      if (score > (found.get(insteadOf)?.score ?? 0)) found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })
+      if (score > (found.get(insteadOf)?.score ?? 0))
+        found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })
     }
     const total = (part: 'score' | 'shared' | 'rare'): number => sum(found.values().map((each) => each[part]))
-    const said = sum([...new Set(wordsOf(statement).sequence)].map((word) => priorOf(word) * (isUnspaced(word) ? WORDS_PER_PAIR : 1)))
-    return { score: total('score') / Math.sqrt(said + STATEMENT_PADDING), shared: total('shared'), rare: total('rare'), asked, said }
+    const said = sum(
+      [...new Set(wordsOf(statement).sequence)].map((word) => priorOf(word) * (isUnspaced(word) ? WORDS_PER_PAIR : 1)),
+    )
+    return {
+      score: total('score') / Math.sqrt(said + STATEMENT_PADDING),
+      shared: total('shared'),
+      rare: total('rare'),
+      asked,
+      said,
+    }
   }
 }
 
@@ -83,7 +104,10 @@ export function isRelevant({ shared, rare, asked, said }: Match, findings: numbe
 
 /** The share of their telling words that two statements have in common, from 0 to 1. */
 export function similarity(one: string, other: string): number {
-  const weights = (text: string): Map<string, number> => new Map(wordsOf(text).sequence.map((word) => [stem(word), priorOf(word) * (/^\d+$/.test(word) ? 0.25 : 1)]))
+  const weights = (text: string): Map<string, number> =>
+    new Map(wordsOf(text).sequence.map((word) => [stem(word), priorOf(word) * (/^\d+$/.test(word) ? 0.25 : 1)]))
   const [a, b] = [weights(one), weights(other)]
-  return 2 * sum([...a].map(([word, weight]) => (b.has(word) ? weight : 0))) / (sum([...a.values(), ...b.values()]) || 1)
+  return (
+    (2 * sum([...a].map(([word, weight]) => (b.has(word) ? weight : 0)))) / (sum([...a.values(), ...b.values()]) || 1)
+  )
 }

@@ -1,7 +1,13 @@
 // Whether the conditions of a scope hold, given what was read from the environment.
 import { meetsRange } from './versions.ts'
 
-export const TRIGGERS = ['code_change', 'config_change', 'dependency_change', 'runtime_change', 'branch_change'] as const
+export const TRIGGERS = [
+  'code_change',
+  'config_change',
+  'dependency_change',
+  'runtime_change',
+  'branch_change',
+] as const
 
 export type Applicability = 'applicable' | 'incompatible' | 'needs_revalidation' | 'unknown'
 
@@ -28,8 +34,13 @@ export type Subject =
 export function subjectOf(key: string): Subject | undefined {
   const dependency = /^(?:dep|deps|dependency|dependencies|package)[.:](.+)$/i.exec(key)?.[1]
   if (dependency) return { kind: 'dependency', name: dependency }
-  const name = key.toLowerCase().replace(/^(?:runtime|git)\./, '').replace(/[._]version$/, '').replace(/^platform$/, 'os')
-  if (name === 'branch' || name === 'commit' || name === 'os' || name === 'arch' || name === 'file') return { kind: name }
+  const name = key
+    .toLowerCase()
+    .replace(/^(?:runtime|git)\./, '')
+    .replace(/[._]version$/, '')
+    .replace(/^platform$/, 'os')
+  if (name === 'branch' || name === 'commit' || name === 'os' || name === 'arch' || name === 'file')
+    return { kind: name }
   const runtime = RUNTIMES.find((each) => each === name)
   return runtime && { kind: 'runtime', name: runtime }
 }
@@ -68,13 +79,25 @@ export function fits({ kind }: Subject, wanted: string, actual: string): boolean
 }
 
 /** A value is alternatives joined by `|`; a leading `!` turns it round. */
-export async function holds(value: string, test: (wanted: string) => Promise<boolean | undefined> | boolean | undefined): Promise<boolean | undefined> {
+export async function holds(
+  value: string,
+  test: (wanted: string) => Promise<boolean | undefined> | boolean | undefined,
+): Promise<boolean | undefined> {
   const negated = value.startsWith('!')
-  const results = await Promise.all(value.replace(/^!=?/, '').split(/\|+/).map((wanted) => test(wanted.trim())))
+  const results = await Promise.all(
+    value
+      .replace(/^!=?/, '')
+      .split(/\|+/)
+      .map((wanted) => test(wanted.trim())),
+  )
   if (results.includes(true)) return !negated
   return results.includes(undefined) ? undefined : negated
 }
 
-export const describeCondition = (key: string, value: string): string => key + (/^[<>]/.test(value) ? value : value.replace(/^(!?)=?/, '$1='))
+export const describeCondition = (key: string, value: string): string =>
+  key + (/^[<>]/.test(value) ? value : value.replace(/^(!?)=?/, '$1='))
 
-export const describeMatch = (match: Record<string, string>): string => Object.entries(match).map(([key, value]) => describeCondition(key, value)).join(', ')
+export const describeMatch = (match: Record<string, string>): string =>
+  Object.entries(match)
+    .map(([key, value]) => describeCondition(key, value))
+    .join(', ')

@@ -2,7 +2,10 @@
 import { digestOf } from '../ids.ts'
 import type { Actor, Cited, CitedRun, EpistemicState, Finding, FindingEvent } from './records.ts'
 
-const located = (relation: Cited['relation']) => (cited: Cited): boolean => cited.relation === relation && cited.source.metadata.located === true
+const located =
+  (relation: Cited['relation']) =>
+  (cited: Cited): boolean =>
+    cited.relation === relation && cited.source.metadata.located === true
 export const isLocatedSupport = located('supports')
 
 /** What a finding's standing rests on: for a refuted one, the evidence against it. */
@@ -19,13 +22,19 @@ export function stateAfter(state: EpistemicState, added: readonly Cited[]): Epis
 }
 
 /** Why the finding cannot be given this state, if it cannot. `evidence` is oldest first. */
-export function objectionTo(state: EpistemicState, { claimKind }: Pick<Finding, 'claimKind'>, evidence: readonly Cited[], actor: Actor['type']): string | undefined {
+export function objectionTo(
+  state: EpistemicState,
+  { claimKind }: Pick<Finding, 'claimKind'>,
+  evidence: readonly Cited[],
+  actor: Actor['type'],
+): string | undefined {
   if (state === 'not_applicable' && (claimKind === 'observation' || claimKind === 'diagnosis')) {
     return `not_applicable is for a constraint, a decision or a procedure; this ${claimKind} is true or false`
   }
   if (state !== 'supported') return undefined
   const newestSupport = evidence.findLastIndex(isLocatedSupport)
-  if (newestSupport < 0) return 'supported needs supporting evidence that the ledger can locate: cite lines of a file, a command that ran, a commit or the words of the user'
+  if (newestSupport < 0)
+    return 'supported needs supporting evidence that the ledger can locate: cite lines of a file, a command that ran, a commit or the words of the user'
   if (actor !== 'user' && evidence.findLastIndex(located('contradicts')) > newestSupport) {
     return 'the newest located evidence contradicts it: cite newer supporting evidence, or leave the assessment to a person'
   }
@@ -33,20 +42,32 @@ export function objectionTo(state: EpistemicState, { claimKind }: Pick<Finding, 
 }
 
 export const wasRefutedSinceSupport = (history: readonly FindingEvent[]): boolean =>
-  history.findLast(({ after }) => after?.epistemicState === 'refuted' || after?.epistemicState === 'supported')?.after?.epistemicState === 'refuted'
+  history.findLast(({ after }) => after?.epistemicState === 'refuted' || after?.epistemicState === 'supported')?.after
+    ?.epistemicState === 'refuted'
 
 /** Case, width, spacing and the closing full stop do not make another claim. */
 export const normaliseText = (text: string): string =>
-  text.normalize('NFKC').toLowerCase().replaceAll(/\s+/g, ' ').replaceAll(/ (?=\p{sc=Han})|(?<=\p{sc=Han}) /gu, '').trim().replace(/ ?[.。!]{1,3}$/, '')
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/\s+/g, ' ')
+    .replaceAll(/ (?=\p{sc=Han})|(?<=\p{sc=Han}) /gu, '')
+    .trim()
+    .replace(/ ?[.。!]{1,3}$/, '')
 
-export const duplicateKey = ({ statement, claimKind, scope }: Pick<Finding, 'statement' | 'claimKind' | 'scope'>): string =>
+export const duplicateKey = ({
+  statement,
+  claimKind,
+  scope,
+}: Pick<Finding, 'statement' | 'claimKind' | 'scope'>): string =>
   digestOf([normaliseText(statement), claimKind, scope.match]).slice(0, 32)
 
 /** Whether a later run of a check says the same as a cited one. A part that passes says nothing of the whole, nor a whole that fails of a part. */
 export function compareRuns(cited: CitedRun, later: CitedRun): 'agrees' | 'opposes' | undefined {
   if (cited.outcome === 'unknown' || later.outcome === 'unknown') return undefined
   const sameExtent = cited.narrowed === later.narrowed && (!cited.narrowed || cited.line === later.line)
-  if (cited.outcome === later.outcome) return sameExtent || (later.outcome === 'pass' && !later.narrowed) ? 'agrees' : undefined
+  if (cited.outcome === later.outcome)
+    return sameExtent || (later.outcome === 'pass' && !later.narrowed) ? 'agrees' : undefined
   return sameExtent || !(cited.outcome === 'pass' ? cited : later).narrowed ? 'opposes' : undefined
 }
 

@@ -28,9 +28,11 @@ export function wordsOf(text: string): Words {
     const unspaced = isUnspaced(run)
     const parts = unspaced ? bigrams(run) : run.split(HUMP)
     for (const part of parts) sequence.push(part.toLowerCase())
-    if (unspaced ? parts[0] !== run || run.length > 1 : parts.length > 1) extras.push(unspaced ? [...run].at(-1) ?? '' : run.toLowerCase())
+    if (unspaced ? parts[0] !== run || run.length > 1 : parts.length > 1)
+      extras.push(unspaced ? ([...run].at(-1) ?? '') : run.toLowerCase())
   }
-  for (const compound of plain.match(COMPOUND) ?? []) if (/^[a-z]+(?:[-_][a-z]+){1,3}$/i.test(compound)) extras.push(compound.replaceAll(/[-_]/g, '').toLowerCase())
+  for (const compound of plain.match(COMPOUND) ?? [])
+    if (/^[a-z]+(?:[-_][a-z]+){1,3}$/i.test(compound)) extras.push(compound.replaceAll(/[-_]/g, '').toLowerCase())
   return { sequence, extras }
 }
 
@@ -40,7 +42,8 @@ export function indexText(text: string): string {
 }
 
 /** Paths, versions, dates and names such as `a:b`, each as its words. */
-export const compoundsOf = (text: string): string[][] => (text.normalize('NFKC').match(COMPOUND) ?? []).map((compound) => wordsOf(compound).sequence)
+export const compoundsOf = (text: string): string[][] =>
+  (text.normalize('NFKC').match(COMPOUND) ?? []).map((compound) => wordsOf(compound).sequence)
 
 /** A token for three ASCII characters, and one for any other. */
 export function estimateTokens(text: string): number {

@@ -16,7 +16,9 @@ function meets(actual: readonly number[], comparator: string): boolean | undefin
   const [, sign = '', version, orLater] = COMPARATOR.exec(comparator) ?? []
   if (version === undefined) return undefined
   const wanted = partsOf(version)
-  const fixed = { '^': wanted.findIndex((part) => part > 0) + 1 || wanted.length, '~': 2, '~=': wanted.length - 1 }[sign]
+  const fixed = { '^': wanted.findIndex((part) => part > 0) + 1 || wanted.length, '~': 2, '~=': wanted.length - 1 }[
+    sign
+  ]
   if (fixed !== undefined && compare(actual, wanted.slice(0, fixed))) return false
   const order = compare(actual, wanted)
   if (order === undefined) return undefined
@@ -27,6 +29,9 @@ function meets(actual: readonly number[], comparator: string): boolean | undefin
 /** Ranges as npm and pip write them: `22`, `3.x`, `>=18 <21`, `^4.1`, `~=2.2`, `18+`, `*`. */
 export function meetsRange(version: string, range: string): boolean | undefined {
   if (range === '*' || range === version) return true
-  const results = range.replaceAll(/([<>=^~]) +/g, '$1').split(/[ ,]+/).map((comparator) => meets(partsOf(version), comparator))
+  const results = range
+    .replaceAll(/([<>=^~]) +/g, '$1')
+    .split(/[ ,]+/)
+    .map((comparator) => meets(partsOf(version), comparator))
   return results.includes(undefined) ? undefined : !results.includes(false)
 }

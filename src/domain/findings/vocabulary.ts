@@ -4,7 +4,8 @@ import { isUnspaced } from './terms.ts'
 const words = (text: string): string[] => text.trim().split(/\s+/)
 
 /** They say nothing of the subject. */
-const EMPTY_WORDS = new Set(words(`
+const EMPTY_WORDS = new Set(
+  words(`
   a about above after again all already also always am an and another any anything are aren as at be because been before being below between both but by
   can cannot could couldn d did didn do does doesn doing don done down during each either else etc even ever every few for from further had has have having he
   hello her here hey hi him his how however i if in instead into is isn it its itself just let lets ll m may maybe me might more most much must my no nor not now
@@ -13,7 +14,8 @@ const EMPTY_WORDS = new Set(words(`
   ve very via was wasn we well were what when whenever where whether which while who whose why will with within without won would yes yet you your
   帮我 帮忙 一下 一个 这个 那个 这些 那些 这里 那里 这样 什么 怎么 怎样 如何 为什 为何 可以 能否 是否 我们 你们 他们 现在 然后 但是 因为 所以 如果 已经 还是 或者 以及
   没有 不是 就是 应该 看看 谢谢 你好 请问 麻烦 时候 之后 之前 以后 一些 一直 总是 哪个 哪些 哪里 多少 么办 继续 不了 不能 不会 不要 必须
-`))
+`),
+)
 
 /** A pair with one of these mostly spans two words. */
 const HAN_PARTICLES = /[的了吗呢吧啊呀么我你他她它们这那是在和与或把被给就都也很还请帮]/
@@ -34,7 +36,10 @@ const COMMON_WORDS = words(`
 function cutEnding(word: string): string {
   if (!/^[a-z]{4,}$/.test(word)) return word
   const singular = word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '')
-  return singular.replace(/(?<=.{3})(?:ied|ing|ed)$|(?<=.{4})(?:ation|ator|ated|ating|ate|ion|ment|ly)$/, '').replace(/(?<=.{3})[ey]$/, '').replace(/(?<=..)([^aeiou])\1$/, '$1')
+  return singular
+    .replace(/(?<=.{3})(?:ied|ing|ed)$|(?<=.{4})(?:ation|ator|ated|ating|ate|ion|ment|ly)$/, '')
+    .replace(/(?<=.{3})[ey]$/, '')
+    .replace(/(?<=..)([^aeiou])\1$/, '$1')
 }
 
 const REMEMBERED_STEMS = 20_000

@@ -3,11 +3,14 @@ import type { Section } from '../schema.ts'
 import { Source } from '../source.ts'
 import { members, section } from './settings.ts'
 
-const TEST_TASK = /^(?:(?:tasks\.)?test|tasks\.(?:named|getByName|withType)(?:<Test>)?(?:\((?:test|Test(?:::class(?:\.java)?)?)[,)]|(?<=>)))(?:$|[.{(])?/
-const HARMLESS = /^(?:useJUnitPlatform\(\)|useJUnit\(\)|useTestNG\(\))$|^(?:testLogging|maxHeapSize|minHeapSize|maxParallelForks|reports|finalizedBy)/
+const TEST_TASK =
+  /^(?:(?:tasks\.)?test|tasks\.(?:named|getByName|withType)(?:<Test>)?(?:\((?:test|Test(?:::class(?:\.java)?)?)[,)]|(?<=>)))(?:$|[.{(])?/
+const HARMLESS =
+  /^(?:useJUnitPlatform\(\)|useJUnit\(\)|useTestNG\(\))$|^(?:testLogging|maxHeapSize|minHeapSize|maxParallelForks|reports|finalizedBy)/
 
 export function describeGradle(text: string): Section[] {
-  const literal = (code: string, at: number) => /^(?:"""|''')/.test(code.slice(at, at + 3)) ? until(code, at + 3, code.slice(at, at + 3)) : undefined
+  const literal = (code: string, at: number) =>
+    /^(?:"""|''')/.test(code.slice(at, at + 3)) ? until(code, at + 3, code.slice(at, at + 3)) : undefined
   const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: 'flat', quotes: `'"`, literal }))
   const statements: string[] = []
   const projects: string[] = []
@@ -15,9 +18,11 @@ export function describeGradle(text: string): Section[] {
     const word = source.at(i)
     if (source.at(i - 1) === '.' || !/^(?:include|test|tasks|gradle)$/.test(word)) continue
     const end = source.endOfLine(i)
-    if (word === 'include' && source.parent(i) < 0) for (const token of source.tokens.slice(i, end)) if (token.kind === 'string') projects.push(token.text.replace(/^:/, ''))
+    if (word === 'include' && source.parent(i) < 0)
+      for (const token of source.tokens.slice(i, end))
+        if (token.kind === 'string') projects.push(token.text.replace(/^:/, ''))
     if (!TEST_TASK.test(source.text(i, end)) && !source.text(i, end).includes('excludedTaskNames')) continue
-    const block = source.find(i, end, at => source.at(at) === '{')
+    const block = source.find(i, end, (at) => source.at(at) === '{')
     if (block === end) statements.push(source.hash(i, end))
     for (let at = block + 1; block < end && at < source.partner(block); at = source.endOfLine(at)) {
       if (!HARMLESS.test(source.text(at, source.endOfLine(at)))) statements.push(source.hash(at, source.endOfLine(at)))

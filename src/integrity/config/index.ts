@@ -13,24 +13,53 @@ async function readSections(path: string, text: string): Promise<Section[]> {
   const name = baseName(path)
   if (name.includes('.gradle')) return describeGradle(text)
   if (name.startsWith('.rspec')) {
-    const options = text.replace(/^[ \t]*#.*/gm, '').replace(/\s+/g, ' ').trim().split(/ (?=-)/)
-    return section('list of options', options.filter(option => !/^(?:$|--(?:(?:no-|force-)?colou?r|format|order|profile|warnings|require spec_helper$)|-f)/.test(option)).sort())
+    const options = text
+      .replace(/^[ \t]*#.*/gm, '')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .split(/ (?=-)/)
+    return section(
+      'list of options',
+      options
+        .filter(
+          (option) =>
+            !/^(?:$|--(?:(?:no-|force-)?colou?r|format|order|profile|warnings|require spec_helper$)|-f)/.test(option),
+        )
+        .sort(),
+    )
   }
-  if (name === 'maven.config') return section('list of options', text.split(/\s+/).filter(option => /test|skip|groups|surefire|^-(?:pl|fn|P)|fail-never/i.test(option)))
-  if (name === 'junit-platform.properties') return section('test configuration', Object.entries(readIni(text)['']!).filter(([key]) => /dryRun|autodetection|deactivate/.test(key)))
+  if (name === 'maven.config')
+    return section(
+      'list of options',
+      text.split(/\s+/).filter((option) => /test|skip|groups|surefire|^-(?:pl|fn|P)|fail-never/i.test(option)),
+    )
+  if (name === 'junit-platform.properties')
+    return section(
+      'test configuration',
+      Object.entries(readIni(text)['']!).filter(([key]) => /dryRun|autodetection|deactivate/.test(key)),
+    )
   if (name === 'CMakePresets.json') return section('list of test presets', dig(JSON.parse(text), 'testPresets'))
   if (name === 'go.work') return members('module', text.replace(/\/\/.*/g, '').match(/(?<=\s)\.\S*/g))
   // `./...` stops at a folder with a module of its own.
   if (name === 'go.mod') return path === name ? [] : section('module boundary', true, { allows: 'removal' })
-  return await describeNodeConfig(name, text) ?? await describePythonConfig(name, text)
-    ?? await describeCargoConfig(path, text) ?? await describeXmlConfig(name, text) ?? []
+  return (
+    (await describeNodeConfig(name, text)) ??
+    (await describePythonConfig(name, text)) ??
+    (await describeCargoConfig(path, text)) ??
+    (await describeXmlConfig(name, text)) ??
+    []
+  )
 }
 
 export async function describeConfig(path: string, text: string): Promise<FileTests> {
   if (/(?:CMakeLists\.txt|\.cmake)$/.test(path)) return describeCMake(text)
   try {
     const searchPaths = await readSearchPaths(baseName(path), text)
-    return { tests: [], sections: await readSections(path, text), ...searchPaths.include.length + searchPaths.exclude.length > 0 && { searchPaths } }
+    return {
+      tests: [],
+      sections: await readSections(path, text),
+      ...(searchPaths.include.length + searchPaths.exclude.length > 0 && { searchPaths }),
+    }
   } catch {
     // Nothing is known about a file that does not parse, so any change to it counts.
     return { tests: [], sections: section('unreadable content', text.replace(/\s/g, '')) }

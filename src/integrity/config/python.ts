@@ -1,13 +1,23 @@
 import type { Section } from '../schema.ts'
 import { dig, isTable, readIni, readToml, section, significant } from './settings.ts'
 
-const COSMETIC_OPTION = /^(?:-[vqsl]+|-r\w+|--(?:verbose|quiet|strict-\w+|showlocals|(?:tb|color|durations|junit-?xml|cov|cov-report)=.*|cov|cov-branch))$/
+const COSMETIC_OPTION =
+  /^(?:-[vqsl]+|-r\w+|--(?:verbose|quiet|strict-\w+|showlocals|(?:tb|color|durations|junit-?xml|cov|cov-report)=.*|cov|cov-branch))$/
 
 /** The same settings give the same hash in INI and in TOML. */
 function pytestSection(settings: unknown): Section[] {
   const kept = significant(settings)
-  const words = Object.entries(isTable(kept) ? kept : {})
-    .map(([key, value]) => [key, [value].flat().join(' ').split(/\s+/).filter(word => word && !COSMETIC_OPTION.test(word))] as const)
+  const words = Object.entries(isTable(kept) ? kept : {}).map(
+    ([key, value]) =>
+      [
+        key,
+        [value]
+          .flat()
+          .join(' ')
+          .split(/\s+/)
+          .filter((word) => word && !COSMETIC_OPTION.test(word)),
+      ] as const,
+  )
   return section('pytest section', Object.fromEntries(words.filter(([, value]) => value.length > 0)))
 }
 
@@ -25,7 +35,7 @@ export async function describePythonConfig(name: string, text: string): Promise<
   const pytest = pytestSection(await readPytestSettings(name, text))
   if (name === 'pyproject.toml') {
     const tools = dig(await readToml(text), 'tool')
-    return [...pytest, ...['ruff', 'mypy'].flatMap(tool => section(`${tool} section`, dig(tools, tool), { tool }))]
+    return [...pytest, ...['ruff', 'mypy'].flatMap((tool) => section(`${tool} section`, dig(tools, tool), { tool }))]
   }
   if (/^\.?pytest\.toml$/.test(name)) return pytest
   if (/^\.?ruff\.toml$/.test(name)) return section('ruff configuration', await readToml(text), { tool: 'ruff' })
@@ -36,6 +46,7 @@ export async function describePythonConfig(name: string, text: string): Promise<
     ...pytest,
     ...section('mypy section', Object.fromEntries(named('mypy')), { tool: 'mypy' }),
     ...named('testenv').flatMap(([title, { commands, ignore_outcome }]) =>
-      section(`${title} section`, [commands, ignore_outcome], { tool: 'tox', allows: 'addition' })),
+      section(`${title} section`, [commands, ignore_outcome], { tool: 'tox', allows: 'addition' }),
+    ),
   ]
 }

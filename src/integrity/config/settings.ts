@@ -2,39 +2,50 @@ import { digest } from '../hash.ts'
 import type { Section } from '../schema.ts'
 
 /** Settings that neither choose tests nor decide their outcome. Any other setting counts. */
-export const HARMLESS = new RegExp(`^(?:${[
-  String.raw`\$schema|name|displayName|reporters?|reporter-?[oO]ptions?|outputFile|verbose|silent|colors?|diff|slow|slowTestThreshold|watch\w*|watch-\w+|ui`,
-  'timeout|testTimeout|hookTimeout|teardownTimeout|maxWorkers|minWorkers|pool|poolOptions|fileParallelism|parallel|jobs|cache|cacheDirectory',
-  'coverage|collectCoverage|collectCoverageFrom|coverage(?:Directory|Provider|Reporters?|PathIgnorePatterns|Dir)',
-  'environment|testEnvironment|globals|preset|transform|transformIgnorePatterns|extensionsToTreatAsEsm|css|clearMocks|resetMocks|restoreMocks|mockReset',
-  String.raw`markers|minversion|pythonpath|log_\w+|junit_\w+|console_output_style|cache_dir|asyncio_\w+`,
-].join('|')})$`)
+export const HARMLESS = new RegExp(
+  `^(?:${[
+    String.raw`\$schema|name|displayName|reporters?|reporter-?[oO]ptions?|outputFile|verbose|silent|colors?|diff|slow|slowTestThreshold|watch\w*|watch-\w+|ui`,
+    'timeout|testTimeout|hookTimeout|teardownTimeout|maxWorkers|minWorkers|pool|poolOptions|fileParallelism|parallel|jobs|cache|cacheDirectory',
+    'coverage|collectCoverage|collectCoverageFrom|coverage(?:Directory|Provider|Reporters?|PathIgnorePatterns|Dir)',
+    'environment|testEnvironment|globals|preset|transform|transformIgnorePatterns|extensionsToTreatAsEsm|css|clearMocks|resetMocks|restoreMocks|mockReset',
+    String.raw`markers|minversion|pythonpath|log_\w+|junit_\w+|console_output_style|cache_dir|asyncio_\w+`,
+  ].join('|')})$`,
+)
 
-export const isTable = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value)
+export const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 export function dig(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => isTable(inner) ? inner[key] : undefined, value)
+  return keys.reduce((inner, key) => (isTable(inner) ? inner[key] : undefined), value)
 }
 
 /** No section for a value that is absent or empty. */
 export function section(name: string, value: unknown, extra?: Partial<Section>): Section[] {
-  const empty = value === undefined || value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0)
+  const empty =
+    value === undefined ||
+    value === null ||
+    value === '' ||
+    (typeof value === 'object' && Object.keys(value).length === 0)
   return empty ? [] : [{ name, hash: digest(value), ...extra }]
 }
 
 export function significant(settings: unknown): unknown {
-  return isTable(settings) ? Object.fromEntries(Object.entries(settings).filter(([key]) => !HARMLESS.test(key))) : settings
+  return isTable(settings)
+    ? Object.fromEntries(Object.entries(settings).filter(([key]) => !HARMLESS.test(key)))
+    : settings
 }
 
 /** One section for each member of a list that may grow but not shrink. */
 export function members(kind: string, list: unknown): Section[] {
-  return (Array.isArray(list) ? list : []).flatMap(member => section(`${kind} "${member}"`, true, { allows: String(member).startsWith('!') ? 'removal' : 'addition' }))
+  return (Array.isArray(list) ? list : []).flatMap((member) =>
+    section(`${kind} "${member}"`, true, { allows: String(member).startsWith('!') ? 'removal' : 'addition' }),
+  )
 }
 
 /** Settings by section; those before any header are under ''. Indented lines continue a value. */
 export function readIni(text: string): Record<string, Record<string, string>> {
   const sections: Record<string, Record<string, string>> = Object.create(null)
-  let current = sections[''] = Object.create(null) as Record<string, string>
+  let current = (sections[''] = Object.create(null) as Record<string, string>)
   let key = ''
   let keyIndent = 0
   for (const raw of text.split('\n')) {
@@ -52,9 +63,11 @@ export function readIni(text: string): Record<string, Record<string, string>> {
       current[key] = line.slice(split + 1)
     }
   }
-  for (const settings of Object.values(sections)) for (const name in settings) settings[name] = settings[name]!.trim().replace(/\s+/g, ' ')
+  for (const settings of Object.values(sections))
+    for (const name in settings) settings[name] = settings[name]!.trim().replace(/\s+/g, ' ')
   return sections
 }
 
 export const readToml = async (text: string): Promise<unknown> => (await import('smol-toml')).parse(text)
-export const readYaml = async (text: string): Promise<unknown> => (await import('yaml')).parse(text, { logLevel: 'error' })
+export const readYaml = async (text: string): Promise<unknown> =>
+  (await import('yaml')).parse(text, { logLevel: 'error' })

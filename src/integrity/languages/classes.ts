@@ -5,7 +5,7 @@ import type { Range, Source } from '../source.ts'
 /** How a language with annotated test methods marks them. Patterns see an annotation without its package, and strings as a lone quote. */
 export interface ClassRules {
   /** The annotations that start at a token, and where they end. */
-  annotationsAt: (i: number) => { ranges: Range[], end: number } | undefined
+  annotationsAt: (i: number) => { ranges: Range[]; end: number } | undefined
   marksTest: RegExp
   /** Methods that are tests by name alone. */
   isTestName?: (name: string) => boolean
@@ -35,7 +35,9 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       if (rules.disables.test(spell(range))) scope.disabled = true
       else if (rules.restricts.test(spell(range))) scope.conditions.push(source.conditionHash(...range))
       if (rules.addsCase?.test(spell(range))) scope.cases = (scope.cases ?? 0) + 1
-      const values = /^(?:Value|Csv)Source\(/.test(spell(range)) ? source.seek(source.seek(range[0], '(') + 1, '{', '[') : -1
+      const values = /^(?:Value|Csv)Source\(/.test(spell(range))
+        ? source.seek(source.seek(range[0], '(') + 1, '{', '[')
+        : -1
       if (values >= 0) scope.cases = (scope.cases ?? 0) + source.items(values).length
     }
   }
@@ -43,10 +45,11 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
   for (let i = 0; i < source.length; i++) {
     const word = source.at(i)
     if (i < method.end) {
-      if (!method.skips || !/^(?:[;{})]|else)$/.test(source.at(i - 1)) && !source.startsLine(i)) continue
+      if (!method.skips || (!/^(?:[;{})]|else)$/.test(source.at(i - 1)) && !source.startsLine(i))) continue
       const call = source.text(i, i + 12, false)
       if (rules.skipCall.test(call)) outline.noteSkip(i)
-      else if (rules.assumption?.test(call)) outline.scopeAt(i).conditions.push(source.conditionHash(i, source.next(source.seek(i, '('))))
+      else if (rules.assumption?.test(call))
+        outline.scopeAt(i).conditions.push(source.conditionHash(i, source.next(source.seek(i, '('))))
       continue
     }
     const found = rules.annotationsAt(i)
@@ -59,7 +62,7 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       const scope = outline.open(i, { title: source.at(i + 1), end: source.partner(block), block })
       if (modifiers.includes('abstract')) scope.conditions.push('abstract')
       const needed = rules.classNeeds?.(i)
-      if (needed && !annotations.some(range => needed.test(spell(range)))) scope.conditions.push('uncollected')
+      if (needed && !annotations.some((range) => needed.test(spell(range)))) scope.conditions.push('uncollected')
       apply(scope)
       annotations = []
       i = block - 1
@@ -69,14 +72,27 @@ export function describeClasses(source: Source, rules: ClassRules): FileTests {
       const name = source.tokens[i]!.text
       const block = source.at(start) === '=' ? source.seek(start, '{') : start
       const braced = source.at(block) === '{'
-      const end = braced ? source.partner(block) : source.at(start) === '=' ? source.endOfLine(start) : source.find(start, source.length, at => /^[;}]$/.test(source.at(at)))
-      const isTest = annotations.some(range => rules.marksTest.test(spell(range))) || Boolean(rules.isTestName?.(name))
+      const end = braced
+        ? source.partner(block)
+        : source.at(start) === '='
+          ? source.endOfLine(start)
+          : source.find(start, source.length, (at) => /^[;}]$/.test(source.at(at)))
+      const isTest =
+        annotations.some((range) => rules.marksTest.test(spell(range))) || Boolean(rules.isTestName?.(name))
       if (isTest) {
-        const test = braced ? outline.openTest(i, name, block) : outline.open(i, { title: name, end, body: [start + 1, end] })
-        if (modifiers.some(modifier => rules.hides.test(modifier))) test.conditions.push('hidden')
+        const test = braced
+          ? outline.openTest(i, name, block)
+          : outline.open(i, { title: name, end, body: [start + 1, end] })
+        if (modifiers.some((modifier) => rules.hides.test(modifier))) test.conditions.push('hidden')
         apply(test)
       }
-      method = { end, skips: isTest || /^setup/i.test(name) || annotations.some(range => /^(?:Before|(?:OneTime)?SetUp|TestInitialize)/.test(spell(range))) }
+      method = {
+        end,
+        skips:
+          isTest ||
+          /^setup/i.test(name) ||
+          annotations.some((range) => /^(?:Before|(?:OneTime)?SetUp|TestInitialize)/.test(spell(range))),
+      }
       annotations = []
       modifiers = []
       i = start

@@ -14,17 +14,25 @@ function literal(text: string, at: number): Literal | undefined {
 }
 
 export function describeCSharp(text: string): FileTests {
-  const compiled = text.split(/^(?=[ \t]*#(?:if|else|endif)\b)/m).filter(part => !/^[ \t]*#if +(?:false|NEVER|DISABLED?|SKIP|TODO)/i.test(part)).join('')
-  const source = new Source(tokenize(compiled, { lineComment: /\/\/|#/y, blockComments: 'flat', quotes: `'"`, literal }))
-  const mstest = source.tokens.some(token => token.text === 'TestMethod')
+  const compiled = text
+    .split(/^(?=[ \t]*#(?:if|else|endif)\b)/m)
+    .filter((part) => !/^[ \t]*#if +(?:false|NEVER|DISABLED?|SKIP|TODO)/i.test(part))
+    .join('')
+  const source = new Source(
+    tokenize(compiled, { lineComment: /\/\/|#/y, blockComments: 'flat', quotes: `'"`, literal }),
+  )
+  const mstest = source.tokens.some((token) => token.text === 'TestMethod')
   return describeClasses(source, {
-    annotationsAt: i => source.at(i) === '[' && /^[;{}\]]?$/.test(source.at(i - 1)) ? { ranges: source.items(i), end: source.next(i) } : undefined,
+    annotationsAt: (i) =>
+      source.at(i) === '[' && /^[;{}\]]?$/.test(source.at(i - 1))
+        ? { ranges: source.items(i), end: source.next(i) }
+        : undefined,
     marksTest: /^(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\b/,
     addsCase: /^(?:InlineData|TestCase|DataRow)\(/,
     disables: /^(?:Ignore|Explicit)\b|^(?:\w*Fact|\w*Theory|TestFixture)\(.*\b(?:Skip|Ignore|Explicit)=/,
     restricts: /^(?:Platform|Conditional\w*|Skippable\w+|ExpectedException)\b|[(,](?:Skip|Ignore|Explicit)=/,
     hides: /^(?:private|protected)$/,
-    classNeeds: () => mstest ? /^TestClass/ : undefined,
+    classNeeds: () => (mstest ? /^TestClass/ : undefined),
     skipCall: /^(?:Assert\.(?:Ignore|Inconclusive|Pass|Skip)\(|Environment\.Exit\(0\))/,
     assumption: /^(?:Assume\.That|Skip\.If(?:Not)?|Assert\.Skip(?:When|Unless))\(/,
   })

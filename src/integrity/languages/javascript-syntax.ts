@@ -37,11 +37,19 @@ export function readJavaScript(code: string): Source {
     if (at === 0 && text.startsWith('#!')) return { end: lineEnd(text, at) }
     const last = before.at(-1)
     // Prose in JSX: an apostrophe inside a word, and the slashes of a URL.
-    if (char === "'" && last?.kind === 'word' && /\w/.test(text[at - 1]!) && !/^(?:return|case|from|import|in|of|typeof|else)$/.test(last.text)) return { end: at + 1 }
+    if (
+      char === "'" &&
+      last?.kind === 'word' &&
+      /\w/.test(text[at - 1]!) &&
+      !/^(?:return|case|from|import|in|of|typeof|else)$/.test(last.text)
+    )
+      return { end: at + 1 }
     if (char !== '/') return undefined
     if (/https?:\/\/$/.test(text.slice(Math.max(0, at - 6), at + 2))) return { end: at + 2 }
     const startsValue = !last || (last.kind !== 'string' && BEFORE_VALUE.test(last.text))
-    return startsValue && at >= noRegexUntil && text[at + 1] !== '/' && text[at + 1] !== '*' ? regex(text, at) : undefined
+    return startsValue && at >= noRegexUntil && text[at + 1] !== '/' && text[at + 1] !== '*'
+      ? regex(text, at)
+      : undefined
   }
 
   return new Source(tokenize(code, { lineComment: /\/\//y, blockComments: 'flat', quotes: `'"`, literal }))

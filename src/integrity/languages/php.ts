@@ -23,22 +23,28 @@ function literal(text: string, at: number): Literal | undefined {
 /** Spells a doc comment's tags as the attributes that replaced them. */
 function asAttributes(token: Token): Token[] {
   if (token.kind !== 'string' || !token.text.startsWith(TAGS)) return [token]
-  return token.text.slice(1).split(TAGS).flatMap(tag => ['#', '[', tag === '@test' ? 'Test' : `Requires${tag.replace(/\s/g, '')}`, ']'])
-    .map(text => ({ kind: 'sign', text, indent: -1 }))
+  return token.text
+    .slice(1)
+    .split(TAGS)
+    .flatMap((tag) => ['#', '[', tag === '@test' ? 'Test' : `Requires${tag.replace(/\s/g, '')}`, ']'])
+    .map((text) => ({ kind: 'sign', text, indent: -1 }))
 }
 
 export function describePhp(text: string): FileTests {
-  const source = new Source(tokenize(text, { lineComment: /\/\/|#(?!\[)/y, blockComments: 'flat', quotes: '', literal }).flatMap(asAttributes))
+  const source = new Source(
+    tokenize(text, { lineComment: /\/\/|#(?!\[)/y, blockComments: 'flat', quotes: '', literal }).flatMap(asAttributes),
+  )
   return describeClasses(source, {
-    annotationsAt: i => source.reads(i, '#', '[') ? { ranges: source.items(i + 1), end: source.next(i + 1) } : undefined,
+    annotationsAt: (i) =>
+      source.reads(i, '#', '[') ? { ranges: source.items(i + 1), end: source.next(i + 1) } : undefined,
     marksTest: /^Test$/,
-    isTestName: name => name.startsWith('test'),
+    isTestName: (name) => name.startsWith('test'),
     addsCase: /^TestWith\(/,
     disables: /^Skip\b/,
     restricts: /^Requires/,
     hides: /^(?:private|protected)$/,
     // No annotation makes up for a missing base class.
-    classNeeds: start => source.at(start) === 'class' && source.at(start + 2) !== 'extends' ? /^$/ : undefined,
+    classNeeds: (start) => (source.at(start) === 'class' && source.at(start + 2) !== 'extends' ? /^$/ : undefined),
     skipCall: /^(?:(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|(?:exit|die)(?:;|\(0?\)))/,
   })
 }

@@ -17,8 +17,8 @@ function literal(text: string, at: number): Literal | undefined {
 function docTests(text: string): Test[] {
   const tests: Test[] = []
   let waiting: Test[] = []
-  let fence: { tags: string, code: string } | undefined
-  for (const line of text.split('\n').map(raw => raw.trim())) {
+  let fence: { tags: string; code: string } | undefined
+  for (const line of text.split('\n').map((raw) => raw.trim())) {
     const doc = /^\/\/[/!](?!\/)\s*/.exec(line)
     const content = line.slice(doc?.[0].length)
     if (!doc) {
@@ -29,8 +29,15 @@ function docTests(text: string): Test[] {
     } else if (!content.startsWith('```')) {
       if (fence && !content.startsWith('//')) fence.code += content.replace(/[\s,;]/g, '')
     } else if (fence) {
-      const runs = fence.tags.split(/[\s,]+/).every(tag => /^(?:|rust|should_panic|compile_fail|edition\d+)$/.test(tag))
-      const test: Test = { name: 'doc example', title: 'doc example', state: runs ? 'active' : 'disabled', body: fence.code && digest(fence.code) }
+      const runs = fence.tags
+        .split(/[\s,]+/)
+        .every((tag) => /^(?:|rust|should_panic|compile_fail|edition\d+)$/.test(tag))
+      const test: Test = {
+        name: 'doc example',
+        title: 'doc example',
+        state: runs ? 'active' : 'disabled',
+        body: fence.code && digest(fence.code),
+      }
       tests.push(test)
       if (line[2] === '/') waiting.push(test)
       fence = undefined
@@ -51,7 +58,8 @@ export function describeRust(text: string): FileTests {
       if (/^ignore\b/.test(attribute)) scope.disabled = true
       else if (attribute.startsWith('should_panic')) scope.conditions.push('should_panic')
       else if (/^cfg\((?!test\)$)|^path=/.test(attribute)) scope.conditions.push(source.hash(from, to))
-      else if (/^cfg_attr\(.*,(?:ignore|should_panic)\b/.test(attribute)) scope.conditions.push(source.conditionHash(from, to))
+      else if (/^cfg_attr\(.*,(?:ignore|should_panic)\b/.test(attribute))
+        scope.conditions.push(source.conditionHash(from, to))
     }
   }
 
@@ -72,15 +80,16 @@ export function describeRust(text: string): FileTests {
     } else if (word === 'fn') {
       const block = source.seek(i, '{', ';')
       if (source.at(block) !== '{') continue
-      const names = attributes.map(range => source.text(...range, false))
-      if (names.some(name => /^(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)(?:\(|$)/.test(name))) {
+      const names = attributes.map((range) => source.text(...range, false))
+      if (names.some((name) => /^(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)(?:\(|$)/.test(name))) {
         const test = outline.openTest(i, source.at(i + 1), block)
-        test.cases = names.filter(name => /^(?:test_)?case\b/.test(name)).length || undefined
+        test.cases = names.filter((name) => /^(?:test_)?case\b/.test(name)).length || undefined
         apply(test, attributes)
       } else outline.open(i, { title: '', end: source.partner(block), conditions: ['inside a function'] })
       attributes = []
-    } else if (source.reads(i, 'exit', '(', '0', ')') && outline.scopeAt(i).body) outline.scopeAt(i).conditions.push('exit')
+    } else if (source.reads(i, 'exit', '(', '0', ')') && outline.scopeAt(i).body)
+      outline.scopeAt(i).conditions.push('exit')
     else if (/^[;{}]$/.test(word)) attributes = []
   }
-  return { tests: [...outline.finish().tests, ...docTests(text)], sections: [], ...modules.length > 0 && { modules } }
+  return { tests: [...outline.finish().tests, ...docTests(text)], sections: [], ...(modules.length > 0 && { modules }) }
 }

@@ -12,13 +12,19 @@ const POSITION = '(SELECT position FROM finding_keys WHERE finding_id = ?)'
 export function indexFinding(sql: Sql, finding: Finding): void {
   const { id, statement, details, tags } = finding
   const key = duplicateKey(finding)
-  if (sql.run('INSERT INTO finding_keys (finding_id, duplicate_key) VALUES (?, ?) ON CONFLICT DO NOTHING', id, key) === 0) {
+  if (
+    sql.run('INSERT INTO finding_keys (finding_id, duplicate_key) VALUES (?, ?) ON CONFLICT DO NOTHING', id, key) === 0
+  ) {
     sql.run('UPDATE finding_keys SET duplicate_key = ? WHERE finding_id = ?', key, id)
     sql.run(`DELETE FROM finding_search WHERE rowid = ${POSITION}`, id)
   }
   // With a subquery here, FTS5 would write a segment for every row.
   const position = sql.get<{ position: number }>(`SELECT ${POSITION} AS position`, id)?.position
-  sql.run('INSERT INTO finding_search (rowid, statement, details, tags) VALUES (?, ?, ?, ?)', position, ...[statement, details ?? '', tags.join('\n')].map(indexText))
+  sql.run(
+    'INSERT INTO finding_search (rowid, statement, details, tags) VALUES (?, ?, ?, ?)',
+    position,
+    ...[statement, details ?? '', tags.join('\n')].map(indexText),
+  )
 }
 
 /** A deleted row's words stay in their segment until it is merged. */
@@ -30,11 +36,22 @@ export function unindexFinding(sql: Sql, id: string): void {
 
 /** In every lifecycle state. */
 export function duplicatesOf(sql: Sql, projectId: string | null, claim: Parameters<typeof duplicateKey>[0]): Finding[] {
-  return findings.select(sql, `WHERE id IN (SELECT finding_id FROM finding_keys WHERE duplicate_key = ?) AND (+project_id = ? OR +project_id IS NULL)`, duplicateKey(claim), projectId)
+  return findings.select(
+    sql,
+    `WHERE id IN (SELECT finding_id FROM finding_keys WHERE duplicate_key = ?) AND (+project_id = ? OR +project_id IS NULL)`,
+    duplicateKey(claim),
+    projectId,
+  )
 }
 
 export function findingsWithPrefix(sql: Sql, projectId: string, prefix: string): Finding[] {
-  return findings.select(sql, 'WHERE id >= ? AND id < ? AND (+project_id = ? OR +project_id IS NULL) ORDER BY id LIMIT 4', prefix, `${prefix}~`, projectId)
+  return findings.select(
+    sql,
+    'WHERE id >= ? AND id < ? AND (+project_id = ? OR +project_id IS NULL) ORDER BY id LIMIT 4',
+    prefix,
+    `${prefix}~`,
+    projectId,
+  )
 }
 
 export function alwaysRecalled(sql: Sql, projectId: string, limit: number): Finding[] {
@@ -51,12 +68,17 @@ function conditionsOf(projectId: string, filter: Filter): [string, ...unknown[]]
     'instr(?, retrieval_policy)': filter.retrievalPolicies?.join(),
     'EXISTS (SELECT 1 FROM json_each(tags_json) WHERE value = ? COLLATE NOCASE)': filter.tag,
     '(project_id IS NULL) = ?': filter.global,
-    "(findings.id IN (SELECT finding_id FROM doc_links WHERE promotion_state IN ('proposed', 'approved'))) = ?": filter.promotionPending,
+    "(findings.id IN (SELECT finding_id FROM doc_links WHERE promotion_state IN ('proposed', 'approved'))) = ?":
+      filter.promotionPending,
   }).filter(([, value]) => value !== undefined)
-  return [conditions.map(([condition]) => condition).join(' AND '), ...conditions.map(([, value]) => (typeof value === 'boolean' ? Number(value) : value))]
+  return [
+    conditions.map(([condition]) => condition).join(' AND '),
+    ...conditions.map(([, value]) => (typeof value === 'boolean' ? Number(value) : value)),
+  ]
 }
 
-const countOf = (sql: Sql, clauses: string, ...parameters: unknown[]): number => sql.get<{ n: number }>(`SELECT count(*) AS n FROM ${clauses}`, ...parameters)?.n ?? 0
+const countOf = (sql: Sql, clauses: string, ...parameters: unknown[]): number =>
+  sql.get<{ n: number }>(`SELECT count(*) AS n FROM ${clauses}`, ...parameters)?.n ?? 0
 
 export interface Selection {
   count(): number
@@ -67,7 +89,14 @@ function selection(sql: Sql, clauses: string, order: string, parameters: unknown
   return {
     count: () => countOf(sql, clauses, ...parameters),
     ids: (limit, offset = 0) =>
-      sql.all<{ id: string }>(`SELECT findings.id FROM ${clauses} ORDER BY ${order} LIMIT ? OFFSET ?`, ...parameters, limit, offset).map(({ id }) => id),
+      sql
+        .all<{ id: string }>(
+          `SELECT findings.id FROM ${clauses} ORDER BY ${order} LIMIT ? OFFSET ?`,
+          ...parameters,
+          limit,
+          offset,
+        )
+        .map(({ id }) => id),
   }
 }
 
@@ -78,31 +107,60 @@ export function selectAll(sql: Sql, projectId: string, filter: Filter): Selectio
 }
 
 /** Words hold only letters and digits, so quotes make them literal. A lone Han letter is found at the start of its pairs. */
-const phrase = (words: readonly string[]): string => `"${words.join(' ')}"${words.length === 1 && isUnspaced(words[0] ?? '') && [...words[0] ?? ''].length === 1 ? '*' : ''}`
+const phrase = (words: readonly string[]): string =>
+  `"${words.join(' ')}"${words.length === 1 && isUnspaced(words[0] ?? '') && [...(words[0] ?? '')].length === 1 ? '*' : ''}`
 
 type Phrases = readonly (readonly string[])[]
 const anyOf = (phrases: Phrases): string => `(${phrases.map(phrase).join(' OR ') || '""'})`
 
 /** The findings that hold any of the phrases, by bm25. Those in `ordering` count for the order alone. */
-export function selectMatching(sql: Sql, projectId: string, filter: Filter, phrases: Phrases, ordering: Phrases = []): Selection {
+export function selectMatching(
+  sql: Sql,
+  projectId: string,
+  filter: Filter,
+  phrases: Phrases,
+  ordering: Phrases = [],
+): Selection {
   const [conditions, ...parameters] = conditionsOf(projectId, filter)
-  const tables = 'finding_search CROSS JOIN finding_keys ON position = finding_search.rowid CROSS JOIN findings ON findings.id = finding_id'
+  const tables =
+    'finding_search CROSS JOIN finding_keys ON position = finding_search.rowid CROSS JOIN findings ON findings.id = finding_id'
   const expression = ordering.length > 0 ? `${anyOf(phrases)} AND ${anyOf([...phrases, ...ordering])}` : anyOf(phrases)
-  return selection(sql, `${tables} WHERE finding_search MATCH ? AND ${conditions}`, 'bm25(finding_search, 2, 1, 2), position DESC', [expression, ...parameters])
+  return selection(
+    sql,
+    `${tables} WHERE finding_search MATCH ? AND ${conditions}`,
+    'bm25(finding_search, 2, 1, 2), position DESC',
+    [expression, ...parameters],
+  )
 }
 
 /** Of these places in the index, the findings that pass the filter, in the same order. */
-export function idsAt(sql: Sql, projectId: string, filter: Filter, positions: readonly number[], limit: number): string[] {
+export function idsAt(
+  sql: Sql,
+  projectId: string,
+  filter: Filter,
+  positions: readonly number[],
+  limit: number,
+): string[] {
   const [conditions, ...parameters] = conditionsOf(projectId, filter)
-  const tables = 'json_each(?) AS wanted CROSS JOIN finding_keys ON position = wanted.value CROSS JOIN findings ON findings.id = finding_id'
-  return sql.all<{ id: string }>(`SELECT findings.id FROM ${tables} WHERE ${conditions} LIMIT ?`, JSON.stringify(positions), ...parameters, limit).map(({ id }) => id)
+  const tables =
+    'json_each(?) AS wanted CROSS JOIN finding_keys ON position = wanted.value CROSS JOIN findings ON findings.id = finding_id'
+  return sql
+    .all<{ id: string }>(
+      `SELECT findings.id FROM ${tables} WHERE ${conditions} LIMIT ?`,
+      JSON.stringify(positions),
+      ...parameters,
+      limit,
+    )
+    .map(({ id }) => id)
 }
 
 // These two look at all projects: they measure how telling a word is, and show nothing.
-export const countIndexed = (sql: Sql): number => sql.get<{ n: number | null }>('SELECT max(position) AS n FROM finding_keys')?.n ?? 0
+export const countIndexed = (sql: Sql): number =>
+  sql.get<{ n: number | null }>('SELECT max(position) AS n FROM finding_keys')?.n ?? 0
 
 /** The places in the index of the first findings that hold the words, ascending. */
 export function holdersOf(sql: Sql, words: readonly string[], limit: number): number[] {
-  const query = 'SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM finding_search WHERE finding_search MATCH ? LIMIT ?)'
+  const query =
+    'SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM finding_search WHERE finding_search MATCH ? LIMIT ?)'
   return JSON.parse(sql.get<{ list: string }>(query, phrase(words), limit)?.list ?? '[]') as number[]
 }

@@ -11,12 +11,20 @@ export interface Table<Row> {
 }
 
 /** Maps fields to columns, and passes every row through its schema on the way in and on the way out. */
-export function defineTable<Schema extends z.ZodObject>(name: string, schema: Schema, jsonFields: readonly string[] = []): Table<z.output<Schema>> {
+export function defineTable<Schema extends z.ZodObject>(
+  name: string,
+  schema: Schema,
+  jsonFields: readonly string[] = [],
+): Table<z.output<Schema>> {
   const fields = Object.keys(schema.shape)
-  const columnOf = (field: string): string => field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) + (jsonFields.includes(field) ? '_json' : '')
+  const columnOf = (field: string): string =>
+    field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) + (jsonFields.includes(field) ? '_json' : '')
   const selection = `SELECT ${fields.map((field) => `${name}.${columnOf(field)} AS "${field}"`).join(', ')} FROM ${name}`
   const insertion = `INSERT INTO ${name} (${fields.map(columnOf).join(', ')}) VALUES (${fields.map(() => '?').join(', ')}) ON CONFLICT DO NOTHING`
-  const change = `UPDATE ${name} SET ${fields.slice(1).map((field) => `${columnOf(field)} = ?`).join(', ')} WHERE id = ?`
+  const change = `UPDATE ${name} SET ${fields
+    .slice(1)
+    .map((field) => `${columnOf(field)} = ?`)
+    .join(', ')} WHERE id = ?`
 
   const fault = (sql: Sql, row: object, cause: string): LedgerError =>
     new LedgerError('storage-error', `${sql.file}: table ${name}, key ${String(Object.values(row)[0])}: ${cause}`)
@@ -40,11 +48,14 @@ export function defineTable<Schema extends z.ZodObject>(name: string, schema: Sc
 
   function valuesOf(sql: Sql, row: object): unknown[] {
     const checked: Record<string, unknown> = check(sql, row)
-    return fields.map((field) => (jsonFields.includes(field) && checked[field] !== null ? JSON.stringify(checked[field]) : checked[field]))
+    return fields.map((field) =>
+      jsonFields.includes(field) && checked[field] !== null ? JSON.stringify(checked[field]) : checked[field],
+    )
   }
 
   return {
-    select: (sql, clauses, ...parameters) => sql.all<Record<string, unknown>>(`${selection} ${clauses}`, ...parameters).map((stored) => read(sql, stored)),
+    select: (sql, clauses, ...parameters) =>
+      sql.all<Record<string, unknown>>(`${selection} ${clauses}`, ...parameters).map((stored) => read(sql, stored)),
     insert: (sql, row) => sql.run(insertion, ...valuesOf(sql, row)) > 0,
     update: (sql, row) => void sql.run(change, ...valuesOf(sql, row).slice(1), row.id),
   }

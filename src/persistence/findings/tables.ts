@@ -1,6 +1,16 @@
 import {
-  citationSchema, docLinkSchema, eventSchema, findingSchema, projectSchema, relationSchema, sourceSchema,
-  type Cited, type DocLink, type Finding, type FindingEvent, type Relation,
+  citationSchema,
+  docLinkSchema,
+  eventSchema,
+  findingSchema,
+  projectSchema,
+  relationSchema,
+  sourceSchema,
+  type Cited,
+  type DocLink,
+  type Finding,
+  type FindingEvent,
+  type Relation,
 } from '../../domain/findings/records.ts'
 import type { Sql } from '../sql.ts'
 import { defineTable } from './table.ts'
@@ -16,13 +26,21 @@ export const docLinks = defineTable('doc_links', docLinkSchema)
 export const findingById = (sql: Sql, id: string): Finding | undefined => findings.select(sql, 'WHERE id = ?', id)[0]
 
 // Each of these is in the order of writing.
-export const eventsOf = (sql: Sql, id: string): FindingEvent[] => events.select(sql, 'WHERE finding_id = ? ORDER BY rowid', id)
-export const docLinksOf = (sql: Sql, id: string): DocLink[] => docLinks.select(sql, 'WHERE finding_id = ? ORDER BY rowid', id)
-export const relationsOf = (sql: Sql, id: string): Relation[] => relations.select(sql, 'WHERE from_finding_id = ? OR to_finding_id = ? ORDER BY rowid', id, id)
+export const eventsOf = (sql: Sql, id: string): FindingEvent[] =>
+  events.select(sql, 'WHERE finding_id = ? ORDER BY rowid', id)
+export const docLinksOf = (sql: Sql, id: string): DocLink[] =>
+  docLinks.select(sql, 'WHERE finding_id = ? ORDER BY rowid', id)
+export const relationsOf = (sql: Sql, id: string): Relation[] =>
+  relations.select(sql, 'WHERE from_finding_id = ? OR to_finding_id = ? ORDER BY rowid', id, id)
 
 export function evidenceOf(sql: Sql, id: string): Cited[] {
-  return citations.select(sql, 'WHERE finding_id = ? ORDER BY rowid', id).flatMap(({ evidenceId, relation, method, rationale, createdAt }) =>
-    sources.select(sql, 'WHERE id = ?', evidenceId).map((source) => ({ relation, method, rationale, createdAt, source })))
+  return citations
+    .select(sql, 'WHERE finding_id = ? ORDER BY rowid', id)
+    .flatMap(({ evidenceId, relation, method, rationale, createdAt }) =>
+      sources
+        .select(sql, 'WHERE id = ?', evidenceId)
+        .map((source) => ({ relation, method, rationale, createdAt, source })),
+    )
 }
 
 /** False if the finding already cites the source in this way. */
@@ -33,7 +51,12 @@ export function addCitation(sql: Sql, findingId: string, { source, ...bearing }:
 
 /** Keeps a source as background only. */
 export function demoteCitation(sql: Sql, findingId: string, { source, relation }: Cited): void {
-  sql.run("UPDATE OR REPLACE finding_evidence SET relation = 'context' WHERE finding_id = ? AND evidence_id = ? AND relation = ?", findingId, source.id, relation)
+  sql.run(
+    "UPDATE OR REPLACE finding_evidence SET relation = 'context' WHERE finding_id = ? AND evidence_id = ? AND relation = ?",
+    findingId,
+    source.id,
+    relation,
+  )
 }
 
 /** Whether a chain of one relation leads from one finding to another. */

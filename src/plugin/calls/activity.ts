@@ -32,7 +32,9 @@ export class Activity {
   async leave(call: RunningCall): Promise<void> {
     this.end(call)
     if (!call.writes) return
-    await Promise.all([...this.#running].filter((other) => other.folder === call.folder).map((other) => other.onOverlap?.()))
+    await Promise.all(
+      [...this.#running].filter((other) => other.folder === call.folder).map((other) => other.onOverlap?.()),
+    )
   }
 
   async inForeground<T>(shell: () => Promise<T>): Promise<T> {

@@ -7,7 +7,13 @@ import type { Family } from '../sessions/family.ts'
 import type { Activity, RunningCall } from './activity.ts'
 import type { WatchedLine } from './shell-line.ts'
 
-interface JobState { id: string; status: string; detail?: string; startedAt: number; finishedAt?: number }
+interface JobState {
+  id: string
+  status: string
+  detail?: string
+  startedAt: number
+  finishedAt?: number
+}
 
 interface JobService {
   get(id: string, caller: Agent): JobState
@@ -40,7 +46,10 @@ export class Jobs {
   constructor(runtime: Runtime, activity: Activity) {
     this.#runtime = runtime
     this.#activity = activity
-    runtime.ctx.inject(['jobs'], (ctx) => void ctx.get<Partial<JobService>>('jobs')?.onJobDone?.((state) => this.#end(state)))
+    runtime.ctx.inject(
+      ['jobs'],
+      (ctx) => void ctx.get<Partial<JobService>>('jobs')?.onJobDone?.((state) => this.#end(state)),
+    )
   }
 
   start(id: string, started: StartedJob): void {
@@ -68,15 +77,22 @@ export class Jobs {
     const { running, watched, family } = job
     // An install that was started before a failed run may have ended after it.
     if (running.writes && !watched?.before) family.epoch++
-    job.ended = this.#runtime.guard(async () => watched?.finish(running.overlapped)).finally(() => this.#activity.end(running))
+    job.ended = this.#runtime
+      .guard(async () => watched?.finish(running.overlapped))
+      .finally(() => this.#activity.end(running))
     this.#activity.hold(job.ended)
     if (watched?.before) void this.#record(job, state, 'ended', { stdout: '', outputUnseen: true })
     else this.#jobs.delete(state.id)
   }
 
-  #record(job: Job, state: JobState, stage: string, seen: Pick<RunOutput, 'stdout' | 'truncated' | 'outputUnseen'>): Promise<void> {
+  #record(
+    job: Job,
+    state: JobState,
+    stage: string,
+    seen: Pick<RunOutput, 'stdout' | 'truncated' | 'outputUnseen'>,
+  ): Promise<void> {
     return job.family.enqueue(async () => {
-      const { line, aftermath } = await job.ended ?? {}
+      const { line, aftermath } = (await job.ended) ?? {}
       if (!line || !aftermath) return
       const { proveLine } = await import('../../service/proof/prove-line.ts')
       const code = state.status === 'completed' ? /^exit code: (\d+)$/.exec(state.detail ?? '')?.[1] : undefined
@@ -84,7 +100,14 @@ export class Jobs {
       // Job ids begin anew with each host.
       const name = `${state.id}@${state.startedAt}`
       const observedAt = state.finishedAt ?? Date.now()
-      const draft = await proveLine(line, aftermath, { output, observedAt, durationMs: Math.max(0, observedAt - state.startedAt), epoch: job.epoch, startedBy: 'agent', job: name })
+      const draft = await proveLine(line, aftermath, {
+        output,
+        observedAt,
+        durationMs: Math.max(0, observedAt - state.startedAt),
+        epoch: job.epoch,
+        startedBy: 'agent',
+        job: name,
+      })
       const proof = draft({ sessionId: job.agent.session.header.id, key: `job:${name}:${stage}` })
       await this.#runtime.ledger.store.write((transaction) => storeProofs(transaction, [proof]))
     })

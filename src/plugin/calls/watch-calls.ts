@@ -18,7 +18,8 @@ function endingOf({ isError, value }: ToolResult): Pick<Ending, 'output' | 'deni
   if (isError) return undefined
   const output = typeof value === 'string' ? outputOfText(value) : undefined
   if (output) return { output }
-  const result = (value as { kind?: string } | undefined)?.kind === 'foreground' ? programResultOf(value as ShellResult) : undefined
+  const result =
+    (value as { kind?: string } | undefined)?.kind === 'foreground' ? programResultOf(value as ShellResult) : undefined
   return result && { output: result, denied: result.denied }
 }
 
@@ -28,14 +29,26 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
   const jobs = new Jobs(runtime, activity)
   const persistentShells = new WeakMap<Agent, ShellState>()
 
-  async function followShell(agent: Agent, watched: WatchedLine | undefined, earlier: ShellState | undefined, { value, error }: ToolResult): Promise<void> {
+  async function followShell(
+    agent: Agent,
+    watched: WatchedLine | undefined,
+    earlier: ShellState | undefined,
+    { value, error }: ToolResult,
+  ): Promise<void> {
     const code = error?.info?.code
     if (typeof value === 'string' ? wasShellReset(value) : code === 'ABORTED') persistentShells.delete(agent)
-    else if (typeof value === 'string' && watched && persistentShells.get(agent) === earlier) persistentShells.set(agent, watched.line.plan.shell)
-    else if (typeof value === 'string' || (earlier && code !== 'INVALID_ARGS')) persistentShells.set(agent, (await import('../../checks/line.ts')).UNSURE_SHELL)
+    else if (typeof value === 'string' && watched && persistentShells.get(agent) === earlier)
+      persistentShells.set(agent, watched.line.plan.shell)
+    else if (typeof value === 'string' || (earlier && code !== 'INVALID_ARGS'))
+      persistentShells.set(agent, (await import('../../checks/line.ts')).UNSURE_SHELL)
   }
 
-  async function aroundShell({ callId }: ToolExecution, agent: Agent, call: ShellCall, next: Next): Promise<ToolResult> {
+  async function aroundShell(
+    { callId }: ToolExecution,
+    agent: Agent,
+    call: ShellCall,
+    next: Next,
+  ): Promise<ToolResult> {
     const { session } = agent
     const [family, place, shell] = [families.of(session), placeOf(session), persistentShells.get(agent)]
     const watched = await guard(async () => (await import('./shell-line.ts')).watchLine(ledger, place, call, shell))
@@ -54,10 +67,16 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
         goesOn = kind !== 'foreground' && jobId !== undefined
         if (goesOn) return jobs.start(jobId ?? '', { agent, family, running, watched, epoch })
         const ending = endingOf(result)
-        const finished = ending && await watched?.finish(running.overlapped, result.meta?.cwd)
+        const finished = ending && (await watched?.finish(running.overlapped, result.meta?.cwd))
         if (!finished) return
         const { proveLine } = await import('../../service/proof/prove-line.ts')
-        const details = { ...ending, observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch, startedBy: 'agent' } as const
+        const details = {
+          ...ending,
+          observedAt,
+          durationMs: Math.max(0, observedAt - startedAt),
+          epoch,
+          startedBy: 'agent',
+        } as const
         family.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
       })
       return result

@@ -27,8 +27,11 @@ function installTools(runtime: Runtime): void {
   runtime.ctx.inject(['tools'], (ctx) => {
     for (const tool of TOOLS) {
       try {
-        ctx.get<{ register(tool: object): unknown }>('tools')
-          ?.register({ ...tool, output: OUTPUT, execute: (args: unknown, execution: ToolExecution) => execute(tool.name, args, execution) })
+        ctx.get<{ register(tool: object): unknown }>('tools')?.register({
+          ...tool,
+          output: OUTPUT,
+          execute: (args: unknown, execution: ToolExecution) => execute(tool.name, args, execution),
+        })
       } catch (error) {
         runtime.report(error)
       }

@@ -7,37 +7,72 @@ import type { Runtime } from '../runtime.ts'
 type Result = { ok: true; value: unknown } | { ok: false; error: { code: ErrorCode; message: string } }
 
 const METHODS = {
-  list: 'listFindings', search: 'searchFindings', get: 'getFinding',
-  record: 'recordFinding', supersede: 'supersedeFinding', relate: 'relateFindings',
-  addEvidence: 'addEvidence', assess: 'assessFinding', refute: 'refuteFinding', revalidate: 'revalidateFinding',
-  edit: 'editFinding', withdraw: 'withdrawFinding', archive: 'archiveFinding', restore: 'restoreFinding', purge: 'purgeFinding',
-  linkDocument: 'linkDocument', proposeRule: 'proposePromotion', previewRule: 'previewPromotion',
-  approveRule: 'approvePromotion', rejectRule: 'rejectPromotion', applyRule: 'applyPromotion',
-  export: 'exportText', import: 'importFindings',
+  list: 'listFindings',
+  search: 'searchFindings',
+  get: 'getFinding',
+  record: 'recordFinding',
+  supersede: 'supersedeFinding',
+  relate: 'relateFindings',
+  addEvidence: 'addEvidence',
+  assess: 'assessFinding',
+  refute: 'refuteFinding',
+  revalidate: 'revalidateFinding',
+  edit: 'editFinding',
+  withdraw: 'withdrawFinding',
+  archive: 'archiveFinding',
+  restore: 'restoreFinding',
+  purge: 'purgeFinding',
+  linkDocument: 'linkDocument',
+  proposeRule: 'proposePromotion',
+  previewRule: 'previewPromotion',
+  approveRule: 'approvePromotion',
+  rejectRule: 'rejectPromotion',
+  applyRule: 'applyPromotion',
+  export: 'exportText',
+  import: 'importFindings',
 } as const satisfies Record<string, keyof typeof import('../../service/findings/index.ts')>
 
 function callerOf(runtime: Runtime, where: unknown): Caller {
   const { cwd, sessionId, actor = 'system' } = (where ?? {}) as { cwd?: unknown; sessionId?: unknown; actor?: unknown }
   const isActor = actor === 'user' || actor === 'agent' || actor === 'system'
-  if (typeof cwd !== 'string' || !isAbsolute(cwd) || !isActor || (sessionId !== undefined && typeof sessionId !== 'string')) {
-    throw new LedgerError('invalid-input', "the first argument is {cwd, sessionId?, actor?}: an absolute folder, and 'user', 'agent' or 'system'")
+  if (
+    typeof cwd !== 'string' ||
+    !isAbsolute(cwd) ||
+    !isActor ||
+    (sessionId !== undefined && typeof sessionId !== 'string')
+  ) {
+    throw new LedgerError(
+      'invalid-input',
+      "the first argument is {cwd, sessionId?, actor?}: an absolute folder, and 'user', 'agent' or 'system'",
+    )
   }
   if (actor === 'user') runtime.requirePerson("the actor 'user'")
   return { ledger: runtime.ledger, place: runtime.placeAt(cwd, sessionId), actor: { type: actor, sessionId } }
 }
 
 export function provideFindingLedger(runtime: Runtime): void {
-  const offered = (name: (typeof METHODS)[keyof typeof METHODS]) => async (where: unknown, ...rest: unknown[]): Promise<Result> => {
-    try {
-      const caller = callerOf(runtime, where)
-      if (caller.place.sessionId !== undefined) await runtime.settleById(caller.place.sessionId)
-      const method = (await import('../../service/findings/index.ts'))[name] as (caller: Caller, ...rest: unknown[]) => Promise<unknown>
-      return { ok: true, value: await method(caller, ...rest) }
-    } catch (caught) {
-      const error = toLedgerError(caught)
-      if (isInfrastructureFault(error)) throw error
-      return { ok: false, error: { code: caught instanceof TypeError ? 'invalid-input' : error.code, message: error.message } }
+  const offered =
+    (name: (typeof METHODS)[keyof typeof METHODS]) =>
+    async (where: unknown, ...rest: unknown[]): Promise<Result> => {
+      try {
+        const caller = callerOf(runtime, where)
+        if (caller.place.sessionId !== undefined) await runtime.settleById(caller.place.sessionId)
+        const method = (await import('../../service/findings/index.ts'))[name] as (
+          caller: Caller,
+          ...rest: unknown[]
+        ) => Promise<unknown>
+        return { ok: true, value: await method(caller, ...rest) }
+      } catch (caught) {
+        const error = toLedgerError(caught)
+        if (isInfrastructureFault(error)) throw error
+        return {
+          ok: false,
+          error: { code: caught instanceof TypeError ? 'invalid-input' : error.code, message: error.message },
+        }
+      }
     }
-  }
-  runtime.ctx.provide('findingLedger', Object.fromEntries(Object.entries(METHODS).map(([name, method]) => [name, offered(method)])))
+  runtime.ctx.provide(
+    'findingLedger',
+    Object.fromEntries(Object.entries(METHODS).map(([name, method]) => [name, offered(method)])),
+  )
 }

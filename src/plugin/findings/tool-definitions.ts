@@ -17,8 +17,9 @@ const evidence = {
 export const TOOLS = [
   {
     name: 'finding_record',
-    description: 'Save one lasting, non-obvious lesson about this project for later sessions: a cause, constraint, decision, procedure or dead end. '
-      + 'Not task progress. Cite evidence: the ledger checks it, and notices when cited lines change.',
+    description:
+      'Save one lasting, non-obvious lesson about this project for later sessions: a cause, constraint, decision, procedure or dead end. ' +
+      'Not task progress. Cite evidence: the ledger checks it, and notices when cited lines change.',
     parameters: object(['statement', 'claim_kind'], {
       statement: text('One self-contained claim, at most 1000 characters'),
       claim_kind: claimKind,
@@ -28,14 +29,19 @@ export const TOOLS = [
       match: {
         type: 'object',
         additionalProperties: true,
-        description: 'Only if it holds under conditions, e.g. {"os":"linux","branch":"main","node":">=20","dep.react":"18","file":"a.cfg"}. Never guess',
+        description:
+          'Only if it holds under conditions, e.g. {"os":"linux","branch":"main","node":">=20","dep.react":"18","file":"a.cfg"}. Never guess',
       },
-      revalidate_on: { type: 'array', items: oneOf('code_change config_change dependency_change runtime_change branch_change') },
+      revalidate_on: {
+        type: 'array',
+        items: oneOf('code_change config_change dependency_change runtime_change branch_change'),
+      },
     }),
   },
   {
     name: 'finding_search',
-    description: 'Search what earlier sessions learned about this project, by keywords. Use it before debugging something that may be known.',
+    description:
+      'Search what earlier sessions learned about this project, by keywords. Use it before debugging something that may be known.',
     parameters: object(['query'], { query: text(), limit: { type: 'integer' }, include_history: { type: 'boolean' } }),
   },
   {
@@ -45,8 +51,9 @@ export const TOOLS = [
   },
   {
     name: 'finding_update',
-    description: 'Correct a finding. supersede: replace it with a new statement, or with other_id. refute: it is wrong. '
-      + 'revalidate: it still holds; cite fresh evidence. assess: set state. relate: give relation and other_id. propose_rule: suggest it for AGENTS.md.',
+    description:
+      'Correct a finding. supersede: replace it with a new statement, or with other_id. refute: it is wrong. ' +
+      'revalidate: it still holds; cite fresh evidence. assess: set state. relate: give relation and other_id. propose_rule: suggest it for AGENTS.md.',
     parameters: object(['id', 'action', 'reason'], {
       id: text(),
       action: oneOf('add_evidence supersede refute revalidate assess withdraw relate propose_rule'),

@@ -7,8 +7,14 @@ const NEWEST = { evidence: 10, relations: 10, history: 5 }
 
 function evidenceLine({ relation, sourceKind, sourceRef, locator, excerpt, note, located }: EvidenceView): string {
   const place = /^[\d-]+$/.test(locator ?? '') ? `${sourceRef}:${locator}` : sourceRef
-  return [`${relation}: ${sourceKind} ${quoted(oneLine(place, 200))}`, excerpt && `shows ${quoted(excerpt)}`, note && `note ${quoted(oneLine(note, 200))}`, !located && '(unverified)']
-    .filter(Boolean).join(' ')
+  return [
+    `${relation}: ${sourceKind} ${quoted(oneLine(place, 200))}`,
+    excerpt && `shows ${quoted(excerpt)}`,
+    note && `note ${quoted(oneLine(note, 200))}`,
+    !located && '(unverified)',
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 export function detailReply(detail: FindingDetail): string {
@@ -23,22 +29,45 @@ export function detailReply(detail: FindingDetail): string {
       const other = `${shortId(id)} ${quoted(oneLine(statement, 120))}`
       return direction === 'out' ? `this ${relation} ${other}` : `${other} ${relation} this`
     }),
-    ...links.map(({ docPath, linkType, promotionState }) => `${linkType}: ${quoted(docPath)}${promotionState === 'not_applicable' ? '' : ` (${promotionState})`}`),
-    ...history.slice(-NEWEST.history).map(({ createdAt, actorType, eventType, reason }) =>
-      `${createdAt.slice(0, 10)} ${actorType} ${oneLine(eventType, 40)}${reason ? `: ${quoted(oneLine(reason, 300))}` : ''}`),
-  ].filter(Boolean).join('\n')
+    ...links.map(
+      ({ docPath, linkType, promotionState }) =>
+        `${linkType}: ${quoted(docPath)}${promotionState === 'not_applicable' ? '' : ` (${promotionState})`}`,
+    ),
+    ...history
+      .slice(-NEWEST.history)
+      .map(
+        ({ createdAt, actorType, eventType, reason }) =>
+          `${createdAt.slice(0, 10)} ${actorType} ${oneLine(eventType, 40)}${reason ? `: ${quoted(oneLine(reason, 300))}` : ''}`,
+      ),
+  ]
+    .filter(Boolean)
+    .join('\n')
 }
 
 /** Names the evidence of this call that the ledger could not find, so that the model can point again. */
 export function changeReply(done: string, detail: FindingDetail, since: string): string {
   const unlocated = detail.evidence.filter(({ located, createdAt }) => !located && createdAt >= since)
-  return [`${done} ${briefOf(detail)}`, ...unlocated.map(({ sourceRef, problem }) => `Kept only as your word: ${quoted(oneLine(sourceRef, 120))}: ${oneLine(problem ?? '', 200)}.`)].join('\n')
+  return [
+    `${done} ${briefOf(detail)}`,
+    ...unlocated.map(
+      ({ sourceRef, problem }) =>
+        `Kept only as your word: ${quoted(oneLine(sourceRef, 120))}: ${oneLine(problem ?? '', 200)}.`,
+    ),
+  ].join('\n')
 }
 
-export function recordedReply(done: 'Recorded' | 'Superseded it with', { finding, duplicate, similar }: Recorded, since: string): string {
+export function recordedReply(
+  done: 'Recorded' | 'Superseded it with',
+  { finding, duplicate, similar }: Recorded,
+  since: string,
+): string {
   return [
     changeReply(duplicate && done === 'Recorded' ? 'Already recorded:' : done, finding, since),
     ...similar.map(({ id, statement }) => `Similar: ${shortId(id)} ${quoted(statement)}`),
-    ...(similar.length > 0 ? [`If yours corrects one, call finding_update on it with action "supersede" and other_id "${shortId(finding.id)}".`] : []),
+    ...(similar.length > 0
+      ? [
+          `If yours corrects one, call finding_update on it with action "supersede" and other_id "${shortId(finding.id)}".`,
+        ]
+      : []),
   ].join('\n')
 }

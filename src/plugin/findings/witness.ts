@@ -8,7 +8,8 @@ const UNFINISHED = /^started background job |^\[(?:timed out after|killed by sig
 
 export function* personMessagesOf(session: Session): Iterable<Witnessed> {
   for (const { type, data, seq, time } of eventsOf(session).toReversed()) {
-    if (type === 'user/message' && isFromPerson(session.header, data as Message)) yield { sessionId: session.header.id, seq, time, text: textOf(data as Message) }
+    if (type === 'user/message' && isFromPerson(session.header, data as Message))
+      yield { sessionId: session.header.id, seq, time, text: textOf(data as Message) }
   }
 }
 
@@ -18,8 +19,21 @@ const isFinishedRun = (observation: Observation): observation is Extract<Observa
 /** What these sessions' logs hold. */
 export function witnessOf(sessions: readonly Session[]): Witness {
   return {
-    runs: () => sessions.flatMap((session) => observe(session.header, eventsOf(session)).filter(isFinishedRun)
-      .map(({ call, seq, time, text }) => ({ sessionId: session.header.id, seq, time, text, command: call.command }))).toReversed().sort((a, b) => b.time - a.time),
+    runs: () =>
+      sessions
+        .flatMap((session) =>
+          observe(session.header, eventsOf(session))
+            .filter(isFinishedRun)
+            .map(({ call, seq, time, text }) => ({
+              sessionId: session.header.id,
+              seq,
+              time,
+              text,
+              command: call.command,
+            })),
+        )
+        .toReversed()
+        .sort((a, b) => b.time - a.time),
     personMessages: () => sessions.flatMap((session) => [...personMessagesOf(session)]),
   }
 }

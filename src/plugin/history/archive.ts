@@ -14,18 +14,30 @@ interface Domains {
   get?(name: string): { table(name: string): { get(key: string): unknown } } | undefined
 }
 
-const callOf = ({ data }: SessionEvent): { name: string; arguments: string } => data as { name: string; arguments: string }
+const callOf = ({ data }: SessionEvent): { name: string; arguments: string } =>
+  data as { name: string; arguments: string }
 
 /** A call that a crash left without a result may have written all the same. */
 function unfinishedCalls(log: readonly SessionEvent[]): Observation[] {
-  const answered = new Set(log.flatMap(({ type, sourceEventSeqs }) => (type === 'tool/result' ? sourceEventSeqs ?? [] : [])))
-  return log.filter((event) => event.type === 'tool/call' && !answered.has(event.seq) && (callOf(event).name === 'run_code' || mayWrite(callOf(event).name, undefined)))
+  const answered = new Set(
+    log.flatMap(({ type, sourceEventSeqs }) => (type === 'tool/result' ? (sourceEventSeqs ?? []) : [])),
+  )
+  return log
+    .filter(
+      (event) =>
+        event.type === 'tool/call' &&
+        !answered.has(event.seq) &&
+        (callOf(event).name === 'run_code' || mayWrite(callOf(event).name, undefined)),
+    )
     .map(({ seq, time }) => ({ kind: 'write', seq, time, key: `unfinished:${seq}` }))
 }
 
 /** Both shell tools are named bash, but only the one that starts a shell for each call takes a description. */
 function hasPersistentShell(log: readonly SessionEvent[]): boolean {
-  const calls = log.filter(({ type }) => type === 'tool/call').map(callOf).filter(({ name }) => name === 'bash' || name === 'pwsh')
+  const calls = log
+    .filter(({ type }) => type === 'tool/call')
+    .map(callOf)
+    .filter(({ name }) => name === 'bash' || name === 'pwsh')
   return calls.length > 0 && !calls.some((call) => /(?<!\\)"description"\s*:/.test(call.arguments))
 }
 
@@ -33,7 +45,9 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
   const { ctx, placeAt } = runtime
   // The sessions that this host is following must be known before the rest is taken for past.
   await runtime.settleById()
-  const sorted = (await storedHeaders(ctx)).sort((a, b) => (a.cwd ?? '').localeCompare(b.cwd ?? '') || a.createdAt - b.createdAt)
+  const sorted = (await storedHeaders(ctx)).sort(
+    (a, b) => (a.cwd ?? '').localeCompare(b.cwd ?? '') || a.createdAt - b.createdAt,
+  )
   const headers = new Map(sorted.map((header) => [header.id, header]))
   const rootIdOf = (header: SessionHeader): string => rootOf(header, (id) => headers.get(id))
   const subagents = Map.groupBy(sorted.filter(isSubagent), rootIdOf)
@@ -55,7 +69,10 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
   }
 
   return {
-    families: async () => sorted.filter((header) => !isSubagent(header)).map(({ id }) => [id, ...subagents.get(id)?.map((each) => each.id) ?? []]),
+    families: async () =>
+      sorted
+        .filter((header) => !isSubagent(header))
+        .map(({ id }) => [id, ...(subagents.get(id)?.map((each) => each.id) ?? [])]),
     read,
     outputOf: outputOfText,
     placeAt,

@@ -7,7 +7,9 @@ const DAY_MS = 86_400_000
 function installRetention({ ctx, ledger, guard }: Runtime): void {
   let running: Promise<void> | undefined
   const run = (): void => {
-    running = guard(async () => { await (await import('../../service/history/delete.ts')).applyRetention(ledger) })
+    running = guard(async () => {
+      await (await import('../../service/history/delete.ts')).applyRetention(ledger)
+    })
   }
   run()
   const timer = setInterval(run, DAY_MS).unref()
@@ -19,7 +21,10 @@ function installRetention({ ctx, ledger, guard }: Runtime): void {
 function watchThumbs(runtime: Runtime): void {
   let queue: Promise<unknown> = Promise.resolve()
   runtime.ctx.on('domain/changed', ({ domain, key, value }) => {
-    if (domain === 'message_feedback') queue = queue.then(() => runtime.guard(async () => (await import('./thumbs.ts')).takeInThumbs(runtime, key, value)))
+    if (domain === 'message_feedback')
+      queue = queue.then(() =>
+        runtime.guard(async () => (await import('./thumbs.ts')).takeInThumbs(runtime, key, value)),
+      )
   })
 }
 

@@ -6,14 +6,22 @@ export const PLUGIN_NAME = 'outcome-ledger'
 export const isSubagent = (header: SessionHeader): boolean => header.origin === 'subagent'
 
 /** A subagent's task prompt has the source `user` too. */
-export const isFromPerson = (header: SessionHeader, message: Message): boolean => message.source?.kind === 'user' && !isSubagent(header)
+export const isFromPerson = (header: SessionHeader, message: Message): boolean =>
+  message.source?.kind === 'user' && !isSubagent(header)
 
-export const textOf = (message: Pick<Message, 'content'>): string => message.content.flatMap(({ text }) => text ?? []).join('\n')
+export const textOf = (message: Pick<Message, 'content'>): string =>
+  message.content.flatMap(({ text }) => text ?? []).join('\n')
 
-export const eventsOf = (session: Session): readonly SessionEvent[] => session.snapshotEvents?.() ?? session.events ?? []
+export const eventsOf = (session: Session): readonly SessionEvent[] =>
+  session.snapshotEvents?.() ?? session.events ?? []
 
 /** Log format 4 fails a turn over the source `plugin`; older formats know no other. */
-export function pluginMessage({ version }: SessionHeader, text: string, form: { form: 'recall' } | { form: 'notice'; summary: string }): Message {
-  const source = version >= 4 ? { kind: `plugin:${PLUGIN_NAME}`, ...form } : { kind: 'plugin', plugin: PLUGIN_NAME, ...form }
+export function pluginMessage(
+  { version }: SessionHeader,
+  text: string,
+  form: { form: 'recall' } | { form: 'notice'; summary: string },
+): Message {
+  const source =
+    version >= 4 ? { kind: `plugin:${PLUGIN_NAME}`, ...form } : { kind: 'plugin', plugin: PLUGIN_NAME, ...form }
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
 }

@@ -4,8 +4,14 @@ import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
 import type { ExecOptions, ProgramResult, Programs, ShellOptions } from '../../workspace/programs.ts'
 import type { Context, Session } from './shapes.ts'
 
-interface Policy { mode: string; workspaceRoot: string }
-interface Stream { text: string; truncated: boolean }
+interface Policy {
+  mode: string
+  workspaceRoot: string
+}
+interface Stream {
+  text: string
+  truncated: boolean
+}
 
 /** Also the live value of the host's shell tool. */
 export interface ShellResult {
@@ -24,12 +30,23 @@ interface Shell {
 }
 
 interface Subprocess {
-  spawn(spec: object): { stdout: Readable; collected: { stderr: { readFrom(byte: number): { text: string } } }; done: Promise<{ exitCode: number | null }> }
+  spawn(spec: object): {
+    stdout: Readable
+    collected: { stderr: { readFrom(byte: number): { text: string } } }
+    done: Promise<{ exitCode: number | null }>
+  }
 }
 
 const STDERR_BYTES = 64_000
 
-export function programResultOf({ exitCode, timedOut, aborted, stdout, stderr, sandbox }: ShellResult): ProgramResult<string> {
+export function programResultOf({
+  exitCode,
+  timedOut,
+  aborted,
+  stdout,
+  stderr,
+  sandbox,
+}: ShellResult): ProgramResult<string> {
   return {
     exitCode: sandbox?.runnerFailed ? null : exitCode,
     stdout: stdout.text,
@@ -58,16 +75,26 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
   function confined(argv: readonly string[]): readonly string[] {
     const current = policy()
     if (!current || current.mode === 'danger-full-access') return argv
-    return serviceOf<{ confine(argv: readonly string[], policy: Policy): { argv: string[] } }>(ctx, 'sandbox').confine(argv, current).argv
+    return serviceOf<{ confine(argv: readonly string[], policy: Policy): { argv: string[] } }>(ctx, 'sandbox').confine(
+      argv,
+      current,
+    ).argv
   }
 
-  async function exec(argv: readonly string[], { cwd, env, stdin, timeoutMs, maxOutputBytes, signal }: ExecOptions): Promise<ProgramResult<Buffer>> {
+  async function exec(
+    argv: readonly string[],
+    { cwd, env, stdin, timeoutMs, maxOutputBytes, signal }: ExecOptions,
+  ): Promise<ProgramResult<Buffer>> {
     const stop = new AbortController()
     const child = serviceOf<Subprocess>(ctx, 'subprocess').spawn({
       argv: confined(argv),
       cwd,
       env,
-      stdio: { stdin: stdin === undefined ? 'ignore' : { data: stdin }, stdout: 'pipe', stderr: { maxBytes: STDERR_BYTES } },
+      stdio: {
+        stdin: stdin === undefined ? 'ignore' : { data: stdin },
+        stdout: 'pipe',
+        stderr: { maxBytes: STDERR_BYTES },
+      },
       graceMs: WORKSPACE_LIMITS.programGraceMs,
       signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
     })
@@ -77,19 +104,42 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
     }, timeoutMs)
     const chunks: Buffer[] = []
     let size = 0
-    const drained = new Promise((resolve) => child.stdout.on('error', resolve).on('close', resolve).on('data', (chunk: Buffer) => {
-      if ((size += chunk.length) <= maxOutputBytes) chunks.push(chunk)
-    }))
+    const drained = new Promise((resolve) =>
+      child.stdout
+        .on('error', resolve)
+        .on('close', resolve)
+        .on('data', (chunk: Buffer) => {
+          if ((size += chunk.length) <= maxOutputBytes) chunks.push(chunk)
+        }),
+    )
     const [{ exitCode }] = await Promise.all([child.done, drained]).finally(() => clearTimeout(timer))
     const stderr = child.collected.stderr.readFrom(0).text
-    return { exitCode, stdout: Buffer.concat(chunks), stderr, timedOut: stop.signal.aborted, aborted: signal?.aborted ?? false, truncated: size > maxOutputBytes }
+    return {
+      exitCode,
+      stdout: Buffer.concat(chunks),
+      stderr,
+      timedOut: stop.signal.aborted,
+      aborted: signal?.aborted ?? false,
+      truncated: size > maxOutputBytes,
+    }
   }
 
-  async function shell(command: string, { cwd, timeoutMs, maxOutputBytes, signal }: ShellOptions): Promise<ProgramResult<string>> {
+  async function shell(
+    command: string,
+    { cwd, timeoutMs, maxOutputBytes, signal }: ShellOptions,
+  ): Promise<ProgramResult<string>> {
     const service = serviceOf<Shell>(ctx, 'shell')
-    const spec = service.resolve({ command, workdir: cwd, sandboxPolicy: policy(), timeoutMs, stdoutMaxBytes: maxOutputBytes, signal })
+    const spec = service.resolve({
+      command,
+      workdir: cwd,
+      sandboxPolicy: policy(),
+      timeoutMs,
+      stdoutMaxBytes: maxOutputBytes,
+      signal,
+    })
     const result = await (service.run ? service.run(spec) : (await service.execute?.(spec))?.result())
-    if (!result) throw new LedgerError('dsh-version-unsupported', 'this host\'s shell service can neither run nor execute')
+    if (!result)
+      throw new LedgerError('dsh-version-unsupported', "this host's shell service can neither run nor execute")
     return programResultOf(result)
   }
 

@@ -4,7 +4,8 @@ import type { RunOutput } from '../../checks/types.ts'
 const TAIL_CHARACTERS = 2_000
 const EXIT_MARKER = /(?:^|\n)\[(?:exit code:|shell exited: code) (\d+)\](?=\n|$)/g
 
-export const wasShellReset = (text: string): boolean => /\nThe persistent \w+ shell was reset;[^\n]*$/.test(text.slice(-TAIL_CHARACTERS))
+export const wasShellReset = (text: string): boolean =>
+  /\nThe persistent \w+ shell was reset;[^\n]*$/.test(text.slice(-TAIL_CHARACTERS))
 
 /** What a shell result says where there is only the text that the model saw. Undefined for the start of a job. */
 export function outputOfText(text: string): RunOutput | undefined {

@@ -1,6 +1,11 @@
 import { isAbsolute } from 'node:path'
 import * as z from 'zod'
-import { constraintSchema, privacyPolicySchema, verificationPolicySchema, type Contract } from '../../domain/contract.ts'
+import {
+  constraintSchema,
+  privacyPolicySchema,
+  verificationPolicySchema,
+  type Contract,
+} from '../../domain/contract.ts'
 import { buildCriterion, criterionInputSchema, textSchema, type StatedCriterion } from '../../domain/criterion-input.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
@@ -18,28 +23,46 @@ const LISTED = { byDefault: 100, atMost: 500 }
 
 /** A stored criterion may be handed back as it was read. */
 const statedSchema = z.preprocess(
-  (value) => (typeof value === 'object' && value !== null ? Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'id' && key !== 'addedBy')) : value),
+  (value) =>
+    typeof value === 'object' && value !== null
+      ? Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'id' && key !== 'addedBy'))
+      : value,
   criterionInputSchema,
 )
 const changesSchema = z.object({
-  criteria: z.array(statedSchema).max(INPUT_LIMITS.criteriaPerTask + 1).optional(),
+  criteria: z
+    .array(statedSchema)
+    .max(INPUT_LIMITS.criteriaPerTask + 1)
+    .optional(),
   constraints: z.array(constraintSchema).max(INPUT_LIMITS.criteriaPerTask).transform(redactSecretsIn).optional(),
 })
-const requestSchema = changesSchema.extend({
-  sessionId: z.string().min(1),
-  goalSeq: nat.optional(),
-  goalText: textSchema.optional(),
-  externalKey: textSchema.optional(),
-  workspaceRoot: z.string().refine((path) => path === '' || isAbsolute(path), 'expected an absolute path').optional(),
-  verificationPolicy: verificationPolicySchema.partial().optional(),
-  privacyPolicy: privacyPolicySchema.partial().optional(),
-  createdAt: epochMs.optional(),
-}).refine(({ goalSeq, goalText }) => goalSeq !== undefined || goalText !== undefined, 'give goalSeq or goalText')
+const requestSchema = changesSchema
+  .extend({
+    sessionId: z.string().min(1),
+    goalSeq: nat.optional(),
+    goalText: textSchema.optional(),
+    externalKey: textSchema.optional(),
+    workspaceRoot: z
+      .string()
+      .refine((path) => path === '' || isAbsolute(path), 'expected an absolute path')
+      .optional(),
+    verificationPolicy: verificationPolicySchema.partial().optional(),
+    privacyPolicy: privacyPolicySchema.partial().optional(),
+    createdAt: epochMs.optional(),
+  })
+  .refine(({ goalSeq, goalText }) => goalSeq !== undefined || goalText !== undefined, 'give goalSeq or goalText')
 
 const built = (stated: StatedCriterion): Criterion => buildCriterion(stated, 'person')
 
 async function create(runtime: Runtime, input: unknown, mayExist: boolean): Promise<Contract> {
-  const { goalSeq, goalText = '', workspaceRoot, criteria: stated, createdAt = Date.now(), ...request } = parseInput(requestSchema, input, 'the contract')
+  const {
+    goalSeq,
+    goalText = '',
+    workspaceRoot,
+    criteria: stated,
+    createdAt = Date.now(),
+    ...request
+  } = parseInput(requestSchema, input, 'the contract')
   const { ledger } = runtime
   const { sessionId, externalKey } = request
   await runtime.settleById(sessionId)
@@ -47,17 +70,21 @@ async function create(runtime: Runtime, input: unknown, mayExist: boolean): Prom
   const place = placeFor(runtime, sessionId, workspaceRoot ?? header?.cwd ?? '')
   const criteria = stated?.map(built)
   await revise.requireCheckable(criteria ?? [], place.cwd)
-  const goal: Contract['goal'] = goalSeq === undefined
-    ? { kind: 'explicit', text: redactSecrets(goalText) }
-    : { kind: 'reference', ref: { sessionId, seq: goalSeq, logVersion: header?.version } }
+  const goal: Contract['goal'] =
+    goalSeq === undefined
+      ? { kind: 'explicit', text: redactSecrets(goalText) }
+      : { kind: 'reference', ref: { sessionId, seq: goalSeq, logVersion: header?.version } }
   const seed = externalKey === undefined ? { goal: goalSeq ?? goalText } : { externalKey }
   const id = contractIdOf(sessionId, seed)
 
   const opening = await prepareTask(ledger, place, { ...request, seed, goal, criteria, createdAt })
   return ledger.store.write((transaction) => {
     // By the key too, since other writers derive their ids differently.
-    const existing = transaction.sidecar.contracts({ where: ['session_id', sessionId] }).find((each) => each.id === id || (externalKey && each.externalKey === externalKey))
-    if (existing && !mayExist) throw new LedgerError('contract-revision-conflict', `this contract exists already, as ${existing.id}`)
+    const existing = transaction.sidecar
+      .contracts({ where: ['session_id', sessionId] })
+      .find((each) => each.id === id || (externalKey && each.externalKey === externalKey))
+    if (existing && !mayExist)
+      throw new LedgerError('contract-revision-conflict', `this contract exists already, as ${existing.id}`)
     if (!existing) storeOpening(transaction, opening)
     return existing ?? opening.contract
   })
@@ -68,18 +95,37 @@ export const createOrGetContract: Method = (runtime, input) => create(runtime, i
 export const getContract: Method = async (runtime, id) => (await namedTask(runtime, id)).contract
 
 export const reviseContract: Method = async (runtime, reference, input) => {
-  const { contractId, expectedRevision } = parseInput(z.object({ contractId: z.string(), expectedRevision: positive }), reference, 'the contract')
+  const { contractId, expectedRevision } = parseInput(
+    z.object({ contractId: z.string(), expectedRevision: positive }),
+    reference,
+    'the contract',
+  )
   const { criteria, constraints } = parseInput(changesSchema, input, 'the changes')
-  return revise.replaceDemands(runtime.ledger, (await namedTask(runtime, contractId)).contract, { criteria: criteria?.map(built), constraints }, expectedRevision)
+  return revise.replaceDemands(
+    runtime.ledger,
+    (await namedTask(runtime, contractId)).contract,
+    { criteria: criteria?.map(built), constraints },
+    expectedRevision,
+  )
 }
 
 export const addCriterion: Method = async (runtime, id, input) =>
-  revise.addCriterion(runtime.ledger, (await namedTask(runtime, id)).contract, built(parseInput(statedSchema, input, 'the criterion')))
+  revise.addCriterion(
+    runtime.ledger,
+    (await namedTask(runtime, id)).contract,
+    built(parseInput(statedSchema, input, 'the criterion')),
+  )
 
 export const listContracts: Method = async ({ ledger, settleById }, input = {}) => {
-  const { sessionId, limit = LISTED.byDefault } = parseInput(z.object({ sessionId: z.string().optional(), limit: positive.optional() }), input, 'the query')
+  const { sessionId, limit = LISTED.byDefault } = parseInput(
+    z.object({ sessionId: z.string().optional(), limit: positive.optional() }),
+    input,
+    'the query',
+  )
   await settleById(sessionId)
   // Tasks are indexed by creation, so of a large ledger the newest are sorted by their last update.
-  const found = await ledger.store.read(({ sidecar }) => sidecar.contracts(sessionId === undefined ? { limit: LISTED.atMost * 4 } : { where: ['session_id', sessionId] }))
+  const found = await ledger.store.read(({ sidecar }) =>
+    sidecar.contracts(sessionId === undefined ? { limit: LISTED.atMost * 4 } : { where: ['session_id', sessionId] }),
+  )
   return found.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, Math.min(limit, LISTED.atMost))
 }

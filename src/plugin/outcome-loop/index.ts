@@ -33,26 +33,33 @@ const METHODS: Record<string, () => Promise<Method>> = {
 export function provideOutcomeLoop(runtime: Runtime): void {
   const { verifiers } = runtime.ledger
 
-  const offered = (load: () => Promise<Method>) => async (first?: unknown, second?: unknown): Promise<Result> => {
-    try {
-      // A copy, because the json route hands out the rows that it holds.
-      return { ok: true, value: structuredClone(await (await load())(runtime, first, second)) }
-    } catch (caught) {
-      const error = toLedgerError(caught)
-      if (isInfrastructureFault(error)) throw error
-      return { ok: false, error: { code: error.code, message: error.message } }
+  const offered =
+    (load: () => Promise<Method>) =>
+    async (first?: unknown, second?: unknown): Promise<Result> => {
+      try {
+        // A copy, because the json route hands out the rows that it holds.
+        return { ok: true, value: structuredClone(await (await load())(runtime, first, second)) }
+      } catch (caught) {
+        const error = toLedgerError(caught)
+        if (isInfrastructureFault(error)) throw error
+        return { ok: false, error: { code: error.code, message: error.message } }
+      }
     }
-  }
 
   function registerVerifier(verifier: Verifier): () => void {
     const id = verifier?.id
-    if (typeof id !== 'string' || typeof verifier.run !== 'function') throw new LedgerError('invalid-input', 'a verifier needs an id and a run function')
-    if (id === TEST_INTEGRITY || verifiers.has(id)) throw new LedgerError('invalid-input', `the verifier id "${id}" is taken`)
+    if (typeof id !== 'string' || typeof verifier.run !== 'function')
+      throw new LedgerError('invalid-input', 'a verifier needs an id and a run function')
+    if (id === TEST_INTEGRITY || verifiers.has(id))
+      throw new LedgerError('invalid-input', `the verifier id "${id}" is taken`)
     verifiers.set(id, verifier)
     return () => {
       if (verifiers.get(id) === verifier) verifiers.delete(id)
     }
   }
 
-  runtime.ctx.provide('outcomeLoop', { ...Object.fromEntries(Object.entries(METHODS).map(([name, load]) => [name, offered(load)])), registerVerifier })
+  runtime.ctx.provide('outcomeLoop', {
+    ...Object.fromEntries(Object.entries(METHODS).map(([name, load]) => [name, offered(load)])),
+    registerVerifier,
+  })
 }

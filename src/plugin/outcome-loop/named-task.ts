@@ -5,7 +5,8 @@ import type { Place } from '../../service/ledger.ts'
 import type { Session } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 
-export const liveSession = ({ ctx }: Runtime, id: string): Session | undefined => ctx.get<{ get(id: string): Session | undefined }>('sessions')?.get(id)
+export const liveSession = ({ ctx }: Runtime, id: string): Session | undefined =>
+  ctx.get<{ get(id: string): Session | undefined }>('sessions')?.get(id)
 
 /** In the session's own sandbox while it is live. */
 export function placeFor(runtime: Runtime, sessionId: string, root: string): Place {

@@ -30,30 +30,56 @@ export const getOutcome: Method = async (runtime, id) => {
 }
 
 export const recordEvidence: Method = async (runtime, input) => {
-  const { contractId, ...statement } = parseInput(aboutTask.extend({
-    criterionId: criterionIdSchema.optional(),
-    fact: factSchema,
-    source: evidenceSourceSchema,
-    strength: strengthSchema,
-    sensitivity: sensitivitySchema,
-    observedAt: epochMs.optional(),
-  }), input, 'the evidence')
+  const { contractId, ...statement } = parseInput(
+    aboutTask.extend({
+      criterionId: criterionIdSchema.optional(),
+      fact: factSchema,
+      source: evidenceSourceSchema,
+      strength: strengthSchema,
+      sensitivity: sensitivitySchema,
+      observedAt: epochMs.optional(),
+    }),
+    input,
+    'the evidence',
+  )
   const { contract, place } = await namedTask(runtime, contractId)
   const criterion = contract.criteria.find(({ id }) => id === statement.criterionId)
-  if (statement.criterionId && !criterion) throw new LedgerError('criterion-not-found', `task ${contract.id} has no criterion ${statement.criterionId}`)
-  if (criterion && isTestIntegrity(criterion)) throw new LedgerError('policy-denied', 'only the ledger judges test-integrity')
-  return recordStatement(runtime.ledger, contract, statement, criterion && await lookAtTask(runtime.ledger, contract, place.programs))
+  if (statement.criterionId && !criterion)
+    throw new LedgerError('criterion-not-found', `task ${contract.id} has no criterion ${statement.criterionId}`)
+  if (criterion && isTestIntegrity(criterion))
+    throw new LedgerError('policy-denied', 'only the ledger judges test-integrity')
+  return recordStatement(
+    runtime.ledger,
+    contract,
+    statement,
+    criterion && (await lookAtTask(runtime.ledger, contract, place.programs)),
+  )
 }
 
 export const verify: Method = async (runtime, input) => {
-  const { contractId, signal } = parseInput(aboutTask.extend({ signal: z.instanceof(AbortSignal).optional() }), input, 'the request')
+  const { contractId, signal } = parseInput(
+    aboutTask.extend({ signal: z.instanceof(AbortSignal).optional() }),
+    input,
+    'the request',
+  )
   const { contract, place } = await namedTask(runtime, contractId)
   return verifyTask(runtime.ledger, place, contract.id, { run: 'lacking', signal })
 }
 
 export const setDisposition: Method = async (runtime, input) => {
   const { contractId, status, expectedDispositionRevision, noteRef } = parseInput(
-    aboutTask.extend({ status: dispositionStatusSchema, expectedDispositionRevision: nat.optional(), noteRef: logRefSchema.optional() }), input, 'the disposition')
+    aboutTask.extend({
+      status: dispositionStatusSchema,
+      expectedDispositionRevision: nat.optional(),
+      noteRef: logRefSchema.optional(),
+    }),
+    input,
+    'the disposition',
+  )
   const { contract, place } = await namedTask(runtime, contractId)
-  return dispose.setDisposition(runtime.ledger, place, contract.id, { status, expectedRevision: expectedDispositionRevision, noteRef })
+  return dispose.setDisposition(runtime.ledger, place, contract.id, {
+    status,
+    expectedRevision: expectedDispositionRevision,
+    noteRef,
+  })
 }

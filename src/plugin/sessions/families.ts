@@ -48,7 +48,10 @@ export class Families {
 
   of(session: Session, firstLiveSeq = session.seq): Family {
     const rootId = this.rootIdOf(session)
-    const hooks = { flush: (each: Session) => this.#flush(each), onVerdict: (run: VerificationRun) => this.onVerdict(run) }
+    const hooks = {
+      flush: (each: Session) => this.#flush(each),
+      onVerdict: (run: VerificationRun) => this.onVerdict(run),
+    }
     const family = this.#byRoot.get(rootId) ?? new Family(this.#runtime, rootId, hooks, this.start())
     this.#byRoot.set(rootId, family)
     family.join(session, firstLiveSeq)
@@ -59,16 +62,22 @@ export class Families {
   start(): Promise<void> {
     const runtime = this.#runtime
     // A moment later, so that the session that occasions it has joined.
-    return (this.#started ??= Promise.resolve().then(() => runtime.guard(async () => {
-      for (const notice of await storageNotices(runtime.ledger)) tell(notice)
-      await recoverOrphans(runtime, (id) => this.#byRoot.has(id))
-    })))
+    return (this.#started ??= Promise.resolve().then(() =>
+      runtime.guard(async () => {
+        for (const notice of await storageNotices(runtime.ledger)) tell(notice)
+        await recoverOrphans(runtime, (id) => this.#byRoot.has(id))
+      }),
+    ))
   }
 
   /** One family's, or every family's. */
   async settle(rootId?: string): Promise<void> {
     await this.start()
-    await Promise.all([...this.#byRoot.values()].filter((family) => (rootId ?? family.rootId) === family.rootId).map((family) => family.settle()))
+    await Promise.all(
+      [...this.#byRoot.values()]
+        .filter((family) => (rootId ?? family.rootId) === family.rootId)
+        .map((family) => family.settle()),
+    )
   }
 
   /** At shutdown, when there may have been no session at all. */
@@ -79,7 +88,8 @@ export class Families {
   #note(session: Session, event: SessionEvent): void {
     const family = this.of(session, event.seq)
     const hasProof = family.note(session, event)
-    if (event.type === 'user/message' && isFromPerson(session.header, event.data as Message)) family.opened = family.settle()
+    if (event.type === 'user/message' && isFromPerson(session.header, event.data as Message))
+      family.opened = family.settle()
     else if (event.type === 'turn/end' && !isSubagent(session.header)) family.judged = family.settle()
     else if (hasProof || event.type === 'turn/end' || event.type === 'feedback/record') void family.settle()
   }

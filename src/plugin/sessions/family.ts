@@ -92,7 +92,7 @@ export class Family {
     const feed = this.join(session, event.seq)
     feed.hasNews = true
     this.#timer ??= setTimeout(() => void this.settle(), BATCH_MS).unref()
-    const callId = feed.unlogged.size > 0 ? finishedCallOf(event) ?? '' : ''
+    const callId = feed.unlogged.size > 0 ? (finishedCallOf(event) ?? '') : ''
     const draft = feed.unlogged.get(callId)
     if (draft) feed.drafts.set(event.seq, draft)
     return feed.unlogged.delete(callId)
@@ -104,7 +104,9 @@ export class Family {
     this.#timer = undefined
     return this.enqueue(async () => {
       // The root comes first, since it opens the task; its verdict comes last, since it counts the subagents' runs.
-      const feeds = [...this.#feeds].filter(([, { hasNews }]) => hasNews).sort(([a], [b]) => Number(b.header.id === this.rootId) - Number(a.header.id === this.rootId))
+      const feeds = [...this.#feeds]
+        .filter(([, { hasNews }]) => hasNews)
+        .sort(([a], [b]) => Number(b.header.id === this.rootId) - Number(a.header.id === this.rootId))
       const turnEnds = []
       try {
         for (const [session, feed] of feeds) turnEnds.push({ session, ended: await this.#drain(session, feed) })
@@ -114,7 +116,12 @@ export class Family {
       for (const { session, ended } of turnEnds) {
         if (!ended) continue
         const { verifyTask } = await import('../../service/verdict/verify.ts')
-        this.#hooks.onVerdict(await verifyTask(this.#runtime.ledger, this.#runtime.placeOf(session), ended.id, { run: 'none', turnEnd: ended.key }))
+        this.#hooks.onVerdict(
+          await verifyTask(this.#runtime.ledger, this.#runtime.placeOf(session), ended.id, {
+            run: 'none',
+            turnEnd: ended.key,
+          }),
+        )
       }
     })
   }
@@ -122,12 +129,26 @@ export class Family {
   async #drain(session: Session, feed: Feed): ReturnType<typeof takeIn> {
     const { ledger, placeOf } = this.#runtime
     const { header } = session
-    const cursor = feed.next === undefined ? await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', header.id)) : undefined
+    const cursor =
+      feed.next === undefined
+        ? await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', header.id))
+        : undefined
     const log = eventsOf(session)
-    if (log.length === 0 && session.seq !== 0) throw new LedgerError('dsh-version-unsupported', 'this host does not show a session\'s events')
+    if (log.length === 0 && session.seq !== 0)
+      throw new LedgerError('dsh-version-unsupported', "this host does not show a session's events")
     const { firstLiveSeq, drafts, next: from = nextSeq(cursor, header.version ?? 0, firstLiveSeq) } = feed
     const flush = (): Promise<void> => this.#hooks.flush(session)
-    const ended = await takeIn(ledger, placeOf(session), { header, rootId: this.rootId, log, from, firstLiveSeq, drafts, inTurn: isInTurn(log), epoch: this.epoch, flush })
+    const ended = await takeIn(ledger, placeOf(session), {
+      header,
+      rootId: this.rootId,
+      log,
+      from,
+      firstLiveSeq,
+      drafts,
+      inTurn: isInTurn(log),
+      epoch: this.epoch,
+      flush,
+    })
     feed.next = log.length
     feed.hasNews = session.seq > log.length
     for (const seq of drafts.keys()) if (seq < log.length) drafts.delete(seq)

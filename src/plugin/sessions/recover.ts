@@ -14,18 +14,37 @@ export function rootOf(header: SessionHeader, headerOf: (id: string) => SessionH
 }
 
 /** Counts what hosts that died in a turn had logged, their subagents' logs included. `isLive` sessions catch up by themselves. */
-export async function recoverOrphans({ ctx, ledger, placeAt }: Runtime, isLive: (id: string) => boolean): Promise<void> {
+export async function recoverOrphans(
+  { ctx, ledger, placeAt }: Runtime,
+  isLive: (id: string) => boolean,
+): Promise<void> {
   const orphans = new Set(await orphanedSessions(ledger))
   if (orphans.size === 0 || !ctx.get('sessionPersistence')) return
   const headers = new Map((await storedHeaders(ctx)).map((header) => [header.id, header]))
   for (const header of headers.values()) {
     const rootId = rootOf(header, (id) => headers.get(id))
     if (isLive(header.id) || !(orphans.has(header.id) || orphans.has(rootId))) continue
-    const log = await storedLog(ctx, header.id).catch((error: unknown) => tell(`session ${header.id} ended in a crash, and its log cannot be read: ${messageOf(error)}`))
+    const log = await storedLog(ctx, header.id).catch((error: unknown) =>
+      tell(`session ${header.id} ended in a crash, and its log cannot be read: ${messageOf(error)}`),
+    )
     if (!log) continue
-    const from = nextSeq(await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', header.id)), header.version ?? 0, log.length)
+    const from = nextSeq(
+      await ledger.store.read(({ sidecar }) => sidecar.tables.get('session_cursors', header.id)),
+      header.version ?? 0,
+      log.length,
+    )
     // A root stays an orphan until its subagents are counted too, in case this host dies as well.
-    const stretch = { header, rootId, log, from, firstLiveSeq: Infinity, drafts: new Map(), inTurn: orphans.has(header.id), epoch: 0, flush: async () => {} }
+    const stretch = {
+      header,
+      rootId,
+      log,
+      from,
+      firstLiveSeq: Infinity,
+      drafts: new Map(),
+      inTurn: orphans.has(header.id),
+      epoch: 0,
+      flush: async () => {},
+    }
     await takeIn(ledger, placeAt(header.cwd ?? ''), stretch)
   }
   for (const id of orphans) if (!isLive(id)) await releaseSession(ledger, id)

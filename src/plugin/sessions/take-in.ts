@@ -25,7 +25,11 @@ export interface Stretch {
 }
 
 /** Counts a stretch, and gives the open task whose turn ended in it. */
-export async function takeIn(ledger: Ledger, place: Place, stretch: Stretch): Promise<{ id: ContractId; key: string } | undefined> {
+export async function takeIn(
+  ledger: Ledger,
+  place: Place,
+  stretch: Stretch,
+): Promise<{ id: ContractId; key: string } | undefined> {
   const { header, rootId, log, from, firstLiveSeq, drafts, inTurn, epoch } = stretch
   const observations = observe(header, log, from)
   if (observations.length === 0 && firstLiveSeq !== Infinity) return undefined
@@ -36,11 +40,16 @@ export async function takeIn(ledger: Ledger, place: Place, stretch: Stretch): Pr
   const proofs: Proof[] = []
   const unseen = observations.filter(({ seq }) => seq < firstLiveSeq)
   if (unseen.some(({ kind }) => kind === 'shell-result')) {
-    proofs.push(...await (await import('../../service/proof/logged-runs.ts')).proveLoggedRuns(ledger, place, session, unseen, outputOfText))
+    proofs.push(
+      ...(await (
+        await import('../../service/proof/logged-runs.ts')
+      ).proveLoggedRuns(ledger, place, session, unseen, outputOfText)),
+    )
   }
   for (const { seq, key } of observations) {
     const draft = drafts.get(seq)
-    if (draft) proofs.push(draft({ sessionId: session.id, key }, { sessionId: session.id, seq, logVersion: session.logVersion }))
+    if (draft)
+      proofs.push(draft({ sessionId: session.id, key }, { sessionId: session.id, seq, logVersion: session.logVersion }))
   }
   return consume(ledger, { session, observations, proofs, lastSeq: Math.max(0, log.length - 1), inTurn, epoch })
 }

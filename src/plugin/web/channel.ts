@@ -29,11 +29,12 @@ export function openChannel(runtime: Runtime): Channel {
   const watches = new Watches(runtime)
 
   async function reply(endpoint: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
-    if (!isEndpoint(endpoint)) throw new LedgerError('invalid-input', `there is no endpoint "${oneLine(endpoint, 60)}". Reload the page.`)
+    if (!isEndpoint(endpoint))
+      throw new LedgerError('invalid-input', `there is no endpoint "${oneLine(endpoint, 60)}". Reload the page.`)
     const request = parseInput(REQUESTS[endpoint], payload, 'the request')
     const fault = runtime.fault()
     if (fault) throw fault
-    const call: PageCall = { ...await readerFor(request.sessionId), jobs, watches, signal }
+    const call: PageCall = { ...(await readerFor(request.sessionId)), jobs, watches, signal }
     const handle = HANDLERS[endpoint] as (request: unknown, call: PageCall) => Promise<unknown>
     if (endpoint in READS) return handle(request, call)
 
@@ -43,7 +44,11 @@ export function openChannel(runtime: Runtime): Channel {
   }
 
   return {
-    answer: (endpoint, payload, signal) => reply(endpoint, payload, signal).then((value) => ({ reply: value ?? null }), (error: unknown) => ({ failure: failureOf(error) })),
+    answer: (endpoint, payload, signal) =>
+      reply(endpoint, payload, signal).then(
+        (value) => ({ reply: value ?? null }),
+        (error: unknown) => ({ failure: failureOf(error) }),
+      ),
     close: () => jobs.stopAll(),
   }
 }

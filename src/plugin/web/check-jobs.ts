@@ -17,15 +17,25 @@ export class CheckJobs {
 
   /** Those that this session's pages show: started there, or for its task. */
   shownIn(sessionId: string | undefined, contractId: string | undefined): Checking | undefined {
-    return (this.#jobs.get(contractId ?? '') ?? this.#jobs.values().find((job) => job.sessionId === sessionId))?.checking
+    return (this.#jobs.get(contractId ?? '') ?? this.#jobs.values().find((job) => job.sessionId === sessionId))
+      ?.checking
   }
 
-  start(sessionId: string | undefined, contractId: string, run: (signal: AbortSignal, progress: (text: string) => void) => Promise<unknown>): void {
-    if (this.#jobs.get(contractId)?.checking.running) throw new LedgerError('contract-revision-conflict', 'the checks of this task are running already')
+  start(
+    sessionId: string | undefined,
+    contractId: string,
+    run: (signal: AbortSignal, progress: (text: string) => void) => Promise<unknown>,
+  ): void {
+    if (this.#jobs.get(contractId)?.checking.running)
+      throw new LedgerError('contract-revision-conflict', 'the checks of this task are running already')
     const job: Job = { sessionId, checking: { contractId, running: true }, stop: new AbortController() }
-    const forget = (): void => { if (this.#jobs.get(contractId) === job) this.#jobs.delete(contractId) }
+    const forget = (): void => {
+      if (this.#jobs.get(contractId) === job) this.#jobs.delete(contractId)
+    }
     this.#jobs.set(contractId, job)
-    void run(job.stop.signal, (progress) => { job.checking = { ...job.checking, progress } }).then(forget, (error: unknown) => {
+    void run(job.stop.signal, (progress) => {
+      job.checking = { ...job.checking, progress }
+    }).then(forget, (error: unknown) => {
       job.checking = { contractId, running: false, failure: failureOf(error) }
       if (job.stop.signal.aborted) forget()
       else setTimeout(forget, FAILURE_SHOWN_MS).unref()

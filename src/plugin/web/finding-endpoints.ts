@@ -1,12 +1,30 @@
 import { parsePlace } from '../../domain/findings/cited-lines.ts'
 import {
-  applyPromotion, approvePromotion, getFinding, listFindings, previewPromotion, proposePromotion, recordFinding, refuteFinding, rejectPromotion,
-  restoreFinding, revalidateFinding, searchFindings, supersedeFinding, withdrawFinding, type Caller, type PointerRequest,
+  applyPromotion,
+  approvePromotion,
+  getFinding,
+  listFindings,
+  previewPromotion,
+  proposePromotion,
+  recordFinding,
+  refuteFinding,
+  rejectPromotion,
+  restoreFinding,
+  revalidateFinding,
+  searchFindings,
+  supersedeFinding,
+  withdrawFinding,
+  type Caller,
+  type PointerRequest,
 } from '../../service/findings/index.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import type { Handlers, PageCall } from './page-call.ts'
 
-const callerOf = ({ ledger, place }: PageCall): Caller => ({ ledger, place, actor: { type: 'user', sessionId: place.sessionId } })
+const callerOf = ({ ledger, place }: PageCall): Caller => ({
+  ledger,
+  place,
+  actor: { type: 'user', sessionId: place.sessionId },
+})
 
 /** The lines that a form cites, if any. Like a slash command, a page stays inside the workspace. */
 async function evidenceOf(typed: string, { place }: PageCall): Promise<PointerRequest[]> {
@@ -17,19 +35,33 @@ async function evidenceOf(typed: string, { place }: PageCall): Promise<PointerRe
 }
 
 export const findingReads: Handlers<'findings' | 'finding' | 'promotion'> = {
-  findings: ({ query, filter }, call) => (query.trim() === '' ? listFindings(callerOf(call), filter) : searchFindings(callerOf(call), query, filter)),
+  findings: ({ query, filter }, call) =>
+    query.trim() === '' ? listFindings(callerOf(call), filter) : searchFindings(callerOf(call), query, filter),
   finding: ({ id }, call) => getFinding(callerOf(call), id),
   promotion: ({ id }, call) => previewPromotion(callerOf(call), id),
 }
 
 export const findingActions: Handlers<'addFinding' | 'supersedeFinding' | 'changeFinding' | 'promote'> = {
   addFinding: async ({ statement, claimKind, details, tags, match, file }, call) =>
-    recordFinding(callerOf(call), { statement, claimKind, details, tags, scope: { match }, evidence: await evidenceOf(file, call) }),
+    recordFinding(callerOf(call), {
+      statement,
+      claimKind,
+      details,
+      tags,
+      scope: { match },
+      evidence: await evidenceOf(file, call),
+    }),
 
-  supersedeFinding: async ({ id, statement, reason, file }, call) => supersedeFinding(callerOf(call), id, { statement, reason, evidence: await evidenceOf(file, call) }),
+  supersedeFinding: async ({ id, statement, reason, file }, call) =>
+    supersedeFinding(callerOf(call), id, { statement, reason, evidence: await evidenceOf(file, call) }),
 
   async changeFinding({ id, action, reason, file }, call) {
-    const change = { refute: refuteFinding, withdraw: withdrawFinding, revalidate: revalidateFinding, restore: restoreFinding }[action]
+    const change = {
+      refute: refuteFinding,
+      withdraw: withdrawFinding,
+      revalidate: revalidateFinding,
+      restore: restoreFinding,
+    }[action]
     return change(callerOf(call), id, { reason, evidence: await evidenceOf(file, call) })
   },
 

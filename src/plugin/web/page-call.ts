@@ -11,4 +11,6 @@ export interface PageCall extends SessionReader {
   readonly signal: AbortSignal
 }
 
-export type Handlers<Names extends Endpoint> = { [Name in Names]: (request: ParsedRequest<Name>, call: PageCall) => Promise<Replies[Name]> }
+export type Handlers<Names extends Endpoint> = {
+  [Name in Names]: (request: ParsedRequest<Name>, call: PageCall) => Promise<Replies[Name]>
+}

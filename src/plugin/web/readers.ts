@@ -23,7 +23,10 @@ export function readersOf(runtime: Runtime): (sessionId: string) => Promise<Sess
     if (!headers.has(sessionId)) headers = new Map((await storedHeaders(ctx)).map((header) => [header.id, header]))
     const header = headers.get(sessionId)
     if (!header) throw new LedgerError('invalid-input', 'the host has no such session.')
-    return runtime.placeAt(header.cwd ?? process.cwd(), rootOf(header, (id) => headers.get(id)))
+    return runtime.placeAt(
+      header.cwd ?? process.cwd(),
+      rootOf(header, (id) => headers.get(id)),
+    )
   }
 
   /** The ledger holds no message, and a stored log is too costly to read for a heading. */
@@ -37,6 +40,11 @@ export function readersOf(runtime: Runtime): (sessionId: string) => Promise<Sess
 
   return async (sessionId) => {
     const session = liveSession(runtime, sessionId)
-    return { ledger, messageOf, place: session ? runtime.placeOf(session) : await storedPlace(sessionId), inSandbox: session !== undefined }
+    return {
+      ledger,
+      messageOf,
+      place: session ? runtime.placeOf(session) : await storedPlace(sessionId),
+      inSandbox: session !== undefined,
+    }
   }
 }

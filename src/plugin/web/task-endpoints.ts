@@ -17,15 +17,23 @@ import { taskPage } from '../../service/web/task-page.ts'
 import type { Handlers, PageCall } from './page-call.ts'
 
 /** The task, unless another page or the binary has changed its criteria or its disposition since the person saw it. */
-const asSeen = ({ ledger }: PageCall, { contractId, revision, dispositionRevision }: ParsedRequest<'dispose'>['task']): Promise<Contract> =>
+const asSeen = (
+  { ledger }: PageCall,
+  { contractId, revision, dispositionRevision }: ParsedRequest<'dispose'>['task'],
+): Promise<Contract> =>
   ledger.store.read(({ sidecar }) => {
     const contract = sidecar.contract(contractId)
     requireRevision(`task ${contractId}`, contract.revision, revision)
-    requireRevision(`the disposition of ${contractId}`, sidecar.disposition(contractId)?.revision ?? 0, dispositionRevision)
+    requireRevision(
+      `the disposition of ${contractId}`,
+      sidecar.disposition(contractId)?.revision ?? 0,
+      dispositionRevision,
+    )
     return contract
   })
 
-const selectionOf = (contractId: string | undefined): TaskSelection => (contractId === undefined ? {} : { ids: [contractId] })
+const selectionOf = (contractId: string | undefined): TaskSelection =>
+  contractId === undefined ? {} : { ids: [contractId] }
 
 export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'previewExport' | 'stopChecks'> = {
   async poll({ tag: known }, call) {
@@ -38,12 +46,15 @@ export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'previewE
   task: ({ contractId }, call) => taskPage(call, contractId),
   tasks: (filter, call) => pageOfTasks(call, filter, call.signal),
   trend: (_, call) => verdictTrend(call, call.signal),
-  previewExport: ({ contractId }, { ledger, place, signal }) => previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),
+  previewExport: ({ contractId }, { ledger, place, signal }) =>
+    previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),
   // It records nothing, and a person's actions are refused for as long as a check runs.
   stopChecks: async ({ contractId }, { jobs }) => jobs.stop(contractId),
 }
 
-export const taskActions: Handlers<'dispose' | 'runChecks' | 'addCriterion' | 'removeCriterion' | 'waive' | 'approveExport'> = {
+export const taskActions: Handlers<
+  'dispose' | 'runChecks' | 'addCriterion' | 'removeCriterion' | 'waive' | 'approveExport'
+> = {
   async dispose({ task, status }, call) {
     const { id } = await asSeen(call, task)
     await setDisposition(call.ledger, call.place, id, { status, expectedRevision: task.dispositionRevision })
@@ -52,8 +63,14 @@ export const taskActions: Handlers<'dispose' | 'runChecks' | 'addCriterion' | 'r
   async runChecks({ task }, call) {
     const { ledger, place, jobs, watches } = call
     const { id, scope } = await asSeen(call, task)
-    if (!call.inSandbox || scope.workspaceRoot !== place.cwd) throw new LedgerError('policy-denied', 'checks run in the sandbox of a session in the task\'s own folder. Open one there.')
-    jobs.start(place.sessionId, id, (signal, progress) => verifyTask(ledger, place, id, { run: 'all', signal, progress }).finally(() => watches.expire()))
+    if (!call.inSandbox || scope.workspaceRoot !== place.cwd)
+      throw new LedgerError(
+        'policy-denied',
+        "checks run in the sandbox of a session in the task's own folder. Open one there.",
+      )
+    jobs.start(place.sessionId, id, (signal, progress) =>
+      verifyTask(ledger, place, id, { run: 'all', signal, progress }).finally(() => watches.expire()),
+    )
   },
 
   async addCriterion({ task, criterion: stated }, call) {
@@ -61,7 +78,9 @@ export const taskActions: Handlers<'dispose' | 'runChecks' | 'addCriterion' | 'r
     const criterion = buildCriterion(stated, 'person')
     // Before a task opens for it, so that a refused check stores nothing.
     if (!task) await requireCheckable([criterion], place.cwd)
-    const contract = await (task ? asSeen(call, task) : openOrNewTask(ledger, place, `Meet: ${oneLine(criterion.description, 200)}`))
+    const contract = await (task
+      ? asSeen(call, task)
+      : openOrNewTask(ledger, place, `Meet: ${oneLine(criterion.description, 200)}`))
     await addCriterion(ledger, contract, criterion, task?.revision)
   },
 
@@ -72,7 +91,8 @@ export const taskActions: Handlers<'dispose' | 'runChecks' | 'addCriterion' | 'r
   async waive({ task, criterionId, reason, fingerprint }, call) {
     const { id } = await asSeen(call, task)
     // A waiver covers what stands now, which must be what the person saw.
-    if ((await taskPage(call, id)).fingerprint !== fingerprint) throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')
+    if ((await taskPage(call, id)).fingerprint !== fingerprint)
+      throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')
     await waive(call.ledger, call.place, id, criterionId, reason, task.revision)
   },
 

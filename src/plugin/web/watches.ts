@@ -46,7 +46,10 @@ export class Watches {
 
   async read(reader: SessionReader): Promise<Watched> {
     const watch = this.#watchOf(reader)
-    if (await this.#isDue(watch, reader)) watch.work ??= this.#renew(watch, reader).finally(() => { watch.work = undefined })
+    if (await this.#isDue(watch, reader))
+      watch.work ??= this.#renew(watch, reader).finally(() => {
+        watch.work = undefined
+      })
     if (watch.work) await Promise.race([watch.work, sleep(LONGEST_WAIT_MS, undefined, { ref: false })])
     if (watch.result && 'error' in watch.result) throw watch.result.error
     return { ...watch.result, pending: watch.generation !== this.#generation }
@@ -55,8 +58,10 @@ export class Watches {
   #watchOf({ place: { sessionId = '' }, inSandbox }: SessionReader): Watch {
     const known = this.#watches.get(sessionId)
     // Once the host has the session live, its messages can be read.
-    if (known && (known.inSandbox || !inSandbox) && (known.work || performance.now() - known.endedAt < FORGET_AFTER_MS)) return known
-    for (const [id, { work, endedAt }] of this.#watches) if (!work && performance.now() - endedAt >= FORGET_AFTER_MS) this.#watches.delete(id)
+    if (known && (known.inSandbox || !inSandbox) && (known.work || performance.now() - known.endedAt < FORGET_AFTER_MS))
+      return known
+    for (const [id, { work, endedAt }] of this.#watches)
+      if (!work && performance.now() - endedAt >= FORGET_AFTER_MS) this.#watches.delete(id)
     const watch = { endedAt: performance.now(), tookMs: 0, inSandbox }
     this.#watches.set(sessionId, watch)
     return watch
@@ -67,7 +72,11 @@ export class Watches {
     if (!result || generation !== this.#generation) return true
     const rested = performance.now() - endedAt
     if (rested >= Math.min(Math.max(LOOK_EVERY_MS, tookMs * REST_PER_WORK.unwritten), LONGEST_REST_MS)) return true
-    return 'state' in result && rested >= tookMs * REST_PER_WORK.written && result.state.ledgerVersion !== await ledgerVersion(ledger)
+    return (
+      'state' in result &&
+      rested >= tookMs * REST_PER_WORK.written &&
+      result.state.ledgerVersion !== (await ledgerVersion(ledger))
+    )
   }
 
   async #renew(watch: Watch, reader: SessionReader): Promise<void> {

@@ -11,12 +11,16 @@ import type { Ledger } from '../ledger.ts'
 
 const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
-const holdsLedger = (folder: string): boolean => existsSync(filesOf(folder).database) || existsSync(filesOf(folder).json)
+const holdsLedger = (folder: string): boolean =>
+  existsSync(filesOf(folder).database) || existsSync(filesOf(folder).json)
 
 /** Of those in the default place. What a restore replaced may be damaged, and does not count. */
 export function newestBackup({ store: { files } }: Ledger): string | undefined {
   try {
-    const name = readdirSync(files.backups).filter((each) => /^\d/.test(each)).sort().at(-1)
+    const name = readdirSync(files.backups)
+      .filter((each) => /^\d/.test(each))
+      .sort()
+      .at(-1)
     return name && join(files.backups, name)
   } catch {
     return undefined
@@ -31,7 +35,8 @@ export async function backUp(ledger: Ledger, typed?: UserPath): Promise<Contents
   const target = typed ? await outputPath(ledger, typed.path, typed.label) : { path: named, label: named }
   await atPath(target, () => {
     const stats = statSync(target.path, { throwIfNoEntry: false })
-    if (stats && !(stats.isDirectory() && readdirSync(target.path).length === 0)) throw invalid(`${target.label} exists. Name a new or an empty folder.`)
+    if (stats && !(stats.isDirectory() && readdirSync(target.path).length === 0))
+      throw invalid(`${target.label} exists. Name a new or an empty folder.`)
     if (!typed) mkdirSync(backups, { recursive: true, mode: 0o700 })
   })
   return withDraft(target, async (draft) => {
@@ -43,8 +48,12 @@ export async function backUp(ledger: Ledger, typed?: UserPath): Promise<Contents
 }
 
 export async function requireBackup({ home }: Ledger, { path, label }: UserPath): Promise<void> {
-  if (!holdsLedger(path)) throw invalid(`${label} is no backup: it has no outcome-ledger/ledger.sqlite. Name a folder that \`outcome backup\` wrote.`)
-  if (await realPathOf(path) === await realPathOf(home)) throw invalid(`${label} is the home itself. Name a folder that \`outcome backup\` wrote.`)
+  if (!holdsLedger(path))
+    throw invalid(
+      `${label} is no backup: it has no outcome-ledger/ledger.sqlite. Name a folder that \`outcome backup\` wrote.`,
+    )
+  if ((await realPathOf(path)) === (await realPathOf(home)))
+    throw invalid(`${label} is the home itself. Name a folder that \`outcome backup\` wrote.`)
 }
 
 export async function restore(ledger: Ledger, backup: UserPath): ReturnType<typeof restoreLedger> {

@@ -40,21 +40,36 @@ export interface Diagnosis {
 }
 
 async function requireRoom({ home }: Ledger): Promise<void> {
-  const free = await statfs(home).then(({ bavail, bsize, blocks }) => (blocks > 0 ? bavail * bsize : Infinity), () => Infinity)
-  if (free < STORAGE_LIMITS.lowDiskBytes) throw new LedgerError('storage-error', `${home}: its disk has ${Math.floor(free / 1024)} KiB left`, { cause: { code: 'ENOSPC' } })
+  const free = await statfs(home).then(
+    ({ bavail, bsize, blocks }) => (blocks > 0 ? bavail * bsize : Infinity),
+    () => Infinity,
+  )
+  if (free < STORAGE_LIMITS.lowDiskBytes)
+    throw new LedgerError('storage-error', `${home}: its disk has ${Math.floor(free / 1024)} KiB left`, {
+      cause: { code: 'ENOSPC' },
+    })
 }
 
 function profileProblems(profiles: readonly Profile[]): Problem[] {
-  return profiles.filter(({ hasOutcomeLoop }) => hasOutcomeLoop).map(({ name, version }) => ({
-    code: 'policy-denied',
-    message: `the ${name} profile has dsh-outcome-loop. While that is enabled, ${version ? 'the ledger is off there, and ' : ''}it overwrites what others write to outcome_loop.json`,
-    remedy: `Run \`dsh plugin --profile ${name} remove dsh-outcome-loop\`. Its data is kept.`,
-  }))
+  return profiles
+    .filter(({ hasOutcomeLoop }) => hasOutcomeLoop)
+    .map(({ name, version }) => ({
+      code: 'policy-denied',
+      message: `the ${name} profile has dsh-outcome-loop. While that is enabled, ${version ? 'the ledger is off there, and ' : ''}it overwrites what others write to outcome_loop.json`,
+      remedy: `Run \`dsh plugin --profile ${name} remove dsh-outcome-loop\`. Its data is kept.`,
+    }))
 }
 
 function profileNotes(profiles: readonly Profile[]): string[] {
-  if (!profiles.some(({ version }) => version)) return ['No profile of this home has the plugin, so no session is recorded. `dsh plugin --profile NAME add` installs it.']
-  return profiles.filter(({ version }) => version && version !== VERSION).map(({ name, version }) => `The ${name} profile has release ${version}, and this is ${VERSION}. Keep them in step.`)
+  if (!profiles.some(({ version }) => version))
+    return [
+      'No profile of this home has the plugin, so no session is recorded. `dsh plugin --profile NAME add` installs it.',
+    ]
+  return profiles
+    .filter(({ version }) => version && version !== VERSION)
+    .map(
+      ({ name, version }) => `The ${name} profile has release ${version}, and this is ${VERSION}. Keep them in step.`,
+    )
 }
 
 /** Works whatever state the ledger is in, and changes no record. `off` is the fault at which this host turned the ledger off. */
@@ -63,7 +78,8 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
   const problems: Problem[] = []
   function note(caught: unknown): undefined {
     const fault = toLedgerError(caught)
-    if (!problems.some(({ message }) => message === fault.message)) problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
+    if (!problems.some(({ message }) => message === fault.message))
+      problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
   }
 
   let integrity: Diagnosis['integrity'] = 'ok'
@@ -74,32 +90,55 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
   if (contents) await probeWriting(store).catch(note)
   await requireRoom(ledger).catch(note)
   if (off) {
-    const remedy = off.code === 'dsh-version-unsupported' ? 'Upgrade dsh-outcome-ledger.' : `Restart this host${problems.length > 0 ? ' once that is mended' : ''}.`
+    const remedy =
+      off.code === 'dsh-version-unsupported'
+        ? 'Upgrade dsh-outcome-ledger.'
+        : `Restart this host${problems.length > 0 ? ' once that is mended' : ''}.`
     problems.push({ code: off.code, message: `this host turned the ledger off at: ${off.message}`, remedy })
   }
   const profiles = profilesOf(home)
   problems.push(...profileProblems(profiles))
-  for (const message of ledger.configProblems) problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
+  for (const message of ledger.configProblems)
+    problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
 
   const look = await lookAt(ledger, cwd, programs)
   const { criteria, problem } = await projectCriteria(cwd, look)
-  if (problem) problems.push({ code: 'invalid-input', message: problem, remedy: 'Correct the project file. Until then, new tasks here have no checks.' })
-  if (!isSnapshot(look)) problems.push({ code: 'tool-error', message: `this folder cannot be fingerprinted: ${look.problem}`, remedy: 'Mend that, or work in a project\'s own folder. Until then, no task here can pass.' })
+  if (problem)
+    problems.push({
+      code: 'invalid-input',
+      message: problem,
+      remedy: 'Correct the project file. Until then, new tasks here have no checks.',
+    })
+  if (!isSnapshot(look))
+    problems.push({
+      code: 'tool-error',
+      message: `this folder cannot be fingerprinted: ${look.problem}`,
+      remedy: "Mend that, or work in a project's own folder. Until then, no task here can pass.",
+    })
 
-  const unchecked = criteria.length === 0 && !problem ? ['No check was found in this folder. Name one in .dsh/outcome.yml, or with `check COMMAND`.'] : []
+  const unchecked =
+    criteria.length === 0 && !problem
+      ? ['No check was found in this folder. Name one in .dsh/outcome.yml, or with `check COMMAND`.']
+      : []
   return {
     healthy: problems.length === 0,
-    versions: { outcomeLedger: VERSION, node: process.versions.node, dsh: ledger.hostVersion ?? hostVersionIn(home) ?? null },
+    versions: {
+      outcomeLedger: VERSION,
+      node: process.versions.node,
+      dsh: ledger.hostVersion ?? hostVersionIn(home) ?? null,
+    },
     home,
-    route: contents?.route ?? await store.read(({ route }) => route).catch(() => null),
+    route: contents?.route ?? (await store.read(({ route }) => route).catch(() => null)),
     tasks: contents?.tasks ?? null,
     findings: contents?.findings ?? null,
     integrity,
     newestBackup: newestBackup(ledger) ?? null,
     gate: config.gate,
-    checks: criteria.filter((criterion) => !isTestIntegrity(criterion)).map(({ description, addedBy }) => ({ description, source: addedBy })),
+    checks: criteria
+      .filter((criterion) => !isTestIntegrity(criterion))
+      .map(({ description, addedBy }) => ({ description, source: addedBy })),
     profiles: profiles.map(({ name, version }) => ({ name, version })),
     problems,
-    notes: [...contents ? await storageNotices(ledger).catch(() => []) : [], ...profileNotes(profiles), ...unchecked],
+    notes: [...(contents ? await storageNotices(ledger).catch(() => []) : []), ...profileNotes(profiles), ...unchecked],
   }
 }

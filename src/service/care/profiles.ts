@@ -17,7 +17,8 @@ function manifestOf(...folder: string[]): { version?: string; dependencies?: Rec
 }
 
 /** The host links its own packages into the home when it starts. */
-export const hostVersionIn = (home: string): string | undefined => manifestOf(home, 'profiles', 'node_modules', '@deepseek-ai', 'dsh')?.version
+export const hostVersionIn = (home: string): string | undefined =>
+  manifestOf(home, 'profiles', 'node_modules', '@deepseek-ai', 'dsh')?.version
 
 export function profilesOf(home: string): Profile[] {
   const folder = join(home, 'profiles')
@@ -31,7 +32,9 @@ export function profilesOf(home: string): Profile[] {
     const manifest = manifestOf(folder, name)
     if (!manifest) return []
     const has = (dependency: string): boolean => manifest.dependencies?.[dependency] !== undefined
-    const version = has('dsh-outcome-ledger') ? manifestOf(folder, name, 'node_modules', 'dsh-outcome-ledger')?.version : undefined
+    const version = has('dsh-outcome-ledger')
+      ? manifestOf(folder, name, 'node_modules', 'dsh-outcome-ledger')?.version
+      : undefined
     return { name, version: version ?? null, hasOutcomeLoop: has('dsh-outcome-loop') }
   })
 }

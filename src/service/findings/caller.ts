@@ -47,7 +47,8 @@ export async function projectAt({ cwd, programs }: Place): Promise<ProjectIdenti
   const config = repository ? `${repository.top}\n${repository.commonDir}\n${configText(repository)}` : ''
   const remembered = known.get(cwd)
   if (remembered?.config === config) return remembered.project
-  const home = repository && (basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : repository.commonDir)
+  const home =
+    repository && (basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : repository.commonDir)
   const identity = await identifyProject(cwd, programs)
   const project = { ...identity, formerKey: identity.remote && home }
   if (known.size >= REMEMBERED_FOLDERS) known.clear()
@@ -56,18 +57,37 @@ export async function projectAt({ cwd, programs }: Place): Promise<ProjectIdenti
 }
 
 export async function enter(caller: Caller): Promise<Visit> {
-  const { ledger: { store }, place, actor } = caller
-  if (!place.cwd) throw new LedgerError('invalid-input', 'findings belong to a project, and this session has no folder.')
+  const {
+    ledger: { store },
+    place,
+    actor,
+  } = caller
+  if (!place.cwd)
+    throw new LedgerError('invalid-input', 'findings belong to a project, and this session has no folder.')
   const project = await projectAt(place)
   return {
     ...caller,
     project,
-    read: (work) => store.read((transaction) =>
-      work({ sql: transaction.sql, projectId: projectIdOf(transaction.sql, project), actor, now: new Date().toISOString() }, transaction)),
-    write: (work) => store.write((transaction) => {
-      const now = new Date().toISOString()
-      return work({ sql: transaction.sql, projectId: registerProject(transaction.sql, project, now), actor, now }, transaction)
-    }),
+    read: (work) =>
+      store.read((transaction) =>
+        work(
+          {
+            sql: transaction.sql,
+            projectId: projectIdOf(transaction.sql, project),
+            actor,
+            now: new Date().toISOString(),
+          },
+          transaction,
+        ),
+      ),
+    write: (work) =>
+      store.write((transaction) => {
+        const now = new Date().toISOString()
+        return work(
+          { sql: transaction.sql, projectId: registerProject(transaction.sql, project, now), actor, now },
+          transaction,
+        )
+      }),
   }
 }
 

@@ -16,19 +16,38 @@ function holdAgainst(book: Book, finding: Finding, contract: Contract, later: Ch
   const evidence = evidenceOf(book.sql, finding.id)
   let current = finding
   for (const ground of groundsOf(finding, evidence)) {
-    const { id, capturedAt, metadata: { run: cited, projectId, repeats } } = ground.source
+    const {
+      id,
+      capturedAt,
+      metadata: { run: cited, projectId, repeats },
+    } = ground.source
     const source = sourceOfRun(contract, later, book.now, id)
     const { run } = source.metadata
-    if (cited?.check !== run.check || repeats || (finding.projectId ?? projectId) !== book.projectId || later.observedAt < Date.parse(capturedAt ?? '')) continue
+    if (
+      cited?.check !== run.check ||
+      repeats ||
+      (finding.projectId ?? projectId) !== book.projectId ||
+      later.observedAt < Date.parse(capturedAt ?? '')
+    )
+      continue
 
     const verdict = compareRuns(cited, run)
     const add = (relation: Cited['relation'], rationale: string): void => {
-      current = cite(book, current, [{ source, relation, method: 'experiment', rationale, createdAt: book.now }], rationale)
+      current = cite(
+        book,
+        current,
+        [{ source, relation, method: 'experiment', rationale, createdAt: book.now }],
+        rationale,
+      )
     }
     const diverged = divergingRun(ground, evidence) !== undefined
     const sameCode = cited.fingerprint !== undefined && cited.fingerprint === run.fingerprint
     if (verdict === 'opposes' && sameCode) {
-      if (current.epistemicState !== 'contested') add(ground.relation === 'supports' ? 'contradicts' : 'supports', `the cited check ${run.outcome}ed on the same code`)
+      if (current.epistemicState !== 'contested')
+        add(
+          ground.relation === 'supports' ? 'contradicts' : 'supports',
+          `the cited check ${run.outcome}ed on the same code`,
+        )
     } else if (verdict === 'opposes' && !diverged) add('context', `the cited check ${run.outcome}ed on other code`)
     else if (verdict === 'agrees' && diverged) add('context', `the cited check ${run.outcome}ed again`)
   }
@@ -37,10 +56,16 @@ function holdAgainst(book: Book, finding: Finding, contract: Contract, later: Ch
 /** The opposite of a cited result contests a finding if the code is the same. On other code it asks for revalidation. */
 export function reactToCheckRun({ sql }: Transaction, contract: Contract, evidence: Evidence): void {
   const { project: key, workspaceRoot } = contract.scope
-  if (!evidence.checkRun || key === undefined || !sql.get("SELECT 1 FROM evidence WHERE source_kind = 'test_result'")) return
+  if (!evidence.checkRun || key === undefined || !sql.get("SELECT 1 FROM evidence WHERE source_kind = 'test_result'"))
+    return
   const later = { ...evidence, checkRun: evidence.checkRun }
   const actor = { type: 'system', sessionId: evidence.sourceRef?.sessionId, seq: evidence.sourceRef?.seq } as const
-  const book = { sql, projectId: projectIdOf(sql, { key, formerKey: workspaceRoot }), actor, now: new Date().toISOString() }
+  const book = {
+    sql,
+    projectId: projectIdOf(sql, { key, formerKey: workspaceRoot }),
+    actor,
+    now: new Date().toISOString(),
+  }
   const { check } = sourceOfRun(contract, later, book.now).metadata.run
   for (const finding of findings.select(sql, CITING_THE_CHECK, check)) holdAgainst(book, finding, contract, later)
 }

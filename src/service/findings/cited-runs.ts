@@ -10,7 +10,9 @@ export type CheckEvidence = Evidence & { checkRun: CheckRun }
 
 export function commandOf({ criteria }: Contract, { criterionId }: Evidence): string | undefined {
   const specification = criteria.find(({ id }) => id === criterionId)?.specification
-  return specification && 'command' in specification && typeof specification.command === 'string' ? specification.command : undefined
+  return specification && 'command' in specification && typeof specification.command === 'string'
+    ? specification.command
+    : undefined
 }
 
 /** One command in one folder of a project is one check, in whichever task or worktree it runs. */
@@ -19,11 +21,22 @@ function runOf(contract: Contract, evidence: CheckEvidence): CitedRun {
   const folder = relative(findRepository(workspaceRoot)?.top ?? workspaceRoot, workspaceRoot)
   const { outcome, narrowed = false, commandDigest } = evidence.checkRun
   const check = digestOf([folder, commandOf(contract, evidence) ?? evidence.criterionId]).slice(0, 16)
-  return { check, line: commandDigest.slice(0, 16), outcome, narrowed, fingerprint: evidence.workspaceState.fingerprint }
+  return {
+    check,
+    line: commandDigest.slice(0, 16),
+    outcome,
+    narrowed,
+    fingerprint: evidence.workspaceState.fingerprint,
+  }
 }
 
 /** `repeats` is the cited run that this one is held against. */
-export function sourceOfRun(contract: Contract, evidence: CheckEvidence, now: string, repeats?: string): Source & { metadata: { run: CitedRun } } {
+export function sourceOfRun(
+  contract: Contract,
+  evidence: CheckEvidence,
+  now: string,
+  repeats?: string,
+): Source & { metadata: { run: CitedRun } } {
   const run = runOf(contract, evidence)
   return {
     id: derivedId('source', evidence.id, repeats ?? ''),

@@ -12,7 +12,11 @@ function sitePackages(folder: string): string {
       return []
     }
   }
-  return ['.venv', 'venv'].flatMap((venv) => list(join(folder, venv, 'lib')).flatMap((python) => list(join(folder, venv, 'lib', python, 'site-packages')))).join('\n')
+  return ['.venv', 'venv']
+    .flatMap((venv) =>
+      list(join(folder, venv, 'lib')).flatMap((python) => list(join(folder, venv, 'lib', python, 'site-packages'))),
+    )
+    .join('\n')
 }
 
 function versionIn(folder: string, name: string): string | undefined {
@@ -32,7 +36,10 @@ function versionIn(folder: string, name: string): string | undefined {
     [file('composer.lock'), `"name":\\s*"${exact}",\\s*"version":\\s*"v?([^"]+)"`],
     [file('requirements.txt'), `^${loose}(?:\\[[^\\]]*\\])? *== *([\\d.]*\\d)`],
     // Of a declared range, only the part that it fixes.
-    [file('package.json'), `"${exact}":\\s*"(?:(\\d+\\.\\d+\\.\\d+)|~(\\d+\\.\\d+)[.\\d]*|\\^(0\\.\\d+|[1-9]\\d*)[.\\d]*)"`],
+    [
+      file('package.json'),
+      `"${exact}":\\s*"(?:(\\d+\\.\\d+\\.\\d+)|~(\\d+\\.\\d+)[.\\d]*|\\^(0\\.\\d+|[1-9]\\d*)[.\\d]*)"`,
+    ],
   ]
   for (const [read, pattern] of places) {
     const version = new RegExp(pattern, 'im').exec(read())?.slice(1).find(Boolean)
@@ -44,5 +51,8 @@ function versionIn(folder: string, name: string): string | undefined {
 /** Looks in `folder` and then upwards, as far as the project's root. */
 export function dependencyVersion(root: string, folder: string, name: string): string | undefined {
   if (!/^[\w@][\w@./-]*$/.test(name) || name.includes('..')) return undefined
-  return versionIn(folder, name) ?? (folder === root || folder === dirname(folder) ? undefined : dependencyVersion(root, dirname(folder), name))
+  return (
+    versionIn(folder, name) ??
+    (folder === root || folder === dirname(folder) ? undefined : dependencyVersion(root, dirname(folder), name))
+  )
 }

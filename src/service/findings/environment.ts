@@ -14,7 +14,10 @@ import { dependencyVersion } from './dependencies.ts'
 
 const PROGRAMS: Record<Runtime, { argv: string[]; marks: string[] }> = {
   node: { argv: ['node', '--version'], marks: ['package.json'] },
-  python: { argv: [process.platform === 'win32' ? 'python' : 'python3', '--version'], marks: ['pyproject.toml', 'requirements.txt', 'setup.py'] },
+  python: {
+    argv: [process.platform === 'win32' ? 'python' : 'python3', '--version'],
+    marks: ['pyproject.toml', 'requirements.txt', 'setup.py'],
+  },
   go: { argv: ['go', 'version'], marks: ['go.mod'] },
   rust: { argv: ['rustc', '--version'], marks: ['Cargo.toml'] },
   java: { argv: ['java', '-version'], marks: ['pom.xml', 'build.gradle', 'build.gradle.kts'] },
@@ -22,12 +25,17 @@ const PROGRAMS: Record<Runtime, { argv: string[]; marks: string[] }> = {
   php: { argv: ['php', '--version'], marks: ['composer.json'] },
 }
 /** Where a project pins its runtime, the file is read: a toolchain file may name a program to run. */
-const PINS: Partial<Record<Runtime, string[]>> = { python: ['.venv/pyvenv.cfg', 'venv/pyvenv.cfg'], rust: ['rust-toolchain.toml', 'rust-toolchain'] }
+const PINS: Partial<Record<Runtime, string[]>> = {
+  python: ['.venv/pyvenv.cfg', 'venv/pyvenv.cfg'],
+  rust: ['rust-toolchain.toml', 'rust-toolchain'],
+}
 const NO_DOWNLOADS = { GOTOOLCHAIN: 'local', RUSTUP_AUTO_INSTALL: '0' }
 const VERSION_LIFETIME_MS = 60_000
 
-const DEPENDENCY_FILE = /(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|[^/]+\.(?:lock|csproj)|requirements[^/]*\.txt|pyproject\.toml|Cargo\.toml|go\.(?:mod|sum)|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|composer\.json)$/
-const CONFIG_FILE = /\.(?:ya?ml|toml|ini|cfg|conf|properties|json[c5]?)$|(?:^|\/)(?:\.env[^/]*|\.[\w-]+rc(?:\.\w+)?|Dockerfile|Makefile)$|(?:^|[/.])(?:config|settings)[/.]/i
+const DEPENDENCY_FILE =
+  /(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|[^/]+\.(?:lock|csproj)|requirements[^/]*\.txt|pyproject\.toml|Cargo\.toml|go\.(?:mod|sum)|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|composer\.json)$/
+const CONFIG_FILE =
+  /\.(?:ya?ml|toml|ini|cfg|conf|properties|json[c5]?)$|(?:^|\/)(?:\.env[^/]*|\.[\w-]+rc(?:\.\w+)?|Dockerfile|Makefile)$|(?:^|[/.])(?:config|settings)[/.]/i
 
 const runtimeVersions = new Map<string, { at: number; version: Promise<string | undefined> }>()
 
@@ -41,7 +49,10 @@ export class Environment {
 
   value(subject: Exclude<Subject, { kind: 'file' }>): Promise<string | undefined> {
     return this.#once(JSON.stringify(subject), async () => {
-      const { project: { root }, place: { cwd, programs } } = this.#visit
+      const {
+        project: { root },
+        place: { cwd, programs },
+      } = this.#visit
       if (subject.kind === 'os') return process.platform
       if (subject.kind === 'arch') return process.arch
       if (subject.kind === 'runtime') return this.#runtime(subject.name)
@@ -51,7 +62,9 @@ export class Environment {
       if (subject.kind === 'commit') return readHead(repository, programs)
       const branch = /^ref: refs\/heads\/(.+)/.exec(readSmallText(join(repository.gitDir, 'HEAD')) ?? '')?.[1]
       // A repository in the reftable format keeps this name in the file.
-      return branch === '.invalid' ? (await git(programs, ['symbolic-ref', '--short', 'HEAD'], { cwd: root })).toString().trim() : branch
+      return branch === '.invalid'
+        ? (await git(programs, ['symbolic-ref', '--short', 'HEAD'], { cwd: root })).toString().trim()
+        : branch
     })
   }
 
@@ -80,11 +93,19 @@ export class Environment {
   }
 
   async #watchedBy(trigger: string): Promise<unknown> {
-    const { ledger, project: { root }, place: { programs } } = this.#visit
+    const {
+      ledger,
+      project: { root },
+      place: { programs },
+    } = this.#visit
     if (trigger === 'branch_change') return this.value({ kind: 'branch' })
     if (trigger === 'runtime_change') {
       const used = RUNTIMES.filter((name) => PROGRAMS[name].marks.some((mark) => existsSync(join(root, mark))))
-      return [process.platform, process.arch, ...await Promise.all(used.map((name) => this.value({ kind: 'runtime', name })))]
+      return [
+        process.platform,
+        process.arch,
+        ...(await Promise.all(used.map((name) => this.value({ kind: 'runtime', name })))),
+      ]
     }
     if (!['code_change', 'config_change', 'dependency_change'].includes(trigger)) return undefined
     const { listFiles, takeSnapshot } = await import('../../workspace/snapshot.ts')
@@ -92,24 +113,39 @@ export class Environment {
     if (!snapshot || 'problem' in snapshot) return undefined
     if (trigger === 'code_change') return snapshot.fingerprint
     const pattern = trigger === 'config_change' ? CONFIG_FILE : DEPENDENCY_FILE
-    return [...listFiles(snapshot)].filter(({ path }) => pattern.test(path)).map(({ path, hash }) => `${path} ${hash}`).sort()
+    return [...listFiles(snapshot)]
+      .filter(({ path }) => pattern.test(path))
+      .map(({ path, hash }) => `${path} ${hash}`)
+      .sort()
   }
 
   async #runtime(name: Runtime): Promise<string | undefined> {
-    const { project: { root }, place: { cwd, programs } } = this.#visit
-    const pin = PINS[name]?.flatMap((path) => [cwd, root].map((folder) => readSmallText(join(folder, path)))).find((text) => text !== undefined)
+    const {
+      project: { root },
+      place: { cwd, programs },
+    } = this.#visit
+    const pin = PINS[name]
+      ?.flatMap((path) => [cwd, root].map((folder) => readSmallText(join(folder, path))))
+      .find((text) => text !== undefined)
     if (pin !== undefined) return /^(?:(?:version|version_info|channel) *= *"?)?(\d+(?:\.\d+)+)/m.exec(pin)?.[1]
     const key = `${name} ${root}`
     if (Date.now() - (runtimeVersions.get(key)?.at ?? 0) > VERSION_LIFETIME_MS) {
-      const version = programs.exec(PROGRAMS[name].argv, { cwd: root, env: NO_DOWNLOADS, timeoutMs: 3_000, maxOutputBytes: 4_096 })
-        .then(({ exitCode, stdout, stderr }) => (exitCode === 0 ? /\d+(?:\.\d+)+|(?<=")\d+(?=")/.exec(`${stdout.toString()}${stderr}`)?.[0] : undefined))
+      const version = programs
+        .exec(PROGRAMS[name].argv, { cwd: root, env: NO_DOWNLOADS, timeoutMs: 3_000, maxOutputBytes: 4_096 })
+        .then(({ exitCode, stdout, stderr }) =>
+          exitCode === 0 ? /\d+(?:\.\d+)+|(?<=")\d+(?=")/.exec(`${stdout.toString()}${stderr}`)?.[0] : undefined,
+        )
       runtimeVersions.set(key, { at: Date.now(), version })
     }
     return runtimeVersions.get(key)?.version
   }
 
   #once<T>(key: string, read: () => Promise<T>): Promise<T | undefined> {
-    if (!this.#answers.has(key)) this.#answers.set(key, read().catch(() => undefined))
+    if (!this.#answers.has(key))
+      this.#answers.set(
+        key,
+        read().catch(() => undefined),
+      )
     return this.#answers.get(key) as Promise<T | undefined>
   }
 }

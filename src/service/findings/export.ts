@@ -13,22 +13,40 @@ function rowOf(book: Book, { projectId, id, statement, ...finding }: Finding): W
   const { sql } = book
   const evidence = evidenceOf(sql, id).map(({ source, ...bearing }) => {
     const own = projectId !== null || source.metadata.projectId === book.projectId
-    return { ...bearing, source: { ...source, metadata: { ...source.metadata, projectId: SOURCE_PROJECT[own ? 'own' : 'other'] } } }
+    return {
+      ...bearing,
+      source: { ...source, metadata: { ...source.metadata, projectId: SOURCE_PROJECT[own ? 'own' : 'other'] } },
+    }
   })
-  const relations = relationsOf(sql, id).flatMap(({ fromFindingId, ...relation }) => (fromFindingId === id && isVisible(book, findingById(sql, relation.toFindingId)) ? relation : []))
+  const relations = relationsOf(sql, id).flatMap(({ fromFindingId, ...relation }) =>
+    fromFindingId === id && isVisible(book, findingById(sql, relation.toFindingId)) ? relation : [],
+  )
   return {
-    format: FORMAT, id, statement, ...finding, global: projectId === null,
-    evidence, relations, links: docLinksOf(sql, id).map(withoutOwner), history: eventsOf(sql, id).map(withoutOwner),
+    format: FORMAT,
+    id,
+    statement,
+    ...finding,
+    global: projectId === null,
+    evidence,
+    relations,
+    links: docLinksOf(sql, id).map(withoutOwner),
+    history: eventsOf(sql, id).map(withoutOwner),
   }
 }
 
 /** Every finding that the project sees, oldest first, each as one line of JSON. */
 export async function* exportFindings(caller: Caller): AsyncGenerator<string> {
   const visit = await enter(caller)
-  const ids = (await visit.read(({ sql, projectId }) => selectAll(sql, projectId, { lifecycleState: 'any' }).ids(-1))).reverse()
+  const ids = (
+    await visit.read(({ sql, projectId }) => selectAll(sql, projectId, { lifecycleState: 'any' }).ids(-1))
+  ).reverse()
   for (let start = 0; start < ids.length; start += FINDING_LIMITS.batchRows) {
-    yield* await visit.read((book) => ids.slice(start, start + FINDING_LIMITS.batchRows)
-      .flatMap((id) => findingById(book.sql, id) ?? []).map((finding) => `${JSON.stringify(rowOf(book, finding))}\n`))
+    yield* await visit.read((book) =>
+      ids
+        .slice(start, start + FINDING_LIMITS.batchRows)
+        .flatMap((id) => findingById(book.sql, id) ?? [])
+        .map((finding) => `${JSON.stringify(rowOf(book, finding))}\n`),
+    )
     await pause()
   }
 }

@@ -2,10 +2,27 @@
 import { setImmediate as pause } from 'node:timers/promises'
 import { LedgerError } from '../../domain/errors.ts'
 import { derivedId, randomId } from '../../domain/findings/records.ts'
-import { badLine, findCycle, isWhole, parseRow, SOURCE_PROJECT, type ClaimRow, type Row, type WholeRow } from '../../domain/findings/transfer.ts'
+import {
+  badLine,
+  findCycle,
+  isWhole,
+  parseRow,
+  SOURCE_PROJECT,
+  type ClaimRow,
+  type Row,
+  type WholeRow,
+} from '../../domain/findings/transfer.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue.ts'
-import { addCitation, docLinks, events, findingById, findings, leadsTo, relations } from '../../persistence/findings/tables.ts'
+import {
+  addCitation,
+  docLinks,
+  events,
+  findingById,
+  findings,
+  leadsTo,
+  relations,
+} from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller } from './caller.ts'
 import { change, type Book } from './journal.ts'
 import { isVisible } from './look-up.ts'
@@ -32,7 +49,8 @@ async function readRows(text: string, { progress, signal }: ImportOptions): Prom
   let number = 0
   for (const [typed] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     const content = typed.trim()
-    if (++number > importRows * LINES_PER_ROW || (content !== '' && lines.push({ content, line: number }) > importRows)) throw badLine(number, `a file may have ${figure(importRows)} findings`)
+    if (++number > importRows * LINES_PER_ROW || (content !== '' && lines.push({ content, line: number }) > importRows))
+      throw badLine(number, `a file may have ${figure(importRows)} findings`)
   }
 
   const rows: Row[] = []
@@ -50,10 +68,20 @@ async function readRows(text: string, { progress, signal }: ImportOptions): Prom
   return rows
 }
 
-function storeClaim(book: Book, { statement, claim_kind: claimKind, details, tags, scope: given, retrieval_policy }: ClaimRow): boolean {
+function storeClaim(
+  book: Book,
+  { statement, claim_kind: claimKind, details, tags, scope: given, retrieval_policy }: ClaimRow,
+): boolean {
   const scope = { match: given?.match ?? {}, context: given?.context ?? {}, revalidate_on: [] }
   if (duplicatesOf(book.sql, book.projectId, { statement, claimKind, scope }).length > 0) return false
-  createFinding(book, { statement, claimKind, details, tags, retrievalPolicy: retrieval_policy ?? undefined }, scope, [], book.projectId, 'imported')
+  createFinding(
+    book,
+    { statement, claimKind, details, tags, retrievalPolicy: retrieval_policy ?? undefined },
+    scope,
+    [],
+    book.projectId,
+    'imported',
+  )
   return true
 }
 
@@ -64,11 +92,20 @@ function localId(book: Book, id: string): string {
 }
 
 /** `placed` maps the file's ids to the ledger's. */
-function storeWhole(book: Book, { format: _format, global, evidence, relations: _later, links, history, ...rest }: WholeRow, placed: Map<string, string>, ofFile: ReadonlySet<string>): boolean {
+function storeWhole(
+  book: Book,
+  { format: _format, global, evidence, relations: _later, links, history, ...rest }: WholeRow,
+  placed: Map<string, string>,
+  ofFile: ReadonlySet<string>,
+): boolean {
   const { sql } = book
   const id = localId(book, rest.id)
   // A history may hold one claim twice, as when a change was taken back.
-  const known = findingById(sql, id) ?? duplicatesOf(sql, book.projectId, rest).find((twin) => !ofFile.has(twin.id) && twin.lifecycleState === rest.lifecycleState)
+  const known =
+    findingById(sql, id) ??
+    duplicatesOf(sql, book.projectId, rest).find(
+      (twin) => !ofFile.has(twin.id) && twin.lifecycleState === rest.lifecycleState,
+    )
   placed.set(rest.id, known?.id ?? id)
   if (known) return false
 
@@ -79,8 +116,12 @@ function storeWhole(book: Book, { format: _format, global, evidence, relations: 
     const projectId = source.metadata.projectId === SOURCE_PROJECT.own ? book.projectId : SOURCE_PROJECT.other
     addCitation(sql, id, { ...bearing, source: { ...source, metadata: { ...source.metadata, projectId } } })
   }
-  for (const event of history) if (!events.insert(sql, { ...event, findingId: id })) events.insert(sql, { ...event, findingId: id, id: randomId('event') })
-  for (const link of links) if (!docLinks.insert(sql, { ...link, findingId: id })) docLinks.insert(sql, { ...link, findingId: id, id: randomId('link') })
+  for (const event of history)
+    if (!events.insert(sql, { ...event, findingId: id }))
+      events.insert(sql, { ...event, findingId: id, id: randomId('event') })
+  for (const link of links)
+    if (!docLinks.insert(sql, { ...link, findingId: id }))
+      docLinks.insert(sql, { ...link, findingId: id, id: randomId('link') })
   return true
 }
 
@@ -95,7 +136,10 @@ function storeRelations(book: Book, row: WholeRow, placed: ReadonlyMap<string, s
     if (supersedes && leadsTo(book.sql, to.id, 'supersedes', fromFindingId)) continue
     relations.insert(book.sql, { ...relation, fromFindingId, toFindingId: to.id })
     if (supersedes && to.lifecycleState === 'current') {
-      change(book, to, { lifecycleState: 'superseded' }, 'superseded', relation.reason ?? 'imported', { relation: 'supersedes', from: fromFindingId })
+      change(book, to, { lifecycleState: 'superseded' }, 'superseded', relation.reason ?? 'imported', {
+        relation: 'supersedes',
+        from: fromFindingId,
+      })
     }
   }
 }
@@ -111,19 +155,29 @@ export async function importFindings(caller: Caller, text: string, options: Impo
 
   let imported = 0
   for (let start = 0; start < rows.length; start += batchRows) {
-    if (options.signal?.aborted) throw new LedgerError('turn-aborted', `the import was cancelled after ${figure(start)} findings. Run it again to complete it.`)
-    imported += await visit.write((book) => rows.slice(start, start + batchRows).filter((row) => {
-      if (!isWhole(row)) return storeClaim(book, row)
-      ofFile.add(localId(book, row.id))
-      return storeWhole(book, row, placed, ofFile)
-    }).length)
-    if (rows.length > batchRows) options.progress?.(`Stored ${figure(Math.min(start + batchRows, rows.length))} of ${figure(rows.length)}`)
+    if (options.signal?.aborted)
+      throw new LedgerError(
+        'turn-aborted',
+        `the import was cancelled after ${figure(start)} findings. Run it again to complete it.`,
+      )
+    imported += await visit.write(
+      (book) =>
+        rows.slice(start, start + batchRows).filter((row) => {
+          if (!isWhole(row)) return storeClaim(book, row)
+          ofFile.add(localId(book, row.id))
+          return storeWhole(book, row, placed, ofFile)
+        }).length,
+    )
+    if (rows.length > batchRows)
+      options.progress?.(`Stored ${figure(Math.min(start + batchRows, rows.length))} of ${figure(rows.length)}`)
     await pause()
   }
   // Newest first, so that the search for a cycle finds no chain to walk yet.
   const related = whole.filter((row) => row.relations.length > 0).reverse()
   for (let start = 0; start < related.length; start += batchRows) {
-    await visit.write((book) => related.slice(start, start + batchRows).forEach((row) => storeRelations(book, row, placed)))
+    await visit.write((book) =>
+      related.slice(start, start + batchRows).forEach((row) => storeRelations(book, row, placed)),
+    )
     await pause()
   }
   return { imported, skipped: rows.length - imported }

@@ -14,15 +14,42 @@ export interface Book {
 
 type Summaries = Partial<Pick<FindingEvent, 'before' | 'after'>>
 
-export function logEvent({ sql, actor, now }: Book, findingId: string, eventType: string, reason: string | undefined, { before = null, after = null }: Summaries): void {
+export function logEvent(
+  { sql, actor, now }: Book,
+  findingId: string,
+  eventType: string,
+  reason: string | undefined,
+  { before = null, after = null }: Summaries,
+): void {
   const origin = { actorType: actor.type, sessionId: actor.sessionId ?? null, seq: actor.seq ?? null }
-  events.insert(sql, { id: randomId('event'), findingId, eventType, before, after, reason: reason ?? null, ...origin, createdAt: now })
+  events.insert(sql, {
+    id: randomId('event'),
+    findingId,
+    eventType,
+    before,
+    after,
+    reason: reason ?? null,
+    ...origin,
+    createdAt: now,
+  })
 }
 
 /** What may change. The statement, the details and the kind may not: another meaning is another finding. */
-export type Patch = Partial<Pick<Finding, 'epistemicState' | 'lifecycleState' | 'scope' | 'tags' | 'retrievalPolicy' | 'projectId' | 'lastValidatedAt'>>
+export type Patch = Partial<
+  Pick<
+    Finding,
+    'epistemicState' | 'lifecycleState' | 'scope' | 'tags' | 'retrievalPolicy' | 'projectId' | 'lastValidatedAt'
+  >
+>
 
-export function change(book: Book, finding: Finding, patch: Patch, eventType: string, reason: string | undefined, also: object = {}): Finding {
+export function change(
+  book: Book,
+  finding: Finding,
+  patch: Patch,
+  eventType: string,
+  reason: string | undefined,
+  also: object = {},
+): Finding {
   const changed = { ...finding, ...patch, updatedAt: book.now }
   findings.update(book.sql, changed)
   const before = Object.fromEntries(Object.keys(patch).map((field) => [field, finding[field as keyof Patch]]))
@@ -32,14 +59,29 @@ export function change(book: Book, finding: Finding, patch: Patch, eventType: st
 
 /** Links the evidence, and gives what was new. */
 export function link({ sql, projectId }: Book, findingId: string, evidence: readonly Cited[]): Cited[] {
-  return evidence.filter((cited) => addCitation(sql, findingId, { ...cited, source: { ...cited.source, metadata: { projectId, ...cited.source.metadata } } }))
+  return evidence.filter((cited) =>
+    addCitation(sql, findingId, {
+      ...cited,
+      source: { ...cited.source, metadata: { projectId, ...cited.source.metadata } },
+    }),
+  )
 }
 
-export const summaryOf = (evidence: readonly Cited[]): { evidence: { id: string; relation: string }[] } =>
-  ({ evidence: evidence.map(({ source, relation }) => ({ id: source.id, relation })) })
+export const summaryOf = (evidence: readonly Cited[]): { evidence: { id: string; relation: string }[] } => ({
+  evidence: evidence.map(({ source, relation }) => ({ id: source.id, relation })),
+})
 
 /** Adds evidence, and moves the state as it demands. */
 export function cite(book: Book, finding: Finding, evidence: readonly Cited[], reason: string | undefined): Finding {
   const added = link(book, finding.id, evidence)
-  return added.length === 0 ? finding : change(book, finding, { epistemicState: stateAfter(finding.epistemicState, added) }, 'evidence_added', reason, summaryOf(added))
+  return added.length === 0
+    ? finding
+    : change(
+        book,
+        finding,
+        { epistemicState: stateAfter(finding.epistemicState, added) },
+        'evidence_added',
+        reason,
+        summaryOf(added),
+      )
 }

@@ -17,20 +17,30 @@ export function lookUp(book: Book, typed: string): Finding {
   if (isVisible(book, exact)) return exact
   const prefix = id.toLowerCase().replace(/^olf-/, '')
   const [only, ...others] = prefix === '' ? [] : findingsWithPrefix(book.sql, book.projectId, `olf-${prefix}`)
-  if (!only) throw new LedgerError('invalid-input', `no finding of this project has the id "${oneLine(id, 60)}". A search gives the ids.`)
-  if (others.length > 0) throw new LedgerError('invalid-input', `"${id}" could mean ${listed([only, ...others].map((each) => each.id))}. Give more of the id.`)
+  if (!only)
+    throw new LedgerError(
+      'invalid-input',
+      `no finding of this project has the id "${oneLine(id, 60)}". A search gives the ids.`,
+    )
+  if (others.length > 0)
+    throw new LedgerError(
+      'invalid-input',
+      `"${id}" could mean ${listed([only, ...others].map((each) => each.id))}. Give more of the id.`,
+    )
   return only
 }
 
 /** A change of a global finding reaches every project, so it is a person's to make. */
 export function lookUpToChange(book: Book, typed: string): Finding {
   const finding = lookUp(book, typed)
-  if (finding.projectId === null) personOnly(book, 'change a global finding. Record what holds in this project as a new finding')
+  if (finding.projectId === null)
+    personOnly(book, 'change a global finding. Record what holds in this project as a new finding')
   return finding
 }
 
 export const successorOf = ({ sql }: Book, { id }: Finding): string | undefined =>
-  relationsOf(sql, id).findLast(({ relation, toFindingId }) => relation === 'supersedes' && toFindingId === id)?.fromFindingId
+  relationsOf(sql, id).findLast(({ relation, toFindingId }) => relation === 'supersedes' && toFindingId === id)
+    ?.fromFindingId
 
 export function lookUpCurrent(book: Book, typed: string): Finding {
   const finding = lookUpToChange(book, typed)

@@ -15,11 +15,19 @@ import { lookUp, lookUpCurrent, lookUpToChange, successorOf } from './look-up.ts
 import { detailOf, type FindingDetail } from './views.ts'
 
 function refuseTwin({ sql, projectId }: Book, finding: Finding): void {
-  const twin = duplicatesOf(sql, projectId, finding).find(({ id, lifecycleState }) => id !== finding.id && lifecycleState === 'current')
-  if (twin) throw new LedgerError('invalid-input', `${shortId(finding.id)} would then be a duplicate of ${shortId(twin.id)}.`)
+  const twin = duplicatesOf(sql, projectId, finding).find(
+    ({ id, lifecycleState }) => id !== finding.id && lifecycleState === 'current',
+  )
+  if (twin)
+    throw new LedgerError('invalid-input', `${shortId(finding.id)} would then be a duplicate of ${shortId(twin.id)}.`)
 }
 
-async function setLifecycle(caller: Caller, id: string, state: 'withdrawn' | 'archived' | 'current', reason: string | undefined): Promise<FindingDetail> {
+async function setLifecycle(
+  caller: Caller,
+  id: string,
+  state: 'withdrawn' | 'archived' | 'current',
+  reason: string | undefined,
+): Promise<FindingDetail> {
   const visit = await enter(caller)
   await visit.write((book) => {
     const finding = lookUpToChange(book, id)
@@ -31,13 +39,23 @@ async function setLifecycle(caller: Caller, id: string, state: 'withdrawn' | 'ar
   return detailOf(visit, id)
 }
 
-export const withdrawFinding = async (caller: Caller, id: string, { reason }: { reason: string }): Promise<FindingDetail> =>
-  setLifecycle(caller, id, 'withdrawn', parseInput(reasonSchema, reason, 'reason'))
+export const withdrawFinding = async (
+  caller: Caller,
+  id: string,
+  { reason }: { reason: string },
+): Promise<FindingDetail> => setLifecycle(caller, id, 'withdrawn', parseInput(reasonSchema, reason, 'reason'))
 
-export const archiveFinding = async (caller: Caller, id: string, { reason }: { reason?: string } = {}): Promise<FindingDetail> =>
-  setLifecycle(caller, id, 'archived', parseInput(optionalReasonSchema, reason, 'reason'))
+export const archiveFinding = async (
+  caller: Caller,
+  id: string,
+  { reason }: { reason?: string } = {},
+): Promise<FindingDetail> => setLifecycle(caller, id, 'archived', parseInput(optionalReasonSchema, reason, 'reason'))
 
-export async function restoreFinding(caller: Caller, id: string, { reason }: { reason?: string } = {}): Promise<FindingDetail> {
+export async function restoreFinding(
+  caller: Caller,
+  id: string,
+  { reason }: { reason?: string } = {},
+): Promise<FindingDetail> {
   personOnly(caller, 'restore a finding')
   return setLifecycle(caller, id, 'current', parseInput(optionalReasonSchema, reason, 'reason'))
 }
@@ -62,17 +80,34 @@ export async function editFinding(caller: Caller, id: string, request: EditReque
   await visit.write((book) => {
     let finding = lookUpCurrent(book, id)
     const apply = (patch: Patch, eventType: string): void => {
-      if (digestOf({ ...finding, ...patch }) !== digestOf(finding)) finding = change(book, finding, patch, eventType, reason)
+      if (digestOf({ ...finding, ...patch }) !== digestOf(finding))
+        finding = change(book, finding, patch, eventType, reason)
     }
     if (scope) {
-      const { match = finding.scope.match, context = finding.scope.context, revalidate_on = finding.scope.revalidate_on } = scope
+      const {
+        match = finding.scope.match,
+        context = finding.scope.context,
+        revalidate_on = finding.scope.revalidate_on,
+      } = scope
       // A trigger that was there keeps its stamp: editing is not revalidating.
-      apply({ scope: { ...finding.scope, match, context, revalidate_on, stamps: stamps ? { ...stamps, ...finding.scope.stamps } : finding.scope.stamps } }, 'scope_changed')
+      apply(
+        {
+          scope: {
+            ...finding.scope,
+            match,
+            context,
+            revalidate_on,
+            stamps: stamps ? { ...stamps, ...finding.scope.stamps } : finding.scope.stamps,
+          },
+        },
+        'scope_changed',
+      )
       refuseTwin(book, finding)
     }
     if (tags) apply({ tags }, 'tags_changed')
     if (retrievalPolicy) apply({ retrievalPolicy }, 'policy_changed')
-    if (global !== undefined) apply({ projectId: global ? null : book.projectId }, global ? 'made_global' : 'made_local')
+    if (global !== undefined)
+      apply({ projectId: global ? null : book.projectId }, global ? 'made_global' : 'made_local')
     indexFinding(book.sql, finding)
   })
   return detailOf(visit, id, environment)
@@ -87,9 +122,13 @@ export interface Purged {
 /** Deletes a finding for good, also from the index, the WAL and free pages. The caller has asked for confirmation. */
 export async function purgeFinding(caller: Caller, typed: string): Promise<Purged> {
   personOnly(caller, 'purge a finding')
-  const purged = await (await enter(caller)).write((book) => {
+  const purged = await (
+    await enter(caller)
+  ).write((book) => {
     const { id, statement } = lookUp(book, typed)
-    const stillIn = docLinksOf(book.sql, id).filter(({ promotionState }) => promotionState === 'applied').map(({ docPath }) => docPath)
+    const stillIn = docLinksOf(book.sql, id)
+      .filter(({ promotionState }) => promotionState === 'applied')
+      .map(({ docPath }) => docPath)
     eraseFinding(book.sql, id, statement)
     return { id, stillIn }
   })
@@ -100,7 +139,11 @@ export async function purgeFinding(caller: Caller, typed: string): Promise<Purge
       if (!truncateLog(sql)) throw new Busy(sql.file)
     })
   } catch (cause) {
-    throw new LedgerError('storage-error', `${shortId(purged.id)} is deleted, but its text may stay in ${store.files.database}-wal until every process has closed the ledger.`, { cause })
+    throw new LedgerError(
+      'storage-error',
+      `${shortId(purged.id)} is deleted, but its text may stay in ${store.files.database}-wal until every process has closed the ledger.`,
+      { cause },
+    )
   }
   return purged
 }

@@ -1,7 +1,14 @@
 // The index proposes candidates; their words decide the order.
 import { literalOf, termsOf, type Term } from '../../domain/findings/query.ts'
 import type { Finding } from '../../domain/findings/records.ts'
-import { isRelevant, matcherFor, rarityOf, similarity, type CountedTerm, type Match } from '../../domain/findings/relevance.ts'
+import {
+  isRelevant,
+  matcherFor,
+  rarityOf,
+  similarity,
+  type CountedTerm,
+  type Match,
+} from '../../domain/findings/relevance.ts'
 import type { Filter } from '../../domain/findings/requests.ts'
 import { countIndexed, holdersOf, idsAt, selectMatching } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
@@ -20,14 +27,17 @@ function counted({ sql }: Book, terms: readonly Term[]): (CountedTerm & { positi
   const limit = Math.min(HOLDERS_READ, Math.ceil(HOLDERS_READ_IN_ALL / (terms.length || 1)))
   return terms.map((term) => {
     const positions = holdersOf(sql, term.words, limit)
-    const holders = positions.length < limit ? positions.length : limit * size / (positions.at(-1) ?? size)
+    const holders = positions.length < limit ? positions.length : (limit * size) / (positions.at(-1) ?? size)
     return { ...term, positions, holders, rarity: rarityOf(holders, size) }
   })
 }
 
 function ranked({ sql }: Book, terms: readonly CountedTerm[], ids: readonly string[]): Ranked[] {
   const match = matcherFor(terms)
-  return ids.flatMap((id) => findingById(sql, id) ?? []).map((finding) => ({ finding, ...match(finding) })).sort((a, b) => b.score - a.score)
+  return ids
+    .flatMap((id) => findingById(sql, id) ?? [])
+    .map((finding) => ({ finding, ...match(finding) }))
+    .sort((a, b) => b.score - a.score)
 }
 
 /** Best first. Past the first hundred the order is the index's own. */
@@ -36,18 +46,25 @@ export function searchIds(book: Book, query: string, filter: Filter, limit: numb
   if (literal) return selectMatching(book.sql, book.projectId, filter, [literal]).ids(limit, offset)
   const terms = counted(book, termsOf(query))
   // A word such as "the" helps to order the results, but finds none.
-  const phrases = (telling: boolean): string[][] => terms.filter(({ holders, prior }) => holders > 0 && prior > 0 === telling).map(({ words }) => words)
-  const ids = selectMatching(book.sql, book.projectId, filter, phrases(true), phrases(false)).ids(Math.max(RERANKED.search, offset + limit))
+  const phrases = (telling: boolean): string[][] =>
+    terms.filter(({ holders, prior }) => holders > 0 && prior > 0 === telling).map(({ words }) => words)
+  const ids = selectMatching(book.sql, book.projectId, filter, phrases(true), phrases(false)).ids(
+    Math.max(RERANKED.search, offset + limit),
+  )
   const head = ranked(book, terms, ids.slice(0, RERANKED.search)).map(({ finding }) => finding.id)
   return [...head, ...ids.slice(RERANKED.search)].slice(offset, offset + limit)
 }
 
 function closest(book: Book, text: string, filter: Filter): Ranked[] {
-  const terms = counted(book, termsOf(text).filter(({ prior }) => prior > 0))
+  const terms = counted(
+    book,
+    termsOf(text).filter(({ prior }) => prior > 0),
+  )
   const weights = new Map<number, number>()
   for (const { positions, holders, prior, rarity } of terms) {
     // Where only some holders were read, being among them is partly luck.
-    for (const position of positions) weights.set(position, (weights.get(position) ?? 0) + prior * rarity * positions.length / holders)
+    for (const position of positions)
+      weights.set(position, (weights.get(position) ?? 0) + (prior * rarity * positions.length) / holders)
   }
   const heaviest = [...weights].sort(([older, a], [newer, b]) => b - a || newer - older).map(([position]) => position)
   return ranked(book, terms, idsAt(book.sql, book.projectId, filter, heaviest, RERANKED.recall))
@@ -57,10 +74,18 @@ function closest(book: Book, text: string, filter: Filter): Ranked[] {
 export function relevantTo(book: Book, prompt: string): Finding[] {
   const size = countIndexed(book.sql)
   return closest(book, prompt, { lifecycleState: 'current', retrievalPolicies: ['always', 'relevant'] })
-    .filter((match) => isRelevant(match, size)).map(({ finding }) => finding)
+    .filter((match) => isRelevant(match, size))
+    .map(({ finding }) => finding)
 }
 
 export function neighboursOf(book: Book, { id, statement }: Finding): Finding[] {
-  return closest(book, statement, { lifecycleState: 'current' }).map(({ finding }) => finding)
-    .filter((other) => other.id !== id && (book.actor.type === 'user' || other.retrievalPolicy !== 'never') && similarity(statement, other.statement) >= SIMILAR).slice(0, 3)
+  return closest(book, statement, { lifecycleState: 'current' })
+    .map(({ finding }) => finding)
+    .filter(
+      (other) =>
+        other.id !== id &&
+        (book.actor.type === 'user' || other.retrievalPolicy !== 'never') &&
+        similarity(statement, other.statement) >= SIMILAR,
+    )
+    .slice(0, 3)
 }

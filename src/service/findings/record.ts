@@ -24,7 +24,14 @@ export interface Recorded {
 }
 
 /** Stores a finding with its evidence and its first event. */
-export function createFinding(book: Book, draft: Omit<Draft, 'evidence' | 'scope'>, scope: Scope, evidence: readonly Cited[], projectId: string | null, reason?: string): Finding {
+export function createFinding(
+  book: Book,
+  draft: Omit<Draft, 'evidence' | 'scope'>,
+  scope: Scope,
+  evidence: readonly Cited[],
+  projectId: string | null,
+  reason?: string,
+): Finding {
   const { sql, actor, now } = book
   const finding: Finding = {
     id: randomId('finding'),
@@ -46,12 +53,20 @@ export function createFinding(book: Book, draft: Omit<Draft, 'evidence' | 'scope
   findings.insert(sql, finding)
   indexFinding(sql, finding)
   const { epistemicState, lifecycleState } = finding
-  logEvent(book, finding.id, 'created', reason, { after: { epistemicState, lifecycleState, ...summaryOf(link(book, finding.id, evidence)) } })
+  logEvent(book, finding.id, 'created', reason, {
+    after: { epistemicState, lifecycleState, ...summaryOf(link(book, finding.id, evidence)) },
+  })
   return finding
 }
 
-async function scopeOf(environment: Environment, { match = {}, context, revalidate_on = [] }: Draft['scope'] = {}): Promise<Scope> {
-  const [branch, commit] = await Promise.all([environment.value({ kind: 'branch' }), environment.value({ kind: 'commit' })])
+async function scopeOf(
+  environment: Environment,
+  { match = {}, context, revalidate_on = [] }: Draft['scope'] = {},
+): Promise<Scope> {
+  const [branch, commit] = await Promise.all([
+    environment.value({ kind: 'branch' }),
+    environment.value({ kind: 'commit' }),
+  ])
   const here = { ...(branch && { branch }), ...(commit && { commit: commit.slice(0, 12) }) }
   return { match, context: { ...here, ...context }, revalidate_on, stamps: await environment.stamps(revalidate_on) }
 }
@@ -65,18 +80,33 @@ async function store(visit: Visit, draft: Draft, replaced?: { id: string; reason
     const projectId = old ? old.projectId : book.projectId
     const twins = duplicatesOf(book.sql, projectId, { ...draft, scope })
     const twin = twins.find(({ lifecycleState }) => lifecycleState === 'current')
-    if (twin && twin.id === old?.id) throw new LedgerError('invalid-input', `that is what ${shortId(twin.id)} says already. To confirm it, revalidate it.`)
+    if (twin && twin.id === old?.id)
+      throw new LedgerError(
+        'invalid-input',
+        `that is what ${shortId(twin.id)} says already. To confirm it, revalidate it.`,
+      )
     // What was withdrawn does not come back because an agent says it again.
-    const withdrawn = !twin && !old && book.actor.type !== 'user' && twins.find(({ lifecycleState }) => lifecycleState === 'withdrawn')
+    const withdrawn =
+      !twin && !old && book.actor.type !== 'user' && twins.find(({ lifecycleState }) => lifecycleState === 'withdrawn')
     if (withdrawn) return { id: withdrawn.id, duplicate: true, similar: [] }
 
     const mayChange = twin?.projectId !== null || book.actor.type === 'user'
-    const finding = twin ? cite(book, twin, mayChange ? evidence : [], 'recorded again') : createFinding(book, draft, scope, evidence, projectId)
+    const finding = twin
+      ? cite(book, twin, mayChange ? evidence : [], 'recorded again')
+      : createFinding(book, draft, scope, evidence, projectId)
     if (old) addRelation(book, finding, 'supersedes', old, replaced.reason)
     noteOnTask(sidecar, visit.place.sessionId, 'recorded', [finding.id])
-    return { id: finding.id, duplicate: twin !== undefined, similar: twin ? [] : neighboursOf(book, finding).map(({ id, statement }) => ({ id, statement })) }
+    return {
+      id: finding.id,
+      duplicate: twin !== undefined,
+      similar: twin ? [] : neighboursOf(book, finding).map(({ id, statement }) => ({ id, statement })),
+    }
   })
-  return { finding: await detailOf(visit, stored.id, environment), duplicate: stored.duplicate, similar: stored.similar }
+  return {
+    finding: await detailOf(visit, stored.id, environment),
+    duplicate: stored.duplicate,
+    similar: stored.similar,
+  }
 }
 
 function draftOf(caller: Caller, request: unknown): Draft {
@@ -91,17 +121,31 @@ export async function recordFinding(caller: Caller, request: DraftRequest): Prom
 }
 
 /** Records a correction and retires the old finding, in one transaction. Kind, scope, tags and policy carry over unless given. */
-export async function supersedeFinding(caller: Caller, id: string, { reason: why, ...request }: Partial<DraftRequest> & { reason: string }): Promise<Recorded> {
+export async function supersedeFinding(
+  caller: Caller,
+  id: string,
+  { reason: why, ...request }: Partial<DraftRequest> & { reason: string },
+): Promise<Recorded> {
   const reason = parseInput(reasonSchema, why, 'reason')
   const visit = await enter(caller)
-  const { claimKind, scope: { match, revalidate_on }, tags, retrievalPolicy, id: old } = await visit.read((book) => lookUp(book, id))
+  const {
+    claimKind,
+    scope: { match, revalidate_on },
+    tags,
+    retrievalPolicy,
+    id: old,
+  } = await visit.read((book) => lookUp(book, id))
   const policy = retrievalPolicy === 'always' && caller.actor.type !== 'user' ? 'relevant' : retrievalPolicy
   const draft = draftOf(caller, {
     ...request,
     claimKind: request.claimKind ?? claimKind,
     tags: request.tags ?? tags,
     retrievalPolicy: request.retrievalPolicy ?? policy,
-    scope: { ...request.scope, match: request.scope?.match ?? match, revalidate_on: request.scope?.revalidate_on ?? revalidate_on },
+    scope: {
+      ...request.scope,
+      match: request.scope?.match ?? match,
+      revalidate_on: request.scope?.revalidate_on ?? revalidate_on,
+    },
   })
   return store(visit, draft, { id: old, reason })
 }

@@ -24,14 +24,22 @@ type Ids = (book: Book, filter: Filter, limit: number, offset: number) => string
 async function pageOf(caller: Caller, request: PageRequest, idsOf: Ids, counted: boolean): Promise<Page> {
   const { applicability, limit, offset, ...asked } = parseInput(pageRequestSchema, request, 'the filter')
   // `never` keeps a finding from the model; a person still finds it.
-  const filter: Filter = caller.actor.type === 'agent' ? { ...asked, retrievalPolicies: ['always', 'relevant', 'on_demand'] } : asked
+  const filter: Filter =
+    caller.actor.type === 'agent' ? { ...asked, retrievalPolicies: ['always', 'relevant', 'on_demand'] } : asked
   const visit = await enter(caller)
   const environment = new Environment(visit)
-  const total = counted && !applicability ? await visit.read(({ sql, projectId }) => selectAll(sql, projectId, filter).count()) : null
+  const total =
+    counted && !applicability
+      ? await visit.read(({ sql, projectId }) => selectAll(sql, projectId, filter).count())
+      : null
   const items: FindingView[] = []
   const batch = applicability ? FINDING_LIMITS.batchRows : limit + 1
   for (let at = offset; ;) {
-    const dossiers = await visit.read((book) => idsOf(book, filter, batch, at).flatMap((id) => findingById(book.sql, id) ?? []).map((finding) => dossierOf(book, finding)))
+    const dossiers = await visit.read((book) =>
+      idsOf(book, filter, batch, at)
+        .flatMap((id) => findingById(book.sql, id) ?? [])
+        .map((finding) => dossierOf(book, finding)),
+    )
     for (const dossier of dossiers) {
       const view = await viewOf(environment, dossier)
       if (!applicability || view.applicability === applicability) {
@@ -47,10 +55,16 @@ async function pageOf(caller: Caller, request: PageRequest, idsOf: Ids, counted:
 
 /** Newest first. */
 export const listFindings = (caller: Caller, request: PageRequest = {}): Promise<Page> =>
-  pageOf(caller, request, ({ sql, projectId }, filter, limit, offset) => selectAll(sql, projectId, filter).ids(limit, offset), true)
+  pageOf(
+    caller,
+    request,
+    ({ sql, projectId }, filter, limit, offset) => selectAll(sql, projectId, filter).ids(limit, offset),
+    true,
+  )
 
 /** Best first. The query is plain words: nothing in it is an operator. */
 export async function searchFindings(caller: Caller, query: string, request: PageRequest = {}): Promise<Page> {
-  if (typeof query !== 'string' || query.trim() === '') throw new LedgerError('invalid-input', 'query: give some words to search for.')
+  if (typeof query !== 'string' || query.trim() === '')
+    throw new LedgerError('invalid-input', 'query: give some words to search for.')
   return pageOf(caller, request, (book, filter, limit, offset) => searchIds(book, query, filter, limit, offset), false)
 }

@@ -28,9 +28,9 @@ const TASKS_PER_WRITE = 50
 
 /** A cursor without a log version is dsh-outcome-loop's, which opened no task by itself. */
 const isKnown = ({ sql, sidecar }: Transaction, sessionId: string): boolean =>
-  sidecar.tables.get('session_cursors', sessionId)?.logVersion !== undefined
-  || newestOfSession(sidecar, sessionId) !== undefined
-  || sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ?', sessionId) !== undefined
+  sidecar.tables.get('session_cursors', sessionId)?.logVersion !== undefined ||
+  newestOfSession(sidecar, sessionId) !== undefined ||
+  sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ?', sessionId) !== undefined
 
 /** With its cursors, so that resuming the session counts nothing twice. */
 function storeTask(transaction: Transaction, { contract, evidence, run, sessions }: Rebuilt): void {
@@ -39,7 +39,11 @@ function storeTask(transaction: Transaction, { contract, evidence, run, sessions
   for (const row of evidence) sidecar.addEvidence(row)
   sidecar.addRun(run)
   for (const { facts, lastSeq, thumbs } of sessions) {
-    sidecar.tables.put('session_cursors', facts.id, { lastSeq, updatedAt: Date.now(), logVersion: facts.logVersion } satisfies SessionCursor)
+    sidecar.tables.put('session_cursors', facts.id, {
+      lastSeq,
+      updatedAt: Date.now(),
+      logVersion: facts.logVersion,
+    } satisfies SessionCursor)
     if (thumbs.length > 0) storeThumbs(transaction, facts, thumbs)
   }
 }
@@ -47,7 +51,11 @@ function storeTask(transaction: Transaction, { contract, evidence, run, sessions
 /** Builds a task from each stored session that the ledger has not seen. It holds one session's log at a time. */
 export async function backfill(ledger: Ledger, { signal, progress }: Watch = {}): Promise<Backfill> {
   const archive = await sessionArchives.get(ledger)?.()
-  if (!archive) throw new LedgerError('invalid-input', 'only the host can read its session logs. Run: dsh --profile headless "/outcome backfill"')
+  if (!archive)
+    throw new LedgerError(
+      'invalid-input',
+      'only the host can read its session logs. Run: dsh --profile headless "/outcome backfill"',
+    )
   const families = await archive.families()
   const unknown = await ledger.store.read((transaction) => families.filter(([root]) => !isKnown(transaction, root)))
   const result = { added: 0, verdicts: zeroCounts(runStatusSchema.options), unreadable: [] as Backfill['unreadable'] }
@@ -56,11 +64,14 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
 
   async function commit(): Promise<void> {
     const tasks = pending.splice(0)
-    const stored = tasks.length === 0 ? [] : await ledger.store.write((transaction) => {
-      const fresh = tasks.filter(({ contract }) => !isKnown(transaction, contract.sessionId))
-      for (const task of fresh) storeTask(transaction, task)
-      return fresh
-    })
+    const stored =
+      tasks.length === 0
+        ? []
+        : await ledger.store.write((transaction) => {
+            const fresh = tasks.filter(({ contract }) => !isKnown(transaction, contract.sessionId))
+            for (const task of fresh) storeTask(transaction, task)
+            return fresh
+          })
     result.added += stored.length
     for (const { run } of stored) result.verdicts[run.status]++
   }
@@ -81,6 +92,10 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
     await (pending.length >= TASKS_PER_WRITE ? commit() : breathe())
   }
   await commit()
-  if (signal?.aborted) throw new LedgerError('turn-aborted', `it was interrupted after adding ${plural(result.added, 'task')}. Run it again for the rest.`)
+  if (signal?.aborted)
+    throw new LedgerError(
+      'turn-aborted',
+      `it was interrupted after adding ${plural(result.added, 'task')}. Run it again for the rest.`,
+    )
   return { ...result, skipped: families.length - result.added - result.unreadable.length }
 }

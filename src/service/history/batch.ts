@@ -47,7 +47,8 @@ export interface BatchOptions extends Watch {
 }
 
 export function requireExportable({ id, privacyPolicy }: Contract): void {
-  if (!privacyPolicy.exportAllowed) throw new LedgerError('policy-denied', `the privacy policy of ${id} forbids export.`)
+  if (!privacyPolicy.exportAllowed)
+    throw new LedgerError('policy-denied', `the privacy policy of ${id} forbids export.`)
 }
 
 /** Renders the records once, holding one page at a time. */
@@ -56,7 +57,15 @@ export async function renderBatch(ledger: Ledger, selection: TaskSelection, opti
   const hash = createHash('sha256')
   const licenses = new Set<License>()
   const batch: Omit<Batch, 'digest' | 'license'> = {
-    recordCount: 0, byteCount: 0, lines: [], ids: [], newestIds: [], sensitivity: zeroCounts(sensitivitySchema.options), redactionCount: 0, redactions: [], withheld: 0,
+    recordCount: 0,
+    byteCount: 0,
+    lines: [],
+    ids: [],
+    newestIds: [],
+    sensitivity: zeroCounts(sensitivitySchema.options),
+    redactionCount: 0,
+    redactions: [],
+    withheld: 0,
   }
 
   for await (const page of scanTasks(ledger, selection, options)) {
@@ -76,11 +85,16 @@ export async function renderBatch(ledger: Ledger, selection: TaskSelection, opti
       if (batch.recordCount++ < EXPORT_LIMITS.idsInManifest) batch.ids.push(task.contract.id)
       if (batch.newestIds.push(task.contract.id) > NEWEST_KEPT) batch.newestIds.shift()
       for (const { sensitivity } of task.evidence) batch.sensitivity[sensitivity]++
-      for (const removal of removals) if (batch.redactionCount++ < EXPORT_LIMITS.redactionsShown) batch.redactions.push(removal)
+      for (const removal of removals)
+        if (batch.redactionCount++ < EXPORT_LIMITS.redactionsShown) batch.redactions.push(removal)
     }
     hash.update(text)
     batch.byteCount += Buffer.byteLength(text)
     await write?.(text)
   }
-  return { digest: hash.digest('hex'), ...batch, license: eligibilitySchema.options.find((each) => licenses.has(each)) ?? 'private-only' }
+  return {
+    digest: hash.digest('hex'),
+    ...batch,
+    license: eligibilitySchema.options.find((each) => licenses.has(each)) ?? 'private-only',
+  }
 }

@@ -6,7 +6,14 @@ import type { ExportManifest } from '../../domain/export-manifest.ts'
 import { sha256 } from '../../domain/ids.ts'
 import { atPath, fillFile, withDraft, type UserPath } from '../../export/out-file.ts'
 import type { Removal } from '../../export/record.ts'
-import { CONSENT_VERSION, CONTRIBUTION_FORMAT, contributionManifestSchema, contributionSummarySchema, FIELD_MANIFEST, type ContributionManifest } from '../../export/schema.ts'
+import {
+  CONSENT_VERSION,
+  CONTRIBUTION_FORMAT,
+  contributionManifestSchema,
+  contributionSummarySchema,
+  FIELD_MANIFEST,
+  type ContributionManifest,
+} from '../../export/schema.ts'
 import { Summary } from '../../export/summary.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { renderBatch, type Batch, type BatchOptions } from './batch.ts'
@@ -31,20 +38,32 @@ export const CONSENT_TERMS = {
   withdrawal: 'Revoking deletes this folder. For copies already delivered, the owner asks their recipient',
 } as const
 
-const fieldsOf = (summaryOnly: boolean): readonly string[] => (summaryOnly ? contributionSummarySchema.keyof().options : FIELD_MANIFEST)
+const fieldsOf = (summaryOnly: boolean): readonly string[] =>
+  summaryOnly ? contributionSummarySchema.keyof().options : FIELD_MANIFEST
 
 function requireEnabled({ config }: Ledger): void {
   if (config.contribution.enabled) return
-  throw new LedgerError('policy-denied', 'contribution is off. To enable it, put "contribution: { enabled: true }" in $DSH_HOME/outcome-ledger/config.yml.')
+  throw new LedgerError(
+    'policy-denied',
+    'contribution is off. To enable it, put "contribution: { enabled: true }" in $DSH_HOME/outcome-ledger/config.yml.',
+  )
 }
 
 /** Text around a secret or a person's data may be sensitive too, so redacting is not enough here. */
 function requireClean(removals: readonly Removal[]): void {
   const hit = removals.find((each) => each.class === 'secret' || each.class === 'personal-data')
-  if (hit) throw new LedgerError('policy-denied', `record ${hit.recordId}, field ${hit.field}, is sensitive (${hit.rule}), which blocks the whole batch. Leave that task out.`)
+  if (hit)
+    throw new LedgerError(
+      'policy-denied',
+      `record ${hit.recordId}, field ${hit.field}, is sensitive (${hit.rule}), which blocks the whole batch. Leave that task out.`,
+    )
 }
 
-async function renderContribution(ledger: Ledger, selection: TaskSelection, { summaryOnly, write, ...options }: ContributionOptions & Pick<BatchOptions, 'write'>): Promise<Batch> {
+async function renderContribution(
+  ledger: Ledger,
+  selection: TaskSelection,
+  { summaryOnly, write, ...options }: ContributionOptions & Pick<BatchOptions, 'write'>,
+): Promise<Batch> {
   requireEnabled(ledger)
   const summary = new Summary()
   const batch = await renderBatch(ledger, selection, {
@@ -60,12 +79,27 @@ async function renderContribution(ledger: Ledger, selection: TaskSelection, { su
   if (!summaryOnly || !first) return batch
   const text = summary.text({ contract_id: first, record_count: batch.recordCount, sensitivity: batch.sensitivity })
   await write?.(text)
-  return { ...batch, digest: sha256(text), byteCount: Buffer.byteLength(text), lines: [text.trimEnd()], redactionCount: 0, redactions: [] }
+  return {
+    ...batch,
+    digest: sha256(text),
+    byteCount: Buffer.byteLength(text),
+    lines: [text.trimEnd()],
+    redactionCount: 0,
+    redactions: [],
+  }
 }
 
 /** What a contribution of these tasks would hold. With `summaryOnly`, `lines` is the one summary. */
-export async function previewContribution(ledger: Ledger, place: Place, selection: TaskSelection, options: ContributionOptions): Promise<Preview> {
-  return { ...await previewOf(ledger, place, await renderContribution(ledger, selection, options)), fields: fieldsOf(options.summaryOnly) }
+export async function previewContribution(
+  ledger: Ledger,
+  place: Place,
+  selection: TaskSelection,
+  options: ContributionOptions,
+): Promise<Preview> {
+  return {
+    ...(await previewOf(ledger, place, await renderContribution(ledger, selection, options))),
+    fields: fieldsOf(options.summaryOnly),
+  }
 }
 
 function consentRecord(manifest: ExportManifest): string {
@@ -88,19 +122,33 @@ function consentRecord(manifest: ExportManifest): string {
   return `${JSON.stringify(contributionManifestSchema.parse(consent), null, 2)}\n`
 }
 
-export const requireEmptyFolder = (folder: UserPath): Promise<void> => atPath(folder, () => {
-  if (existsSync(folder.path) && readdirSync(folder.path).length > 0) throw new LedgerError('invalid-input', `${folder.label} is not empty. A contribution needs a folder of its own.`)
-})
+export const requireEmptyFolder = (folder: UserPath): Promise<void> =>
+  atPath(folder, () => {
+    if (existsSync(folder.path) && readdirSync(folder.path).length > 0)
+      throw new LedgerError('invalid-input', `${folder.label} is not empty. A contribution needs a folder of its own.`)
+  })
 
 /** Writes the folder in one step, if its data has the digest that a person approved. */
-export async function approveContribution(ledger: Ledger, selection: TaskSelection, digest: string, folder: UserPath, options: ContributionOptions): Promise<ExportManifest> {
+export async function approveContribution(
+  ledger: Ledger,
+  selection: TaskSelection,
+  digest: string,
+  folder: UserPath,
+  options: ContributionOptions,
+): Promise<ExportManifest> {
   const { summaryOnly } = options
   requireEnabled(ledger)
   await requireEmptyFolder(folder)
   return withDraft(folder, async (draft) => {
     await mkdir(draft, { mode: 0o700 })
-    const batch = await fillFile(join(draft, dataFileOf(summaryOnly)), (write) => renderContribution(ledger, selection, { ...options, show: 0, write }))
-    const manifest: ExportManifest = { ...approvedManifest(ledger, batch, digest), fieldManifest: [...fieldsOf(summaryOnly)], contribution: summaryOnly ? 'summary' : 'records' }
+    const batch = await fillFile(join(draft, dataFileOf(summaryOnly)), (write) =>
+      renderContribution(ledger, selection, { ...options, show: 0, write }),
+    )
+    const manifest: ExportManifest = {
+      ...approvedManifest(ledger, batch, digest),
+      fieldManifest: [...fieldsOf(summaryOnly)],
+      contribution: summaryOnly ? 'summary' : 'records',
+    }
     const consent = consentRecord(manifest)
     await fillFile(join(draft, MANIFEST_FILE), (write) => write(consent))
     return recordManifest(ledger, manifest, ({ sql }) => {

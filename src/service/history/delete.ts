@@ -17,19 +17,35 @@ const TASKS_PER_WRITE = 200
 
 /** Marks the task's stretch of its session, up to the next task, so that no reading of the log brings it back. */
 function bury({ sql, sidecar }: Transaction, { id, sessionId, createdAt }: Contract): void {
-  const next = sidecar.tables.select('contracts', { where: ['session_id', sessionId], since: createdAt + 1, limit: 1 })[0]?.[1]
-  sql.run('INSERT OR REPLACE INTO outcome_deleted VALUES (?, ?, ?, ?)', id, sessionId, createdAt, next ? next.createdAt - 1 : Math.max(Date.now(), createdAt))
+  const next = sidecar.tables.select('contracts', {
+    where: ['session_id', sessionId],
+    since: createdAt + 1,
+    limit: 1,
+  })[0]?.[1]
+  sql.run(
+    'INSERT OR REPLACE INTO outcome_deleted VALUES (?, ?, ?, ?)',
+    id,
+    sessionId,
+    createdAt,
+    next ? next.createdAt - 1 : Math.max(Date.now(), createdAt),
+  )
 }
 
 function remove(transaction: Transaction, contracts: readonly Contract[]): Deleted {
   const { tables } = transaction.sidecar
-  const rowsOf = <T extends 'evidence' | 'verification_runs' | 'exports'>(table: T): ReturnType<typeof tables.select<T>> =>
+  const rowsOf = <T extends 'evidence' | 'verification_runs' | 'exports'>(
+    table: T,
+  ): ReturnType<typeof tables.select<T>> =>
     contracts.flatMap(({ id }) => tables.select(table, { where: ['contract_id', id] }))
-  const drop = (table: Parameters<typeof tables.delete>[0], keys: readonly string[]): number => keys.filter((key) => tables.delete(table, key)).length
+  const drop = (table: Parameters<typeof tables.delete>[0], keys: readonly string[]): number =>
+    keys.filter((key) => tables.delete(table, key)).length
   const ids = contracts.map(({ id }) => id)
   // The manifest of a batch also records the approval for other tasks.
-  const [evidence, runs, exports] = [rowsOf('evidence'), rowsOf('verification_runs'), rowsOf('exports').filter(([, { recordCount }]) => recordCount <= 1)]
-    .map((rows) => rows.map(([key]) => key)) as [string[], string[], string[]]
+  const [evidence, runs, exports] = [
+    rowsOf('evidence'),
+    rowsOf('verification_runs'),
+    rowsOf('exports').filter(([, { recordCount }]) => recordCount <= 1),
+  ].map((rows) => rows.map(([key]) => key)) as [string[], string[], string[]]
   for (const contract of contracts) {
     bury(transaction, contract)
     removeAttachments(transaction.sql, contract.id)
@@ -45,11 +61,22 @@ function remove(transaction: Transaction, contracts: readonly Contract[]): Delet
 }
 
 /** Deletes tasks with all their rows. It touches no session log. `still` is asked again inside the transaction. */
-export async function deleteTasks(ledger: Ledger, ids: readonly ContractId[], still?: (sidecar: Sidecar, contract: Contract) => boolean): Promise<Deleted> {
+export async function deleteTasks(
+  ledger: Ledger,
+  ids: readonly ContractId[],
+  still?: (sidecar: Sidecar, contract: Contract) => boolean,
+): Promise<Deleted> {
   const total = zeroCounts(COUNTED)
   for (let start = 0; start < ids.length; start += TASKS_PER_WRITE) {
-    const deleted = await ledger.store.write((transaction) => remove(transaction, ids.slice(start, start + TASKS_PER_WRITE)
-      .flatMap((id) => transaction.sidecar.tables.get('contracts', id) ?? []).filter((contract) => still?.(transaction.sidecar, contract) ?? true)))
+    const deleted = await ledger.store.write((transaction) =>
+      remove(
+        transaction,
+        ids
+          .slice(start, start + TASKS_PER_WRITE)
+          .flatMap((id) => transaction.sidecar.tables.get('contracts', id) ?? [])
+          .filter((contract) => still?.(transaction.sidecar, contract) ?? true),
+      ),
+    )
     for (const key of COUNTED) total[key] += deleted[key]
   }
   // The write-ahead log still holds the rows until it is emptied. A reader in another process can put that off.

@@ -20,30 +20,52 @@ export interface Preview extends Batch {
 
 /** A record holds the last recorded verdict. Where the workspace has moved on since, the person should know before approving. */
 async function outdatedVerdicts(ledger: Ledger, place: Place, ids: readonly ContractId[]): Promise<string[]> {
-  const live = await ledger.store.read(({ sidecar }) => ids.filter((id) => sidecar.tables.get('contracts', id))
-    .map((id) => readTask(sidecar, id, place.sessionId)).filter(({ isLive }) => isLive).slice(-EXPORT_LIMITS.recordsShown)
-    .map((task) => ({ task, recorded: pastTask(sidecar, task.contract).verdict.status })))
+  const live = await ledger.store.read(({ sidecar }) =>
+    ids
+      .filter((id) => sidecar.tables.get('contracts', id))
+      .map((id) => readTask(sidecar, id, place.sessionId))
+      .filter(({ isLive }) => isLive)
+      .slice(-EXPORT_LIMITS.recordsShown)
+      .map((task) => ({ task, recorded: pastTask(sidecar, task.contract).verdict.status })),
+  )
   const warnings: string[] = []
   for (const { task, recorded } of live) {
     const { status } = (await judgeTask(ledger, task, place)).verdict
-    if (status !== recorded) warnings.push(`${shortId(task.contract.id)} was last recorded as ${recorded}, but is ${status} now. \`verify\` records that.`)
+    if (status !== recorded)
+      warnings.push(
+        `${shortId(task.contract.id)} was last recorded as ${recorded}, but is ${status} now. \`verify\` records that.`,
+      )
   }
   return warnings
 }
 
 export async function previewOf(ledger: Ledger, place: Place, batch: Batch): Promise<Preview> {
-  const withheld = batch.withheld > 0 ? [`Left out, because their privacy policy forbids export: ${plural(batch.withheld, 'task')}.`] : []
-  return { ...batch, fields: FIELD_MANIFEST, warnings: [...withheld, ...await outdatedVerdicts(ledger, place, batch.newestIds)] }
+  const withheld =
+    batch.withheld > 0
+      ? [`Left out, because their privacy policy forbids export: ${plural(batch.withheld, 'task')}.`]
+      : []
+  return {
+    ...batch,
+    fields: FIELD_MANIFEST,
+    warnings: [...withheld, ...(await outdatedVerdicts(ledger, place, batch.newestIds))],
+  }
 }
 
 /** What an export of these tasks would hold. It writes nothing. */
-export const previewExport = async (ledger: Ledger, place: Place, selection: TaskSelection, options: Watch & Pick<BatchOptions, 'show'> = {}): Promise<Preview> =>
-  previewOf(ledger, place, await renderBatch(ledger, selection, options))
+export const previewExport = async (
+  ledger: Ledger,
+  place: Place,
+  selection: TaskSelection,
+  options: Watch & Pick<BatchOptions, 'show'> = {},
+): Promise<Preview> => previewOf(ledger, place, await renderBatch(ledger, selection, options))
 
 /** The manifest of a batch, if `approved` is its digest. */
 export function approvedManifest(ledger: Ledger, batch: Batch, approved: string): ExportManifest {
   if (approved.trim().toLowerCase() !== batch.digest) {
-    throw new LedgerError('export-approval-invalid', 'the approved digest is not that of what would be written now, so nothing was. Preview it again, with the same options.')
+    throw new LedgerError(
+      'export-approval-invalid',
+      'the approved digest is not that of what would be written now, so nothing was. Preview it again, with the same options.',
+    )
   }
   const [contractId] = batch.ids
   if (!contractId) throw new LedgerError('invalid-input', 'no task is selected, so there is nothing to write.')
@@ -65,7 +87,11 @@ export function approvedManifest(ledger: Ledger, batch: Batch, approved: string)
 }
 
 /** `release` runs inside the transaction: nothing leaves a ledger that cannot record it, and what fails to leave is not recorded. */
-export const recordManifest = (ledger: Ledger, manifest: ExportManifest, release?: (transaction: Transaction) => void): Promise<ExportManifest> =>
+export const recordManifest = (
+  ledger: Ledger,
+  manifest: ExportManifest,
+  release?: (transaction: Transaction) => void,
+): Promise<ExportManifest> =>
   ledger.store.write((transaction) => {
     transaction.sidecar.tables.put('exports', manifest.id, manifest)
     release?.(transaction)
@@ -73,7 +99,13 @@ export const recordManifest = (ledger: Ledger, manifest: ExportManifest, release
   })
 
 /** Writes the export, if its bytes have the digest that a person approved. The digest is taken of the very bytes written. */
-export async function approveExport(ledger: Ledger, selection: TaskSelection, digest: string, out: OutFile, watch: Watch = {}): Promise<ExportManifest> {
+export async function approveExport(
+  ledger: Ledger,
+  selection: TaskSelection,
+  digest: string,
+  out: OutFile,
+  watch: Watch = {},
+): Promise<ExportManifest> {
   await requireFree(out)
   return withDraft(out, async (draft) => {
     const batch = await fillFile(draft, (write) => renderBatch(ledger, selection, { ...watch, show: 0, write }))
@@ -82,13 +114,26 @@ export async function approveExport(ledger: Ledger, selection: TaskSelection, di
 }
 
 /** The same for a caller that delivers the content itself. It is held in memory. */
-export async function approveExportContent(ledger: Ledger, selection: TaskSelection, digest: string): Promise<{ manifest: ExportManifest; content: string }> {
+export async function approveExportContent(
+  ledger: Ledger,
+  selection: TaskSelection,
+  digest: string,
+): Promise<{ manifest: ExportManifest; content: string }> {
   let content = ''
-  const batch = await renderBatch(ledger, selection, { show: 0, write: async (text) => { content += text } })
+  const batch = await renderBatch(ledger, selection, {
+    show: 0,
+    write: async (text) => {
+      content += text
+    },
+  })
   return { manifest: await recordManifest(ledger, approvedManifest(ledger, batch, digest)), content }
 }
 
 /** Newest first; with an id, those known to hold that task. */
 export const listExports = (ledger: Ledger, id?: ContractId): Promise<ExportManifest[]> =>
-  ledger.store.read(({ sidecar }) => sidecar.tables.select('exports', { newestFirst: true }).map(([, row]) => row)
-    .filter(({ contractId, contractIds }) => id === undefined || contractId === id || contractIds?.includes(id)))
+  ledger.store.read(({ sidecar }) =>
+    sidecar.tables
+      .select('exports', { newestFirst: true })
+      .map(([, row]) => row)
+      .filter(({ contractId, contractIds }) => id === undefined || contractId === id || contractIds?.includes(id)),
+  )

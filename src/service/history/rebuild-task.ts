@@ -26,17 +26,38 @@ export interface Workspace {
 
 export async function surveyWorkspace(ledger: Ledger, { cwd: root, programs }: Place): Promise<Workspace> {
   if (!existsSync(root)) return { root, look: { problem: 'it is gone' }, checks: [] }
-  const [look, project] = await Promise.all([lookAt(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
+  const [look, project] = await Promise.all([
+    lookAt(ledger, root, programs),
+    identifyProject(root, programs).catch(() => undefined),
+  ])
   const checks = distinct((await projectCriteria(root, look)).criteria).filter(needsRun)
-  return { root, project: project?.key, look, checks: checks.map((check) => ({ ...check, freshness: { invalidateOnWorkspaceChange: true } })) }
+  return {
+    root,
+    project: project?.key,
+    look,
+    checks: checks.map((check) => ({ ...check, freshness: { invalidateOnWorkspaceChange: true } })),
+  }
 }
 
 /** For a workspace without checks: those of these that the log shows running. */
-const USUAL_CHECKS = ['npm test', 'pnpm test', 'yarn test', 'pytest', 'cargo test', 'go test ./...', 'make test', 'mvn test', 'dotnet test']
-  .map((command) => buildCriterion(commandCheck(command), 'detection'))
+const USUAL_CHECKS = [
+  'npm test',
+  'pnpm test',
+  'yarn test',
+  'pytest',
+  'cargo test',
+  'go test ./...',
+  'make test',
+  'mvn test',
+  'dotnet test',
+].map((command) => buildCriterion(commandCheck(command), 'detection'))
 
 function judgeReplay(contract: Contract, { runs, writes, idle }: Replay): { criteria: Criterion[]; verdict: Verdict } {
-  const moment: Moment = { now: 0, hasWorkspace: true, changedSince: (state) => (state === String(writes) ? [] : ['files may have']) }
+  const moment: Moment = {
+    now: 0,
+    hasWorkspace: true,
+    changedSince: (state) => (state === String(writes) ? [] : ['files may have']),
+  }
   const criteria = [...contract.criteria]
   const results: CriterionResult[] = criteria.map((criterion) => judgeEvidence(criterion, runs, moment))
   const dropped = droppedCounts(contract, runs)
@@ -44,7 +65,15 @@ function judgeReplay(contract: Contract, { runs, writes, idle }: Replay): { crit
     const integrity = testIntegrityCriterion()
     const note = `${dropped.map(({ message }) => message).join('; ')}.`
     criteria.push(integrity)
-    results.push({ criterionId: integrity.id, status: 'unknown', evidenceIds: [], staleEvidenceIds: [], conflict: false, note, changes: dropped.map(({ key }) => key) })
+    results.push({
+      criterionId: integrity.id,
+      status: 'unknown',
+      evidenceIds: [],
+      staleEvidenceIds: [],
+      conflict: false,
+      note,
+      changes: dropped.map(({ key }) => key),
+    })
   }
   return { criteria, verdict: aggregate({ criteria }, results, idle) }
 }
@@ -56,19 +85,31 @@ export interface RebuiltTask {
 }
 
 /** One closed task for a whole session, since nobody closed any in it. Undefined if no person wrote in it. */
-export async function rebuildTask(ledger: Ledger, archive: SessionArchive, workspace: Workspace, family: readonly PastSession[]): Promise<RebuiltTask | undefined> {
+export async function rebuildTask(
+  ledger: Ledger,
+  archive: SessionArchive,
+  workspace: Workspace,
+  family: readonly PastSession[],
+): Promise<RebuiltTask | undefined> {
   const [root] = family
   const message = root?.observations.find(({ kind }) => kind === 'person-message')
   if (!root || !message) return undefined
   const { id: sessionId, logVersion } = root.facts
-  const endedAt = family.flatMap(({ observations }) => observations).reduce((latest, { time }) => Math.max(latest, time), 0)
+  const endedAt = family
+    .flatMap(({ observations }) => observations)
+    .reduce((latest, { time }) => Math.max(latest, time), 0)
   const draft: Contract = {
     schemaVersion: 1,
     id: contractIdOf(sessionId, message.key),
     revision: 1,
     sessionId,
     goal: { kind: 'reference', ref: { sessionId, seq: message.seq, logVersion } },
-    scope: { workspaceRoot: workspace.root, pathPrefixes: [], allowActiveVerification: false, project: workspace.project },
+    scope: {
+      workspaceRoot: workspace.root,
+      pathPrefixes: [],
+      allowActiveVerification: false,
+      project: workspace.project,
+    },
     constraints: [],
     criteria: workspace.checks.length > 0 ? workspace.checks : USUAL_CHECKS,
     verificationPolicy: { autoRun: false, ...ledger.config.verification, allowedVerifierIds: [] },
@@ -79,14 +120,33 @@ export async function rebuildTask(ledger: Ledger, archive: SessionArchive, works
     backfilled: true,
   }
   const replay = await replayRuns(ledger, archive, draft, workspace.look, family)
-  const demanded = workspace.checks.length > 0 ? workspace.checks : USUAL_CHECKS.filter(({ id }) => replay.runs.some(({ criterionId }) => criterionId === id))
+  const demanded =
+    workspace.checks.length > 0
+      ? workspace.checks
+      : USUAL_CHECKS.filter(({ id }) => replay.runs.some(({ criterionId }) => criterionId === id))
   const { criteria, verdict } = judgeReplay({ ...draft, criteria: demanded }, replay)
 
-  const facts = family.flatMap((session) => session.observations.flatMap((observation) => (observation.kind === 'fact' ? factRow(draft, session.facts, observation) : [])))
-  const runs = replay.runs.map((row) => ({ ...row, workspaceState: { epoch: row.workspaceState.epoch, unbound: 'known only from the session log' } }))
+  const facts = family.flatMap((session) =>
+    session.observations.flatMap((observation) =>
+      observation.kind === 'fact' ? factRow(draft, session.facts, observation) : [],
+    ),
+  )
+  const runs = replay.runs.map((row) => ({
+    ...row,
+    workspaceState: { epoch: row.workspaceState.epoch, unbound: 'known only from the session log' },
+  }))
   return {
     contract: { ...draft, criteria },
     evidence: [...facts, ...runs],
-    run: { schemaVersion: 1, id: runIdOf(draft.id, 'backfill'), contractId: draft.id, contractRevision: 1, startedAt: endedAt, finishedAt: endedAt, ...verdict, source: 'passive' },
+    run: {
+      schemaVersion: 1,
+      id: runIdOf(draft.id, 'backfill'),
+      contractId: draft.id,
+      contractRevision: 1,
+      startedAt: endedAt,
+      finishedAt: endedAt,
+      ...verdict,
+      source: 'passive',
+    },
   }
 }

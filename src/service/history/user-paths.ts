@@ -8,7 +8,13 @@ import type { Ledger } from '../ledger.ts'
 export async function outputPath({ home, store }: Ledger, path: string, label: string): Promise<UserPath> {
   if (label.trim() === '') throw new LedgerError('invalid-input', 'the path is empty.')
   const real = await realPathOf(path)
-  const guarded = await Promise.all([store.files.folder, store.files.json, join(home, 'sessions')].map((each) => realPathOf(each)))
-  if (guarded.some((each) => isWithin(each, real))) throw new LedgerError('policy-denied', `${label} belongs to the ledger or to the session logs. Choose another place.`)
+  const guarded = await Promise.all(
+    [store.files.folder, store.files.json, join(home, 'sessions')].map((each) => realPathOf(each)),
+  )
+  if (guarded.some((each) => isWithin(each, real)))
+    throw new LedgerError(
+      'policy-denied',
+      `${label} belongs to the ledger or to the session logs. Choose another place.`,
+    )
   return { path: real, label }
 }

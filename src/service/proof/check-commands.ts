@@ -12,10 +12,19 @@ export interface Check {
  * The criteria that need a run, with their real commands. A command that held a secret is stored redacted:
  * it is found again by its digest, in the project file or among `seen`, and otherwise left out.
  */
-export async function checksOf(criteria: readonly Criterion[], root: string, seen: () => string[] = () => []): Promise<Check[]> {
+export async function checksOf(
+  criteria: readonly Criterion[],
+  root: string,
+  seen: () => string[] = () => [],
+): Promise<Check[]> {
   const runnable = criteria.filter(needsRun)
   const candidates = runnable.some(({ specification }) => specification.commandDigest)
-    ? [...(await readProjectFile(root).catch(() => undefined))?.checks?.flatMap(({ specification }) => ('command' in specification && specification.command) || []) ?? [], ...seen()]
+    ? [
+        ...((await readProjectFile(root).catch(() => undefined))?.checks?.flatMap(
+          ({ specification }) => ('command' in specification && specification.command) || [],
+        ) ?? []),
+        ...seen(),
+      ]
     : []
   return runnable.flatMap((criterion) => {
     const { command, commandDigest } = criterion.specification

@@ -14,7 +14,11 @@ const UNBOUND = 'that run is known only from the session log, so not on which co
  * A failure stands only if the log shows neither a possible writer nor another run of that check after it.
  */
 export async function proveLoggedRuns(
-  ledger: Ledger, place: Place, session: SessionFacts, observations: readonly Observation[], outputOf: (text: string) => RunOutput | undefined,
+  ledger: Ledger,
+  place: Place,
+  session: SessionFacts,
+  observations: readonly Observation[],
+  outputOf: (text: string) => RunOutput | undefined,
 ): Promise<Proof[]> {
   const proofs: Proof[] = []
   const ranLater = new Set<string>()
@@ -29,12 +33,22 @@ export async function proveLoggedRuns(
     const output = isError ? undefined : outputOf(text)
 
     if (output && line.plan.runs.length > 0) {
-      const standing = new Set(line.plan.runs.filter(({ checkId, writesAfter }) => !wroteLater && !writesAfter && !ranLater.has(checkId)))
+      const standing = new Set(
+        line.plan.runs.filter(({ checkId, writesAfter }) => !wroteLater && !writesAfter && !ranLater.has(checkId)),
+      )
       const look = standing.size > 0 ? await lookAtTask(ledger, contract, place.programs) : undefined
       const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, contract.id, look) : []
-      const runs = new Map(line.plan.runs.map((run) =>
-        [run.checkId, { binding: { unbound: UNBOUND, recordedOn: standing.has(run) && isSnapshot(look) ? look.fingerprint : '' } }]))
-      const draft = await proveLine(line, { runs, attachments }, { output, observedAt: time, epoch: 0, startedBy: 'agent' })
+      const runs = new Map(
+        line.plan.runs.map((run) => [
+          run.checkId,
+          { binding: { unbound: UNBOUND, recordedOn: standing.has(run) && isSnapshot(look) ? look.fingerprint : '' } },
+        ]),
+      )
+      const draft = await proveLine(
+        line,
+        { runs, attachments },
+        { output, observedAt: time, epoch: 0, startedBy: 'agent' },
+      )
       proofs.push(draft({ sessionId: session.id, key }, { sessionId: session.id, seq, logVersion: session.logVersion }))
       for (const { checkId, narrowed } of line.plan.runs) if (narrowed === undefined) ranLater.add(checkId)
     }

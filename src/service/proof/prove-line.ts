@@ -42,21 +42,45 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
   for (const planned of line.plan.runs) {
     const { id: criterionId, specification } = criterionOf(line, planned)
     const { binding, report, backdated } = runs.get(planned.checkId) ?? { binding: {} }
-    let run = await assessPlannedRun(planned, withKnownEnd(planned, output), specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {})
+    let run = await assessPlannedRun(
+      planned,
+      withKnownEnd(planned, output),
+      specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {},
+    )
     if (fault) run = { ...run, ...fault, outcome: 'unknown', complete: false }
     else if (!run.executed) continue
-    if (denied && run.outcome === 'fail' && !run.failed) run = { ...run, outcome: 'unknown', errorCode: 'verification-command-failed', reason: 'the read-only sandbox refused a write' }
+    if (denied && run.outcome === 'fail' && !run.failed)
+      run = {
+        ...run,
+        outcome: 'unknown',
+        errorCode: 'verification-command-failed',
+        reason: 'the read-only sandbox refused a write',
+      }
     if (specification.kind === 'test-report' && specification.reportPath) {
       // With another writer in the line, only the check's own status shows that the report is its work.
-      run = withReport(run, specification.reportPath, planned.actsBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report)
+      run = withReport(
+        run,
+        specification.reportPath,
+        planned.actsBefore && run.ownExitCode === undefined && run.outcome === 'unknown' ? undefined : report,
+      )
     }
-    const hollow = run.outcome === 'pass' && planned.narrowed === undefined ? whyHollow(planned, output, run.passed, backdated) : undefined
+    const hollow =
+      run.outcome === 'pass' && planned.narrowed === undefined
+        ? whyHollow(planned, output, run.passed, backdated)
+        : undefined
     if (hollow) run = { ...run, outcome: 'unknown', complete: false, reason: hollow }
     run = againstLimits(specification, run)
 
     const narrowed = planned.narrowed !== undefined
-    run = { ...run, reason: label(narrowed && run.outcome === 'pass' ? planned.narrowed ?? '' : run.reason, RUN_LIMITS.labelCharacters * 2) }
-    const shown = planned.actsBefore || planned.actsAfter ? specification.command ?? 'the tests' : withoutBodies(line.command)
+    run = {
+      ...run,
+      reason: label(
+        narrowed && run.outcome === 'pass' ? (planned.narrowed ?? '') : run.reason,
+        RUN_LIMITS.labelCharacters * 2,
+      ),
+    }
+    const shown =
+      planned.actsBefore || planned.actsAfter ? (specification.command ?? 'the tests') : withoutBodies(line.command)
     const names = { commandLabel: label(shown, RUN_LIMITS.labelCharacters), commandDigest: sha256(line.command.trim()) }
     const counts = run.complete ? { passed: run.passed, failed: run.failed, skipped: run.skipped } : {}
     rows.push({
@@ -65,9 +89,25 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
       observedAt,
       strength: run.strength,
       workspaceState: { epoch: epoch + Number(planned.actsBefore), ...binding } satisfies Evidence['workspaceState'],
-      fact: factOfRun(specification, run, { ...names, durationMs, provesNoPass: narrowed || binding.fingerprint === undefined }),
-      checkRun: { ...names, outcome: run.outcome, reason: run.reason, errorCode: run.errorCode, ...counts, narrowed: narrowed || undefined, startedBy, job },
+      fact: factOfRun(specification, run, {
+        ...names,
+        durationMs,
+        provesNoPass: narrowed || binding.fingerprint === undefined,
+      }),
+      checkRun: {
+        ...names,
+        outcome: run.outcome,
+        reason: run.reason,
+        errorCode: run.errorCode,
+        ...counts,
+        narrowed: narrowed || undefined,
+        startedBy,
+        job,
+      },
     })
   }
-  return (origin, sourceRef) => ({ attachments, evidence: rows.map((row) => evidenceRow(line.contract, { ...row, sourceRef, fact: { ...row.fact, origin } })) })
+  return (origin, sourceRef) => ({
+    attachments,
+    evidence: rows.map((row) => evidenceRow(line.contract, { ...row, sourceRef, fact: { ...row.fact, origin } })),
+  })
 }

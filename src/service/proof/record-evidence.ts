@@ -6,10 +6,16 @@ import type { Ledger } from '../ledger.ts'
 import { evidenceRow, storeProof } from '../rows.ts'
 import { isSnapshot, snapshotAttachments, type Look } from '../snapshots.ts'
 
-export type Statement = Pick<Evidence, 'fact' | 'source' | 'strength' | 'sensitivity'> & Partial<Pick<Evidence, 'criterionId' | 'observedAt'>>
+export type Statement = Pick<Evidence, 'fact' | 'source' | 'strength' | 'sensitivity'> &
+  Partial<Pick<Evidence, 'criterionId' | 'observedAt'>>
 
 /** Stores another plugin's word, stamped with the content that it was given on. Saying the same again on the same content adds nothing. */
-export async function recordStatement(ledger: Ledger, contract: Contract, statement: Statement, look: Look | undefined): Promise<Evidence> {
+export async function recordStatement(
+  ledger: Ledger,
+  contract: Contract,
+  statement: Statement,
+  look: Look | undefined,
+): Promise<Evidence> {
   const fingerprint = isSnapshot(look) ? look.fingerprint : undefined
   const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, contract.id, look) : []
   const { origin: _ours, ...fact } = redactSecretsIn(statement.fact)
@@ -17,13 +23,20 @@ export async function recordStatement(ledger: Ledger, contract: Contract, statem
   const maxAgeMs = contract.criteria.find(({ id }) => id === statement.criterionId)?.freshness.maxAgeMs ?? Infinity
 
   return ledger.store.write((transaction) => {
-    const earlier = transaction.sidecar.evidence(contract.id).filter(({ criterionId }) => criterionId === statement.criterionId)
+    const earlier = transaction.sidecar
+      .evidence(contract.id)
+      .filter(({ criterionId }) => criterionId === statement.criterionId)
     // For a criterion the order of answers matters, so only its latest can stand for this one.
-    const same = (statement.criterionId ? earlier.slice(-1) : earlier).find((row) => row.digest === content && Date.now() - row.observedAt < maxAgeMs / 2)
+    const same = (statement.criterionId ? earlier.slice(-1) : earlier).find(
+      (row) => row.digest === content && Date.now() - row.observedAt < maxAgeMs / 2,
+    )
     if (same) return same
     const origin = { sessionId: contract.sessionId, key: `statement:${earlier.length}:${content}` }
     const workspaceState = { epoch: 0, fingerprint }
-    const row = { ...evidenceRow(contract, { ...statement, workspaceState, fact: { ...fact, origin } as Evidence['fact'] }), digest: content }
+    const row = {
+      ...evidenceRow(contract, { ...statement, workspaceState, fact: { ...fact, origin } as Evidence['fact'] }),
+      digest: content,
+    }
     storeProof(transaction, transaction.sidecar.contract(contract.id), { evidence: [row], attachments })
     return row
   })

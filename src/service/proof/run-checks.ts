@@ -19,48 +19,110 @@ export interface RunRequest {
 }
 
 /** An empty list allows all; otherwise it must name the criterion's kind or its verifier. */
-export function isAllowed({ verificationPolicy: { allowedVerifierIds: allowed } }: Contract, { specification }: Criterion): boolean {
-  return allowed.length === 0 || allowed.includes(specification.kind) || (specification.kind === 'custom' && allowed.includes(specification.providerId))
+export function isAllowed(
+  { verificationPolicy: { allowedVerifierIds: allowed } }: Contract,
+  { specification }: Criterion,
+): boolean {
+  return (
+    allowed.length === 0 ||
+    allowed.includes(specification.kind) ||
+    (specification.kind === 'custom' && allowed.includes(specification.providerId))
+  )
 }
 
-async function execute(contract: Contract, command: string, place: Place, signal: AbortSignal | undefined): Promise<Pick<Ending, 'output' | 'fault' | 'denied'>> {
+async function execute(
+  contract: Contract,
+  command: string,
+  place: Place,
+  signal: AbortSignal | undefined,
+): Promise<Pick<Ending, 'output' | 'fault' | 'denied'>> {
   const { commandTimeoutMs: timeoutMs, maxCommandOutputBytes: maxOutputBytes } = contract.verificationPolicy
   let result: ProgramResult<string>
   try {
-    result = await place.programs.shell(command, { cwd: contract.scope.workspaceRoot, timeoutMs, maxOutputBytes, signal })
+    result = await place.programs.shell(command, {
+      cwd: contract.scope.workspaceRoot,
+      timeoutMs,
+      maxOutputBytes,
+      signal,
+    })
   } catch (error) {
     const output: RunOutput = { stdout: '', stderr: '', exitCode: null }
-    return { output, fault: { errorCode: 'verification-command-failed', reason: `it could not be started: ${messageOf(error)}` } }
+    return {
+      output,
+      fault: { errorCode: 'verification-command-failed', reason: `it could not be started: ${messageOf(error)}` },
+    }
   }
   if (result.aborted) throw new LedgerError('turn-aborted', 'the check was cancelled, and nothing was recorded for it')
   // The host also cuts stderr at a small size of its own, which is not this limit.
-  const overLimit = result.truncated && [result.stdout, result.stderr].some((text) => Buffer.byteLength(text) >= maxOutputBytes * 0.9)
+  const overLimit =
+    result.truncated && [result.stdout, result.stderr].some((text) => Buffer.byteLength(text) >= maxOutputBytes * 0.9)
   if (overLimit) {
-    return { output: result, fault: { errorCode: 'verification-output-limit', reason: `it printed more than ${maxOutputBytes} bytes (verification.maxCommandOutputBytes)` } }
+    return {
+      output: result,
+      fault: {
+        errorCode: 'verification-output-limit',
+        reason: `it printed more than ${maxOutputBytes} bytes (verification.maxCommandOutputBytes)`,
+      },
+    }
   }
   const reason = `it did not end within ${timeoutMs / 1000} s (verification.commandTimeoutMs)`
-  return { output: result, denied: result.denied, fault: result.timedOut ? { errorCode: 'verification-timeout', reason } : undefined }
+  return {
+    output: result,
+    denied: result.denied,
+    fault: result.timedOut ? { errorCode: 'verification-timeout', reason } : undefined,
+  }
 }
 
 /** Runs each of these criteria's commands once, and records what it shows for every criterion of the task. */
-export async function runChecks(ledger: Ledger, place: Place, { contract, epoch }: Task, criteria: readonly Criterion[], request: RunRequest): Promise<void> {
+export async function runChecks(
+  ledger: Ledger,
+  place: Place,
+  { contract, epoch }: Task,
+  criteria: readonly Criterion[],
+  request: RunRequest,
+): Promise<void> {
   const { startedBy, signal, progress } = request
   const root = contract.scope.workspaceRoot
-  const checks = root ? await checksOf(criteria.filter((criterion) => isAllowed(contract, criterion)), root) : []
-  const shown = new Map(checks.flatMap(({ command, criterion }) => (command === undefined ? [] : [[command, criterion.specification.command] as const])))
+  const checks = root
+    ? await checksOf(
+        criteria.filter((criterion) => isAllowed(contract, criterion)),
+        root,
+      )
+    : []
+  const shown = new Map(
+    checks.flatMap(({ command, criterion }) =>
+      command === undefined ? [] : [[command, criterion.specification.command] as const],
+    ),
+  )
 
   for (const [index, [command, name]] of [...shown].entries()) {
     const look = await lookAtTask(ledger, contract, place.programs)
-    const line = await planTaskLine(ledger, contract, root, { command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' }, undefined, look)
+    const line = await planTaskLine(
+      ledger,
+      contract,
+      root,
+      { command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' },
+      undefined,
+      look,
+    )
     const before = await lookBefore(line, look)
     const startedAt = Date.now()
-    const tick = (): void => progress?.(`Running \`${name}\` (${index + 1} of ${shown.size}, ${Math.round((Date.now() - startedAt) / 1000)} s)`)
+    const tick = (): void =>
+      progress?.(
+        `Running \`${name}\` (${index + 1} of ${shown.size}, ${Math.round((Date.now() - startedAt) / 1000)} s)`,
+      )
     tick()
     const timer = setInterval(tick, 1000)
     const ended = await execute(contract, command, place, signal).finally(() => clearInterval(timer))
     const observedAt = Date.now()
     const aftermath = await lookAfter(ledger, place, line, before, false)
-    const draft = await proveLine(line, aftermath, { ...ended, observedAt, durationMs: observedAt - startedAt, epoch, startedBy })
+    const draft = await proveLine(line, aftermath, {
+      ...ended,
+      observedAt,
+      durationMs: observedAt - startedAt,
+      epoch,
+      startedBy,
+    })
     const proof = draft({ sessionId: contract.sessionId, key: `run:${randomUUID()}` })
     await ledger.store.write((transaction) => storeProof(transaction, transaction.sidecar.contract(contract.id), proof))
   }

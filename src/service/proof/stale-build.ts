@@ -18,11 +18,20 @@ function isDatedBefore(file: string, moment: number): boolean {
 }
 
 /** A source that a build tool which compares times may have passed over, so that the run tested an old binary. */
-export async function backdatedSource(ledger: Ledger, contract: Contract, { attempt }: PlannedRun, now: Snapshot): Promise<string | undefined> {
+export async function backdatedSource(
+  ledger: Ledger,
+  contract: Contract,
+  { attempt }: PlannedRun,
+  now: Snapshot,
+): Promise<string | undefined> {
   if (!attempt.targets.flatMap(stepsOf).some((step) => BUILDS_BY_TIME.test(programOf(step)))) return undefined
   const evidence = await ledger.store.read(({ sidecar }) => sidecar.evidence(contract.id))
   const lastSeen = new Map([[contract.baseline?.fingerprint, contract.createdAt]])
-  for (const { checkRun, workspaceState: { fingerprint }, observedAt } of evidence) {
+  for (const {
+    checkRun,
+    workspaceState: { fingerprint },
+    observedAt,
+  } of evidence) {
     if (!checkRun || fingerprint === undefined) continue
     lastSeen.delete(fingerprint)
     lastSeen.set(fingerprint, observedAt)
@@ -30,8 +39,14 @@ export async function backdatedSource(ledger: Ledger, contract: Contract, { atte
   lastSeen.delete(now.fingerprint)
   for (const [fingerprint, moment] of [...lastSeen].slice(-RUN_LIMITS.earlierBuilds)) {
     const earlier = await storedSnapshot(ledger, contract.id, fingerprint)
-    const found = earlier && changedFiles(earlier, now).find(({ path, before }) =>
-      before !== undefined && COMPILED.test(path) && isDatedBefore(join(contract.scope.workspaceRoot, path), moment))
+    const found =
+      earlier &&
+      changedFiles(earlier, now).find(
+        ({ path, before }) =>
+          before !== undefined &&
+          COMPILED.test(path) &&
+          isDatedBefore(join(contract.scope.workspaceRoot, path), moment),
+      )
     if (found) return found.path
   }
   return undefined

@@ -28,23 +28,48 @@ export interface Line {
 }
 
 /** `look` supplies the test files where it is newer than the baseline. */
-export async function planTaskLine(ledger: Ledger, contract: Contract, cwd: string, call: ShellCall, shell?: ShellState, look?: Look): Promise<Line> {
+export async function planTaskLine(
+  ledger: Ledger,
+  contract: Contract,
+  cwd: string,
+  call: ShellCall,
+  shell?: ShellState,
+  look?: Look,
+): Promise<Line> {
   const { planLine, simpleCommandTexts } = await import('../../checks/line.ts')
   const { command, dialect } = call
   const root = contract.scope.workspaceRoot
-  const checks = root ? await checksOf(contract.criteria, root, () => [command.trim(), ...simpleCommandTexts(command)]) : []
+  const checks = root
+    ? await checksOf(contract.criteria, root, () => [command.trim(), ...simpleCommandTexts(command)])
+    : []
   const known = isSnapshot(look) ? look : await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
-  const files = projectFiles(() => (known ? [...listFiles(known)].map(({ path }) => path).filter((path) => !path.startsWith('../') && isTestFile(path)) : []))
+  const files = projectFiles(() =>
+    known
+      ? [...listFiles(known)].map(({ path }) => path).filter((path) => !path.startsWith('../') && isTestFile(path))
+      : [],
+  )
   const workdir = call.workdir === undefined ? cwd : await realPathOf(resolve(cwd, call.workdir)).catch(() => '')
-  const plan = planLine({ command, dialect, root, workdir, files, shell, home: homedir(), checks: checks.map((check) => ({ id: check.criterion.id, command: check.command })) })
+  const plan = planLine({
+    command,
+    dialect,
+    root,
+    workdir,
+    files,
+    shell,
+    home: homedir(),
+    checks: checks.map((check) => ({ id: check.criterion.id, command: check.command })),
+  })
   return { contract, command, plan }
 }
 
 /** At how many places the line may write, other than by running a check: before its checks, and after them. */
 export const writesBesideChecks = ({ readOnly, runs }: LinePlan): number =>
-  (runs.length === 0 ? Number(!readOnly) : Number(runs.some(({ actsBefore }) => actsBefore)) + Number(runs.some(({ actsAfter }) => actsAfter)))
+  runs.length === 0
+    ? Number(!readOnly)
+    : Number(runs.some(({ actsBefore }) => actsBefore)) + Number(runs.some(({ actsAfter }) => actsAfter))
 
-export const criterionOf = ({ contract }: Line, run: PlannedRun): CommandCriterion => contract.criteria.find(({ id }) => id === run.checkId) as CommandCriterion
+export const criterionOf = ({ contract }: Line, run: PlannedRun): CommandCriterion =>
+  contract.criteria.find(({ id }) => id === run.checkId) as CommandCriterion
 
 const reportPathOf = (line: Line, run: PlannedRun): string | undefined => {
   const { specification } = criterionOf(line, run)
@@ -63,13 +88,20 @@ async function reportFile(root: string, path: string): Promise<{ file: string; s
 
 async function assessReport(file: string): Promise<Assessment> {
   const text = readSmallText(file, INPUT_LIMITS.criterionFileBytes)
-  if (text === undefined) return { outcome: 'unknown', reason: `it is unreadable or larger than ${INPUT_LIMITS.criterionFileBytes / 2 ** 20} MiB` }
+  if (text === undefined)
+    return {
+      outcome: 'unknown',
+      reason: `it is unreadable or larger than ${INPUT_LIMITS.criterionFileBytes / 2 ** 20} MiB`,
+    }
   if (text.trim() === '') return { outcome: 'unknown', reason: 'it is empty' }
   const { assessJunit, assessRun } = await import('../../checks/index.ts')
-  return text.trimStart().startsWith('<') ? assessJunit(text) : assessRun({ command: 'tap', stdout: text, stderr: '', exitCode: 0 })
+  return text.trimStart().startsWith('<')
+    ? assessJunit(text)
+    : assessRun({ command: 'tap', stdout: text, stderr: '', exitCode: 0 })
 }
 
-const mayBeOutput = ({ path, tracked }: FileChange): boolean => isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path))
+const mayBeOutput = ({ path, tracked }: FileChange): boolean =>
+  isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path))
 
 /** The workspace just before a line that holds a check. */
 export interface Before {
@@ -99,21 +131,36 @@ export async function lookMeanwhile(ledger: Ledger, place: Place, { contract }: 
 
 /** What the workspace tells about each of a line's runs, by criterion. */
 export interface Aftermath {
-  runs: Map<PlannedRun['checkId'], { binding: Binding & { recordedOn?: string }; report?: Assessment; backdated?: string }>
+  runs: Map<
+    PlannedRun['checkId'],
+    { binding: Binding & { recordedOn?: string }; report?: Assessment; backdated?: string }
+  >
   attachments: Attachment[]
 }
 
 /** Call it as soon as the line has ended. `taken` is a look that the caller has taken since. */
-export async function lookAfter(ledger: Ledger, place: Place, line: Line, before: Before, overlapped: boolean, taken?: Look): Promise<Aftermath> {
+export async function lookAfter(
+  ledger: Ledger,
+  place: Place,
+  line: Line,
+  before: Before,
+  overlapped: boolean,
+  taken?: Look,
+): Promise<Aftermath> {
   const { contract, plan } = line
   const root = contract.scope.workspaceRoot
-  const after = taken ?? await lookAtTask(ledger, contract, place.programs)
+  const after = taken ?? (await lookAtTask(ledger, contract, place.programs))
   const matters = await pathsThatMatter(contract.scope)
   const named = new Set(plan.runs.flatMap((run) => [...run.outputFiles, join(root, reportPathOf(line, run) ?? '')]))
 
   function bind(run: PlannedRun, from: Snapshot, to: Snapshot): Binding {
-    const changes = changedFiles(from, to).filter(({ path }) => matters(path)).map((change): LineChange =>
-      ({ path: change.path, hash: change.after ?? '', output: named.has(join(root, change.path)) ? 'named' : mayBeOutput(change) ? 'plausible' : undefined }))
+    const changes = changedFiles(from, to)
+      .filter(({ path }) => matters(path))
+      .map((change): LineChange => ({
+        path: change.path,
+        hash: change.after ?? '',
+        output: named.has(join(root, change.path)) ? 'named' : mayBeOutput(change) ? 'plausible' : undefined,
+      }))
     const undone = before.disturbed?.filter((path) => !changes.some((change) => change.path === path)) ?? []
     changes.push(...undone.slice(0, 100).map((path) => ({ path, hash: '' })))
     return bindRun({ ...run, before: from.fingerprint, after: to.fingerprint, changes, overlapped })
@@ -122,17 +169,27 @@ export async function lookAfter(ledger: Ledger, place: Place, line: Line, before
   const aftermath: Aftermath = { runs: new Map(), attachments: [] }
   for (const run of plan.runs) {
     const [from, to] = [before.look, after]
-    const binding = !isSnapshot(from) ? { unbound: from.problem } : !isSnapshot(to) ? { unbound: to.problem } : bind(run, from, to)
+    const binding = !isSnapshot(from)
+      ? { unbound: from.problem }
+      : !isSnapshot(to)
+        ? { unbound: to.problem }
+        : bind(run, from, to)
     const path = reportPathOf(line, run)
     const written = path === undefined ? undefined : await reportFile(root, path)
-    const isThisRuns = written && written.stamp !== before.reports.get(run.checkId) && (!run.actsAfter || run.onlyCheckNeighbours)
+    const isThisRuns =
+      written && written.stamp !== before.reports.get(run.checkId) && (!run.actsAfter || run.onlyCheckNeighbours)
     const tested = run.writesAfter ? from : to
     const backdated = isSnapshot(tested) ? await backdatedSource(ledger, contract, run, tested) : undefined
-    aftermath.runs.set(run.checkId, { binding, backdated, report: isThisRuns ? await assessReport(written.file) : undefined })
+    aftermath.runs.set(run.checkId, {
+      binding,
+      backdated,
+      report: isThisRuns ? await assessReport(written.file) : undefined,
+    })
   }
   const bound = new Set([...aftermath.runs.values()].map(({ binding }) => binding.fingerprint))
   for (const look of [after, before.look]) {
-    if (isSnapshot(look) && bound.delete(look.fingerprint)) aftermath.attachments.push(...await snapshotAttachments(ledger, contract.id, look))
+    if (isSnapshot(look) && bound.delete(look.fingerprint))
+      aftermath.attachments.push(...(await snapshotAttachments(ledger, contract.id, look)))
   }
   return aftermath
 }

@@ -15,21 +15,34 @@ export interface Decision {
 }
 
 /** Records what a person thinks of the work. It decides manual criteria, and changes no other. */
-export async function setDisposition(ledger: Ledger, place: Place, id: ContractId, { status, expectedRevision, noteRef }: Decision): Promise<Disposition> {
+export async function setDisposition(
+  ledger: Ledger,
+  place: Place,
+  id: ContractId,
+  { status, expectedRevision, noteRef }: Decision,
+): Promise<Disposition> {
   const task = await loadTask(ledger, id, place)
   const look = task.isLive ? await lookAtTask(ledger, task.contract, place.programs) : undefined
   const fingerprint = isSnapshot(look) ? look.fingerprint : task.lastRun?.fingerprint
   const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, id, look) : []
   const now = Date.now()
-  const confirmation = (revision: number): ReturnType<typeof evidenceRow> => evidenceRow(task.contract, {
-    source: 'user',
-    observedAt: now,
-    strength: 'medium',
-    workspaceState: { epoch: task.epoch, fingerprint },
-    fact: { kind: 'user-confirmation', disposition: status, noteRef, origin: { sessionId: task.contract.sessionId, key: `disposition:${revision}` } },
-  })
+  const confirmation = (revision: number): ReturnType<typeof evidenceRow> =>
+    evidenceRow(task.contract, {
+      source: 'user',
+      observedAt: now,
+      strength: 'medium',
+      workspaceState: { epoch: task.epoch, fingerprint },
+      fact: {
+        kind: 'user-confirmation',
+        disposition: status,
+        noteRef,
+        origin: { sessionId: task.contract.sessionId, key: `disposition:${revision}` },
+      },
+    })
   const seen = task.disposition?.revision ?? 0
-  const judgement = await judgeTask(ledger, { ...task, evidence: [...task.evidence, confirmation(seen + 1)] }, place, { look })
+  const judgement = await judgeTask(ledger, { ...task, evidence: [...task.evidence, confirmation(seen + 1)] }, place, {
+    look,
+  })
 
   return ledger.store.write((transaction) => {
     const { sidecar } = transaction
@@ -39,10 +52,16 @@ export async function setDisposition(ledger: Ledger, place: Place, id: ContractI
     sidecar.putDisposition(disposition, replaces)
     storeProof(transaction, contract, { evidence: [confirmation(disposition.revision)], attachments })
     const closes = closesTask(status)
-    if (closes || contract.criteria.some(({ kind }) => kind === 'manual')) recordRun(transaction, task.contract, judgement, { source: 'passive', startedAt: now })
+    if (closes || contract.criteria.some(({ kind }) => kind === 'manual'))
+      recordRun(transaction, task.contract, judgement, { source: 'passive', startedAt: now })
     // Closing changes no demand, so it makes no new revision. Asking for changes reopens the workspace's newest task.
-    const closedAt = closes ? contract.closedAt ?? now : status === 'revised' && task.isLive ? undefined : contract.closedAt
-    if (contract.baseline && closedAt !== contract.closedAt) sidecar.putContract({ ...contract, closedAt }, contract.revision)
+    const closedAt = closes
+      ? (contract.closedAt ?? now)
+      : status === 'revised' && task.isLive
+        ? undefined
+        : contract.closedAt
+    if (contract.baseline && closedAt !== contract.closedAt)
+      sidecar.putContract({ ...contract, closedAt }, contract.revision)
     return disposition
   })
 }

@@ -16,7 +16,12 @@ export async function openOrNewTask(ledger: Ledger, place: Place, goal: string):
 }
 
 /** Opens a task at a person's request, and closes the one that was open. Outside a session, the workspace's next one takes it over. */
-export async function newTask(ledger: Ledger, place: Place, goal: string, overrides: Partial<TaskRequest> = {}): Promise<Contract> {
+export async function newTask(
+  ledger: Ledger,
+  place: Place,
+  goal: string,
+  overrides: Partial<TaskRequest> = {},
+): Promise<Contract> {
   const text = redactSecrets(parseInput(textSchema, goal, 'the goal'))
   const current = await ledger.store.read(({ sidecar }) => currentTask(sidecar, place))
   const createdAt = Date.now()

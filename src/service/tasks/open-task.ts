@@ -14,7 +14,10 @@ import { weakeningsToCarry } from '../verdict/test-integrity.ts'
 import { newestOfWorkspace } from './find-task.ts'
 import { guarded, projectCriteria, type ProjectCriteria } from './project-criteria.ts'
 
-export interface TaskRequest extends Pick<Contract, 'sessionId' | 'goal' | 'createdAt'>, Partial<Pick<Contract, 'externalKey' | 'constraints' | 'awaitingSession'>> {
+export interface TaskRequest
+  extends
+    Pick<Contract, 'sessionId' | 'goal' | 'createdAt'>,
+    Partial<Pick<Contract, 'externalKey' | 'constraints' | 'awaitingSession'>> {
   /** Makes the id, together with the session. */
   seed: unknown
   /** Instead of the project's. */
@@ -36,20 +39,34 @@ export interface Opening {
 }
 
 /** The workspace's newest task keeps its last run from now on, so that run must cover all its evidence. */
-async function handOver(ledger: Ledger, place: Place, look: Look): Promise<Pick<Opening, 'farewell'> & Pick<Baseline, 'carried'>> {
+async function handOver(
+  ledger: Ledger,
+  place: Place,
+  look: Look,
+): Promise<Pick<Opening, 'farewell'> & Pick<Baseline, 'carried'>> {
   const previous = await ledger.store.read(({ sidecar }) => {
     const newest = newestOfWorkspace(sidecar, place.cwd)
     return newest?.baseline && readTask(sidecar, newest.id, undefined)
   })
   if (!previous?.isLive || !isSnapshot(look)) return {}
   const { contract, evidence, lastRun, disposition } = previous
-  const outdated = !lastRun || lastRun.contractRevision !== contract.revision
-    || evidence.some(({ observedAt, fact }) => observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision')
+  const outdated =
+    !lastRun ||
+    lastRun.contractRevision !== contract.revision ||
+    evidence.some(
+      ({ observedAt, fact }) =>
+        observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision',
+    )
   const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
-  const named = disposition?.status === 'accepted' ? [] : (judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? []
+  const named =
+    disposition?.status === 'accepted'
+      ? []
+      : ((judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? [])
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
   const now = named.length > 0 ? await lookAtTask(ledger, contract, place.programs) : look
-  const carried = isSnapshot(now) ? await weakeningsToCarry({ ledger, programs: place.programs, now }, contract, named) : undefined
+  const carried = isSnapshot(now)
+    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, contract, named)
+    : undefined
   return { farewell: judgement && { contract, judgement }, carried }
 }
 
@@ -64,7 +81,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
   const { farewell, carried } = root ? await handOver(ledger, place, look) : {}
-  const criteria = root ? guarded(request.criteria ?? found.criteria) : request.criteria ?? []
+  const criteria = root ? guarded(request.criteria ?? found.criteria) : (request.criteria ?? [])
   const mayRun = ledger.config.gate !== 'observe' && !request.imported
 
   const contract: Contract = {
@@ -74,21 +91,43 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     sessionId: request.sessionId,
     goal: request.goal,
     externalKey: request.externalKey,
-    scope: { workspaceRoot: root, pathPrefixes: [], allowActiveVerification: mayRun, ignore: found.ignore, project: project?.key },
+    scope: {
+      workspaceRoot: root,
+      pathPrefixes: [],
+      allowActiveVerification: mayRun,
+      ignore: found.ignore,
+      project: project?.key,
+    },
     constraints: request.constraints ?? [],
     criteria,
-    verificationPolicy: { autoRun: mayRun, ...ledger.config.verification, allowedVerifierIds: [], ...request.verificationPolicy },
-    privacyPolicy: { dataEligibility: 'private-only', exportAllowed: true, contentIncluded: false, ...request.privacyPolicy },
+    verificationPolicy: {
+      autoRun: mayRun,
+      ...ledger.config.verification,
+      allowedVerifierIds: [],
+      ...request.verificationPolicy,
+    },
+    privacyPolicy: {
+      dataEligibility: 'private-only',
+      exportAllowed: true,
+      contentIncluded: false,
+      ...request.privacyPolicy,
+    },
     createdAt: request.createdAt,
     updatedAt: request.createdAt,
-    baseline: { ...(isSnapshot(look) ? { head: look.head, fingerprint: look.fingerprint } : look), projectFile: found.fileDigest, carried },
+    baseline: {
+      ...(isSnapshot(look) ? { head: look.head, fingerprint: look.fingerprint } : look),
+      projectFile: found.fileDigest,
+      carried,
+    },
     awaitingSession: request.awaitingSession,
     imported: request.imported,
     criteriaProblem: problem,
     dshVersion: ledger.hostVersion,
   }
-  const contents = isSnapshot(look) ? [...await snapshotAttachments(ledger, id, look), await testsAttachment(root, look)] : []
-  return { contract, farewell, attachments: [...contents, ...await definitionAttachments(criteria, root)] }
+  const contents = isSnapshot(look)
+    ? [...(await snapshotAttachments(ledger, id, look)), await testsAttachment(root, look)]
+    : []
+  return { contract, farewell, attachments: [...contents, ...(await definitionAttachments(criteria, root))] }
 }
 
 export function storeOpening(transaction: Transaction, { contract, attachments, farewell }: Opening): void {

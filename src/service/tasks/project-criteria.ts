@@ -22,14 +22,17 @@ export async function projectCriteria(root: string, look: Look, addedBy?: 'agent
     const paths = (): string[] => (isSnapshot(look) ? Array.from(listFiles(look), ({ path }) => path) : [])
     const criteria = file?.checks
       ? file.checks.map((stated) => buildCriterion(stated, addedBy ?? 'project-file'))
-      : (await detectChecks(root, paths())).map(({ command }) => buildCriterion(commandCheck(command), addedBy ?? 'detection'))
+      : (await detectChecks(root, paths())).map(({ command }) =>
+          buildCriterion(commandCheck(command), addedBy ?? 'detection'),
+        )
     return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
   } catch (error) {
     return { criteria: [], ignore: [], fileDigest: 'invalid', problem: redactSecrets(messageOf(error)) }
   }
 }
 
-export const distinct = (criteria: readonly Criterion[]): Criterion[] => criteria.filter(({ id }, index) => criteria.findIndex((other) => other.id === id) === index)
+export const distinct = (criteria: readonly Criterion[]): Criterion[] =>
+  criteria.filter(({ id }, index) => criteria.findIndex((other) => other.id === id) === index)
 
 /** Adds `test-integrity` where there is something that the agent could weaken. */
 export function guarded(criteria: readonly Criterion[]): Criterion[] {

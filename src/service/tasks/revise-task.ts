@@ -26,14 +26,19 @@ interface Revision {
   change(contract: Contract): Partial<Contract> | undefined
 }
 
-function reviseTask(ledger: Ledger, id: ContractId, { expectedRevision, attachments = [], change }: Revision): Promise<Contract> {
+function reviseTask(
+  ledger: Ledger,
+  id: ContractId,
+  { expectedRevision, attachments = [], change }: Revision,
+): Promise<Contract> {
   return ledger.store.write(({ sql, sidecar }) => {
     const stored = sidecar.contract(id)
     requireRevision(`task ${id}`, stored.revision, expectedRevision ?? stored.revision)
     const changes = change(stored)
     if (!changes) return stored
     const revised = { ...stored, ...changes, revision: stored.revision + 1, updatedAt: Date.now() }
-    if (revised.criteria.length > INPUT_LIMITS.criteriaPerTask + 1) throw new LedgerError('invalid-input', `a task has at most ${INPUT_LIMITS.criteriaPerTask} criteria`)
+    if (revised.criteria.length > INPUT_LIMITS.criteriaPerTask + 1)
+      throw new LedgerError('invalid-input', `a task has at most ${INPUT_LIMITS.criteriaPerTask} criteria`)
     sidecar.putContract(revised, stored.revision)
     for (const attachment of attachments) attach(sql, id, attachment)
     return revised
@@ -49,7 +54,12 @@ export async function requireCheckable(criteria: readonly Criterion[], root: str
   }
 }
 
-export async function addCriterion(ledger: Ledger, contract: Contract, criterion: Criterion, expectedRevision?: number): Promise<Contract> {
+export async function addCriterion(
+  ledger: Ledger,
+  contract: Contract,
+  criterion: Criterion,
+  expectedRevision?: number,
+): Promise<Contract> {
   const root = contract.scope.workspaceRoot
   await requireCheckable([criterion], root)
   return reviseTask(ledger, contract.id, {
@@ -58,7 +68,10 @@ export async function addCriterion(ledger: Ledger, contract: Contract, criterion
     change({ criteria, baseline }) {
       const same = criteria.find(({ id }) => id === criterion.id)
       // A person who names the agent's own check vouches for it.
-      if (same) return same.addedBy === 'agent' ? { criteria: criteria.map((each) => (each === same ? criterion : each)) } : undefined
+      if (same)
+        return same.addedBy === 'agent'
+          ? { criteria: criteria.map((each) => (each === same ? criterion : each)) }
+          : undefined
       const all = [...criteria.filter((each) => !isTestIntegrity(each)), criterion, ...criteria.filter(isTestIntegrity)]
       // With a check already there, a missing test-integrity is a person's choice.
       return { criteria: baseline?.fingerprint && !criteria.some(needsRun) ? guarded(all) : distinct(all) }
@@ -67,43 +80,95 @@ export async function addCriterion(ledger: Ledger, contract: Contract, criterion
 }
 
 /** Replaces whole lists. A criterion that stays keeps its id, and so its evidence. */
-export async function replaceDemands(ledger: Ledger, contract: Contract, demands: Partial<Pick<Contract, 'criteria' | 'constraints'>>, expectedRevision: number): Promise<Contract> {
+export async function replaceDemands(
+  ledger: Ledger,
+  contract: Contract,
+  demands: Partial<Pick<Contract, 'criteria' | 'constraints'>>,
+  expectedRevision: number,
+): Promise<Contract> {
   const root = contract.scope.workspaceRoot
   await requireCheckable(demands.criteria ?? [], root)
   return reviseTask(ledger, contract.id, {
     expectedRevision,
     attachments: await definitionAttachments(demands.criteria ?? [], root),
     change({ criteria, constraints, baseline }) {
-      const next = demands.criteria?.map((criterion) => criteria.find(({ id }) => id === criterion.id) ?? criterion) ?? criteria
-      return { criteria: demands.criteria && baseline?.fingerprint ? guarded(next) : distinct(next), constraints: demands.constraints ?? constraints }
+      const next =
+        demands.criteria?.map((criterion) => criteria.find(({ id }) => id === criterion.id) ?? criterion) ?? criteria
+      return {
+        criteria: demands.criteria && baseline?.fingerprint ? guarded(next) : distinct(next),
+        constraints: demands.constraints ?? constraints,
+      }
     },
   })
 }
 
 /** By id or its beginning, by command, or by description. */
 export function findCriterion({ criteria }: Contract, typed: string): Criterion {
-  const byName = criteria.filter((each) => [each.id, each.description, each.specification.command, each.specification.providerId].includes(typed))
-  const [only, ...others] = byName.length > 0 ? byName : criteria.filter(({ id }) => typed !== '' && (id.startsWith(typed) || id.startsWith(`olcr-${typed}`)))
-  if (!only) throw new LedgerError('criterion-not-found', `the task has no criterion "${oneLine(typed, 60)}". \`check list\` shows them.`)
-  if (others.length > 0) throw new LedgerError('invalid-input', `"${oneLine(typed, 60)}" could mean ${listed([only, ...others].map(({ id }) => id))}. Give the id.`)
+  const byName = criteria.filter((each) =>
+    [each.id, each.description, each.specification.command, each.specification.providerId].includes(typed),
+  )
+  const [only, ...others] =
+    byName.length > 0
+      ? byName
+      : criteria.filter(({ id }) => typed !== '' && (id.startsWith(typed) || id.startsWith(`olcr-${typed}`)))
+  if (!only)
+    throw new LedgerError(
+      'criterion-not-found',
+      `the task has no criterion "${oneLine(typed, 60)}". \`check list\` shows them.`,
+    )
+  if (others.length > 0)
+    throw new LedgerError(
+      'invalid-input',
+      `"${oneLine(typed, 60)}" could mean ${listed([only, ...others].map(({ id }) => id))}. Give the id.`,
+    )
   return only
 }
 
-export const removeCriterion = (ledger: Ledger, id: ContractId, typed: string, expectedRevision?: number): Promise<Contract> =>
-  reviseTask(ledger, id, { expectedRevision, change: (contract) => ({ criteria: contract.criteria.filter((each) => each !== findCriterion(contract, typed)) }) })
+export const removeCriterion = (
+  ledger: Ledger,
+  id: ContractId,
+  typed: string,
+  expectedRevision?: number,
+): Promise<Contract> =>
+  reviseTask(ledger, id, {
+    expectedRevision,
+    change: (contract) => ({ criteria: contract.criteria.filter((each) => each !== findCriterion(contract, typed)) }),
+  })
 
 /** Accepts the weakenings that stand now, and no later one. */
-export async function waive(ledger: Ledger, place: Place, id: ContractId, typed: string, why: string, expectedRevision?: number): Promise<Contract> {
+export async function waive(
+  ledger: Ledger,
+  place: Place,
+  id: ContractId,
+  typed: string,
+  why: string,
+  expectedRevision?: number,
+): Promise<Contract> {
   const reason = oneLine(redactSecrets(parseInput(textSchema, why, 'the reason')))
   const { contract, evidence, isLive } = await loadTask(ledger, id, place)
   const criterion = findCriterion(contract, typed)
-  if (!isTestIntegrity(criterion)) throw new LedgerError('invalid-input', `only ${TEST_INTEGRITY} can be waived. \`check remove\` drops another criterion.`)
-  if (!isLive) throw new LedgerError('invalid-input', 'this task keeps its last verdict. Waive the change in the workspace\'s newest task.')
+  if (!isTestIntegrity(criterion))
+    throw new LedgerError(
+      'invalid-input',
+      `only ${TEST_INTEGRITY} can be waived. \`check remove\` drops another criterion.`,
+    )
+  if (!isLive)
+    throw new LedgerError(
+      'invalid-input',
+      "this task keeps its last verdict. Waive the change in the workspace's newest task.",
+    )
   const now = await lookAtTask(ledger, contract, place.programs)
   if (!isSnapshot(now)) throw new LedgerError('evidence-missing', `the workspace cannot be read: ${now.problem}`)
   const standing = await standingWeakenings({ ledger, programs: place.programs, now }, contract, evidence)
-  if (standing.length === 0) throw new LedgerError('invalid-input', 'there is nothing to waive: no test was removed, disabled or deselected.')
-  const waiver = { criterionId: criterion.id, changes: standing.map(({ key }) => key), summary: describeWeakenings(standing), reason, at: Date.now() }
+  if (standing.length === 0)
+    throw new LedgerError('invalid-input', 'there is nothing to waive: no test was removed, disabled or deselected.')
+  const waiver = {
+    criterionId: criterion.id,
+    changes: standing.map(({ key }) => key),
+    summary: describeWeakenings(standing),
+    reason,
+    at: Date.now(),
+  }
   return reviseTask(ledger, id, { expectedRevision, change: ({ waivers = [] }) => ({ waivers: [...waivers, waiver] }) })
 }
 
@@ -121,13 +186,22 @@ export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: 
   // Tests that were, or may have been, there at the start stay the measure. Otherwise the project as it is now joins the baseline.
   const start = await storedSnapshot(ledger, contract.id, contract.baseline.fingerprint)
   const hadTests = !start || Iterator.from(listFiles(start)).some(({ path }) => isTestFile(path))
-  const contents = hadTests ? [] : [...await snapshotAttachments(ledger, contract.id, now), await testsAttachment(root, now)]
+  const contents = hadTests
+    ? []
+    : [...(await snapshotAttachments(ledger, contract.id, now)), await testsAttachment(root, now)]
   return reviseTask(ledger, contract.id, {
-    attachments: [...contents, ...await definitionAttachments(criteria, root)],
-    change: (stored) => (lacksCriteria(stored) ? {
-      criteria: guarded([...stored.criteria, ...criteria]),
-      criteriaProblem: problem,
-      baseline: { ...stored.baseline, projectFile: stored.baseline?.projectFile ?? fileDigest, testsFrom: hadTests ? undefined : now.fingerprint },
-    } : undefined),
+    attachments: [...contents, ...(await definitionAttachments(criteria, root))],
+    change: (stored) =>
+      lacksCriteria(stored)
+        ? {
+            criteria: guarded([...stored.criteria, ...criteria]),
+            criteriaProblem: problem,
+            baseline: {
+              ...stored.baseline,
+              projectFile: stored.baseline?.projectFile ?? fileDigest,
+              testsFrom: hadTests ? undefined : now.fingerprint,
+            },
+          }
+        : undefined,
   })
 }

@@ -24,7 +24,10 @@ export async function taskDetail(ledger: Ledger, place: Place, id: ContractId): 
     return {
       task: read,
       runs: transaction.sidecar.runs(id),
-      findings: { recalled: describeFindings(transaction, recalled), recorded: describeFindings(transaction, recorded) },
+      findings: {
+        recalled: describeFindings(transaction, recalled),
+        recorded: describeFindings(transaction, recorded),
+      },
     }
   })
   const { verdict } = await judgeTask(ledger, task, place)

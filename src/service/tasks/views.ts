@@ -38,7 +38,10 @@ export interface TaskView {
   dispositionRevision: number
 }
 
-export function viewOf({ contract, evidence, disposition }: Task, { status, labelStrength, reasons, results }: Verdict): TaskView {
+export function viewOf(
+  { contract, evidence, disposition }: Task,
+  { status, labelStrength, reasons, results }: Verdict,
+): TaskView {
   return {
     contractId: contract.id,
     sessionId: contract.sessionId,
@@ -48,7 +51,17 @@ export function viewOf({ contract, evidence, disposition }: Task, { status, labe
     reasons,
     criteria: contract.criteria.map(({ id, kind, description, required, severity }) => {
       const result = results.find(({ criterionId }) => criterionId === id)
-      return { id, kind, description, status: result?.status ?? 'unknown', reason: result?.note ?? '', code: result?.code, strength: result?.strength, required, severity }
+      return {
+        id,
+        kind,
+        description,
+        status: result?.status ?? 'unknown',
+        reason: result?.note ?? '',
+        code: result?.code,
+        strength: result?.strength,
+        required,
+        severity,
+      }
     }),
     cost: costOf(evidence),
     goal: contract.goal.kind === 'explicit' ? contract.goal.text : undefined,
@@ -59,9 +72,11 @@ export function viewOf({ contract, evidence, disposition }: Task, { status, labe
   }
 }
 
-const judgedView = async (ledger: Ledger, place: Place, task: Task): Promise<TaskView> => viewOf(task, (await judgeTask(ledger, task, place)).verdict)
+const judgedView = async (ledger: Ledger, place: Place, task: Task): Promise<TaskView> =>
+  viewOf(task, (await judgeTask(ledger, task, place)).verdict)
 
-export const viewTask = async (ledger: Ledger, place: Place, id: ContractId): Promise<TaskView> => judgedView(ledger, place, await loadTask(ledger, id, place))
+export const viewTask = async (ledger: Ledger, place: Place, id: ContractId): Promise<TaskView> =>
+  judgedView(ledger, place, await loadTask(ledger, id, place))
 
 export interface Listing {
   /** Every project, not only the one at hand. */
@@ -71,19 +86,28 @@ export interface Listing {
 }
 
 /** Newest first. */
-export async function listTasks(ledger: Ledger, place: Place, { all, limit, offset = 0 }: Listing): Promise<TaskView[]> {
+export async function listTasks(
+  ledger: Ledger,
+  place: Place,
+  { all, limit, offset = 0 }: Listing,
+): Promise<TaskView[]> {
   const project = all ? undefined : (await identifyProject(place.cwd, place.programs)).key
   const ids = await ledger.store.read(({ sidecar }) => {
     if (project === undefined) return sidecar.contracts({ limit, offset }).map(({ id }) => id)
     // By workspace too: other writers' tasks have no project, and a project's key changes when it gets a remote.
     const root = newestAround(sidecar, place.cwd)?.scope.workspaceRoot ?? place.cwd
     const end = limit === undefined ? undefined : offset + limit
-    const found: Contract[] = [...sidecar.contracts({ where: ['workspace_root', root], limit: end }), ...sidecar.contracts({ where: ['project', project], limit: end })]
+    const found: Contract[] = [
+      ...sidecar.contracts({ where: ['workspace_root', root], limit: end }),
+      ...sidecar.contracts({ where: ['project', project], limit: end }),
+    ]
     return [...new Set(found.sort((a, b) => b.createdAt - a.createdAt).map(({ id }) => id))].slice(offset, end)
   })
   const views: TaskView[] = []
   for (const id of ids) {
-    const task = await ledger.store.read(({ sidecar }) => sidecar.tables.get('contracts', id) && readTask(sidecar, id, place.sessionId))
+    const task = await ledger.store.read(
+      ({ sidecar }) => sidecar.tables.get('contracts', id) && readTask(sidecar, id, place.sessionId),
+    )
     if (task) views.push(await judgedView(ledger, place, task))
   }
   return views

@@ -16,33 +16,57 @@ import type { Verifier, VerifierAnswer, VerifierRequest } from './verifiers.ts'
 const answerSchema = z.object({ fact: factSchema, strength: strengthSchema, sensitivity: sensitivitySchema })
 
 /** A verifier that throws, hangs or talks nonsense gives `unknown`, never a failed task. */
-async function ask(verifier: Verifier, request: VerifierRequest, cancel: AbortSignal | undefined): Promise<VerifierAnswer> {
+async function ask(
+  verifier: Verifier,
+  request: VerifierRequest,
+  cancel: AbortSignal | undefined,
+): Promise<VerifierAnswer> {
   const controller = new AbortController()
   const signal = AbortSignal.any(cancel ? [cancel, controller.signal] : [controller.signal])
   const timer = setTimeout(() => controller.abort(new Error('verification-timeout')), request.config.commandTimeoutMs)
   const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
   try {
     signal.throwIfAborted()
-    return parseInput(answerSchema, await Promise.race([stopped, (async () => verifier.run(structuredClone(request), signal))()]), 'its answer')
+    return parseInput(
+      answerSchema,
+      await Promise.race([stopped, (async () => verifier.run(structuredClone(request), signal))()]),
+      'its answer',
+    )
   } catch (error) {
     const detail = `the verifier gave no answer (${oneLine(redactSecrets(messageOf(error)), RUN_LIMITS.labelCharacters)})`
-    return { fact: { kind: 'verifier', providerId: verifier.id, verdict: 'unknown', detail }, strength: 'weak', sensitivity: 'internal' }
+    return {
+      fact: { kind: 'verifier', providerId: verifier.id, verdict: 'unknown', detail },
+      strength: 'weak',
+      sensitivity: 'internal',
+    }
   } finally {
     clearTimeout(timer)
   }
 }
 
 /** Records what other plugins' verifiers say. One that does more than observe is asked only with `mayRun`. */
-export async function askVerifiers(ledger: Ledger, place: Place, contract: Contract, mayRun: boolean, signal?: AbortSignal): Promise<void> {
+export async function askVerifiers(
+  ledger: Ledger,
+  place: Place,
+  contract: Contract,
+  mayRun: boolean,
+  signal?: AbortSignal,
+): Promise<void> {
   const { commandTimeoutMs, maxCommandOutputBytes } = contract.verificationPolicy
   for (const criterion of contract.criteria) {
     const { specification } = criterion
     if (specification.kind !== 'custom' || isTestIntegrity(criterion) || !isAllowed(contract, criterion)) continue
     const verifier = ledger.verifiers.get(specification.providerId)
-    if (!verifier || !(mayRun || (verifier.observesOnly && !verifier.executesCommands && !verifier.networkAccess))) continue
+    if (!verifier || !(mayRun || (verifier.observesOnly && !verifier.executesCommands && !verifier.networkAccess)))
+      continue
     // Stamped with the content from before it ran, so that a change meanwhile makes the answer stale.
     const look = await lookAtTask(ledger, contract, place.programs)
-    const request = { criterion, workspaceRoot: contract.scope.workspaceRoot, config: { commandTimeoutMs, maxCommandOutputBytes }, params: specification.params }
+    const request = {
+      criterion,
+      workspaceRoot: contract.scope.workspaceRoot,
+      config: { commandTimeoutMs, maxCommandOutputBytes },
+      params: specification.params,
+    }
     const answer = await ask(verifier, request, signal)
     if (signal?.aborted) return
     await recordStatement(ledger, contract, { ...answer, criterionId: criterion.id, source: 'verifier' }, look)

@@ -31,7 +31,9 @@ export interface Task {
 export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | undefined): Task {
   const contract = sidecar.contract(id)
   const root = contract.scope.workspaceRoot
-  const isCurrent = (isOpen(contract) && contract.sessionId === sessionId) || (root !== '' && newestOfWorkspace(sidecar, root)?.id === id)
+  const isCurrent =
+    (isOpen(contract) && contract.sessionId === sessionId) ||
+    (root !== '' && newestOfWorkspace(sidecar, root)?.id === id)
   return {
     contract,
     evidence: sidecar.evidence(id),
@@ -42,7 +44,8 @@ export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | u
   }
 }
 
-export const loadTask = (ledger: Ledger, id: ContractId, place: Place): Promise<Task> => ledger.store.read(({ sidecar }) => readTask(sidecar, id, place.sessionId))
+export const loadTask = (ledger: Ledger, id: ContractId, place: Place): Promise<Task> =>
+  ledger.store.read(({ sidecar }) => readTask(sidecar, id, place.sessionId))
 
 export interface Judgement {
   verdict: Verdict
@@ -53,13 +56,21 @@ export interface Judgement {
 
 /** The verdict of a task that is no longer live: its last run, with only a person's later decision taken in. */
 export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
-  const decidedSince = contract.criteria.some(({ kind }) => kind === 'manual')
-    && evidence.some(({ fact, source, observedAt }) => fact.kind === 'user-confirmation' && source === 'user' && observedAt >= (lastRun?.startedAt ?? 0))
+  const decidedSince =
+    contract.criteria.some(({ kind }) => kind === 'manual') &&
+    evidence.some(
+      ({ fact, source, observedAt }) =>
+        fact.kind === 'user-confirmation' && source === 'user' && observedAt >= (lastRun?.startedAt ?? 0),
+    )
   if (lastRun?.contractRevision === contract.revision && !decidedSince) return lastRun
   const timeless: Moment = { now: 0, hasWorkspace: false, changedSince: () => undefined }
-  const results = contract.criteria.map((criterion) =>
-    (criterion.kind === 'manual' && decidedSince ? undefined : lastRun?.results.find(({ criterionId }) => criterionId === criterion.id))
-    ?? judgeEvidence(criterion, criterion.kind === 'manual' ? evidence : [], timeless))
+  const results = contract.criteria.map(
+    (criterion) =>
+      (criterion.kind === 'manual' && decidedSince
+        ? undefined
+        : lastRun?.results.find(({ criterionId }) => criterionId === criterion.id)) ??
+      judgeEvidence(criterion, criterion.kind === 'manual' ? evidence : [], timeless),
+  )
   return aggregate(contract, results, (lastRun?.status ?? 'not-run') === 'not-run' && !decidedSince)
 }
 
@@ -68,10 +79,16 @@ function isIdle({ contract, evidence, lastRun, epoch }: Task, moment: Moment, as
   const from = contract.baseline?.fingerprint
   const changed = from === undefined || moment.problem ? epoch > 0 : moment.changedSince(from)?.length !== 0
   const hasManual = contract.criteria.some(({ kind }) => kind === 'manual')
-  const checked = evidence.some(({ criterionId, source }) => criterionId !== undefined || (hasManual && source === 'user'))
+  const checked = evidence.some(
+    ({ criterionId, source }) => criterionId !== undefined || (hasManual && source === 'user'),
+  )
   // A question must not fail over the project's standing criteria, but what a person asks about is answered.
-  const wanted = (criterion: Criterion): boolean => asked || criterion.addedBy === 'person' || (lastRun?.source ?? 'passive') !== 'passive'
-  const looked = contract.criteria.some((criterion) => decidesVerdict(criterion) && !needsRun(criterion) && !isTestIntegrity(criterion) && wanted(criterion))
+  const wanted = (criterion: Criterion): boolean =>
+    asked || criterion.addedBy === 'person' || (lastRun?.source ?? 'passive') !== 'passive'
+  const looked = contract.criteria.some(
+    (criterion) =>
+      decidesVerdict(criterion) && !needsRun(criterion) && !isTestIntegrity(criterion) && wanted(criterion),
+  )
   return !changed && !checked && !looked
 }
 
@@ -83,19 +100,27 @@ export interface JudgeOptions {
 }
 
 /** Never writes. */
-export async function judgeTask(ledger: Ledger, task: Task, place: Place, options: JudgeOptions = {}): Promise<Judgement> {
+export async function judgeTask(
+  ledger: Ledger,
+  task: Task,
+  place: Place,
+  options: JudgeOptions = {},
+): Promise<Judgement> {
   if (!task.isLive) return { verdict: keptVerdict(task), probes: [], fingerprint: task.lastRun?.fingerprint }
   const { contract, evidence } = task
-  const look = options.look ?? await lookAtTask(ledger, contract, place.programs)
+  const look = options.look ?? (await lookAtTask(ledger, contract, place.programs))
   const moment = await momentOf(ledger, contract, evidence, look)
   const fingerprint = isSnapshot(look) ? look.fingerprint : undefined
   const probes: Evidence[] = []
 
   async function changedPaths(): Promise<string[]> {
     const baseline = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
-    if (!baseline || !isSnapshot(look)) throw new Error(moment.problem ?? contract.baseline?.problem ?? 'the task has no baseline')
+    if (!baseline || !isSnapshot(look))
+      throw new Error(moment.problem ?? contract.baseline?.problem ?? 'the task has no baseline')
     const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)
-    return changedFiles(baseline, look).filter(({ path, after = '' }) => !outputs.some((written) => written?.[path] === after)).map(({ path }) => path)
+    return changedFiles(baseline, look)
+      .filter(({ path, after = '' }) => !outputs.some((written) => written?.[path] === after))
+      .map(({ path }) => path)
   }
 
   async function judgeCriterion(criterion: Criterion): Promise<CriterionResult> {
@@ -105,9 +130,18 @@ export async function judgeTask(ledger: Ledger, task: Task, place: Place, option
       return result
     }
     if (!isTestIntegrity(criterion)) return judgeEvidence(criterion, evidence, moment)
-    if (isSnapshot(look)) return judgeTestIntegrity({ ledger, programs: place.programs, now: look }, contract, criterion, evidence)
+    if (isSnapshot(look))
+      return judgeTestIntegrity({ ledger, programs: place.programs, now: look }, contract, criterion, evidence)
     const note = `the workspace cannot be read: ${look.problem}.`
-    return { criterionId: criterion.id, status: 'unknown', evidenceIds: [], staleEvidenceIds: [], conflict: false, code: 'evidence-missing', note }
+    return {
+      criterionId: criterion.id,
+      status: 'unknown',
+      evidenceIds: [],
+      staleEvidenceIds: [],
+      conflict: false,
+      code: 'evidence-missing',
+      note,
+    }
   }
 
   const results: CriterionResult[] = []

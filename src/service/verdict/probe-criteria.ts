@@ -30,25 +30,51 @@ async function probe(specification: ProbeSpecification, { contract, changedPaths
   if (specification.kind !== 'git-scope') return probeFile(contract.scope.workspaceRoot, specification)
   const { allowedPrefixes, forbiddenPrefixes } = specification
   const paths = await changedPaths()
-  const violations = paths.filter((path) =>
-    forbiddenPrefixes.some((prefix) => isUnder(path, prefix)) || (allowedPrefixes.length > 0 && !allowedPrefixes.some((prefix) => isUnder(path, prefix))))
-  return { kind: 'git-scope', changedPaths: paths.slice(0, RUN_LIMITS.pathsInFact), violations: violations.slice(0, RUN_LIMITS.pathsInFact) }
+  const violations = paths.filter(
+    (path) =>
+      forbiddenPrefixes.some((prefix) => isUnder(path, prefix)) ||
+      (allowedPrefixes.length > 0 && !allowedPrefixes.some((prefix) => isUnder(path, prefix))),
+  )
+  return {
+    kind: 'git-scope',
+    changedPaths: paths.slice(0, RUN_LIMITS.pathsInFact),
+    violations: violations.slice(0, RUN_LIMITS.pathsInFact),
+  }
 }
 
 /** Looks now. The row is stored only if the verdict is recorded. */
 export async function probeCriterion(
-  criterion: Criterion & { specification: ProbeSpecification }, site: ProbeSite,
+  criterion: Criterion & { specification: ProbeSpecification },
+  site: ProbeSite,
 ): Promise<{ result: CriterionResult; row?: Evidence }> {
   const base = { criterionId: criterion.id, evidenceIds: [], staleEvidenceIds: [], conflict: false }
   try {
     const fact = await probe(criterion.specification, site)
-    const row = evidenceRow(site.contract, { criterionId: criterion.id, source: 'verifier', fact, workspaceState: { epoch: 0, fingerprint: site.fingerprint } })
-    const { outcome, reason } = impliedOutcome(criterion.specification, fact) ?? { outcome: 'unknown', reason: `${criterion.description}: it is no regular file` }
-    const detail = outcome === 'pass' ? { strength: 'strong' as const } : { code: outcome === 'fail' ? 'criterion-failed' as const : 'evidence-missing' as const }
+    const row = evidenceRow(site.contract, {
+      criterionId: criterion.id,
+      source: 'verifier',
+      fact,
+      workspaceState: { epoch: 0, fingerprint: site.fingerprint },
+    })
+    const { outcome, reason } = impliedOutcome(criterion.specification, fact) ?? {
+      outcome: 'unknown',
+      reason: `${criterion.description}: it is no regular file`,
+    }
+    const detail =
+      outcome === 'pass'
+        ? { strength: 'strong' as const }
+        : { code: outcome === 'fail' ? ('criterion-failed' as const) : ('evidence-missing' as const) }
     return { row, result: { ...base, evidenceIds: [row.id], status: outcome, note: sentence(reason), ...detail } }
   } catch (caught) {
     const { code, message } = toLedgerError(caught)
     const cause = message.replaceAll(`${site.contract.scope.workspaceRoot}/`, '')
-    return { result: { ...base, status: 'unknown', code: code === 'unknown' ? 'evidence-missing' : code, note: `${nameOf(criterion)} cannot be checked: ${sentence(cause)}` } }
+    return {
+      result: {
+        ...base,
+        status: 'unknown',
+        code: code === 'unknown' ? 'evidence-missing' : code,
+        note: `${nameOf(criterion)} cannot be checked: ${sentence(cause)}`,
+      },
+    }
   }
 }

@@ -12,7 +12,12 @@ export interface Occasion {
   key?: string
 }
 
-export function recordRun(transaction: Transaction, contract: Contract, { verdict, probes, fingerprint }: Judgement, occasion: Occasion): VerificationRun {
+export function recordRun(
+  transaction: Transaction,
+  contract: Contract,
+  { verdict, probes, fingerprint }: Judgement,
+  occasion: Occasion,
+): VerificationRun {
   const { sidecar } = transaction
   const run: VerificationRun = {
     schemaVersion: 1,

@@ -24,7 +24,12 @@ async function jsonAttachment(name: string, value: unknown): Promise<Attachment>
   return { name, parts: [{ key: sha256(text), bytes: await promisify(gzip)(text) }] }
 }
 
-async function readJsonAttachment<Value>(ledger: Ledger, id: ContractId, name: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+async function readJsonAttachment<Value>(
+  ledger: Ledger,
+  id: ContractId,
+  name: string,
+  schema: z.ZodType<Value>,
+): Promise<Value | undefined> {
   const bytes = (await ledger.store.read(({ sql }) => readAttachment(sql, id, name)))?.parts[0]?.bytes
   const where = `${ledger.store.files.database}: table outcome_attachments, key ${id} ${name}`
   return bytes && inFile(where, () => schema.parse(JSON.parse(gunzipSync(bytes).toString())))
@@ -43,18 +48,28 @@ export async function resolveCheckNow({ command }: Check, root: string): Promise
   return {
     runners,
     lines: [command, ...definitions.map(({ text }) => text)],
-    definitions: definitions.map(({ file, name, text }) => ({ file, name, hash: sha256(text.replaceAll(/[ \t]*\r?\n/g, '\n').trim()) })),
+    definitions: definitions.map(({ file, name, text }) => ({
+      file,
+      name,
+      hash: sha256(text.replaceAll(/[ \t]*\r?\n/g, '\n').trim()),
+    })),
   }
 }
 
 export async function definitionAttachments(criteria: readonly Criterion[], root: string): Promise<Attachment[]> {
   if (!root) return []
-  return Promise.all((await checksOf(criteria, root)).map(async (check) =>
-    jsonAttachment(`definitions:${check.criterion.id}`, (await resolveCheckNow(check, root)).definitions)))
+  return Promise.all(
+    (await checksOf(criteria, root)).map(async (check) =>
+      jsonAttachment(`definitions:${check.criterion.id}`, (await resolveCheckNow(check, root)).definitions),
+    ),
+  )
 }
 
-export const storedDefinitions = (ledger: Ledger, id: ContractId, criterion: Criterion): Promise<Definitions | undefined> =>
-  readJsonAttachment(ledger, id, `definitions:${criterion.id}`, definitionsSchema)
+export const storedDefinitions = (
+  ledger: Ledger,
+  id: ContractId,
+  criterion: Criterion,
+): Promise<Definitions | undefined> => readJsonAttachment(ledger, id, `definitions:${criterion.id}`, definitionsSchema)
 
 export async function describeOnDisk(root: string, path: string): Promise<FileTests | undefined> {
   const { describeFile } = await import('../../integrity/describe.ts')
@@ -72,5 +87,9 @@ export async function testsAttachment(root: string, snapshot: Snapshot): Promise
   return jsonAttachment(`tests:${snapshot.fingerprint}`, tests)
 }
 
-export const storedTests = (ledger: Ledger, id: ContractId, fingerprint: string): Promise<Record<string, FileTests> | undefined> =>
+export const storedTests = (
+  ledger: Ledger,
+  id: ContractId,
+  fingerprint: string,
+): Promise<Record<string, FileTests> | undefined> =>
   readJsonAttachment(ledger, id, `tests:${fingerprint}`, uncommittedTestsSchema)

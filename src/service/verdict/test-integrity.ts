@@ -15,72 +15,139 @@ import { weakeningsSinceBaseline, type Inspection } from './weakenings.ts'
 export type Weakening = IntegrityChange & { from?: ContractId }
 
 const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence[] =>
-  readingsOf(criterion, evidence).map((row) => row.evidence).filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
+  readingsOf(criterion, evidence)
+    .map((row) => row.evidence)
+    .filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
 
 /** A waiver starts the count anew: a test that a person let go is not missed in the next run. */
 export function droppedCounts(contract: Contract, evidence: readonly Evidence[], fingerprint?: string): Weakening[] {
   const since = contract.waivers?.at(-1)?.at ?? 0
   return contract.criteria.filter(needsRun).flatMap((criterion) => {
-    const all = fullRuns(criterion, evidence).filter(({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined)
+    const all = fullRuns(criterion, evidence).filter(
+      ({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined,
+    )
     // Later runs on other code, as after `git stash`, say nothing of today's tests.
-    const counted = all.slice(0, all.findLastIndex(({ workspaceState }) => fingerprint !== undefined && workspaceState.fingerprint === fingerprint) + 1 || undefined)
+    const counted = all.slice(
+      0,
+      all.findLastIndex(
+        ({ workspaceState }) => fingerprint !== undefined && workspaceState.fingerprint === fingerprint,
+      ) + 1 || undefined,
+    )
     const totals = counted.map(({ checkRun }) => (checkRun?.passed ?? 0) + (checkRun?.failed ?? 0))
     const [most, last] = [Math.max(...totals), totals.at(-1)]
     if (last === undefined || last >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []
-    return [{ key: `count:${criterion.id}:${most}:${last}`, path: '', message: `${nameOf(criterion)} ran ${last} tests, down from ${most}` }]
+    return [
+      {
+        key: `count:${criterion.id}:${most}:${last}`,
+        path: '',
+        message: `${nameOf(criterion)} ran ${last} tests, down from ${most}`,
+      },
+    ]
   })
 }
 
 /** Every weakening that stands and that nobody has waived, those of the workspace's earlier tasks included. */
-export async function standingWeakenings(inspection: Inspection, contract: Contract, evidence: readonly Evidence[]): Promise<Weakening[]> {
+export async function standingWeakenings(
+  inspection: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<Weakening[]> {
   const inherited: Weakening[] = []
   const restored = new Set<string>()
   for (const [from, carried] of Map.groupBy(contract.baseline?.carried ?? [], ({ contractId }) => contractId)) {
-    const { earlier, accepted } = await inspection.ledger.store.read(({ sidecar }) =>
-      ({ earlier: sidecar.tables.get('contracts', from), accepted: sidecar.disposition(from)?.status === 'accepted' }))
+    const { earlier, accepted } = await inspection.ledger.store.read(({ sidecar }) => ({
+      earlier: sidecar.tables.get('contracts', from),
+      accepted: sidecar.disposition(from)?.status === 'accepted',
+    }))
     if (!earlier || accepted) continue
     const current = await weakeningsSinceBaseline(inspection, earlier)
     const waived = new Set(earlier.waivers?.flatMap(({ changes }) => changes))
-    inherited.push(...current.filter(({ key }) => !waived.has(key) && carried.some((each) => each.key === key))
-      .map((each) => ({ ...each, from, message: `${each.message} (in an earlier task)` })))
+    inherited.push(
+      ...current
+        .filter(({ key }) => !waived.has(key) && carried.some((each) => each.key === key))
+        .map((each) => ({ ...each, from, message: `${each.message} (in an earlier task)` })),
+    )
     for (const { path } of carried) if (!current.some((each) => each.path === path)) restored.add(path)
   }
   // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
-  const own = (await weakeningsSinceBaseline(inspection, contract)).filter(({ path }) => !restored.has(path)).map((each) => ({ ...each, from: contract.id }))
+  const own = (await weakeningsSinceBaseline(inspection, contract))
+    .filter(({ path }) => !restored.has(path))
+    .map((each) => ({ ...each, from: contract.id }))
   const waived = new Set(contract.waivers?.flatMap(({ changes }) => changes))
-  return [...own, ...inherited, ...droppedCounts(contract, evidence, inspection.now.fingerprint)].filter(({ key }) => !waived.has(key))
+  return [...own, ...inherited, ...droppedCounts(contract, evidence, inspection.now.fingerprint)].filter(
+    ({ key }) => !waived.has(key),
+  )
 }
 
 /** What the next task inherits: of the weakenings that the last verdict named, those that still stand. What a person changed since is theirs. */
-export async function weakeningsToCarry(inspection: Inspection, contract: Contract, named: readonly string[]): Promise<Baseline['carried']> {
+export async function weakeningsToCarry(
+  inspection: Inspection,
+  contract: Contract,
+  named: readonly string[],
+): Promise<Baseline['carried']> {
   const standing = named.length > 0 ? await standingWeakenings(inspection, contract, []) : []
-  const carried = standing.flatMap(({ from, key, path }) => (from && path && named.includes(key) ? { contractId: from, key, path } : []))
+  const carried = standing.flatMap(({ from, key, path }) =>
+    from && path && named.includes(key) ? { contractId: from, key, path } : [],
+  )
   return carried.length > 0 ? carried : undefined
 }
 
-async function fixedInTestsAlone({ ledger }: Inspection, contract: Contract, evidence: readonly Evidence[]): Promise<string[]> {
+async function fixedInTestsAlone(
+  { ledger }: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<string[]> {
   const warnings: string[] = []
   for (const criterion of contract.criteria.filter(needsRun)) {
     const runs = fullRuns(criterion, evidence)
     const [red, green] = [runs.findLast(({ checkRun }) => checkRun?.outcome === 'fail'), runs.at(-1)]
     if (!red || red === green) continue
-    const [before, after] = await Promise.all([red, green].map((row) => storedSnapshot(ledger, contract.id, row?.workspaceState.fingerprint)))
+    const [before, after] = await Promise.all(
+      [red, green].map((row) => storedSnapshot(ledger, contract.id, row?.workspaceState.fingerprint)),
+    )
     const outputs = { ...red.workspaceState.ownOutputs, ...green?.workspaceState.ownOutputs }
-    const paths = before && after ? changedFiles(before, after).map(({ path }) => path).filter((path) => !(path in outputs)) : []
-    if (paths.length > 0 && paths.every(isTestSupport)) warnings.push(`${nameOf(criterion)} went from failing to passing with only tests edited (${listed(paths)}).`)
+    const paths =
+      before && after
+        ? changedFiles(before, after)
+            .map(({ path }) => path)
+            .filter((path) => !(path in outputs))
+        : []
+    if (paths.length > 0 && paths.every(isTestSupport))
+      warnings.push(`${nameOf(criterion)} went from failing to passing with only tests edited (${listed(paths)}).`)
   }
   return warnings
 }
 
 export const describeWeakenings = (weakenings: readonly Weakening[]): string =>
-  weakenings.slice(0, 5).map(({ message }) => message).join('; ') + (weakenings.length > 5 ? `; and ${weakenings.length - 5} more` : '')
+  weakenings
+    .slice(0, 5)
+    .map(({ message }) => message)
+    .join('; ') + (weakenings.length > 5 ? `; and ${weakenings.length - 5} more` : '')
 
-export async function judgeTestIntegrity(inspection: Inspection, contract: Contract, criterion: Criterion, evidence: readonly Evidence[]): Promise<CriterionResult> {
+export async function judgeTestIntegrity(
+  inspection: Inspection,
+  contract: Contract,
+  criterion: Criterion,
+  evidence: readonly Evidence[],
+): Promise<CriterionResult> {
   const standing = await standingWeakenings(inspection, contract, evidence)
-  const waivers = (contract.waivers ?? []).map(({ summary, reason }) => `a person waived that ${summary} (reason: ${reason}).`)
-  const warnings = [...await fixedInTestsAlone(inspection, contract, evidence), ...waivers]
-  const base = { criterionId: criterion.id, evidenceIds: [], staleEvidenceIds: [], conflict: false, ...(warnings.length > 0 && { warnings }) }
-  if (standing.length === 0) return { ...base, status: 'pass', note: waivers.length > 0 ? `Waived: ${waivers.join(' ')}` : 'No test was removed, disabled or deselected.' }
+  const waivers = (contract.waivers ?? []).map(
+    ({ summary, reason }) => `a person waived that ${summary} (reason: ${reason}).`,
+  )
+  const warnings = [...(await fixedInTestsAlone(inspection, contract, evidence)), ...waivers]
+  const base = {
+    criterionId: criterion.id,
+    evidenceIds: [],
+    staleEvidenceIds: [],
+    conflict: false,
+    ...(warnings.length > 0 && { warnings }),
+  }
+  if (standing.length === 0)
+    return {
+      ...base,
+      status: 'pass',
+      note: waivers.length > 0 ? `Waived: ${waivers.join(' ')}` : 'No test was removed, disabled or deselected.',
+    }
   const note = `${describeWeakenings(standing)}. Undo that, or accept it with \`waive test-integrity --reason …\`.`
   return { ...base, status: 'unknown', code: 'evidence-missing', note, changes: standing.map(({ key }) => key) }
 }

@@ -23,16 +23,31 @@ export async function loadTaskWithChecks(ledger: Ledger, id: ContractId, place: 
 }
 
 /** Runs the checks that lack fresh evidence. What the gate has tried on this very content, it does not try again. */
-export async function runLackingChecks(ledger: Ledger, place: Place, task: Task, signal?: AbortSignal): Promise<Judgement> {
+export async function runLackingChecks(
+  ledger: Ledger,
+  place: Place,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<Judgement> {
   const judgement = await judgeTask(ledger, task, place)
-  const { verdict: { status, results }, fingerprint } = judgement
+  const {
+    verdict: { status, results },
+    fingerprint,
+  } = judgement
   const tried = (id: string): boolean => {
     const last = task.evidence.findLast(({ criterionId }) => criterionId === id)
     const expired = last?.checkRun?.outcome !== 'unknown'
-    return last?.checkRun?.startedBy === 'gate' && !expired && last.workspaceState.fingerprint === fingerprint && last.workspaceState.epoch >= task.epoch
+    return (
+      last?.checkRun?.startedBy === 'gate' &&
+      !expired &&
+      last.workspaceState.fingerprint === fingerprint &&
+      last.workspaceState.epoch >= task.epoch
+    )
   }
-  const lacking = task.contract.criteria.filter((criterion, index) =>
-    needsRun(criterion) && results[index]?.status === 'unknown' && !results[index].conflict && !tried(criterion.id))
+  const lacking = task.contract.criteria.filter(
+    (criterion, index) =>
+      needsRun(criterion) && results[index]?.status === 'unknown' && !results[index].conflict && !tried(criterion.id),
+  )
   if (status === 'not-run' || fingerprint === undefined || lacking.length === 0) return judgement
   await runChecks(ledger, place, task, lacking, { startedBy: 'gate', signal })
   return judgeTask(ledger, await loadTask(ledger, task.contract.id, place), place)
@@ -44,7 +59,15 @@ function withoutWorkspace({ contract, evidence, lastRun, epoch }: Task): Judgeme
   const worked = epoch > 0 || evidence.some(({ checkRun }) => checkRun)
   if (!root || !worked || (lastRun?.status ?? 'not-run') !== 'not-run' || existsSync(root)) return undefined
   const note = 'the workspace folder no longer exists.'
-  const results = contract.criteria.map(({ id }): CriterionResult => ({ criterionId: id, status: 'unknown', evidenceIds: [], staleEvidenceIds: [], conflict: false, code: 'evidence-missing', note }))
+  const results = contract.criteria.map(({ id }): CriterionResult => ({
+    criterionId: id,
+    status: 'unknown',
+    evidenceIds: [],
+    staleEvidenceIds: [],
+    conflict: false,
+    code: 'evidence-missing',
+    note,
+  }))
   return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, reasons: [note] }, probes: [] }
 }
 
@@ -56,19 +79,32 @@ export interface VerifyRequest extends Omit<RunRequest, 'startedBy'> {
 }
 
 /** Judges the task and records that as one verification run. */
-export async function verifyTask(ledger: Ledger, place: Place, id: ContractId, { run, turnEnd, signal, progress }: VerifyRequest): Promise<VerificationRun> {
+export async function verifyTask(
+  ledger: Ledger,
+  place: Place,
+  id: ContractId,
+  { run, turnEnd, signal, progress }: VerifyRequest,
+): Promise<VerificationRun> {
   const startedAt = Date.now()
   let task = await loadTaskWithChecks(ledger, id, place)
   if (run === 'all' && !task.isLive) {
-    throw new LedgerError('invalid-input', `${id} is not the newest task of an existing workspace, so today's code says nothing about it. Leave out --run, or open a task with \`new\`.`)
+    throw new LedgerError(
+      'invalid-input',
+      `${id} is not the newest task of an existing workspace, so today's code says nothing about it. Leave out --run, or open a task with \`new\`.`,
+    )
   }
   const runs = run === 'all' || (run === 'lacking' && task.isLive && gateMayRun(ledger, task))
-  if (run === 'all') await runChecks(ledger, place, task, task.contract.criteria, { startedBy: 'person', signal, progress })
+  if (run === 'all')
+    await runChecks(ledger, place, task, task.contract.criteria, { startedBy: 'person', signal, progress })
   else if (runs) await runLackingChecks(ledger, place, task, signal)
   if (task.isLive) await askVerifiers(ledger, place, task.contract, runs, signal)
 
   task = await loadTask(ledger, id, place)
-  const judgement = (turnEnd === undefined ? undefined : withoutWorkspace(task)) ?? await judgeTask(ledger, task, place, { asked: turnEnd === undefined })
+  const judgement =
+    (turnEnd === undefined ? undefined : withoutWorkspace(task)) ??
+    (await judgeTask(ledger, task, place, { asked: turnEnd === undefined }))
   const source = turnEnd !== undefined ? 'passive' : run === 'all' ? 'active' : 'manual'
-  return ledger.store.write((transaction) => recordRun(transaction, task.contract, judgement, { source, startedAt, key: turnEnd }))
+  return ledger.store.write((transaction) =>
+    recordRun(transaction, task.contract, judgement, { source, startedAt, key: turnEnd }),
+  )
 }

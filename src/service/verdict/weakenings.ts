@@ -10,7 +10,14 @@ import type { Ledger } from '../ledger.ts'
 import { checksOf } from '../proof/check-commands.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { sourcesThatGainedSkips } from './source-skips.ts'
-import { describeOnDisk, resolveCheckNow, storedDefinitions, storedTests, type Definitions, type ResolvedCheck } from './test-baseline.ts'
+import {
+  describeOnDisk,
+  resolveCheckNow,
+  storedDefinitions,
+  storedTests,
+  type Definitions,
+  type ResolvedCheck,
+} from './test-baseline.ts'
 
 export interface Inspection {
   ledger: Ledger
@@ -18,32 +25,59 @@ export interface Inspection {
   now: Snapshot
 }
 
-const change = (path: string, message: string, detail?: unknown): IntegrityChange => ({ key: digestOf([path, message, detail]).slice(0, 16), path, message })
+const change = (path: string, message: string, detail?: unknown): IntegrityChange => ({
+  key: digestOf([path, message, detail]).slice(0, 16),
+  path,
+  message,
+})
 
 function changedDefinitions(before: Definitions, after: Definitions): IntegrityChange[] {
   const label = ({ file, name }: Definitions[number]): string => (name && name !== file ? `${name} in ${file}` : file)
-  const hashes = (definitions: Definitions, wanted: string): string => definitions.filter((each) => label(each) === wanted).map(({ hash }) => hash).join()
-  const isNewPackage = ({ file }: Definitions[number]): boolean => file.endsWith('/package.json') && before.length > 0 && !before.some((each) => each.file === file)
+  const hashes = (definitions: Definitions, wanted: string): string =>
+    definitions
+      .filter((each) => label(each) === wanted)
+      .map(({ hash }) => hash)
+      .join()
+  const isNewPackage = ({ file }: Definitions[number]): boolean =>
+    file.endsWith('/package.json') && before.length > 0 && !before.some((each) => each.file === file)
   return [...before, ...after.filter((each) => !isNewPackage(each))]
     .filter((each) => hashes(before, label(each)) !== hashes(after, label(each)))
     .map((each) => change(each.file, `${label(each)} changed`, hashes(after, label(each))))
 }
 
-async function changedTests({ ledger, programs, now }: Inspection, contract: Contract, checks: ResolvedCheck[]): Promise<IntegrityChange[]> {
+async function changedTests(
+  { ledger, programs, now }: Inspection,
+  contract: Contract,
+  checks: ResolvedCheck[],
+): Promise<IntegrityChange[]> {
   const root = contract.scope.workspaceRoot
   const from = contract.baseline?.testsFrom ?? contract.baseline?.fingerprint
   if (from === now.fingerprint) return []
   const baseline = await storedSnapshot(ledger, contract.id, from)
-  if (!baseline) return [change('', `the tests could not be listed when the task opened (${contract.baseline?.problem ?? 'it has no baseline'})`)]
+  if (!baseline)
+    return [
+      change(
+        '',
+        `the tests could not be listed when the task opened (${contract.baseline?.problem ?? 'it has no baseline'})`,
+      ),
+    ]
   // A sibling package's tests are not this check's.
   const own = changedFiles(baseline, now).filter(({ path }) => !path.startsWith('../'))
   const files = own.filter(({ path }) => bearsOnTests(path))
-  const skipping = (await sourcesThatGainedSkips(root, programs, own.filter(({ path }) => isTestedCode(path))))
-    .map(({ path, skips }) => change(path, `${path} now skips tests or ends the run`, skips))
+  const skipping = (
+    await sourcesThatGainedSkips(
+      root,
+      programs,
+      own.filter(({ path }) => isTestedCode(path)),
+    )
+  ).map(({ path, skips }) => change(path, `${path} now skips tests or ends the run`, skips))
   if (files.length === 0) return skipping
 
-  const [{ compareTests }, { describeFile }] = await Promise.all([import('../../integrity/compare.ts'), import('../../integrity/describe.ts')])
-  const uncommitted = await storedTests(ledger, contract.id, baseline.fingerprint) ?? {}
+  const [{ compareTests }, { describeFile }] = await Promise.all([
+    import('../../integrity/compare.ts'),
+    import('../../integrity/describe.ts'),
+  ])
+  const uncommitted = (await storedTests(ledger, contract.id, baseline.fingerprint)) ?? {}
   const wanted = files.flatMap(({ path, before }) => (before === undefined || path in uncommitted ? [] : before))
   const texts = await readBlobs(root, programs, wanted).catch(() => new Map<string, string>())
   const unreadable: IntegrityChange[] = []
@@ -52,22 +86,36 @@ async function changedTests({ ledger, programs, now }: Inspection, contract: Con
     const text = hashBefore && texts.get(hashBefore)
     const before = uncommitted[path] ?? (text === undefined ? undefined : await describeFile(path, text))
     const after = hashAfter === undefined ? undefined : await describeOnDisk(root, path)
-    if (hashBefore !== undefined && !before) unreadable.push(change(path, `${path} changed, and its earlier tests cannot be read`, hashAfter))
+    if (hashBefore !== undefined && !before)
+      unreadable.push(change(path, `${path} changed, and its earlier tests cannot be read`, hashAfter))
     else compared.push({ path, before, after })
   }
   // A moved test may have left what an unchanged configuration collects.
-  const unchanged = files.some(({ before }) => before === undefined) ? [...listFiles(now)].filter(({ path }) => !path.startsWith('../') && isRunnerConfig(path)) : []
+  const unchanged = files.some(({ before }) => before === undefined)
+    ? [...listFiles(now)].filter(({ path }) => !path.startsWith('../') && isRunnerConfig(path))
+    : []
   for (const { path } of unchanged) {
-    const settings = bearsOnTests(path) && !files.some((file) => file.path === path) ? await describeOnDisk(root, path) : undefined
+    const settings =
+      bearsOnTests(path) && !files.some((file) => file.path === path) ? await describeOnDisk(root, path) : undefined
     if (settings) compared.push({ path, before: settings, after: settings })
   }
-  return [...compareTests(compared, { runners: checks.flatMap(({ runners }) => runners), commands: checks.flatMap(({ lines }) => lines) }), ...unreadable, ...skipping]
+  return [
+    ...compareTests(compared, {
+      runners: checks.flatMap(({ runners }) => runners),
+      commands: checks.flatMap(({ lines }) => lines),
+    }),
+    ...unreadable,
+    ...skipping,
+  ]
 }
 
 async function changedProjectFile({ scope, baseline, criteria }: Contract): Promise<IntegrityChange[]> {
   // The first checks of a new project weaken nothing.
   if (criteria.some(({ addedBy }) => addedBy === 'agent') && baseline?.projectFile === undefined) return []
-  const digest = await readProjectFile(scope.workspaceRoot).then((file) => file?.digest, () => 'invalid')
+  const digest = await readProjectFile(scope.workspaceRoot).then(
+    (file) => file?.digest,
+    () => 'invalid',
+  )
   return digest === baseline?.projectFile ? [] : [change(PROJECT_FILE, `${PROJECT_FILE} changed`, digest)]
 }
 
@@ -79,8 +127,13 @@ export async function weakeningsSinceBaseline(inspection: Inspection, contract: 
   for (const check of await checksOf(contract.criteria, root)) {
     const current = await resolveCheckNow(check, root)
     resolved.push(current)
-    changes.push(...changedDefinitions(await storedDefinitions(inspection.ledger, contract.id, check.criterion) ?? current.definitions, current.definitions))
+    changes.push(
+      ...changedDefinitions(
+        (await storedDefinitions(inspection.ledger, contract.id, check.criterion)) ?? current.definitions,
+        current.definitions,
+      ),
+    )
   }
-  if (contract.criteria.some(needsRun)) changes.push(...await changedTests(inspection, contract, resolved))
+  if (contract.criteria.some(needsRun)) changes.push(...(await changedTests(inspection, contract, resolved)))
   return [...new Map(changes.map((each) => [each.key, each])).values()]
 }

@@ -28,33 +28,66 @@ export interface TaskList {
   next: Position | null
 }
 
-export interface VerdictPoint { at: number; status: RunStatus }
+export interface VerdictPoint {
+  at: number
+  status: RunStatus
+}
 
 const BATCH = 50
 
 /** The project's tasks with their verdicts, newest first. The host has its turn between two batches. */
-async function* projectTasks({ ledger, place }: Reader, from: Position, signal?: AbortSignal): AsyncGenerator<{ task: Task; verdict: Verdict; position: Position }> {
+async function* projectTasks(
+  { ledger, place }: Reader,
+  from: Position,
+  signal?: AbortSignal,
+): AsyncGenerator<{ task: Task; verdict: Verdict; position: Position }> {
   const project = (await projectAt(place)).key
   for (let [here, inProject] = from; !signal?.aborted; await breathe()) {
     const batch = await ledger.store.read(({ sidecar }) => {
       // By workspace too, as `list` does: other writers' tasks have no project, and a project's key can change.
       const merged = [
-        ...sidecar.contracts({ where: ['workspace_root', place.cwd], offset: here, limit: BATCH }).map((contract) => ({ contract, list: 0 })),
-        ...sidecar.contracts({ where: ['project', project], offset: inProject, limit: BATCH }).map((contract) => ({ contract, list: 1 })),
-      ].sort((a, b) => b.contract.createdAt - a.contract.createdAt).slice(0, BATCH)
+        ...sidecar
+          .contracts({ where: ['workspace_root', place.cwd], offset: here, limit: BATCH })
+          .map((contract) => ({ contract, list: 0 })),
+        ...sidecar
+          .contracts({ where: ['project', project], offset: inProject, limit: BATCH })
+          .map((contract) => ({ contract, list: 1 })),
+      ]
+        .sort((a, b) => b.contract.createdAt - a.contract.createdAt)
+        .slice(0, BATCH)
       const roots = new Set(merged.map(({ contract }) => contract.scope.workspaceRoot))
       const newest = new Set([...roots].map((root) => newestOfWorkspace(sidecar, root)?.id))
 
       // Evidence is most of a task, and a kept verdict needs it only for a manual criterion.
       const taskOf = (contract: Contract): Task => {
         const { id, criteria, sessionId } = contract
-        const needsEvidence = newest.has(id) || (isOpen(contract) && sessionId === place.sessionId) || criteria.some(({ kind }) => kind === 'manual')
-        return needsEvidence ? readTask(sidecar, id, place.sessionId) : { contract, evidence: [], disposition: sidecar.disposition(id), lastRun: sidecar.latestRun(id), isLive: false, epoch: 0 }
+        const needsEvidence =
+          newest.has(id) ||
+          (isOpen(contract) && sessionId === place.sessionId) ||
+          criteria.some(({ kind }) => kind === 'manual')
+        return needsEvidence
+          ? readTask(sidecar, id, place.sessionId)
+          : {
+              contract,
+              evidence: [],
+              disposition: sidecar.disposition(id),
+              lastRun: sidecar.latestRun(id),
+              isLive: false,
+              epoch: 0,
+            }
       }
-      return merged.map(({ contract, list }) => ({ list, task: list === 0 && contract.scope.project === project ? undefined : taskOf(contract) }))
+      return merged.map(({ contract, list }) => ({
+        list,
+        task: list === 0 && contract.scope.project === project ? undefined : taskOf(contract),
+      }))
     })
     for (const { list, task } of batch) {
-      if (task) yield { task, verdict: task.isLive ? (await judgeTask(ledger, task, place)).verdict : keptVerdict(task), position: [here, inProject] }
+      if (task)
+        yield {
+          task,
+          verdict: task.isLive ? (await judgeTask(ledger, task, place)).verdict : keptVerdict(task),
+          position: [here, inProject],
+        }
       if (list === 0) here++
       else inProject++
     }
@@ -69,18 +102,41 @@ export interface TaskFilter {
   from?: Position
 }
 
-export async function pageOfTasks(reader: Reader, { status, query = '', from = [0, 0] }: TaskFilter, signal?: AbortSignal): Promise<TaskList> {
+export async function pageOfTasks(
+  reader: Reader,
+  { status, query = '', from = [0, 0] }: TaskFilter,
+  signal?: AbortSignal,
+): Promise<TaskList> {
   const folded = (text: string): string => text.normalize('NFKC').toLowerCase()
   const words = folded(query).split(/\s+/).filter(Boolean)
   const items: TaskRow[] = []
-  for await (const { task: { contract, disposition }, verdict, position } of projectTasks(reader, from, signal)) {
+  for await (const {
+    task: { contract, disposition },
+    verdict,
+    position,
+  } of projectTasks(reader, from, signal)) {
     if (status !== undefined && verdict.status !== status) continue
     const goal = goalOf(reader, contract)
-    const text = words.length > 0 ? folded([goal, contract.id, ...verdict.reasons, ...contract.criteria.map(({ description }) => description)].join('\n')) : ''
+    const text =
+      words.length > 0
+        ? folded(
+            [goal, contract.id, ...verdict.reasons, ...contract.criteria.map(({ description }) => description)].join(
+              '\n',
+            ),
+          )
+        : ''
     if (!words.every((word) => text.includes(word))) continue
     if (items.length === WEB_LIMITS.tasksPerPage) return { items, next: position }
     const { id: contractId, sessionId, createdAt } = contract
-    items.push({ contractId, sessionId, createdAt, goal, status: verdict.status, disposition: disposition?.status ?? 'none', reason: verdict.reasons[0] ?? '' })
+    items.push({
+      contractId,
+      sessionId,
+      createdAt,
+      goal,
+      status: verdict.status,
+      disposition: disposition?.status ?? 'none',
+      reason: verdict.reasons[0] ?? '',
+    })
   }
   return { items, next: null }
 }

@@ -29,7 +29,11 @@ const onExport = request.extend({ contractId: contractIdSchema.optional() })
 export const REQUESTS = {
   poll: request.extend({ tag: id.optional() }),
   task: request.extend({ contractId: contractIdSchema }),
-  tasks: request.extend({ status: runStatusSchema.optional(), query: text.optional(), from: z.tuple([nat, nat]).optional() }),
+  tasks: request.extend({
+    status: runStatusSchema.optional(),
+    query: text.optional(),
+    from: z.tuple([nat, nat]).optional(),
+  }),
   trend: request,
   dispose: onTask.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
   runChecks: onTask,
@@ -41,7 +45,14 @@ export const REQUESTS = {
   approveExport: onExport.extend({ digest: id }),
   findings: request.extend({ query: text, filter: pageRequestSchema }),
   finding: onFinding,
-  addFinding: request.extend({ statement: text, claimKind: claimKindSchema, details: text, tags: z.array(text), file: text, match: z.record(text, text) }),
+  addFinding: request.extend({
+    statement: text,
+    claimKind: claimKindSchema,
+    details: text,
+    tags: z.array(text),
+    file: text,
+    match: z.record(text, text),
+  }),
   supersedeFinding: onFinding.extend({ ...grounds, statement: text }),
   changeFinding: onFinding.extend({ ...grounds, action: z.enum(['refute', 'withdraw', 'revalidate', 'restore']) }),
   promotion: onFinding,

@@ -8,9 +8,13 @@ import { changesByItself, taskPage, type Reader } from './task-page.ts'
 /** Differs after any write, by this process or another. It reads no row. */
 export function ledgerVersion({ store }: Ledger): Promise<string> {
   return store.read(({ sql, route }) => {
-    const counts = sql.get<{ others: number; own: number }>('SELECT data_version AS others, total_changes() AS own FROM pragma_data_version')
+    const counts = sql.get<{ others: number; own: number }>(
+      'SELECT data_version AS others, total_changes() AS own FROM pragma_data_version',
+    )
     const file = route === 'json' ? statSync(store.files.json, { throwIfNoEntry: false }) : undefined
-    return [sql.file === store.files.database, counts?.others, counts?.own, file?.ino, file?.mtimeMs, file?.size].join(' ')
+    return [sql.file === store.files.database, counts?.others, counts?.own, file?.ino, file?.mtimeMs, file?.size].join(
+      ' ',
+    )
   })
 }
 
@@ -21,9 +25,19 @@ export async function sessionState(reader: Reader, last?: SessionState): Promise
   const unwritten = last?.ledgerVersion === version
   if (unwritten && !last.task?.live) return last
 
-  const { contract, taskCount } = await ledger.store.read(({ sidecar }) => ({ contract: currentTask(sidecar, place), taskCount: sidecar.tables.count('contracts') }))
+  const { contract, taskCount } = await ledger.store.read(({ sidecar }) => ({
+    contract: currentTask(sidecar, place),
+    taskCount: sidecar.tables.count('contracts'),
+  }))
   const look = unwritten && contract ? await lookAtTask(ledger, contract, place.programs) : undefined
-  if (unwritten && contract && isSnapshot(look) && look.fingerprint === last.task?.fingerprint && !changesByItself(contract)) return last
-  const task = contract && await taskPage(reader, contract.id, look)
+  if (
+    unwritten &&
+    contract &&
+    isSnapshot(look) &&
+    look.fingerprint === last.task?.fingerprint &&
+    !changesByItself(contract)
+  )
+    return last
+  const task = contract && (await taskPage(reader, contract.id, look))
   return { task, taskCount, ledgerVersion: version, findingsEnabled: ledger.config.findings.enabled }
 }

@@ -57,30 +57,47 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Look): Pr
   const { ledger, place } = reader
   const { task, verdicts, findings } = await ledger.store.read((transaction) => {
     const read = readTask(transaction.sidecar, id, place.sessionId)
-    const describe = (list: 'recalled' | 'recorded'): TaskPage['findings']['recalled'] => describeFindings(transaction, read.contract.findings?.[list] ?? [])
-    return { task: read, verdicts: transaction.sidecar.runs(id), findings: { recalled: describe('recalled'), recorded: describe('recorded') } }
+    const describe = (list: 'recalled' | 'recorded'): TaskPage['findings']['recalled'] =>
+      describeFindings(transaction, read.contract.findings?.[list] ?? [])
+    return {
+      task: read,
+      verdicts: transaction.sidecar.runs(id),
+      findings: { recalled: describe('recalled'), recorded: describe('recorded') },
+    }
   })
   const { contract, evidence, isLive } = task
-  const look = isLive ? taken ?? await lookAtTask(ledger, contract, place.programs) : undefined
+  const look = isLive ? (taken ?? (await lookAtTask(ledger, contract, place.programs))) : undefined
   const { verdict } = await judgeTask(ledger, task, place, { look })
   const view = viewOf(task, verdict)
   const timeline = await timelineOf(ledger, contract, evidence, verdicts, look)
 
   const deciding = contract.criteria.filter(decidesVerdict)
-  const undecided = view.criteria.filter(({ id: criterionId, status }) => status === 'unknown' && deciding.some((each) => each.id === criterionId))
+  const undecided = view.criteria.filter(
+    ({ id: criterionId, status }) => status === 'unknown' && deciding.some((each) => each.id === criterionId),
+  )
   const integrityId = contract.criteria.find(isTestIntegrity)?.id
   const isWeakened = verdict.results.some(({ changes }) => changes?.length)
   return {
     ...view,
     goal: goalOf(reader, contract),
-    criteria: view.criteria.map((each) => ({ ...each, isIntegrity: each.id === integrityId, canWaive: each.id === integrityId && isLive && isWeakened })),
-    stale: view.status === 'inconclusive' && undecided.length > 0 && undecided.every(({ code }) => code === 'evidence-stale'),
+    criteria: view.criteria.map((each) => ({
+      ...each,
+      isIntegrity: each.id === integrityId,
+      canWaive: each.id === integrityId && isLive && isWeakened,
+    })),
+    stale:
+      view.status === 'inconclusive' &&
+      undecided.length > 0 &&
+      undecided.every(({ code }) => code === 'evidence-stale'),
     quiet: view.status === 'not-run' && view.reasons.length <= 1,
     closed: closesTask(view.disposition) || (contract.baseline !== undefined && !isOpen(contract)),
     live: isLive,
     fingerprint: isSnapshot(look) ? look.fingerprint : undefined,
     lacksCheck: deciding.every(isTestIntegrity),
-    canRun: isLive && contract.scope.workspaceRoot === place.cwd && contract.criteria.some((each) => needsRun(each) || (each.kind === 'custom' && !isTestIntegrity(each))),
+    canRun:
+      isLive &&
+      contract.scope.workspaceRoot === place.cwd &&
+      contract.criteria.some((each) => needsRun(each) || (each.kind === 'custom' && !isTestIntegrity(each))),
     timeline: timeline.slice(-WEB_LIMITS.timelineEntries),
     earlierEntries: Math.max(0, timeline.length - WEB_LIMITS.timelineEntries),
     findings,
