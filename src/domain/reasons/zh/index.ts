@@ -1,0 +1,27 @@
+import type { Translation } from '../catalogue.ts'
+import type { ENGLISH } from '../en/index.ts'
+import { change } from './change.ts'
+import { common } from './common.ts'
+import { findings } from './findings.ts'
+import { host } from './host.ts'
+import { integrity } from './integrity.ts'
+import { lines } from './lines.ts'
+import { readers } from './readers.ts'
+import { reruns } from './reruns.ts'
+import { runs } from './runs.ts'
+import { verdict } from './verdict.ts'
+import { workspace } from './workspace.ts'
+
+export const CHINESE: Translation<typeof ENGLISH> = {
+  ...change,
+  ...common,
+  ...findings,
+  ...host,
+  ...integrity,
+  ...lines,
+  ...readers,
+  ...reruns,
+  ...runs,
+  ...verdict,
+  ...workspace,
+}

@@ -1,0 +1,22 @@
+/** The tests that bear on one changed file. With neither list filled, it has no nearest tests. */
+export interface NearestTests {
+  /** Test files that are named after it. Each must run. */
+  named: string[]
+  /** Test files that are near it by import, package or history, the nearest first. One is enough. */
+  near: string[]
+}
+
+/** The packages of a monorepo, as folders. */
+export interface Packages {
+  all: string[]
+  /** Those that changed, and those that depend on them. */
+  affected: string[]
+}
+
+/** What would have to run for a change, short of the whole suite. Paths are relative to the workspace root. */
+export interface RelatedTests {
+  /** By changed file, test files aside. A manifest, a widely shared fixture or a runner setting has none. */
+  nearest: Map<string, NearestTests>
+  /** Undefined outside a monorepo, and where a file that changed belongs to all of its packages. */
+  packages?: Packages
+}

@@ -1,0 +1,63 @@
+import type { Outcome } from './fact.ts'
+import type { Reason } from './reasons/reason.ts'
+
+export interface TestResult {
+  /** The same for one test in every run, with every reporter, and from every working folder. */
+  id: string
+  status: 'passed' | 'failed' | 'skipped'
+  /** The test's file, relative to the workspace root, where it is known. */
+  file?: string
+  /** Why it failed, in one line such as the assertion's. It is the same whenever the test fails in the same way. */
+  cause?: string
+  /** It is no test, but a file or package that did not load or build, so that none of its tests ran. */
+  didNotLoad?: boolean
+}
+
+/** Which tests a run was asked for. Paths are relative to the workspace root. */
+export interface Selection {
+  /** Every test that the runner finds from its folder. */
+  whole: boolean
+  /** Test files that ran in full; for a whole run, all that are the runner's. For tests inside sources, those sources. */
+  files: string[]
+  /** Test files of which only some tests ran, or may have: chosen by name, by a filter, or until the first failure. */
+  partOf: string[]
+}
+
+/** One execution of a test runner within a call, whether or not it resembles a check. */
+export interface TestRun {
+  /** The name of its reader. */
+  runner: string
+  /** Its own words without the rest of the line, such as `python tests/runtests.py forms_tests`. */
+  command: string
+  /** A line that starts this runner in the same way from the workspace root, with no test selected. */
+  launcher?: string
+  /** Where it ran, relative to the workspace root; empty for the root itself. */
+  folder: string
+  selection: Selection
+  outcome: Outcome
+  reason: Reason
+  /** `strong` where the exit status is the runner's own. */
+  strength: 'strong' | 'medium'
+  passed?: number
+  failed?: number
+  skipped?: number
+  /** Every failing test that the output names, and the others where it names them too. */
+  results: TestResult[]
+  /** `results` explains the whole failure: each failing test is named, the run reached its end, and nothing else broke. */
+  failuresComplete: boolean
+  /**
+   * Had no test failed, it would have been a pass: the output is the runner's own, and no option or variable bent it.
+   * Only then do the other tests of a failed run count as passed.
+   */
+  trustworthy: boolean
+  /**
+   * The files that decide what it prints, where that is not an installed runner's doing: a driver, a wrapper script that
+   * is not seen to start a known runner, a program on a `PATH` that the line set. Relative to the workspace root where
+   * they lie inside it, else absolute. If the task wrote or changed one, the run proves no pass.
+   */
+  drivers: string[]
+  /** It ended before any test ran because this module could not be found. Whose fault that is depends on the change. */
+  missingModule?: string
+  /** It ran between a `git stash` and its `pop` in the same line; `all` if untracked files were stashed too. */
+  stashed?: 'tracked' | 'all'
+}
