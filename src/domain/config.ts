@@ -22,6 +22,8 @@ export const configSchema = z.strictObject({
     .strictObject({
       commandTimeoutMs: positive.default(RUN_LIMITS.commandTimeoutMs),
       maxCommandOutputBytes: positive.default(RUN_LIMITS.commandOutputBytes),
+      oldFailures: z.enum(['ask', 'allow']).default('ask'),
+      reruns: z.boolean().default(true),
     })
     .prefault({}),
   findings: z.strictObject({ enabled: z.boolean().default(true), recallTokens: positive.default(600) }).prefault({}),
@@ -30,6 +32,12 @@ export const configSchema = z.strictObject({
   cost: z.strictObject({ priceTable: z.array(priceSchema).default([]) }).prefault({}),
 })
 export type Config = z.infer<typeof configSchema>
+
+/** The settings that a task keeps from its start. */
+export const runLimitsOf = ({ verification }: Config): { commandTimeoutMs: number; maxCommandOutputBytes: number } => ({
+  commandTimeoutMs: verification.commandTimeoutMs,
+  maxCommandOutputBytes: verification.maxCommandOutputBytes,
+})
 
 export interface ConfigSource {
   name: string

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { runLimitsOf } from '../../domain/config.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
 import { needsRun, type Criterion } from '../../domain/criterion.ts'
@@ -112,7 +113,7 @@ export async function rebuildTask(
     },
     constraints: [],
     criteria: workspace.checks.length > 0 ? workspace.checks : USUAL_CHECKS,
-    verificationPolicy: { autoRun: false, ...ledger.config.verification, allowedVerifierIds: [] },
+    verificationPolicy: { autoRun: false, ...runLimitsOf(ledger.config), allowedVerifierIds: [] },
     privacyPolicy: { dataEligibility: 'private-only', exportAllowed: true, contentIncluded: false },
     createdAt: message.time,
     updatedAt: message.time,

@@ -1,3 +1,4 @@
+import { runLimitsOf } from '../../domain/config.ts'
 import type { Baseline, Contract } from '../../domain/contract.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
@@ -102,7 +103,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     criteria,
     verificationPolicy: {
       autoRun: mayRun,
-      ...ledger.config.verification,
+      ...runLimitsOf(ledger.config),
       allowedVerifierIds: [],
       ...request.verificationPolicy,
     },
