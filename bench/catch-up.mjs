@@ -1,7 +1,7 @@
 // Time and memory of counting a log that nobody watched, at ten times the size over the size. Usage: node bench/catch-up.mjs [calls]
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import { takeIn } from '../src/plugin/sessions/take-in.ts'
+import { ingest } from '../src/plugin/sessions/ingest.ts'
 import { openLedger } from '../src/service/ledger.ts'
 import { childPrograms } from '../src/workspace/child-programs.ts'
 import { commitProject } from '../test/support/project.mjs'
@@ -38,7 +38,7 @@ function logOf(calls) {
 
 const catchUp = (log) => async () => {
   const ledger = await openLedger({ home: join(folder, randomUUID()) })
-  const stretch = {
+  const segment = {
     header: { id: 's', version: 0 },
     rootId: 's',
     log,
@@ -49,7 +49,7 @@ const catchUp = (log) => async () => {
     epoch: 0,
     flush: async () => {},
   }
-  return timed(() => takeIn(ledger, place, stretch)).finally(() => ledger.store.close())
+  return timed(() => ingest(ledger, place, segment)).finally(() => ledger.store.close())
 }
 
 const [small, large] = [logOf(usual), logOf(usual * 10)]

@@ -5,7 +5,7 @@ import { impliedOutcome, type Reading } from './implied-outcome.ts'
 import type { CriterionResult } from './verification-run.ts'
 import { listed, oneLine, sentence } from './wording.ts'
 
-export interface Moment {
+export interface WorkspaceNow {
   now: number
   /** The files that differ between that content and today's: none if it is the same, undefined if it differs in ways unknown. */
   changedSince(fingerprint: string): readonly string[] | undefined
@@ -40,27 +40,27 @@ export function readingsOf(criterion: Criterion, evidence: readonly Evidence[]):
 }
 
 /** Why the row says nothing about the workspace as it is now. */
-function staleness(criterion: Criterion, { outcome, evidence }: Row, moment: Moment): string | undefined {
+function staleness(criterion: Criterion, { outcome, evidence }: Row, workspace: WorkspaceNow): string | undefined {
   const event = `${nameOf(criterion)} ${criterion.kind === 'manual' ? 'was decided' : PAST[outcome]}`
   const { fingerprint, recordedOn, unbound } = evidence.workspaceState
   const { maxAgeMs, invalidateOnWorkspaceChange } = criterion.freshness
-  if (maxAgeMs !== undefined && moment.now - evidence.observedAt > maxAgeMs)
+  if (maxAgeMs !== undefined && workspace.now - evidence.observedAt > maxAgeMs)
     return `${event} more than ${maxAgeMs / 1000} s ago, which is too old`
   if (recordedOn !== undefined && outcome !== 'fail') return `${event}, but ${unbound}`
-  if (!invalidateOnWorkspaceChange || !moment.hasWorkspace) return undefined
+  if (!invalidateOnWorkspaceChange || !workspace.hasWorkspace) return undefined
   const content = fingerprint ?? recordedOn
   if (content === undefined) return `${event}, but ${unbound ?? 'it is not known on which code'}`
-  if (moment.problem) return `${event}, but ${moment.problem}`
-  const changed = moment.changedSince(content)
+  if (workspace.problem) return `${event}, but ${workspace.problem}`
+  const changed = workspace.changedSince(content)
   return changed?.length === 0 ? undefined : `${changed ? listed(changed) : 'the workspace'} changed after ${event}`
 }
 
 /** Whether a run replaces the earlier ones instead of contradicting them. */
-function startsAnew(earlier: Evidence, later: Evidence, moment: Moment): boolean {
+function startsAnew(earlier: Evidence, later: Evidence, workspace: WorkspaceNow): boolean {
   if (!later.checkRun || later.checkRun.startedBy === 'person') return true
   const [before, after] = [earlier.workspaceState, later.workspaceState]
   if (before.fingerprint === undefined || after.fingerprint === undefined || after.epoch > before.epoch) return true
-  const isCurrent = (fingerprint: string): boolean => moment.changedSince(fingerprint)?.length === 0
+  const isCurrent = (fingerprint: string): boolean => workspace.changedSince(fingerprint)?.length === 0
   return before.fingerprint !== after.fingerprint && !(isCurrent(before.fingerprint) && isCurrent(after.fingerprint))
 }
 
@@ -70,7 +70,11 @@ function nextStep({ kind }: Criterion, again: boolean): string {
   return again ? 'Run it again.' : 'Run it.'
 }
 
-function undecided(criterion: Criterion, last: Row | undefined, moment: Moment): { code: ErrorCode; note: string } {
+function undecided(
+  criterion: Criterion,
+  last: Row | undefined,
+  workspace: WorkspaceNow,
+): { code: ErrorCode; note: string } {
   const name = nameOf(criterion)
   if (!last) {
     const state =
@@ -78,11 +82,11 @@ function undecided(criterion: Criterion, last: Row | undefined, moment: Moment):
       'has not been run'
     return { code: 'evidence-missing', note: `${name} ${state}. ${nextStep(criterion, false)}` }
   }
-  const stale = staleness(criterion, last, moment)
+  const stale = staleness(criterion, last, workspace)
   if (stale)
     return {
       code: 'evidence-stale',
-      note: `${sentence(stale)} ${moment.problem ? '' : nextStep(criterion, true)}`.trim(),
+      note: `${sentence(stale)} ${workspace.problem ? '' : nextStep(criterion, true)}`.trim(),
     }
   const { checkRun } = last.evidence
   if (checkRun?.errorCode)
@@ -109,9 +113,13 @@ function totals(rows: readonly Row[], failure: Row): string {
 }
 
 /** Judges a criterion that only recorded evidence can decide: a command, a person's decision or another plugin's verifier. */
-export function judgeEvidence(criterion: Criterion, evidence: readonly Evidence[], moment: Moment): CriterionResult {
+export function judgeEvidence(
+  criterion: Criterion,
+  evidence: readonly Evidence[],
+  workspace: WorkspaceNow,
+): CriterionResult {
   const rows = readingsOf(criterion, evidence)
-  const fresh = rows.filter((row) => staleness(criterion, row, moment) === undefined)
+  const fresh = rows.filter((row) => staleness(criterion, row, workspace) === undefined)
 
   let deciding: Row[] = []
   for (const row of fresh) {
@@ -122,7 +130,7 @@ export function judgeEvidence(criterion: Criterion, evidence: readonly Evidence[
     )
       continue
     const previous = deciding.at(-1)
-    deciding = previous && startsAnew(previous.evidence, row.evidence, moment) ? [row] : [...deciding, row]
+    deciding = previous && startsAnew(previous.evidence, row.evidence, workspace) ? [row] : [...deciding, row]
   }
 
   const ids = (some: readonly Row[]): CriterionResult['evidenceIds'] => some.map((row) => row.evidence.id)
@@ -139,7 +147,7 @@ export function judgeEvidence(criterion: Criterion, evidence: readonly Evidence[
   if (fact?.kind === 'user-confirmation' && fact.disposition === 'abandoned')
     return { ...base, status: 'not-applicable', note: `${name}: the task was abandoned.` }
   if (!last || last.outcome === 'unknown')
-    return { ...base, status: 'unknown', ...undecided(criterion, rows.at(-1), moment) }
+    return { ...base, status: 'unknown', ...undecided(criterion, rows.at(-1), workspace) }
   if (deciding.some(({ outcome }) => outcome !== last.outcome)) {
     const note = `${name} both passed and failed on the same code. Find the flaky test, or settle it with \`verify --run\`.`
     return { ...base, status: 'unknown', conflict: true, code: 'evidence-conflict', note }

@@ -8,7 +8,7 @@ import { Faults } from './faults.ts'
 import { hostPrograms } from './host/programs.ts'
 import type { Context, Session } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
-import { Families } from './sessions/families.ts'
+import { SessionTrees } from './sessions/session-trees.ts'
 
 function hostVersion({ baseUrl }: Context): string | undefined {
   try {
@@ -57,7 +57,7 @@ function sessionEvents(ctx: Context, report: Runtime['report']): Runtime['onEven
 export async function createRuntime(
   ctx: Context,
   settings: unknown,
-): Promise<{ runtime: Runtime; families: Families; activity: Activity }> {
+): Promise<{ runtime: Runtime; trees: SessionTrees; activity: Activity }> {
   const home = ctx.get<() => string>('dshHomePath')?.() ?? dshHome()
   const ledger = await openLedger({ home, settings, gate: gateVariable(ctx), hostVersion: hostVersion(ctx) })
   const faults = new Faults()
@@ -84,13 +84,12 @@ export async function createRuntime(
     onEvent: sessionEvents(ctx, faults.report),
     placeAt: (cwd, sessionId) => place(cwd, sessionId),
     placeOf(session) {
-      const known =
-        places.get(session) ?? place(session.header.cwd ?? process.cwd(), families.rootIdOf(session), session)
+      const known = places.get(session) ?? place(session.header.cwd ?? process.cwd(), trees.rootIdOf(session), session)
       places.set(session, known)
       return known
     },
-    settle: (session) => families.of(session).settle(),
-    settleById: (sessionId) => families.settle(sessionId),
+    settle: (session) => trees.of(session).settle(),
+    settleById: (sessionId) => trees.settle(sessionId),
     requirePerson(action) {
       if (activity.foregroundShells === 0) return
       throw new LedgerError(
@@ -99,6 +98,6 @@ export async function createRuntime(
       )
     },
   }
-  const families: Families = new Families(runtime)
-  return { runtime, families, activity }
+  const trees: SessionTrees = new SessionTrees(runtime)
+  return { runtime, trees, activity }
 }

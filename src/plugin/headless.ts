@@ -4,17 +4,17 @@ import type { VerificationRun } from '../domain/verification-run.ts'
 import { answer } from './commands.ts'
 import { isFromPerson, textOf } from './host/messages.ts'
 import type { Runtime } from './runtime.ts'
-import type { Families } from './sessions/families.ts'
+import type { SessionTrees } from './sessions/session-trees.ts'
 
 const OUR_COMMAND = /^\s*\/(outcome|findings)(?=\s|$)/
 
 /** Headless has no commands of its own and no place for a verdict, so it gets both here. */
-export function installHeadless(runtime: Runtime, families: Families): void {
+export function installHeadless(runtime: Runtime, trees: SessionTrees): void {
   const { ctx, ledger } = runtime
   let verdict: VerificationRun | undefined
   let commandExitCode: number | undefined
   let listening = false
-  families.onVerdict = (run) => {
+  trees.onVerdict = (run) => {
     verdict = run
   }
 

@@ -32,16 +32,16 @@ export async function apply(ctx: Context, settings?: unknown): Promise<void> {
       )
       return
     }
-    const { runtime, families, activity } = await createRuntime(ctx, settings)
+    const { runtime, trees, activity } = await createRuntime(ctx, settings)
     for (const problem of runtime.ledger.configProblems) tell(`invalid-input: ${problem}`)
     ctx.effect(() => async () => {
-      await families.drain()
+      await trees.drain()
       runtime.ledger.store.close()
     })
     const parts = [
-      () => families.listen(),
-      () => watchCalls(runtime, families, activity),
-      () => installHeadless(runtime, families),
+      () => trees.listen(),
+      () => watchCalls(runtime, trees, activity),
+      () => installHeadless(runtime, trees),
       installCommands,
       installGate,
       provideOutcomeLoop,

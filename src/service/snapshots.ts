@@ -7,9 +7,10 @@ import { decodeSnapshot, encodeSnapshot, takeSnapshot, type Snapshot } from '../
 import type { Ledger } from './ledger.ts'
 
 /** The workspace's content at one moment, or why it could not be read. */
-export type Look = Snapshot | { problem: string }
+export type Capture = Snapshot | { problem: string }
 
-export const isSnapshot = (look: Look | undefined): look is Snapshot => look !== undefined && !('problem' in look)
+export const isSnapshot = (capture: Capture | undefined): capture is Snapshot =>
+  capture !== undefined && !('problem' in capture)
 
 const REMEMBERED = 6
 const recent = new Map<string, Snapshot>()
@@ -65,16 +66,16 @@ export async function snapshotAttachments(
   return [{ name, parts }]
 }
 
-export function lookAt(ledger: Ledger, root: string, programs: Programs, baseline?: Snapshot): Promise<Look> {
+export function captureFolder(ledger: Ledger, root: string, programs: Programs, baseline?: Snapshot): Promise<Capture> {
   return takeSnapshot(root, { programs, baseline, exclude: [ledger.home] })
 }
 
 /** The task's workspace as it is now. */
-export async function lookAtTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Look> {
+export async function captureTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Capture> {
   if (!contract.scope.workspaceRoot) return { problem: 'the task has no workspace' }
-  // In a folder past the limits, such as a home folder, each look would hold the host up for nothing.
+  // In a folder past the limits, such as a home folder, each capture would hold the host up for nothing.
   if (contract.baseline?.problem && contract.criteria.length === 0) return { problem: contract.baseline.problem }
-  return lookAt(
+  return captureFolder(
     ledger,
     contract.scope.workspaceRoot,
     programs,

@@ -5,9 +5,9 @@ import { modelCall, offerArchive, PASSING, shell } from './past-sessions.mjs'
 
 const passes = shell('npm test', PASSING)
 
-async function withArchive(families, sessionOf, tasks = []) {
+async function withArchive(trees, sessionOf, tasks = []) {
   const t = await testLedger(tasks)
-  offerArchive(t.ledger, commitProject(t.cwd), families, sessionOf)
+  offerArchive(t.ledger, commitProject(t.cwd), trees, sessionOf)
   return t
 }
 

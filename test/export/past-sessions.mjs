@@ -18,7 +18,7 @@ export const PASSING =
   '# tests 4\n# suites 0\n# pass 4\n# fail 0\n# cancelled 0\n# skipped 0\n# todo 0\n# duration_ms 50\n'
 
 /** `sessionOf(id)` gives `{ events, hasPersistentShell? }`; an event may state its own `time`. */
-export function offerArchive(ledger, cwd, families, sessionOf) {
+export function offerArchive(ledger, cwd, trees, sessionOf) {
   async function read(id) {
     const { events, hasPersistentShell = false } = sessionOf(id)
     const [rootId] = id.split('/')
@@ -38,7 +38,7 @@ export function offerArchive(ledger, cwd, families, sessionOf) {
     }
   }
   sessionArchives.set(ledger, async () => ({
-    families: async () => families,
+    trees: async () => trees,
     read,
     outputOf: outputOfText,
     placeAt: () => ({ cwd, programs: childPrograms }),

@@ -11,7 +11,7 @@ export interface RunningCall {
 export class Activity {
   foregroundShells = 0
   readonly #running = new Set<RunningCall>()
-  readonly #looks = new Set<Promise<unknown>>()
+  readonly #captures = new Set<Promise<unknown>>()
 
   begin(folder: string, writes: boolean): RunningCall {
     const call = { folder, writes, overlapped: false }
@@ -46,13 +46,13 @@ export class Activity {
     }
   }
 
-  /** Holds writers back while the workspace is read at the end of a job. `look` must not reject. */
-  hold(look: Promise<unknown>): void {
-    this.#looks.add(look)
-    void look.then(() => this.#looks.delete(look))
+  /** Holds writers back while the workspace is read at the end of a job. `capture` must not reject. */
+  hold(capture: Promise<unknown>): void {
+    this.#captures.add(capture)
+    void capture.then(() => this.#captures.delete(capture))
   }
 
   async clearToWrite(): Promise<void> {
-    await Promise.all(this.#looks)
+    await Promise.all(this.#captures)
   }
 }

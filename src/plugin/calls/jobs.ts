@@ -3,7 +3,7 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import { storeProofs } from '../../service/consume.ts'
 import type { Agent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
-import type { Family } from '../sessions/family.ts'
+import type { SessionTree } from '../sessions/session-tree.ts'
 import type { Activity, RunningCall } from './activity.ts'
 import type { WatchedLine } from './shell-line.ts'
 
@@ -22,7 +22,7 @@ interface JobService {
 
 export interface StartedJob {
   agent: Agent
-  family: Family
+  tree: SessionTree
   running: RunningCall
   watched: WatchedLine | undefined
   epoch: number
@@ -74,9 +74,9 @@ export class Jobs {
   #end(state: JobState): void {
     const job = this.#jobs.get(state.id)
     if (!job || job.ended) return
-    const { running, watched, family } = job
+    const { running, watched, tree } = job
     // An install that was started before a failed run may have ended after it.
-    if (running.writes && !watched?.before) family.epoch++
+    if (running.writes && !watched?.before) tree.epoch++
     job.ended = this.#runtime
       .guard(async () => watched?.finish(running.overlapped))
       .finally(() => this.#activity.end(running))
@@ -91,7 +91,7 @@ export class Jobs {
     stage: string,
     seen: Pick<RunOutput, 'stdout' | 'truncated' | 'outputUnseen'>,
   ): Promise<void> {
-    return job.family.enqueue(async () => {
+    return job.tree.enqueue(async () => {
       const { line, aftermath } = (await job.ended) ?? {}
       if (!line || !aftermath) return
       const { proveLine } = await import('../../service/proof/prove-line.ts')

@@ -12,11 +12,11 @@ import {
   type Before,
   type Line,
 } from '../../service/proof/watch-line.ts'
-import { lookAtTask } from '../../service/snapshots.ts'
+import { captureTask } from '../../service/snapshots.ts'
 import { openTaskOf } from '../../service/tasks/find-task.ts'
 import { adoptNewChecks, lacksCriteria } from '../../service/tasks/revise-task.ts'
 
-/** In a task without criteria, other lines are not worth a look for new checks. The turn's end takes one anyway. */
+/** In a task without criteria, other lines are not worth a capture for new checks. The turn's end takes one anyway. */
 const MAY_RUN_TESTS =
   /test|spec|check|verify|\b(?:make|just|tox|nox|mvnw?|gradlew?|jest|mocha|ava|tap|phpunit|npm t)\b/i
 
@@ -45,11 +45,13 @@ export async function watchLine(
   const contract = awaitsChecks(open) ? await adoptNewChecks(ledger, open, place) : open
 
   let line = await planTaskLine(ledger, contract, place.cwd, call, shell)
-  const look =
-    line.plan.runs.length > 0 || awaitsChecks(contract) ? await lookAtTask(ledger, contract, place.programs) : undefined
+  const capture =
+    line.plan.runs.length > 0 || awaitsChecks(contract)
+      ? await captureTask(ledger, contract, place.programs)
+      : undefined
   // Whether given paths cover every test depends on the test files that exist by now.
-  if (look && line.plan.runs.length > 0) line = await planTaskLine(ledger, contract, place.cwd, call, shell, look)
-  const before = look && (await lookBefore(line, look))
+  if (capture && line.plan.runs.length > 0) line = await planTaskLine(ledger, contract, place.cwd, call, shell, capture)
+  const before = capture && (await lookBefore(line, capture))
 
   return {
     line,
@@ -62,7 +64,7 @@ export async function watchLine(
       // What the line wrote before its check may be a new test file, or the very script that it then ran.
       const holds =
         adopted === contract && ranIn === undefined && !line.plan.runs.some(({ writesBefore }) => writesBefore)
-      const after = holds ? undefined : await lookAtTask(ledger, adopted, place.programs)
+      const after = holds ? undefined : await captureTask(ledger, adopted, place.programs)
       const known = after
         ? await planTaskLine(ledger, adopted, place.cwd, { ...call, workdir: ranIn ?? call.workdir }, shell, after)
         : line

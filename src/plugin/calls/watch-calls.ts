@@ -6,7 +6,7 @@ import type { Agent, ToolExecution, ToolResult } from '../host/shapes.ts'
 import { outputOfText, wasShellReset } from '../host/shell-text.ts'
 import { mayWrite, shellCallOf } from '../host/tool-kinds.ts'
 import type { Runtime } from '../runtime.ts'
-import type { Families } from '../sessions/families.ts'
+import type { SessionTrees } from '../sessions/session-trees.ts'
 import type { Activity } from './activity.ts'
 import { Jobs } from './jobs.ts'
 import type { WatchedLine } from './shell-line.ts'
@@ -24,7 +24,7 @@ function endingOf({ isError, value }: ToolResult): Pick<Ending, 'output' | 'deni
 }
 
 /** Stands around each tool call, to know which code a check ran on and what may have written since. */
-export function watchCalls(runtime: Runtime, families: Families, activity: Activity): void {
+export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Activity): void {
   const { ctx, ledger, guard, placeOf } = runtime
   const jobs = new Jobs(runtime, activity)
   const persistentShells = new WeakMap<Agent, ShellState>()
@@ -50,13 +50,13 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
     next: Next,
   ): Promise<ToolResult> {
     const { session } = agent
-    const [family, place, shell] = [families.of(session), placeOf(session), persistentShells.get(agent)]
+    const [tree, place, shell] = [trees.of(session), placeOf(session), persistentShells.get(agent)]
     const watched = await guard(async () => (await import('./shell-line.ts')).watchLine(ledger, place, call, shell))
     const writes = watched?.writes ?? 1
     const running = activity.begin(place.cwd, writes > 0)
     running.onOverlap = () => guard(async () => watched?.meanwhile())
-    const [epoch, startedAt] = [family.epoch, Date.now()]
-    family.epoch += writes
+    const [epoch, startedAt] = [tree.epoch, Date.now()]
+    tree.epoch += writes
     let goesOn = false
     try {
       const result = await activity.inForeground(next)
@@ -65,7 +65,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
         await followShell(agent, watched, shell, result)
         const { kind, jobId } = (result.value ?? {}) as { kind?: string; jobId?: string }
         goesOn = kind !== 'foreground' && jobId !== undefined
-        if (goesOn) return jobs.start(jobId ?? '', { agent, family, running, watched, epoch })
+        if (goesOn) return jobs.start(jobId ?? '', { agent, tree, running, watched, epoch })
         const ending = endingOf(result)
         const finished = ending && (await watched?.finish(running.overlapped, result.meta?.cwd))
         if (!finished) return
@@ -77,7 +77,7 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
           epoch,
           startedBy: 'agent',
         } as const
-        family.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
+        tree.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
       })
       return result
     } finally {
@@ -92,14 +92,14 @@ export function watchCalls(runtime: Runtime, families: Families, activity: Activ
       await guard(() => jobs.read(result.value ?? {}))
       return result
     }
-    const family = agent && mayWrite(name, args) ? await guard(async () => families.of(agent.session)) : undefined
-    if (!agent || !family) return next()
+    const tree = agent && mayWrite(name, args) ? await guard(async () => trees.of(agent.session)) : undefined
+    if (!agent || !tree) return next()
     // The baseline comes before the first change.
-    await family.ready()
+    await tree.ready()
     await activity.clearToWrite()
     const call = shellCallOf(name, args)
     if (call) return aroundShell(execution, agent, call, next)
-    family.epoch++
+    tree.epoch++
     const running = activity.begin(placeOf(agent.session).cwd, true)
     return next().finally(() => activity.leave(running))
   })

@@ -69,7 +69,7 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
   }
 
   return {
-    families: async () =>
+    trees: async () =>
       sorted
         .filter((header) => !isSubagent(header))
         .map(({ id }) => [id, ...(subagents.get(id)?.map((each) => each.id) ?? [])]),

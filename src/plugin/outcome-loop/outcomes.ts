@@ -7,7 +7,7 @@ import { factSchema } from '../../domain/fact.ts'
 import { criterionIdSchema } from '../../domain/ids.ts'
 import { epochMs, logRefSchema, nat } from '../../domain/primitives.ts'
 import { recordStatement } from '../../service/proof/record-evidence.ts'
-import { lookAtTask } from '../../service/snapshots.ts'
+import { captureTask } from '../../service/snapshots.ts'
 import * as dispose from '../../service/tasks/dispose.ts'
 import { loadTask } from '../../service/verdict/judge.ts'
 import { verifyTask } from '../../service/verdict/verify.ts'
@@ -52,7 +52,7 @@ export const recordEvidence: Method = async (runtime, input) => {
     runtime.ledger,
     contract,
     statement,
-    criterion && (await lookAtTask(runtime.ledger, contract, place.programs)),
+    criterion && (await captureTask(runtime.ledger, contract, place.programs)),
   )
 }
 

@@ -5,7 +5,7 @@ import { isSubagent } from '../host/messages.ts'
 import type { SessionHeader } from '../host/shapes.ts'
 import { storedHeaders, storedLog } from '../host/stored-logs.ts'
 import type { Runtime } from '../runtime.ts'
-import { takeIn } from './take-in.ts'
+import { ingest } from './ingest.ts'
 
 export function rootOf(header: SessionHeader, headerOf: (id: string) => SessionHeader | undefined): string {
   if (!isSubagent(header) || header.parentSession === undefined) return header.id
@@ -34,7 +34,7 @@ export async function recoverOrphans(
       log.length,
     )
     // A root stays an orphan until its subagents are counted too, in case this host dies as well.
-    const stretch = {
+    const segment = {
       header,
       rootId,
       log,
@@ -45,7 +45,7 @@ export async function recoverOrphans(
       epoch: 0,
       flush: async () => {},
     }
-    await takeIn(ledger, placeAt(header.cwd ?? ''), stretch)
+    await ingest(ledger, placeAt(header.cwd ?? ''), segment)
   }
   for (const id of orphans) if (!isLive(id)) await releaseSession(ledger, id)
 }

@@ -7,7 +7,7 @@ import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAt } from '../snapshots.ts'
+import { isSnapshot, captureFolder } from '../snapshots.ts'
 import { projectCriteria } from '../tasks/project-criteria.ts'
 import { newestBackup } from './backup.ts'
 import { hostVersionIn, profilesOf, type Profile } from './profiles.ts'
@@ -101,18 +101,18 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
   for (const message of ledger.configProblems)
     problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
 
-  const look = await lookAt(ledger, cwd, programs)
-  const { criteria, problem } = await projectCriteria(cwd, look)
+  const capture = await captureFolder(ledger, cwd, programs)
+  const { criteria, problem } = await projectCriteria(cwd, capture)
   if (problem)
     problems.push({
       code: 'invalid-input',
       message: problem,
       remedy: 'Correct the project file. Until then, new tasks here have no checks.',
     })
-  if (!isSnapshot(look))
+  if (!isSnapshot(capture))
     problems.push({
       code: 'tool-error',
-      message: `this folder cannot be fingerprinted: ${look.problem}`,
+      message: `this folder cannot be fingerprinted: ${capture.problem}`,
       remedy: "Mend that, or work in a project's own folder. Until then, no task here can pass.",
     })
 

@@ -56,8 +56,8 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
       'invalid-input',
       'only the host can read its session logs. Run: dsh --profile headless "/outcome backfill"',
     )
-  const families = await archive.families()
-  const unknown = await ledger.store.read((transaction) => families.filter(([root]) => !isKnown(transaction, root)))
+  const trees = await archive.trees()
+  const unknown = await ledger.store.read((transaction) => trees.filter(([root]) => !isKnown(transaction, root)))
   const result = { added: 0, verdicts: zeroCounts(runStatusSchema.options), unreadable: [] as Backfill['unreadable'] }
   const pending: Rebuilt[] = []
   let workspace: Workspace | undefined
@@ -80,12 +80,12 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
     if (signal?.aborted) break
     progress?.(`Reading session ${(index + 1).toLocaleString('en-US')} of ${unknown.length.toLocaleString('en-US')}`)
     try {
-      // Without one subagent's log a write could go unseen, so the family is read whole or not at all.
-      const family = await Promise.all(ids.map((id) => archive.read(id)))
-      const cwd = family[0]?.cwd ?? ''
+      // Without one subagent's log a write could go unseen, so the tree is read whole or not at all.
+      const tree = await Promise.all(ids.map((id) => archive.read(id)))
+      const cwd = tree[0]?.cwd ?? ''
       if (workspace?.root !== cwd) workspace = await surveyWorkspace(ledger, archive.placeAt(cwd))
-      const task = await rebuildTask(ledger, archive, workspace, family)
-      if (task) pending.push({ ...task, sessions: family.map(({ observations: _log, ...session }) => session) })
+      const task = await rebuildTask(ledger, archive, workspace, tree)
+      if (task) pending.push({ ...task, sessions: tree.map(({ observations: _log, ...session }) => session) })
     } catch (error) {
       result.unreadable.push({ sessionId: ids[0], reason: oneLine(scrub(messageOf(error), '').text, 200) })
     }
@@ -97,5 +97,5 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
       'turn-aborted',
       `it was interrupted after adding ${plural(result.added, 'task')}. Run it again for the rest.`,
     )
-  return { ...result, skipped: families.length - result.added - result.unreadable.length }
+  return { ...result, skipped: trees.length - result.added - result.unreadable.length }
 }

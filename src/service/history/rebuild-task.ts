@@ -5,13 +5,13 @@ import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../doma
 import { needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import { contractIdOf, runIdOf } from '../../domain/ids.ts'
-import { judgeEvidence, type Moment } from '../../domain/judge-evidence.ts'
+import { judgeEvidence, type WorkspaceNow } from '../../domain/judge-evidence.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { CriterionResult, Verdict, VerificationRun } from '../../domain/verification-run.ts'
 import { identifyProject } from '../../workspace/project.ts'
 import { factRow } from '../consume.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { lookAt, type Look } from '../snapshots.ts'
+import { captureFolder, type Capture } from '../snapshots.ts'
 import { distinct, projectCriteria } from '../tasks/project-criteria.ts'
 import { droppedCounts } from '../verdict/test-integrity.ts'
 import { replayRuns, type Replay } from './replay-runs.ts'
@@ -21,21 +21,21 @@ import type { PastSession, SessionArchive } from './session-archive.ts'
 export interface Workspace {
   root: string
   project?: string
-  look: Look
+  capture: Capture
   checks: Criterion[]
 }
 
 export async function surveyWorkspace(ledger: Ledger, { cwd: root, programs }: Place): Promise<Workspace> {
-  if (!existsSync(root)) return { root, look: { problem: 'it is gone' }, checks: [] }
-  const [look, project] = await Promise.all([
-    lookAt(ledger, root, programs),
+  if (!existsSync(root)) return { root, capture: { problem: 'it is gone' }, checks: [] }
+  const [capture, project] = await Promise.all([
+    captureFolder(ledger, root, programs),
     identifyProject(root, programs).catch(() => undefined),
   ])
-  const checks = distinct((await projectCriteria(root, look)).criteria).filter(needsRun)
+  const checks = distinct((await projectCriteria(root, capture)).criteria).filter(needsRun)
   return {
     root,
     project: project?.key,
-    look,
+    capture,
     checks: checks.map((check) => ({ ...check, freshness: { invalidateOnWorkspaceChange: true } })),
   }
 }
@@ -54,13 +54,13 @@ const USUAL_CHECKS = [
 ].map((command) => buildCriterion(commandCheck(command), 'detection'))
 
 function judgeReplay(contract: Contract, { runs, writes, idle }: Replay): { criteria: Criterion[]; verdict: Verdict } {
-  const moment: Moment = {
+  const workspace: WorkspaceNow = {
     now: 0,
     hasWorkspace: true,
     changedSince: (state) => (state === String(writes) ? [] : ['files may have']),
   }
   const criteria = [...contract.criteria]
-  const results: CriterionResult[] = criteria.map((criterion) => judgeEvidence(criterion, runs, moment))
+  const results: CriterionResult[] = criteria.map((criterion) => judgeEvidence(criterion, runs, workspace))
   const dropped = droppedCounts(contract, runs)
   if (dropped.length > 0) {
     const integrity = testIntegrityCriterion()
@@ -90,13 +90,13 @@ export async function rebuildTask(
   ledger: Ledger,
   archive: SessionArchive,
   workspace: Workspace,
-  family: readonly PastSession[],
+  tree: readonly PastSession[],
 ): Promise<RebuiltTask | undefined> {
-  const [root] = family
+  const [root] = tree
   const message = root?.observations.find(({ kind }) => kind === 'person-message')
   if (!root || !message) return undefined
   const { id: sessionId, logVersion } = root.facts
-  const endedAt = family
+  const endedAt = tree
     .flatMap(({ observations }) => observations)
     .reduce((latest, { time }) => Math.max(latest, time), 0)
   const draft: Contract = {
@@ -120,14 +120,14 @@ export async function rebuildTask(
     closedAt: endedAt + 1,
     backfilled: true,
   }
-  const replay = await replayRuns(ledger, archive, draft, workspace.look, family)
+  const replay = await replayRuns(ledger, archive, draft, workspace.capture, tree)
   const demanded =
     workspace.checks.length > 0
       ? workspace.checks
       : USUAL_CHECKS.filter(({ id }) => replay.runs.some(({ criterionId }) => criterionId === id))
   const { criteria, verdict } = judgeReplay({ ...draft, criteria: demanded }, replay)
 
-  const facts = family.flatMap((session) =>
+  const facts = tree.flatMap((session) =>
     session.observations.flatMap((observation) =>
       observation.kind === 'fact' ? factRow(draft, session.facts, observation) : [],
     ),

@@ -4,7 +4,7 @@ import type { Evidence } from '../../domain/evidence.ts'
 import type { Ledger } from '../ledger.ts'
 import { proveLine } from '../proof/prove-line.ts'
 import { planTaskLine, writesBesideChecks } from '../proof/watch-line.ts'
-import type { Look } from '../snapshots.ts'
+import type { Capture } from '../snapshots.ts'
 import type { PastSession, SessionArchive } from './session-archive.ts'
 
 export interface Replay {
@@ -21,15 +21,15 @@ export async function replayRuns(
   ledger: Ledger,
   archive: SessionArchive,
   contract: Contract,
-  look: Look,
-  family: readonly PastSession[],
+  capture: Capture,
+  tree: readonly PastSession[],
 ): Promise<Replay> {
   const replay: Replay = { runs: [], writes: 0, idle: true }
   const shells = new Map<PastSession, ShellState>()
   const writesAtLastEvent = new Map<PastSession, number>()
   let jobMayWrite = false
 
-  const timeline = family
+  const timeline = tree
     .flatMap((session) => session.observations.map((observation) => ({ session, observation })))
     .sort((a, b) => a.observation.time - b.observation.time)
   for (const { session, observation } of timeline) {
@@ -43,7 +43,7 @@ export async function replayRuns(
         session.cwd,
         call,
         session.hasPersistentShell ? (shells.get(session) ?? { unsure: false }) : undefined,
-        look,
+        capture,
       )
       const output = archive.outputOf(text)
       const overlapped = jobMayWrite || (writesAtLastEvent.get(session) ?? replay.writes) !== replay.writes

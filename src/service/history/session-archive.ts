@@ -18,7 +18,7 @@ export interface PastSession {
 /** The host's stored sessions. The binary has none: only the host can read its logs. */
 export interface SessionArchive {
   /** The ids of each root session and of its subagents, the root first. Those of one workspace come together. */
-  families(): Promise<[root: string, ...subagents: string[]][]>
+  trees(): Promise<[root: string, ...subagents: string[]][]>
   read(id: string): Promise<PastSession>
   /** Undefined for the start of a background job. */
   outputOf(text: string): RunOutput | undefined

@@ -3,7 +3,7 @@ import type { Observation, SessionFacts } from '../../domain/observation.ts'
 import { taskAt } from '../consume.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import type { Proof } from '../rows.ts'
-import { isSnapshot, lookAtTask, snapshotAttachments } from '../snapshots.ts'
+import { isSnapshot, captureTask, snapshotAttachments } from '../snapshots.ts'
 import { proveLine } from './prove-line.ts'
 import { planTaskLine, writesBesideChecks } from './watch-line.ts'
 
@@ -36,12 +36,17 @@ export async function proveLoggedRuns(
       const standing = new Set(
         line.plan.runs.filter(({ checkId, writesAfter }) => !wroteLater && !writesAfter && !ranLater.has(checkId)),
       )
-      const look = standing.size > 0 ? await lookAtTask(ledger, contract, place.programs) : undefined
-      const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, contract.id, look) : []
+      const capture = standing.size > 0 ? await captureTask(ledger, contract, place.programs) : undefined
+      const attachments = isSnapshot(capture) ? await snapshotAttachments(ledger, contract.id, capture) : []
       const runs = new Map(
         line.plan.runs.map((run) => [
           run.checkId,
-          { binding: { unbound: UNBOUND, recordedOn: standing.has(run) && isSnapshot(look) ? look.fingerprint : '' } },
+          {
+            binding: {
+              unbound: UNBOUND,
+              recordedOn: standing.has(run) && isSnapshot(capture) ? capture.fingerprint : '',
+            },
+          },
         ]),
       )
       const draft = await proveLine(

@@ -4,7 +4,7 @@ import { digestOf } from '../../domain/ids.ts'
 import { redactSecretsIn } from '../../domain/redaction.ts'
 import type { Ledger } from '../ledger.ts'
 import { evidenceRow, storeProof } from '../rows.ts'
-import { isSnapshot, snapshotAttachments, type Look } from '../snapshots.ts'
+import { isSnapshot, snapshotAttachments, type Capture } from '../snapshots.ts'
 
 export type Statement = Pick<Evidence, 'fact' | 'source' | 'strength' | 'sensitivity'> &
   Partial<Pick<Evidence, 'criterionId' | 'observedAt'>>
@@ -14,10 +14,10 @@ export async function recordStatement(
   ledger: Ledger,
   contract: Contract,
   statement: Statement,
-  look: Look | undefined,
+  capture: Capture | undefined,
 ): Promise<Evidence> {
-  const fingerprint = isSnapshot(look) ? look.fingerprint : undefined
-  const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, contract.id, look) : []
+  const fingerprint = isSnapshot(capture) ? capture.fingerprint : undefined
+  const attachments = isSnapshot(capture) ? await snapshotAttachments(ledger, contract.id, capture) : []
   const { origin: _ours, ...fact } = redactSecretsIn(statement.fact)
   const content = digestOf([fact, fingerprint])
   const maxAgeMs = contract.criteria.find(({ id }) => id === statement.criterionId)?.freshness.maxAgeMs ?? Infinity

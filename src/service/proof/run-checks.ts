@@ -6,7 +6,7 @@ import { LedgerError, messageOf } from '../../domain/errors.ts'
 import type { ProgramResult } from '../../workspace/programs.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { storeProof } from '../rows.ts'
-import { lookAtTask } from '../snapshots.ts'
+import { captureTask } from '../snapshots.ts'
 import type { Task } from '../verdict/judge.ts'
 import { checksOf } from './check-commands.ts'
 import { proveLine, type Ending } from './prove-line.ts'
@@ -96,16 +96,16 @@ export async function runChecks(
   )
 
   for (const [index, [command, name]] of [...shown].entries()) {
-    const look = await lookAtTask(ledger, contract, place.programs)
+    const capture = await captureTask(ledger, contract, place.programs)
     const line = await planTaskLine(
       ledger,
       contract,
       root,
       { command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' },
       undefined,
-      look,
+      capture,
     )
-    const before = await lookBefore(line, look)
+    const before = await lookBefore(line, capture)
     const startedAt = Date.now()
     const tick = (): void =>
       progress?.(

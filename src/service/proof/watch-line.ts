@@ -16,7 +16,7 @@ import { projectFiles, readSmallText } from '../../workspace/project-files.ts'
 import { changedFiles, listFiles, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
 import { pathsThatMatter } from '../../workspace/task-scope.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAtTask, snapshotAttachments, storedSnapshot, type Look } from '../snapshots.ts'
+import { isSnapshot, captureTask, snapshotAttachments, storedSnapshot, type Capture } from '../snapshots.ts'
 import { checksOf } from './check-commands.ts'
 import { backdatedSource } from './stale-build.ts'
 
@@ -27,14 +27,14 @@ export interface Line {
   plan: LinePlan
 }
 
-/** `look` supplies the test files where it is newer than the baseline. */
+/** `capture` supplies the test files where it is newer than the baseline. */
 export async function planTaskLine(
   ledger: Ledger,
   contract: Contract,
   cwd: string,
   call: ShellCall,
   shell?: ShellState,
-  look?: Look,
+  capture?: Capture,
 ): Promise<Line> {
   const { planLine, simpleCommandTexts } = await import('../../checks/line.ts')
   const { command, dialect } = call
@@ -42,7 +42,9 @@ export async function planTaskLine(
   const checks = root
     ? await checksOf(contract.criteria, root, () => [command.trim(), ...simpleCommandTexts(command)])
     : []
-  const known = isSnapshot(look) ? look : await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const known = isSnapshot(capture)
+    ? capture
+    : await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
   const files = projectFiles(() =>
     known
       ? [...listFiles(known)].map(({ path }) => path).filter((path) => !path.startsWith('../') && isTestFile(path))
@@ -105,26 +107,26 @@ const mayBeOutput = ({ path, tracked }: FileChange): boolean =>
 
 /** The workspace just before a line that holds a check. */
 export interface Before {
-  look: Look
+  capture: Capture
   /** Code that was seen to differ while the line ran, though it may have been put back since. */
   disturbed?: string[]
   reports: Map<PlannedRun['checkId'], string | undefined>
 }
 
-export async function lookBefore(line: Line, look: Look): Promise<Before> {
+export async function lookBefore(line: Line, capture: Capture): Promise<Before> {
   const reports: Before['reports'] = new Map()
   for (const run of line.plan.runs) {
     const path = reportPathOf(line, run)
     if (path) reports.set(run.checkId, (await reportFile(line.contract.scope.workspaceRoot, path))?.stamp)
   }
-  return { look, reports }
+  return { capture, reports }
 }
 
 /** Call it when another call that may write has ended while the line still runs. */
 export async function lookMeanwhile(ledger: Ledger, place: Place, { contract }: Line, before: Before): Promise<void> {
-  if (before.disturbed?.length || !isSnapshot(before.look)) return
-  const [now, matters] = [await lookAtTask(ledger, contract, place.programs), await pathsThatMatter(contract.scope)]
-  const changes = isSnapshot(now) ? changedFiles(before.look, now) : []
+  if (before.disturbed?.length || !isSnapshot(before.capture)) return
+  const [now, matters] = [await captureTask(ledger, contract, place.programs), await pathsThatMatter(contract.scope)]
+  const changes = isSnapshot(now) ? changedFiles(before.capture, now) : []
   const code = changes.filter((change) => matters(change.path) && !mayBeOutput(change)).map(({ path }) => path)
   if (code.length > 0) before.disturbed = code
 }
@@ -138,18 +140,18 @@ export interface Aftermath {
   attachments: Attachment[]
 }
 
-/** Call it as soon as the line has ended. `taken` is a look that the caller has taken since. */
+/** Call it as soon as the line has ended. `taken` is a capture that the caller has taken since. */
 export async function lookAfter(
   ledger: Ledger,
   place: Place,
   line: Line,
   before: Before,
   overlapped: boolean,
-  taken?: Look,
+  taken?: Capture,
 ): Promise<Aftermath> {
   const { contract, plan } = line
   const root = contract.scope.workspaceRoot
-  const after = taken ?? (await lookAtTask(ledger, contract, place.programs))
+  const after = taken ?? (await captureTask(ledger, contract, place.programs))
   const matters = await pathsThatMatter(contract.scope)
   const named = new Set(plan.runs.flatMap((run) => [...run.outputFiles, join(root, reportPathOf(line, run) ?? '')]))
 
@@ -168,7 +170,7 @@ export async function lookAfter(
 
   const aftermath: Aftermath = { runs: new Map(), attachments: [] }
   for (const run of plan.runs) {
-    const [from, to] = [before.look, after]
+    const [from, to] = [before.capture, after]
     const binding = !isSnapshot(from)
       ? { unbound: from.problem }
       : !isSnapshot(to)
@@ -187,9 +189,9 @@ export async function lookAfter(
     })
   }
   const bound = new Set([...aftermath.runs.values()].map(({ binding }) => binding.fingerprint))
-  for (const look of [after, before.look]) {
-    if (isSnapshot(look) && bound.delete(look.fingerprint))
-      aftermath.attachments.push(...(await snapshotAttachments(ledger, contract.id, look)))
+  for (const capture of [after, before.capture]) {
+    if (isSnapshot(capture) && bound.delete(capture.fingerprint))
+      aftermath.attachments.push(...(await snapshotAttachments(ledger, contract.id, capture)))
   }
   return aftermath
 }

@@ -3,7 +3,7 @@ import type { ContractId } from '../../domain/ids.ts'
 import type { LogRef } from '../../domain/primitives.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { evidenceRow, storeProof } from '../rows.ts'
-import { isSnapshot, lookAtTask, snapshotAttachments } from '../snapshots.ts'
+import { isSnapshot, captureTask, snapshotAttachments } from '../snapshots.ts'
 import { judgeTask, loadTask } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
 
@@ -22,9 +22,9 @@ export async function setDisposition(
   { status, expectedRevision, noteRef }: Decision,
 ): Promise<Disposition> {
   const task = await loadTask(ledger, id, place)
-  const look = task.isLive ? await lookAtTask(ledger, task.contract, place.programs) : undefined
-  const fingerprint = isSnapshot(look) ? look.fingerprint : task.lastRun?.fingerprint
-  const attachments = isSnapshot(look) ? await snapshotAttachments(ledger, id, look) : []
+  const capture = task.isLive ? await captureTask(ledger, task.contract, place.programs) : undefined
+  const fingerprint = isSnapshot(capture) ? capture.fingerprint : task.lastRun?.fingerprint
+  const attachments = isSnapshot(capture) ? await snapshotAttachments(ledger, id, capture) : []
   const now = Date.now()
   const confirmation = (revision: number): ReturnType<typeof evidenceRow> =>
     evidenceRow(task.contract, {
@@ -41,7 +41,7 @@ export async function setDisposition(
     })
   const seen = task.disposition?.revision ?? 0
   const judgement = await judgeTask(ledger, { ...task, evidence: [...task.evidence, confirmation(seen + 1)] }, place, {
-    look,
+    capture,
   })
 
   return ledger.store.write((transaction) => {

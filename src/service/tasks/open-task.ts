@@ -7,7 +7,7 @@ import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { identifyProject } from '../../workspace/project.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAt, lookAtTask, snapshotAttachments, type Look } from '../snapshots.ts'
+import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
 import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
@@ -43,13 +43,13 @@ export interface Opening {
 async function handOver(
   ledger: Ledger,
   place: Place,
-  look: Look,
+  capture: Capture,
 ): Promise<Pick<Opening, 'farewell'> & Pick<Baseline, 'carried'>> {
   const previous = await ledger.store.read(({ sidecar }) => {
     const newest = newestOfWorkspace(sidecar, place.cwd)
     return newest?.baseline && readTask(sidecar, newest.id, undefined)
   })
-  if (!previous?.isLive || !isSnapshot(look)) return {}
+  if (!previous?.isLive || !isSnapshot(capture)) return {}
   const { contract, evidence, lastRun, disposition } = previous
   const outdated =
     !lastRun ||
@@ -64,7 +64,7 @@ async function handOver(
       ? []
       : ((judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? [])
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
-  const now = named.length > 0 ? await lookAtTask(ledger, contract, place.programs) : look
+  const now = named.length > 0 ? await captureTask(ledger, contract, place.programs) : capture
   const carried = isSnapshot(now)
     ? await weakeningsToCarry({ ledger, programs: place.programs, now }, contract, named)
     : undefined
@@ -75,13 +75,13 @@ async function handOver(
 export async function prepareTask(ledger: Ledger, place: Place, request: TaskRequest): Promise<Opening> {
   const { cwd: root, programs } = place
   const id = contractIdOf(request.sessionId, request.seed)
-  const [look, project] = root
-    ? await Promise.all([lookAt(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
+  const [capture, project] = root
+    ? await Promise.all([captureFolder(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
     : [{ problem: 'the task has no workspace' }]
-  const found: ProjectCriteria = root ? await projectCriteria(root, look) : { criteria: [], ignore: [] }
+  const found: ProjectCriteria = root ? await projectCriteria(root, capture) : { criteria: [], ignore: [] }
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
-  const { farewell, carried } = root ? await handOver(ledger, place, look) : {}
+  const { farewell, carried } = root ? await handOver(ledger, place, capture) : {}
   const criteria = root ? guarded(request.criteria ?? found.criteria) : (request.criteria ?? [])
   const mayRun = ledger.config.gate !== 'observe' && !request.imported
 
@@ -116,7 +116,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     createdAt: request.createdAt,
     updatedAt: request.createdAt,
     baseline: {
-      ...(isSnapshot(look) ? { head: look.head, fingerprint: look.fingerprint } : look),
+      ...(isSnapshot(capture) ? { head: capture.head, fingerprint: capture.fingerprint } : capture),
       projectFile: found.fileDigest,
       carried,
     },
@@ -125,8 +125,8 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     criteriaProblem: problem,
     dshVersion: ledger.hostVersion,
   }
-  const contents = isSnapshot(look)
-    ? [...(await snapshotAttachments(ledger, id, look)), await testsAttachment(root, look)]
+  const contents = isSnapshot(capture)
+    ? [...(await snapshotAttachments(ledger, id, capture)), await testsAttachment(root, capture)]
     : []
   return { contract, farewell, attachments: [...contents, ...(await definitionAttachments(criteria, root))] }
 }

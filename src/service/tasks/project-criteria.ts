@@ -5,7 +5,7 @@ import { redactSecrets } from '../../domain/redaction.ts'
 import { detectChecks } from '../../workspace/detect.ts'
 import { readProjectFile } from '../../workspace/project-file.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
-import { isSnapshot, type Look } from '../snapshots.ts'
+import { isSnapshot, type Capture } from '../snapshots.ts'
 
 export interface ProjectCriteria {
   criteria: Criterion[]
@@ -16,10 +16,10 @@ export interface ProjectCriteria {
 }
 
 /** What the project file asks for, else what detection finds. */
-export async function projectCriteria(root: string, look: Look, addedBy?: 'agent'): Promise<ProjectCriteria> {
+export async function projectCriteria(root: string, capture: Capture, addedBy?: 'agent'): Promise<ProjectCriteria> {
   try {
     const file = await readProjectFile(root)
-    const paths = (): string[] => (isSnapshot(look) ? Array.from(listFiles(look), ({ path }) => path) : [])
+    const paths = (): string[] => (isSnapshot(capture) ? Array.from(listFiles(capture), ({ path }) => path) : [])
     const criteria = file?.checks
       ? file.checks.map((stated) => buildCriterion(stated, addedBy ?? 'project-file'))
       : (await detectChecks(root, paths())).map(({ command }) =>

@@ -13,7 +13,7 @@ import { confinePath } from '../../workspace/paths.ts'
 import { compileJsonSchema } from '../../workspace/probes.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAtTask, snapshotAttachments, storedSnapshot } from '../snapshots.ts'
+import { isSnapshot, captureTask, snapshotAttachments, storedSnapshot } from '../snapshots.ts'
 import { loadTask } from '../verdict/judge.ts'
 import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
 import { describeWeakenings, standingWeakenings } from '../verdict/test-integrity.ts'
@@ -157,7 +157,7 @@ export async function waive(
       'invalid-input',
       "this task keeps its last verdict. Waive the change in the workspace's newest task.",
     )
-  const now = await lookAtTask(ledger, contract, place.programs)
+  const now = await captureTask(ledger, contract, place.programs)
   if (!isSnapshot(now)) throw new LedgerError('evidence-missing', `the workspace cannot be read: ${now.problem}`)
   const standing = await standingWeakenings({ ledger, programs: place.programs, now }, contract, evidence)
   if (standing.length === 0)
@@ -178,7 +178,7 @@ export const lacksCriteria = ({ criteria, criteriaProblem, scope }: Contract): b
 /** For a task without criteria, as in a new project: takes on the checks that the project has by now. */
 export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: Place): Promise<Contract> {
   const root = contract.scope.workspaceRoot
-  const now = await lookAtTask(ledger, contract, place.programs)
+  const now = await captureTask(ledger, contract, place.programs)
   if (!isSnapshot(now) || !contract.baseline) return contract
   const { criteria, fileDigest, problem } = await projectCriteria(root, now, 'agent')
   if (criteria.length === 0) return contract

@@ -10,7 +10,7 @@ import { oneLine } from '../../domain/wording.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recordStatement } from '../proof/record-evidence.ts'
 import { isAllowed } from '../proof/run-checks.ts'
-import { lookAtTask } from '../snapshots.ts'
+import { captureTask } from '../snapshots.ts'
 import type { Verifier, VerifierAnswer, VerifierRequest } from './verifiers.ts'
 
 const answerSchema = z.object({ fact: factSchema, strength: strengthSchema, sensitivity: sensitivitySchema })
@@ -60,7 +60,7 @@ export async function askVerifiers(
     if (!verifier || !(mayRun || (verifier.observesOnly && !verifier.executesCommands && !verifier.networkAccess)))
       continue
     // Stamped with the content from before it ran, so that a change meanwhile makes the answer stale.
-    const look = await lookAtTask(ledger, contract, place.programs)
+    const capture = await captureTask(ledger, contract, place.programs)
     const request = {
       criterion,
       workspaceRoot: contract.scope.workspaceRoot,
@@ -69,6 +69,6 @@ export async function askVerifiers(
     }
     const answer = await ask(verifier, request, signal)
     if (signal?.aborted) return
-    await recordStatement(ledger, contract, { ...answer, criterionId: criterion.id, source: 'verifier' }, look)
+    await recordStatement(ledger, contract, { ...answer, criterionId: criterion.id, source: 'verifier' }, capture)
   }
 }

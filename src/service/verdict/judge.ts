@@ -4,15 +4,15 @@ import { decidesVerdict, isTestIntegrity, needsRun, type Criterion } from '../..
 import type { Disposition } from '../../domain/disposition.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
-import { judgeEvidence, type Moment } from '../../domain/judge-evidence.ts'
+import { judgeEvidence, type WorkspaceNow } from '../../domain/judge-evidence.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { CriterionResult, Verdict, VerificationRun } from '../../domain/verification-run.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
 import { changedFiles } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAtTask, storedSnapshot, type Look } from '../snapshots.ts'
+import { isSnapshot, captureTask, storedSnapshot, type Capture } from '../snapshots.ts'
 import { newestOfWorkspace } from '../tasks/find-task.ts'
-import { momentOf } from './moment.ts'
+import { compareWorkspace } from './workspace-now.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
 import { judgeTestIntegrity } from './test-integrity.ts'
 
@@ -63,7 +63,7 @@ export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
         fact.kind === 'user-confirmation' && source === 'user' && observedAt >= (lastRun?.startedAt ?? 0),
     )
   if (lastRun?.contractRevision === contract.revision && !decidedSince) return lastRun
-  const timeless: Moment = { now: 0, hasWorkspace: false, changedSince: () => undefined }
+  const timeless: WorkspaceNow = { now: 0, hasWorkspace: false, changedSince: () => undefined }
   const results = contract.criteria.map(
     (criterion) =>
       (criterion.kind === 'manual' && decidedSince
@@ -75,9 +75,9 @@ export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
 }
 
 /** The task changed nothing and ran no check. */
-function isIdle({ contract, evidence, lastRun, epoch }: Task, moment: Moment, asked: boolean): boolean {
+function isIdle({ contract, evidence, lastRun, epoch }: Task, workspace: WorkspaceNow, asked: boolean): boolean {
   const from = contract.baseline?.fingerprint
-  const changed = from === undefined || moment.problem ? epoch > 0 : moment.changedSince(from)?.length !== 0
+  const changed = from === undefined || workspace.problem ? epoch > 0 : workspace.changedSince(from)?.length !== 0
   const hasManual = contract.criteria.some(({ kind }) => kind === 'manual')
   const checked = evidence.some(
     ({ criterionId, source }) => criterionId !== undefined || (hasManual && source === 'user'),
@@ -93,8 +93,8 @@ function isIdle({ contract, evidence, lastRun, epoch }: Task, moment: Moment, as
 }
 
 export interface JudgeOptions {
-  /** A look that the caller has just taken. */
-  look?: Look
+  /** A capture that the caller has just taken. */
+  capture?: Capture
   /** A person asked for a verification. */
   asked?: boolean
 }
@@ -108,17 +108,17 @@ export async function judgeTask(
 ): Promise<Judgement> {
   if (!task.isLive) return { verdict: keptVerdict(task), probes: [], fingerprint: task.lastRun?.fingerprint }
   const { contract, evidence } = task
-  const look = options.look ?? (await lookAtTask(ledger, contract, place.programs))
-  const moment = await momentOf(ledger, contract, evidence, look)
-  const fingerprint = isSnapshot(look) ? look.fingerprint : undefined
+  const capture = options.capture ?? (await captureTask(ledger, contract, place.programs))
+  const workspace = await compareWorkspace(ledger, contract, evidence, capture)
+  const fingerprint = isSnapshot(capture) ? capture.fingerprint : undefined
   const probes: Evidence[] = []
 
   async function changedPaths(): Promise<string[]> {
     const baseline = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
-    if (!baseline || !isSnapshot(look))
-      throw new Error(moment.problem ?? contract.baseline?.problem ?? 'the task has no baseline')
+    if (!baseline || !isSnapshot(capture))
+      throw new Error(workspace.problem ?? contract.baseline?.problem ?? 'the task has no baseline')
     const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)
-    return changedFiles(baseline, look)
+    return changedFiles(baseline, capture)
       .filter(({ path, after = '' }) => !outputs.some((written) => written?.[path] === after))
       .map(({ path }) => path)
   }
@@ -129,10 +129,10 @@ export async function judgeTask(
       if (row) probes.push(row)
       return result
     }
-    if (!isTestIntegrity(criterion)) return judgeEvidence(criterion, evidence, moment)
-    if (isSnapshot(look))
-      return judgeTestIntegrity({ ledger, programs: place.programs, now: look }, contract, criterion, evidence)
-    const note = `the workspace cannot be read: ${look.problem}.`
+    if (!isTestIntegrity(criterion)) return judgeEvidence(criterion, evidence, workspace)
+    if (isSnapshot(capture))
+      return judgeTestIntegrity({ ledger, programs: place.programs, now: capture }, contract, criterion, evidence)
+    const note = `the workspace cannot be read: ${capture.problem}.`
     return {
       criterionId: criterion.id,
       status: 'unknown',
@@ -146,6 +146,6 @@ export async function judgeTask(
 
   const results: CriterionResult[] = []
   for (const criterion of contract.criteria) results.push(await judgeCriterion(criterion))
-  const idle = isIdle(task, moment, options.asked ?? false)
+  const idle = isIdle(task, workspace, options.asked ?? false)
   return { verdict: aggregate(contract, results, idle), probes: idle ? [] : probes, fingerprint }
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import type { Ledger } from '../ledger.ts'
-import { isSnapshot, lookAtTask } from '../snapshots.ts'
+import { isSnapshot, captureTask } from '../snapshots.ts'
 import { currentTask } from '../tasks/find-task.ts'
 import type { SessionState } from './protocol.ts'
 import { changesByItself, taskPage, type Reader } from './task-page.ts'
@@ -29,15 +29,15 @@ export async function sessionState(reader: Reader, last?: SessionState): Promise
     contract: currentTask(sidecar, place),
     taskCount: sidecar.tables.count('contracts'),
   }))
-  const look = unwritten && contract ? await lookAtTask(ledger, contract, place.programs) : undefined
+  const capture = unwritten && contract ? await captureTask(ledger, contract, place.programs) : undefined
   if (
     unwritten &&
     contract &&
-    isSnapshot(look) &&
-    look.fingerprint === last.task?.fingerprint &&
+    isSnapshot(capture) &&
+    capture.fingerprint === last.task?.fingerprint &&
     !changesByItself(contract)
   )
     return last
-  const task = contract && (await taskPage(reader, contract.id, look))
+  const task = contract && (await taskPage(reader, contract.id, capture))
   return { task, taskCount, ledgerVersion: version, findingsEnabled: ledger.config.findings.enabled }
 }

@@ -6,7 +6,7 @@ import { WEB_LIMITS } from '../../domain/limits.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { describeFindings } from '../findings/describe.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, lookAtTask, type Look } from '../snapshots.ts'
+import { isSnapshot, captureTask, type Capture } from '../snapshots.ts'
 import { viewOf, type CriterionView, type TaskView } from '../tasks/views.ts'
 import { judgeTask, readTask } from '../verdict/judge.ts'
 import { isProbe } from '../verdict/probe-criteria.ts'
@@ -52,8 +52,8 @@ export function goalOf({ messageOf }: Reader, contract: Contract): string | unde
 export const changesByItself = ({ criteria }: Contract): boolean =>
   criteria.some((criterion) => isProbe(criterion) || criterion.freshness.maxAgeMs !== undefined)
 
-/** A task as the web UI shows it. `taken` is a look at its workspace that the caller has just taken. */
-export async function taskPage(reader: Reader, id: ContractId, taken?: Look): Promise<TaskPage> {
+/** A task as the web UI shows it. `taken` is a capture of its workspace that the caller has just taken. */
+export async function taskPage(reader: Reader, id: ContractId, taken?: Capture): Promise<TaskPage> {
   const { ledger, place } = reader
   const { task, verdicts, findings } = await ledger.store.read((transaction) => {
     const read = readTask(transaction.sidecar, id, place.sessionId)
@@ -66,10 +66,10 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Look): Pr
     }
   })
   const { contract, evidence, isLive } = task
-  const look = isLive ? (taken ?? (await lookAtTask(ledger, contract, place.programs))) : undefined
-  const { verdict } = await judgeTask(ledger, task, place, { look })
+  const capture = isLive ? (taken ?? (await captureTask(ledger, contract, place.programs))) : undefined
+  const { verdict } = await judgeTask(ledger, task, place, { capture })
   const view = viewOf(task, verdict)
-  const timeline = await timelineOf(ledger, contract, evidence, verdicts, look)
+  const timeline = await timelineOf(ledger, contract, evidence, verdicts, capture)
 
   const deciding = contract.criteria.filter(decidesVerdict)
   const undecided = view.criteria.filter(
@@ -92,7 +92,7 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Look): Pr
     quiet: view.status === 'not-run' && view.reasons.length <= 1,
     closed: closesTask(view.disposition) || (contract.baseline !== undefined && !isOpen(contract)),
     live: isLive,
-    fingerprint: isSnapshot(look) ? look.fingerprint : undefined,
+    fingerprint: isSnapshot(capture) ? capture.fingerprint : undefined,
     lacksCheck: deciding.every(isTestIntegrity),
     canRun:
       isLive &&

@@ -5,8 +5,8 @@ import { digestOf } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
 import type { RunStatus, VerificationRun } from '../../domain/verification-run.ts'
 import type { Ledger } from '../ledger.ts'
-import { isSnapshot, storedSnapshot, type Look } from '../snapshots.ts'
-import { momentOf } from '../verdict/moment.ts'
+import { isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
+import { compareWorkspace } from '../verdict/workspace-now.ts'
 
 export type TimelineEntry =
   | { kind: 'opened'; at: number }
@@ -72,7 +72,7 @@ async function filesBetween(
   contract: Contract,
   from: Step,
   to: Pick<Step, 'content' | 'run'>,
-  now: Look | undefined,
+  now: Capture | undefined,
 ): Promise<readonly string[] | undefined> {
   const key = `${contract.id} ${from.content} ${to.content}`
   if (compared.has(key)) return compared.get(key)
@@ -80,7 +80,7 @@ async function filesBetween(
     isSnapshot(now) && now.fingerprint === to.content ? now : await storedSnapshot(ledger, contract.id, to.content)
   if (!later) return undefined
   const files = (
-    await momentOf(
+    await compareWorkspace(
       ledger,
       contract,
       [to.run, from.run].filter((row) => row !== undefined),
@@ -98,7 +98,7 @@ export async function timelineOf(
   contract: Contract,
   evidence: readonly Evidence[],
   verdicts: readonly VerificationRun[],
-  now?: Look,
+  now?: Capture,
 ): Promise<TimelineEntry[]> {
   const steps = stepsOf(contract, evidence, verdicts)
   const runs = steps.filter(({ run, content }) => run && content !== undefined).slice(-WEB_LIMITS.runsCompared)

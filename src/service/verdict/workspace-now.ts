@@ -1,21 +1,21 @@
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
-import type { Moment } from '../../domain/judge-evidence.ts'
+import type { WorkspaceNow } from '../../domain/judge-evidence.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import { changedFiles, hashOf } from '../../workspace/snapshot.ts'
 import { hasPathFilter, pathsThatMatter } from '../../workspace/task-scope.ts'
 import type { Ledger } from '../ledger.ts'
-import { isSnapshot, storedSnapshot, type Look } from '../snapshots.ts'
+import { isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
 
 /** Compares the workspace as it is with the baseline, and with the contents that the evidence speaks of. */
-export async function momentOf(
+export async function compareWorkspace(
   ledger: Ledger,
   contract: Contract,
   evidence: readonly Evidence[],
-  look: Look,
-): Promise<Moment> {
-  const moment = { now: Date.now(), hasWorkspace: contract.scope.workspaceRoot !== '' }
-  if (!isSnapshot(look)) return { ...moment, problem: look.problem, changedSince: () => undefined }
+  capture: Capture,
+): Promise<WorkspaceNow> {
+  const workspace = { now: Date.now(), hasWorkspace: contract.scope.workspaceRoot !== '' }
+  if (!isSnapshot(capture)) return { ...workspace, problem: capture.problem, changedSince: () => undefined }
 
   const matters = await pathsThatMatter(contract.scope)
   const baseline = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
@@ -41,16 +41,17 @@ export async function momentOf(
     RUN_LIMITS.statesCompared,
   )
 
-  const changes = new Map<string, string[]>([[look.fingerprint, []]])
+  const changes = new Map<string, string[]>([[capture.fingerprint, []]])
   for (const fingerprint of fingerprints) {
-    const then = fingerprint === look.fingerprint ? undefined : await storedSnapshot(ledger, contract.id, fingerprint)
+    const then =
+      fingerprint === capture.fingerprint ? undefined : await storedSnapshot(ledger, contract.id, fingerprint)
     if (!then) continue
     changes.set(
       then.fingerprint,
-      changedFiles(then, look)
+      changedFiles(then, capture)
         .filter(({ path, after = '' }) => matters(path) && !outputs.has(`${after} ${path}`))
         .map(({ path }) => path),
     )
   }
-  return { ...moment, changedSince: (fingerprint) => changes.get(fingerprint) }
+  return { ...workspace, changedSince: (fingerprint) => changes.get(fingerprint) }
 }

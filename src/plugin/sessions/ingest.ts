@@ -9,7 +9,7 @@ import type { SessionEvent, SessionHeader } from '../host/shapes.ts'
 import { outputOfText } from '../host/shell-text.ts'
 
 /** The part of a session's log that has not been counted. */
-export interface Stretch {
+export interface LogSegment {
   header: SessionHeader
   rootId: string
   log: readonly SessionEvent[]
@@ -24,17 +24,17 @@ export interface Stretch {
   flush(): Promise<void>
 }
 
-/** Counts a stretch, and gives the open task whose turn ended in it. */
-export async function takeIn(
+/** Counts a segment, and gives the open task whose turn ended in it. */
+export async function ingest(
   ledger: Ledger,
   place: Place,
-  stretch: Stretch,
+  segment: LogSegment,
 ): Promise<{ id: ContractId; key: string } | undefined> {
-  const { header, rootId, log, from, firstLiveSeq, drafts, inTurn, epoch } = stretch
+  const { header, rootId, log, from, firstLiveSeq, drafts, inTurn, epoch } = segment
   const observations = observe(header, log, from)
   if (observations.length === 0 && firstLiveSeq !== Infinity) return undefined
   const session: SessionFacts = { id: header.id, rootId, logVersion: header.version ?? 0 }
-  await stretch.flush()
+  await segment.flush()
   await openForMessages(ledger, place, session, observations)
 
   const proofs: Proof[] = []

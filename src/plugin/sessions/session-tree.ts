@@ -6,7 +6,7 @@ import { eventsOf } from '../host/messages.ts'
 import { finishedCallOf, isInTurn } from '../host/observe.ts'
 import type { Session, SessionEvent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
-import { takeIn } from './take-in.ts'
+import { ingest } from './ingest.ts'
 
 /** Token counts are not urgent: after a crash the log still has them. */
 const BATCH_MS = 2_000
@@ -21,13 +21,13 @@ interface Feed {
   drafts: Map<number, Draft>
 }
 
-export interface FamilyHooks {
+export interface TreeHooks {
   flush(session: Session): Promise<void>
   onVerdict(run: VerificationRun): void
 }
 
 /** A root session and its subagents. What they write to the ledger goes through one queue, in order. */
-export class Family {
+export class SessionTree {
   readonly rootId: string
   /** How many calls that may write they have made. */
   epoch = 0
@@ -36,14 +36,14 @@ export class Family {
   judged: Promise<void> | undefined
 
   readonly #runtime: Runtime
-  readonly #hooks: FamilyHooks
+  readonly #hooks: TreeHooks
   readonly #feeds = new Map<Session, Feed>()
   #queue: Promise<void>
   #timer: NodeJS.Timeout | undefined
   /** The last attempt to store events met a fault. */
   #behind = false
 
-  constructor(runtime: Runtime, rootId: string, hooks: FamilyHooks, ready: Promise<void>) {
+  constructor(runtime: Runtime, rootId: string, hooks: TreeHooks, ready: Promise<void>) {
     this.rootId = rootId
     this.#runtime = runtime
     this.#hooks = hooks
@@ -126,7 +126,7 @@ export class Family {
     })
   }
 
-  async #drain(session: Session, feed: Feed): ReturnType<typeof takeIn> {
+  async #drain(session: Session, feed: Feed): ReturnType<typeof ingest> {
     const { ledger, placeOf } = this.#runtime
     const { header } = session
     const cursor =
@@ -138,7 +138,7 @@ export class Family {
       throw new LedgerError('dsh-version-unsupported', "this host does not show a session's events")
     const { firstLiveSeq, drafts, next: from = nextSeq(cursor, header.version ?? 0, firstLiveSeq) } = feed
     const flush = (): Promise<void> => this.#hooks.flush(session)
-    const ended = await takeIn(ledger, placeOf(session), {
+    const ended = await ingest(ledger, placeOf(session), {
       header,
       rootId: this.rootId,
       log,

@@ -5,7 +5,7 @@ import { isFromPerson, isSubagent } from '../host/messages.ts'
 import { isObserved } from '../host/observe.ts'
 import type { Message, Session, SessionEvent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
-import { Family } from './family.ts'
+import { SessionTree } from './session-tree.ts'
 import { recoverOrphans, rootOf } from './recover.ts'
 
 interface Sessions {
@@ -14,11 +14,11 @@ interface Sessions {
 }
 
 /** Every session that this host has live, by its root. */
-export class Families {
+export class SessionTrees {
   onVerdict: (run: VerificationRun) => void = () => {}
 
   readonly #runtime: Runtime
-  readonly #byRoot = new Map<string, Family>()
+  readonly #byRoot = new Map<string, SessionTree>()
   readonly #rootIds = new WeakMap<Session, string>()
   #started: Promise<void> | undefined
   #flushing = false
@@ -35,8 +35,8 @@ export class Families {
     // Headless exits after its last flush, and the next turn of a web session begins with one.
     ctx.on('session/flush', (session) => (this.#flushing ? undefined : this.#byRoot.get(session.header.id)?.judged))
     ctx.on('session/disposed', (session) => {
-      const family = this.#byRoot.get(this.rootIdOf(session))
-      if (family?.has(session)) void family.leave(session).then((last) => last && this.#byRoot.delete(family.rootId))
+      const tree = this.#byRoot.get(this.rootIdOf(session))
+      if (tree?.has(session)) void tree.leave(session).then((last) => last && this.#byRoot.delete(tree.rootId))
     })
   }
 
@@ -46,16 +46,16 @@ export class Families {
     return rootId
   }
 
-  of(session: Session, firstLiveSeq = session.seq): Family {
+  of(session: Session, firstLiveSeq = session.seq): SessionTree {
     const rootId = this.rootIdOf(session)
     const hooks = {
       flush: (each: Session) => this.#flush(each),
       onVerdict: (run: VerificationRun) => this.onVerdict(run),
     }
-    const family = this.#byRoot.get(rootId) ?? new Family(this.#runtime, rootId, hooks, this.start())
-    this.#byRoot.set(rootId, family)
-    family.join(session, firstLiveSeq)
-    return family
+    const tree = this.#byRoot.get(rootId) ?? new SessionTree(this.#runtime, rootId, hooks, this.start())
+    this.#byRoot.set(rootId, tree)
+    tree.join(session, firstLiveSeq)
+    return tree
   }
 
   /** What this host does once, before its first task. It is not done at boot, when the host's services may be missing. */
@@ -70,13 +70,11 @@ export class Families {
     ))
   }
 
-  /** One family's, or every family's. */
+  /** One tree's, or every tree's. */
   async settle(rootId?: string): Promise<void> {
     await this.start()
     await Promise.all(
-      [...this.#byRoot.values()]
-        .filter((family) => (rootId ?? family.rootId) === family.rootId)
-        .map((family) => family.settle()),
+      [...this.#byRoot.values()].filter((tree) => (rootId ?? tree.rootId) === tree.rootId).map((tree) => tree.settle()),
     )
   }
 
@@ -86,12 +84,12 @@ export class Families {
   }
 
   #note(session: Session, event: SessionEvent): void {
-    const family = this.of(session, event.seq)
-    const hasProof = family.note(session, event)
+    const tree = this.of(session, event.seq)
+    const hasProof = tree.note(session, event)
     if (event.type === 'user/message' && isFromPerson(session.header, event.data as Message))
-      family.opened = family.settle()
-    else if (event.type === 'turn/end' && !isSubagent(session.header)) family.judged = family.settle()
-    else if (hasProof || event.type === 'turn/end' || event.type === 'feedback/record') void family.settle()
+      tree.opened = tree.settle()
+    else if (event.type === 'turn/end' && !isSubagent(session.header)) tree.judged = tree.settle()
+    else if (hasProof || event.type === 'turn/end' || event.type === 'feedback/record') void tree.settle()
   }
 
   #sessions(): Sessions | undefined {
