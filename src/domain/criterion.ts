@@ -67,6 +67,11 @@ export const criterionSchema = z.looseObject({
   freshness: z.looseObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: z.boolean() }),
   /** `agent` is a check that was detected only after the agent had set the project up. */
   addedBy: z.enum(['person', 'project-file', 'detection', 'agent', 'ledger']).optional(),
+  /**
+   * What a detected check tests: the files of these languages below this folder, which is empty for the root. Without
+   * `languages`, as for a Make target that could run anything, it is taken to test them all.
+   */
+  covers: z.looseObject({ languages: z.array(z.string()).optional(), folder: z.string() }).optional(),
 })
 export type Criterion = z.infer<typeof criterionSchema>
 
