@@ -1,5 +1,8 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml'
 import { stripVTControlCharacters } from 'node:util'
+import type { Outcome } from '../domain/fact.ts'
+import { inEnglish, type Reason, reason } from '../domain/reasons/reason.ts'
+import type { TestResult } from '../domain/test-run.ts'
 import type { Assessment } from './types.ts'
 import { describeCounts } from './wording.ts'
 
@@ -44,52 +47,82 @@ const isEarlierTry = (testCase: XmlElement, next: XmlElement | undefined): boole
   ['classname', 'name'].every((key) => testCase.attributes[key] === next.attributes[key]) &&
   resultOf(testCase) === 'passed'
 
-/** Judges a JUnit XML report by its test cases. Its totals can only add failures. */
-export function assessJunit(xml: string): Assessment {
-  if (typeof xml !== 'string') return { outcome: 'unknown', reason: 'the report must be a string' }
-  let root: XmlElement | null
-  try {
-    // Runners copy colour codes and other control characters, which XML forbids, into their reports.
-    root = parseXml(
-      stripVTControlCharacters(xml)
-        .replace(/[^\P{Cc}\t\n\r]|&#(?:x0*1b|0*27);/giu, '')
-        .trimStart(),
-    ).root
-  } catch {
-    return { outcome: 'unknown', reason: 'the report is not well-formed XML' }
-  }
-  if (!root || !isSuite(root)) return { outcome: 'unknown', reason: 'the file is not a JUnit report' }
+export interface JunitReport {
+  outcome: Outcome
+  reason: Reason
+  /** Undefined where the report cannot be read, or the run did not end. */
+  counts?: { passed: number; failed: number; skipped: number }
+  results: TestResult[]
+}
 
-  const counts = { passed: 0, failed: 0, skipped: 0 }
-  const names: string[] = []
+function rootOf(xml: string): XmlElement | undefined {
+  // Runners copy colour codes and other control characters, which XML forbids, into their reports.
+  const text = stripVTControlCharacters(xml).replace(/[^\P{Cc}\t\n\r]|&#(?:x0*1b|0*27);/giu, '')
+  try {
+    return parseXml(text.trimStart()).root ?? undefined
+  } catch {
+    return undefined
+  }
+}
+
+function totalsShowFailure(suite: XmlElement): boolean {
+  const todos = childrenOf(suite).filter((child) =>
+    childrenOf(child).some(({ attributes }) => attributes.type === 'todo'),
+  )
+  return Number(suite.attributes.failures) > todos.length || Number(suite.attributes.errors) > 0
+}
+
+function contentsOf(root: XmlElement): { testCases: XmlElement[]; suiteFailed: boolean } {
+  const testCases: XmlElement[] = []
   let suiteFailed = false
-  let interrupted = false
   const elements = [root]
   for (const element of elements) {
-    // pytest leaves the test that stopped the run without a name.
-    if (element.name === 'testcase' && element.attributes.name === undefined && resultOf(element) === 'passed')
-      interrupted = true
-    else if (element.name === 'testcase') {
-      const result = resultOf(element)
-      counts[result]++
-      if (result === 'failed') names.push(element.attributes.name ?? '')
-    } else if (isSuite(element)) {
+    if (element.name === 'testcase') testCases.push(element)
+    else if (isSuite(element)) {
+      suiteFailed ||= totalsShowFailure(element)
       const children = childrenOf(element)
-      const todos = children.filter((child) =>
-        childrenOf(child).some(({ attributes }) => attributes.type === 'todo'),
-      ).length
-      suiteFailed ||= Number(element.attributes.failures) > todos || Number(element.attributes.errors) > 0
       for (const [at, child] of children.entries()) {
         if (element.attributes.name !== 'pytest' || !isEarlierTry(child, children[at + 1])) elements.push(child)
       }
     } else suiteFailed ||= element.name === 'error' || element.name === 'failure'
   }
-  if (counts.failed > 0) return { outcome: 'fail', reason: describeCounts(counts, names), ...counts }
-  if (suiteFailed) return { outcome: 'fail', reason: 'the report records a failure outside its test cases', ...counts }
-  if (interrupted) return { outcome: 'unknown', reason: 'the run stopped in the middle of a test' }
-  if (counts.passed === 0) return { outcome: 'unknown', reason: 'no test ran', ...counts }
+  return { testCases, suiteFailed }
+}
+
+/** pytest leaves the test that stopped the run without a name. */
+const stoppedTheRun = (testCase: XmlElement): boolean =>
+  testCase.attributes.name === undefined && resultOf(testCase) === 'passed'
+
+/** Judges a JUnit XML report by its test cases. Its totals can only add failures. */
+export function readJunit(xml: string): JunitReport {
+  const unreadable = (why: Reason): JunitReport => ({ outcome: 'unknown', reason: why, results: [] })
+  if (typeof xml !== 'string') return unreadable(reason('junit-not-string'))
+  const root = rootOf(xml)
+  if (!root) return unreadable(reason('junit-malformed'))
+  if (!isSuite(root)) return unreadable(reason('junit-other-format'))
+
+  const { testCases, suiteFailed } = contentsOf(root)
+  const ended = testCases.filter((testCase) => !stoppedTheRun(testCase))
+  const results = ended.map((testCase) => ({ id: testCase.attributes.name ?? '', status: resultOf(testCase) }))
+  const counts = { passed: 0, failed: 0, skipped: 0 }
+  for (const testCase of ended) counts[resultOf(testCase)]++
+  const names = ended
+    .filter((testCase) => resultOf(testCase) === 'failed')
+    .map(({ attributes }) => attributes.name ?? '')
+  const judged = (outcome: Outcome, why: Reason): JunitReport => ({ outcome, reason: why, counts, results })
+
+  if (counts.failed > 0) return judged('fail', describeCounts(counts, names))
+  if (suiteFailed) return judged('fail', reason('junit-suite-failed'))
+  if (ended.length < testCases.length) return unreadable(reason('junit-interrupted'))
+  if (counts.passed === 0) return judged('unknown', reason('no-test-ran'))
   const producer = omittingProducer(root)
-  if (producer)
-    return { outcome: 'unknown', reason: `${producer} leaves out test files that failed to load`, ...counts }
-  return { outcome: 'pass', reason: describeCounts(counts, []), ...counts }
+  if (producer) return judged('unknown', reason('junit-omits-files', { producer }))
+  return judged('pass', describeCounts(counts, []))
+}
+
+/** `readJunit` as the library offers it. */
+export function assessJunit(xml: string): Assessment {
+  const { outcome, reason: why, counts, results } = readJunit(xml)
+  const failures = results.filter(({ status }) => status === 'failed').map(({ id }) => id)
+  return { outcome, reason: inEnglish(why), ...counts, ...(failures.length > 0 && { failures }) }
 }

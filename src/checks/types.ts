@@ -25,6 +25,8 @@ export interface Assessment {
   skipped?: number
   errors?: number
   warnings?: number
+  /** The ids of the failing tests, where the output names any. */
+  failures?: string[]
 }
 
 /** The project as it stands, for resolving scripts and targets. */

@@ -1,8 +1,10 @@
-import { describeCounts, listNames, plural } from '../wording.ts'
+import { type Reason, reason } from '../../domain/reasons/reason.ts'
+import type { Counts } from '../readers/reader.ts'
+import { describeCounts, withNames } from '../wording.ts'
 import { closingSummaries, countsOf, isFailing, type Report } from './report.ts'
 
 export interface Failure {
-  reason: string
+  reason: Reason
   /** Tests failed or did not load, or errors were found: not just a threshold. */
   inTests: boolean
   onlyCounts: boolean
@@ -11,8 +13,19 @@ export interface Failure {
 /** How far the exit status speaks for the tool. */
 export type Trust = 'passed' | 'failed' | 'open'
 
+function describeFailure({ reader, failures }: Report, counts: Counts, broke: Reason | undefined): Reason {
+  const total = counts.failed ?? counts.errors ?? 0
+  if (total === 0 && reader.kind === 'tests') return withNames(broke ?? reason('tests-failed'), failures)
+  const counted =
+    reader.kind === 'tests'
+      ? describeCounts(counts, failures)
+      : reason('count-errors', { tool: reader.name, errors: total })
+  if (!broke) return counted
+  return total > 0 ? reason('two-failures', { first: counted, second: broke }) : broke
+}
+
 function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | undefined {
-  const { reader, summaries, failures } = report
+  const { summaries, failures } = report
   const closing = closingSummaries(report)
   const concluded = closing.length >= (report.expected ?? 1) && !report.unfinished
   // Beside a closing summary, anything else may be a test's own output, a retry or an expected failure.
@@ -25,22 +38,11 @@ function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | u
     { ...report, summaries: closing.some(isFailing) || failing.length === 0 ? summaries : failing },
   ])
   const total = counts.failed ?? counts.errors ?? 0
-  const broke =
-    failing.find((summary) => summary.broke)?.broke ??
-    (total > 0 && /^(?:a suite|tests) failed$/.test(loose ?? '') ? undefined : loose)
-  const what =
-    reader.kind === 'diagnostics'
-      ? `${reader.name} reports ${total > 0 ? plural(total, 'error') : 'errors'}`
-      : total > 0
-        ? describeCounts(counts, failures)
-        : `tests failed${listNames(failures)}`
+  const repeatsCount = total > 0 && (loose?.code === 'tests-failed' || loose?.code === 'suite-failed')
+  const broke = failing.find((summary) => summary.broke)?.broke ?? (repeatsCount ? undefined : loose)
   return {
-    reason: !broke
-      ? what
-      : total > 0
-        ? `${what}, and ${broke}`
-        : broke + (reader.kind === 'tests' ? listNames(failures) : ''),
-    inTests: total > 0 || !/threshold|too many/.test(broke ?? ''),
+    reason: describeFailure(report, counts, broke),
+    inTests: total > 0 || (broke?.code !== 'coverage-missed' && broke?.code !== 'too-many-warnings'),
     onlyCounts: total > 0 && !broke && concluded,
   }
 }

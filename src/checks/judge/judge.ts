@@ -1,6 +1,8 @@
+import { inEnglish, type Reason } from '../../domain/reasons/reason.ts'
+import { plural } from '../../domain/wording.ts'
 import { NO_TESTS } from '../readers/reader.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
-import { describeCounts, plural } from '../wording.ts'
+import { describeCounts } from '../wording.ts'
 import type { Attempt } from './attempt.ts'
 import { onlyAfterFailure } from './exit-status.ts'
 import { whyNoPass } from './masked.ts'
@@ -17,7 +19,7 @@ const unknown = (reason: string): Verdict => ({ outcome: 'unknown', reason })
 const hasSummary = ({ summaries }: Report): boolean => summaries.length > 0
 
 /** Why a run that reports no failure proves nothing. */
-function emptiness({ reports, company }: Observed): string | undefined {
+function emptiness({ reports, company }: Observed): Reason | undefined {
   const tests = reports.filter(({ reader }) => reader.kind === 'tests')
   const ranNone = (report: Report): boolean => {
     const closing = closingSummaries(report)
@@ -54,7 +56,7 @@ function asFailed({ fit }: Attempt, { reports, sights, own, vouched, failure }: 
     return unknown('head may have stopped it')
   return {
     outcome: 'fail',
-    reason: failure?.reason ?? (own.code ? `it exited with ${own.code}` : 'it failed'),
+    reason: failure ? inEnglish(failure.reason) : own.code ? `it exited with ${own.code}` : 'it failed',
     failedOnlyByCounts: failure?.onlyCounts ?? false,
   }
 }
@@ -102,7 +104,11 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
   return {
     ...pass,
     reason:
-      counts.passed && !counts.failed ? describeCounts(counts, []) : vouched ? 'it exited with 0' : 'its tests passed',
+      counts.passed && !counts.failed
+        ? inEnglish(describeCounts(counts, []))
+        : vouched
+          ? 'it exited with 0'
+          : 'its tests passed',
   }
 }
 
@@ -128,7 +134,7 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
       : { outcome: 'fail', reason: `it exited with ${own.code}, not ${expectExitCode}` }
   }
   const empty = failure ? undefined : emptiness(observed)
-  if (empty) return unknown(empty)
+  if (empty) return unknown(inEnglish(empty))
   return failure || own.result === 'failed' ? asFailed(attempt, observed) : asPassed(attempt, observed, output)
 }
 

@@ -1,3 +1,4 @@
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import type { RunOutput } from '../types.ts'
@@ -82,7 +83,7 @@ export function whyNoPass(
   if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing)))
     return 'its output holds results that disagree'
   const suspect = reports.find((report) => report.suspect)?.suspect
-  if (suspect) return suspect
+  if (suspect) return inEnglish(suspect)
   if (reports.some(({ lines }) => taskFailed(lines))) return 'the task runner reports an error'
   const unsummed = workers.filter(
     (worker) => !summed.some((report) => report.workers.includes(worker) && (worker.reader || worker === last)),

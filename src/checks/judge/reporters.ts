@@ -1,6 +1,7 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf } from '../arguments.ts'
-import { assessJunit } from '../junit.ts'
-import { clauseIf, type Reader, type Reading, type Summary, THRESHOLD_MISSED } from '../readers/reader.ts'
+import { readJunit } from '../junit.ts'
+import { reasonIf, type Reader, type Reading, type Summary, THRESHOLD_MISSED } from '../readers/reader.ts'
 import { tap } from '../readers/tap.ts'
 import type { Step } from '../shell/flow.ts'
 
@@ -19,26 +20,25 @@ const CRASH =
 function junitSummaries(lines: readonly string[]): Summary[] {
   const start = lines.findIndex((line) => /^<(?:\?xml |testsuites?[ >])/.test(line))
   const end = lines.findLastIndex((line) => /^<\/testsuites?>$/.test(line))
-  const { outcome, reason, ...counts } = assessJunit(start < 0 ? '' : lines.slice(start, end + 1).join('\n'))
-  return counts.passed === undefined
-    ? []
-    : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? reason : undefined }]
+  const { outcome, reason: why, counts } = readJunit(start < 0 ? '' : lines.slice(start, end + 1).join('\n'))
+  return counts === undefined ? [] : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? why : undefined }]
 }
 
 /** Adds what a coverage wrapper, the runtime or the shell says of a runner that has summed up. */
-function withAftermath(reader: Reader, lines: readonly string[]): Reading {
+function readWithSurroundings(reader: Reader, lines: readonly string[]): Reading {
   const reading = reader.read(lines)
-  if (reader.kind !== 'tests') return reading
+  if (reader.kind !== 'tests') return { results: [], ...reading }
   return {
+    results: reading.failures.map((id) => ({ id, status: 'failed' })),
     ...reading,
-    broke: reading.broke ?? clauseIf(lines, /^ERROR: Coverage for .* threshold/, THRESHOLD_MISSED),
-    suspect: reading.suspect ?? clauseIf(lines, CRASH, 'a process crashed'),
+    broke: reading.broke ?? reasonIf(lines, /^ERROR: Coverage for .* threshold/, THRESHOLD_MISSED),
+    suspect: reading.suspect ?? reasonIf(lines, CRASH, reason('process-crashed')),
   }
 }
 
 /** Reads a tool's output in the form that the step asks of it. */
 export function readReporter(reader: Reader, step: Step, lines: readonly string[]): ReporterReading {
-  const usual = withAftermath(reader, lines)
+  const usual = readWithSurroundings(reader, lines)
   const options = step.reader ? argumentsOf(step.argv, reader).options : []
   const chosen = options.find((option) => reader.options.quiet?.test(option))
   if (chosen === undefined) return usual
@@ -60,6 +60,7 @@ export function readReporter(reader: Reader, step: Step, lines: readonly string[
       idle: usual.idle,
       suspect: usual.suspect,
       failures: [],
+      results: [],
       ...asTap,
       summaries,
       foreignFormat: true,

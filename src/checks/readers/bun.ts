@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
 
 export const bun: Reader = {
   name: 'bun',
@@ -27,7 +28,7 @@ export const bun: Reader = {
     const summaries = summariesAt(lines, /^Ran \d+ tests? across \d+ files?\./, (_, near) => {
       let block = ''
       for (let back = 1; back < 10 && /^ *\d+ [a-z]|^snapshots: /.test(near(-back)); back++) block += `${near(-back)}\n`
-      const broke = countOf(block, 'errors?') > 0 ? 'an error was thrown outside the tests' : undefined
+      const broke = countOf(block, 'errors?') > 0 ? reason('error-outside-tests') : undefined
       const passed = /\d pass$/m.test(block) ? countOf(block, 'pass') : undefined
       return {
         passed,
@@ -41,9 +42,9 @@ export const bun: Reader = {
       summaries,
       failures: captures(lines, /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/),
       broke:
-        clauseIf(lines, /^# Unhandled error between tests/, 'an error was thrown outside the tests') ??
-        clauseIf(lines, /^Bailed out after \d+ failure/, 'tests failed'),
-      idle: clauseIf(
+        reasonIf(lines, /^# Unhandled error between tests/, reason('error-outside-tests')) ??
+        reasonIf(lines, /^Bailed out after \d+ failure/, reason('tests-failed')),
+      idle: reasonIf(
         lines,
         /^No tests found!|^error: (?:regex .* matched 0 tests|0 test files matching)|^The following filters did not match/,
         NO_TESTS,

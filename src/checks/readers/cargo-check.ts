@@ -1,5 +1,6 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { CARGO_VALUED } from './cargo-test.ts'
-import { captures, clauseIf, countOf, type Reader } from './reader.ts'
+import { captures, reasonIf, countOf, type Reader } from './reader.ts'
 
 export const cargoCheck: Reader = {
   name: 'cargo check',
@@ -35,7 +36,7 @@ export const cargoCheck: Reader = {
       failures,
       // It prints `Finished` only when all is well.
       repeatsFailure: true,
-      idle: clauseIf(lines, /^error: could not find `Cargo\.toml`/, 'cargo found no project'),
+      idle: reasonIf(lines, /^error: could not find `Cargo\.toml`/, reason('no-project-found', { tool: 'cargo' })),
     }
   },
 }

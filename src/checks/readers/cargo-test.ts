@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, type Reader, type Summary, sumOf } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, type Reader, type Summary, sumOf } from './reader.ts'
 
 export const CARGO_VALUED =
   /^(?:-[pjFDWA]|--(?:package|jobs|features|color|message-format|test|bin|example|exclude|target|target-dir|profile|manifest-path|test-threads|skip|format))$/
@@ -49,12 +50,12 @@ export const cargoTest: Reader = {
       summaries: binaries.length > 0 ? [counts] : [],
       failures: captures(lines, /^test (.+) \.\.\. FAILED$/),
       broke:
-        clauseIf(lines, /^error: could not compile /, 'it did not compile') ??
-        clauseIf(lines, /^ +process didn't exit successfully: .*signal/, 'a test binary crashed') ??
+        reasonIf(lines, /^error: could not compile /, reason('not-compiled')) ??
+        reasonIf(lines, /^ +process didn't exit successfully: .*signal/, reason('test-binary-crashed')) ??
         (counts.failed
           ? undefined
-          : clauseIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, 'tests failed')),
-      idle: clauseIf(lines, /^error: could not find `Cargo\.toml`/, 'cargo found no project'),
+          : reasonIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, reason('tests-failed'))),
+      idle: reasonIf(lines, /^error: could not find `Cargo\.toml`/, reason('no-project-found', { tool: 'cargo' })),
       unfinished: unfinished || expected !== undefined,
     }
   },

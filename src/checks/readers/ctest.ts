@@ -1,4 +1,5 @@
-import { captures, clauseIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
 
 export const ctest: Reader = {
   name: 'ctest',
@@ -46,8 +47,8 @@ export const ctest: Reader = {
       broke:
         summaries.some(({ failed }) => failed) || lines.includes('No tests were found!!!')
           ? undefined
-          : clauseIf(lines, /^Errors while running CTest$/, 'tests failed'),
-      idle: clauseIf(lines, /^No tests were found!!!|^No test configuration file found!/, NO_TESTS),
+          : reasonIf(lines, /^Errors while running CTest$/, reason('tests-failed')),
+      idle: reasonIf(lines, /^No tests were found!!!|^No test configuration file found!/, NO_TESTS),
       unfinished: captures(lines, /^Test project \S/).length > summaries.length,
     }
   },

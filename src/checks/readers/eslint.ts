@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, type Reader, summariesAt } from './reader.ts'
 
 export const eslint: Reader = {
   name: 'eslint',
@@ -26,8 +27,8 @@ export const eslint: Reader = {
     return {
       summaries,
       failures: captures(lines, /^ +\d+:\d+ +error {2}|: line \d+, col \d+, Error - |^\[\{"filePath":.*"severity":2/),
-      broke: clauseIf(lines, /^ESLint found too many warnings/, 'there are too many warnings'),
-      idle: clauseIf(lines, /^Oops! Something went wrong!/, 'ESLint could not start'),
+      broke: reasonIf(lines, /^ESLint found too many warnings/, reason('too-many-warnings')),
+      idle: reasonIf(lines, /^Oops! Something went wrong!/, reason('tool-not-started', { tool: 'ESLint' })),
     }
   },
 }

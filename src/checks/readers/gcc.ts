@@ -1,4 +1,5 @@
-import { captures, clauseIf, type Reader } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, type Reader } from './reader.ts'
 
 export const gcc: Reader = {
   name: 'gcc',
@@ -14,7 +15,7 @@ export const gcc: Reader = {
   silent: true,
   failureLines: [],
   read(lines) {
-    const idle = clauseIf(lines, /^\S+: fatal error: no input files/, 'the compiler had no input')
+    const idle = reasonIf(lines, /^\S+: fatal error: no input files/, reason('no-compiler-input'))
     const errors = captures(lines, /^[^\s:][^:]*(?::\d+){0,2}: (?:fatal )?error: /).length
     const warnings = captures(lines, /^[^\s:][^:]*(?::\d+){0,2}: warning: /).length
     return {

@@ -1,4 +1,5 @@
-import { captures, clauseIf, NO_TESTS, type Reader } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, NO_TESTS, type Reader } from './reader.ts'
 
 /** `-json` wraps the lines of `-v`. */
 function unwrapJson(line: string): string {
@@ -53,14 +54,14 @@ export const goTest: Reader = {
         ? lines.lastIndexOf('FAIL') > lines.lastIndexOf(packages.at(-1)!)
         : lines.findLast(Boolean) === 'FAIL'
     const broke =
-      clauseIf(failedPackages, /\[(?:build|setup) failed\]/, 'a package failed to build') ??
+      reasonIf(failedPackages, /\[(?:build|setup) failed\]/, reason('package-not-built')) ??
       ((failedPackages.length > 0 && !counts.failed) || (failedPackages.length === 0 && endsFailed)
-        ? 'tests failed'
+        ? reason('tests-failed')
         : undefined)
     // All that `head` leaves of a crash or a compile error.
     const early =
-      clauseIf(lines, /^panic: (?:test timed out|.* \[recovered)/, 'a test panicked') ??
-      clauseIf(lines, /^\S+\.go:\d+:\d+: (?!warning|note)/, 'a package failed to build')
+      reasonIf(lines, /^panic: (?:test timed out|.* \[recovered)/, reason('test-panicked')) ??
+      reasonIf(lines, /^\S+\.go:\d+:\d+: (?!warning|note)/, reason('package-not-built'))
     return {
       summaries: packages.length > 0 || broke ? [{ ...counts, broke, partial: packages.length === 0 }] : [],
       failures,
@@ -69,7 +70,7 @@ export const goTest: Reader = {
       repeatsFailure: lines.every((line, at) => line === raw[at]),
       idle:
         (packages.length > 0 && tested.length + failedPackages.length === 0 ? NO_TESTS : undefined) ??
-        clauseIf(
+        reasonIf(
           lines,
           /^go: (?:warning: ".*" matched no packages|cannot find main module|go\.mod file not found)|^no (?:packages to test|Go files in )/,
           NO_TESTS,

@@ -1,8 +1,9 @@
-import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 /** These fail the run in the main process, but not in a worker. */
 const LATE = /^ {2}● {2}Cannot log after tests are done|^ReferenceError: You are trying to .* torn down/
-const RAN_LATE = 'code ran after its test had ended'
+const RAN_LATE = reason('code-ran-late')
 
 export const jest: Reader = {
   name: 'jest',
@@ -37,9 +38,9 @@ export const jest: Reader = {
       const failed = countOf(tests, 'failed')
       const broke =
         countOf(suites ?? '', 'failed') > failed
-          ? 'a test file failed to run'
+          ? reason('test-file-not-run')
           : /^Snapshots:.* failed/.test(near(1)) && !failed
-            ? 'a snapshot failed'
+            ? reason('snapshot-failed')
             : undefined
       return {
         passed: countOf(tests, 'passed'),
@@ -57,13 +58,14 @@ export const jest: Reader = {
       summaries,
       failures: files.length > 0 && named.length > 0 ? named : files,
       broke:
-        clauseIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ??
-        clauseIf(lines, /^ {2}● Test suite failed to run/, 'a test file failed to run') ??
+        reasonIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ??
+        reasonIf(lines, /^ {2}● Test suite failed to run/, reason('test-file-not-run')) ??
         (summaries.length === 0
-          ? clauseIf(lines, /^ {2}● {2}process\.exit called with "[1-9]/, 'a test ended the process')
-          : clauseIf(afterwards, LATE, RAN_LATE)),
-      suspect: clauseIf(lines, LATE, RAN_LATE) ?? clauseIf(lines, /^Snapshots: .* obsolete/, 'a snapshot is obsolete'),
-      idle: clauseIf(lines, /^No tests found(?:, exiting| related)/, NO_TESTS),
+          ? reasonIf(lines, /^ {2}● {2}process\.exit called with "[1-9]/, reason('test-ended-process'))
+          : reasonIf(afterwards, LATE, RAN_LATE)),
+      suspect:
+        reasonIf(lines, LATE, RAN_LATE) ?? reasonIf(lines, /^Snapshots: .* obsolete/, reason('snapshot-obsolete')),
+      idle: reasonIf(lines, /^No tests found(?:, exiting| related)/, NO_TESTS),
       unfinished: lines.some((line) => /^ {2}● {2}process\.exit called with/.test(line)),
     }
   },

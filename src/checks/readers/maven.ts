@@ -1,4 +1,5 @@
-import { captures, clauseIf, NO_TESTS, type Reader, summariesAt, sumOf } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, NO_TESTS, type Reader, summariesAt, sumOf } from './reader.ts'
 
 export const maven: Reader = {
   name: 'maven',
@@ -30,18 +31,18 @@ export const maven: Reader = {
     )
     const counts = sumOf(modules)
     const end = captures(lines, /^\[INFO\] BUILD (SUCCESS|FAILURE)$/).at(-1)
-    const unresolved = clauseIf(
+    const unresolved = reasonIf(
       lines,
       /^\[ERROR\] .*(?:could not be resolved|Could not (?:resolve dependencies|transfer artifact)|there is no POM|No plugin found)/,
-      'Maven could not get what the build needs',
+      reason('dependencies-unavailable', { tool: 'Maven' }),
     )
     const failed =
       !unresolved &&
       !counts.failed &&
       (end === 'FAILURE' || lines.some((line) => line.startsWith('[ERROR] Failed to execute goal')))
     const broke = failed
-      ? (clauseIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, 'it did not compile') ??
-        'the build failed')
+      ? (reasonIf(lines, /^\[ERROR\] .*(?:COMPILATION ERROR|Compilation failure)/, reason('not-compiled')) ??
+        reason('build-failed'))
       : undefined
     return {
       summaries:
@@ -55,7 +56,7 @@ export const maven: Reader = {
       idle:
         unresolved ??
         (modules.length === 0
-          ? clauseIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS)
+          ? reasonIf(lines, /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, NO_TESTS)
           : undefined),
       unfinished: unresolved !== undefined,
     }

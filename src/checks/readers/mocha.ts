@@ -1,4 +1,5 @@
-import { captures, clauseIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
 
 export const mocha: Reader = {
   name: 'mocha',
@@ -43,14 +44,14 @@ export const mocha: Reader = {
           : captures(lines, /^ {2}(\d+) failing$/).map((failed) => ({ failed: Number(failed), partial: true })),
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
       broke:
-        clauseIf(
+        reasonIf(
           lines,
           /^ Exception during run: |^ {4}at .*mocha\/lib\/(?:nodejs\/)?esm-utils\.js/,
-          'a test file failed to load',
+          reason('test-file-not-loaded'),
         ) ??
-        clauseIf(lines, /^\S*mocha\/lib\/runner\.js:\d+$/, 'an error was thrown outside the tests') ??
-        (summaries.length === 0 && detailed > 0 ? 'tests failed' : undefined),
-      idle: clauseIf(lines, /^Error: No test files found/, NO_TESTS),
+        reasonIf(lines, /^\S*mocha\/lib\/runner\.js:\d+$/, reason('error-outside-tests')) ??
+        (summaries.length === 0 && detailed > 0 ? reason('tests-failed') : undefined),
+      idle: reasonIf(lines, /^Error: No test files found/, NO_TESTS),
     }
   },
 }

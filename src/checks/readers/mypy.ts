@@ -1,4 +1,5 @@
-import { captures, clauseIf, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, type Reader, summariesAt } from './reader.ts'
 
 const SUMMARY = /^Success: no issues found in \d+ source files?$|^Found (\d+) errors? in \d+ files? \(/
 
@@ -20,10 +21,10 @@ export const mypy: Reader = {
   read: (lines) => ({
     summaries: summariesAt(lines, SUMMARY, ([, errors = '0']) => ({ errors: Number(errors), warnings: 0 })),
     failures: captures(lines, /^\S+\.pyi?(?::\d+)*: error: /),
-    idle: clauseIf(
+    idle: reasonIf(
       lines,
       /^There are no \.py\[i\] files in |^mypy: (?:error: |can't read file)/,
-      'mypy found no file to check',
+      reason('no-file-to-check', { tool: 'mypy' }),
     ),
   }),
 }

@@ -1,4 +1,5 @@
-import { captures, clauseIf, type Reader, type Summary, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, type Reader, type Summary, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 const FIELD = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/
 
@@ -50,17 +51,17 @@ export const nodeTest: Reader = {
       !lines.some((line) => /^\s*⚠ |# TODO$/.test(line)) &&
       lines.some((line) => /^ +at TestContext\./.test(line))
     // A suite whose hook or body threw is in no count.
-    const uncounted = summaries.length > 0 ? 'a suite failed' : 'tests failed'
+    const uncounted = summaries.length > 0 ? reason('suite-failed') : reason('tests-failed')
     return {
       summaries,
       failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
       broke:
-        clauseIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED) ??
+        reasonIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED) ??
         (listed >= 0 && marked.length > 0
           ? uncounted
-          : clauseIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, uncounted)) ??
-        (detailed ? clauseIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, 'tests failed') : undefined),
-      idle: clauseIf(lines, /^Could not find '/, 'it found no test file'),
+          : reasonIf(lines, /^not ok \d+ - (?!.* # (?:TODO|SKIP))/, uncounted)) ??
+        (detailed ? reasonIf(lines, /^ {2}AssertionError \[ERR_ASSERTION\]: /, reason('tests-failed')) : undefined),
+      idle: reasonIf(lines, /^Could not find '/, reason('no-test-file-found')),
       unfinished: lines.some((line) => /^(?:# |⚠ )?Interrupted while running/.test(line)),
     }
   },

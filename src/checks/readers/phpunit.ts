@@ -1,4 +1,5 @@
-import { captures, clauseIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
 
 export const phpunit: Reader = {
   name: 'phpunit',
@@ -55,18 +56,22 @@ export const phpunit: Reader = {
       broke:
         summaries.length > 0
           ? undefined
-          : (clauseIf(lines, /^(?:PHP )?(?:Fatal|Parse) error: |^An error occurred inside PHPUnit/, 'the run broke') ??
-            clauseIf(
+          : (reasonIf(
+              lines,
+              /^(?:PHP )?(?:Fatal|Parse) error: |^An error occurred inside PHPUnit/,
+              reason('runner-broke'),
+            ) ??
+            reasonIf(
               lines,
               /^There (?:was 1|were \d+) (?:failure|error)s?:$|^[.SIRWDN]*[FE][.SIRWDNFE]* +\d+ \/ \d+ \(/,
-              'tests failed',
+              reason('tests-failed'),
             )),
-      suspect: clauseIf(
+      suspect: reasonIf(
         lines,
         /^There (?:was|were) \d+ PHPUnit (?:test runner )?warning|^Tests: .*PHPUnit Warnings: /,
-        'PHPUnit gave a warning of its own',
+        reason('runner-warned', { tool: 'PHPUnit' }),
       ),
-      idle: clauseIf(lines, /^No tests executed!|^Cannot open file |^Test file ".*" not found/, NO_TESTS),
+      idle: reasonIf(lines, /^No tests executed!|^Cannot open file |^Test file ".*" not found/, NO_TESTS),
       unfinished: captures(lines, /^PHPUnit \d\S* by Sebastian/).length > summaries.length,
     }
   },

@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 const SUMMARY =
   /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
@@ -41,7 +42,7 @@ export const pytest: Reader = {
             passed: countOf(text, 'passed|xpassed'),
             failed: countOf(text, collectionFailed ? 'failed' : 'failed|errors?|subtests failed'),
             skipped: countOf(text, 'skipped|xfailed'),
-            broke: collectionFailed && countOf(text, 'errors?') > 0 ? 'a test file failed to load' : undefined,
+            broke: collectionFailed && countOf(text, 'errors?') > 0 ? reason('test-file-not-loaded') : undefined,
           }
         : undefined,
     )
@@ -55,29 +56,29 @@ export const pytest: Reader = {
       finished,
       failures: listed.length > 0 ? listed : running,
       broke:
-        clauseIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED) ??
-        clauseIf(
+        reasonIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED) ??
+        reasonIf(
           lines,
           /^(?:INTERNALERROR>|Fatal Python error: |ImportError while loading conftest)/,
-          'the run broke',
+          reason('runner-broke'),
         ) ??
         (summaries.length === 0
-          ? clauseIf(
+          ? reasonIf(
               lines,
               /^=+ (?:FAILURES|ERRORS) =+$|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/,
-              'tests failed',
+              reason('tests-failed'),
             )
           : undefined),
-      suspect: clauseIf(
+      suspect: reasonIf(
         lines.slice(lines.findLastIndex((line) => SUMMARY.test(line)) + 1),
         /^Traceback \(most recent call last\):$/,
-        'an exception follows its summary',
+        reason('exception-after-summary'),
       ),
       idle:
-        clauseIf(
+        reasonIf(
           lines,
           /^ERROR: (?:file or directory not found|not found|usage): /,
-          'pytest did not accept its arguments',
+          reason('arguments-refused', { tool: 'pytest' }),
         ) ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
       unfinished:
         lines.some((line) => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line)) ||

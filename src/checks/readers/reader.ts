@@ -1,3 +1,6 @@
+import { type Reason, reason } from '../../domain/reasons/reason.ts'
+import type { TestResult } from '../../domain/test-run.ts'
+
 export interface Counts {
   passed?: number
   failed?: number
@@ -8,8 +11,8 @@ export interface Counts {
 
 /** One closing summary. */
 export interface Summary extends Counts {
-  /** A failure that the counts leave out, as a clause. */
-  broke?: string | undefined
+  /** A failure that the counts leave out. */
+  broke?: Reason | undefined
   /** Some of its lines are missing, so it can only show a failure. */
   partial?: boolean
   /** A failure may be in none of its counts, and be reported only in the lines `before` it, or `after` it too. */
@@ -21,12 +24,16 @@ export interface Reading {
   summaries: Summary[]
   /** One name for each failure that is reported outside a summary. */
   failures: string[]
-  /** Another kind of failure that is reported outside a summary, as a clause. */
-  broke?: string | undefined
+  /** The tests that the output names, with `id` and `file` as the runner printed them. */
+  results: TestResult[]
+  /** It ended before any test ran, because this module could not be found. */
+  missingModule?: string | undefined
+  /** Another kind of failure that is reported outside a summary. */
+  broke?: Reason | undefined
   /** Why the tool had nothing to examine. */
-  idle?: string | undefined
-  /** Something that may have failed the run although its summary is green, as a clause. */
-  suspect?: string | undefined
+  idle?: Reason | undefined
+  /** Something that may have failed the run although its summary is green. */
+  suspect?: Reason | undefined
   /** Any failure would be repeated in its last line. */
   repeatsFailure?: boolean
   /** It began something that it did not finish. */
@@ -97,13 +104,13 @@ export interface Reader {
   failureLines: string[]
   threshold?: Threshold
   /** Lines have no colour codes, no trailing space and a bounded length. */
-  read(lines: readonly string[]): Reading
+  read(lines: readonly string[]): Omit<Reading, 'results'> & Partial<Reading>
   /** Reads its JSON reporter. */
   readJson?(lines: readonly string[]): Summary[]
 }
 
-export const THRESHOLD_MISSED = 'a coverage threshold was missed'
-export const NO_TESTS = 'no test ran'
+export const THRESHOLD_MISSED = reason('coverage-missed')
+export const NO_TESTS = reason('no-test-ran')
 
 /** The sum of the numbers that stand before these words, as in "2 failed, 6 passed". */
 export function countOf(text: string, words: string): number {
@@ -123,8 +130,8 @@ export function captures(lines: readonly string[], pattern: RegExp): string[] {
   return found
 }
 
-export const clauseIf = (lines: readonly string[], pattern: RegExp, clause: string): string | undefined =>
-  lines.some((line) => pattern.test(line)) ? clause : undefined
+export const reasonIf = (lines: readonly string[], pattern: RegExp, found: Reason): Reason | undefined =>
+  lines.some((line) => pattern.test(line)) ? found : undefined
 
 /** Reads a summary at each line that matches. `near(-1)` is the line before, skipping blank ones. */
 export function summariesAt(

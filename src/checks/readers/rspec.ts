@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
 export const rspec: Reader = {
   name: 'rspec',
@@ -22,7 +23,7 @@ export const rspec: Reader = {
       passed: Number(total) - countOf(rest, 'failures?|pending'),
       failed: countOf(rest, 'failures?'),
       skipped: countOf(rest, 'pending'),
-      broke: rest.includes('outside') ? 'an error occurred outside the examples' : undefined,
+      broke: rest.includes('outside') ? reason('error-outside-examples') : undefined,
     })),
   read(lines) {
     const summaries = summariesAt(
@@ -35,7 +36,7 @@ export const rspec: Reader = {
           passed: Number(total) - failed - skipped,
           failed,
           skipped,
-          broke: outside && 'an error occurred outside the examples',
+          broke: outside ? reason('error-outside-examples') : undefined,
           partial,
         }
       },
@@ -44,13 +45,15 @@ export const rspec: Reader = {
       summaries,
       failures: captures(lines, /^rspec '?\.\/\S+ # (.*)/),
       broke:
-        clauseIf(
+        reasonIf(
           lines,
           /^SimpleCov failed with exit|^(?:Line c|Branch c|C)overage .* is below the expected minimum/,
           THRESHOLD_MISSED,
         ) ??
-        clauseIf(lines, /^An error occurred while loading /, 'a test file failed to load') ??
-        (summaries.length === 0 ? clauseIf(lines, /^Failures:$| \(FAILED - \d+\)$/, 'tests failed') : undefined),
+        reasonIf(lines, /^An error occurred while loading /, reason('test-file-not-loaded')) ??
+        (summaries.length === 0
+          ? reasonIf(lines, /^Failures:$| \(FAILED - \d+\)$/, reason('tests-failed'))
+          : undefined),
       unfinished: lines.some((line) => line.startsWith('RSpec is shutting down')),
     }
   },

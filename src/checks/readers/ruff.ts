@@ -1,4 +1,5 @@
-import { captures, clauseIf, countOf, type Reader, summariesAt } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, type Reader, summariesAt } from './reader.ts'
 
 export const ruff: Reader = {
   name: 'ruff',
@@ -31,7 +32,7 @@ export const ruff: Reader = {
       /^\S+\.(?:pyi?|ipynb):\d+:\d+: (?:[A-Z]+\d+ |SyntaxError|[a-z-]+: )|^ +--> \S+\.pyi?:\d+:\d+$/,
     ),
     idle:
-      clauseIf(lines, /^warning: No Python files found/, 'ruff found no file to check') ??
-      clauseIf(lines, /^ruff failed$/, 'ruff could not start'),
+      reasonIf(lines, /^warning: No Python files found/, reason('no-file-to-check', { tool: 'ruff' })) ??
+      reasonIf(lines, /^ruff failed$/, reason('tool-not-started', { tool: 'ruff' })),
   }),
 }

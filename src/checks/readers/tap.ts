@@ -1,10 +1,11 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { nodeSummaries } from './node-test.ts'
 import type { Reader, Reading, Summary } from './reader.ts'
 
 const POINT = /^( *)(not )?ok\b(?: (\d+))?(?: -)?(?: (.*))?$/
 
 function read(lines: readonly string[]): Reading {
-  const reading: Reading = { summaries: [], failures: [] }
+  const reading: Reading = { summaries: [], failures: [], results: [] }
   const fresh = () => ({ passed: 0, failed: 0, skipped: 0, points: 0, plan: -1, groupFailed: false })
   let run = fresh()
   let depth = 0
@@ -13,7 +14,7 @@ function read(lines: readonly string[]): Reading {
     const { points, plan, groupFailed, ...counts } = run
     const summary: Summary = {
       ...counts,
-      broke: groupFailed && counts.failed === 0 ? 'a group of tests failed' : undefined,
+      broke: groupFailed && counts.failed === 0 ? reason('test-group-failed') : undefined,
       partial: plan !== points && counts.failed === 0,
     }
     if (plan >= 0 || points > 0) reading.summaries.push(summary)
@@ -29,7 +30,7 @@ function read(lines: readonly string[]): Reading {
     const plan = /^1\.\.(\d+)(?: *#.*)?$/.exec(line)
     if (line.startsWith('TAP version ') || (plan && run.plan >= 0)) close()
     if (plan) run.plan = Number(plan[1])
-    if (/^\s*Bail out!/i.test(line)) reading.broke = 'the run bailed out'
+    if (/^\s*Bail out!/i.test(line)) reading.broke = reason('bailed-out')
     const [point, indent = '', not, , name = ''] = POINT.exec(line) ?? []
     if (point === undefined || indent.length % 4 !== 0) return
     const excused = /(?<!\\)# *(?:skip|todo)/i.test(name)
@@ -51,7 +52,7 @@ function read(lines: readonly string[]): Reading {
     summaries: reading.summaries.map((summary, at) => ({
       ...own[at],
       partial: summary.partial,
-      broke: summary.broke ?? (summary.failed && !own[at]!.failed ? 'a suite failed' : undefined),
+      broke: summary.broke ?? (summary.failed && !own[at]!.failed ? reason('suite-failed') : undefined),
     })),
   }
 }

@@ -1,4 +1,5 @@
-import { captures, clauseIf, type Reader } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, type Reader } from './reader.ts'
 
 export const tsc: Reader = {
   name: 'tsc',
@@ -18,10 +19,10 @@ export const tsc: Reader = {
   read(lines) {
     const errors = captures(lines, /^(?:\S.*?(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: /).length
     const total = captures(lines, /^Found (\d+) errors?(?: in |\.$)/).at(-1)
-    const idle = clauseIf(
+    const idle = reasonIf(
       lines,
       /^error TS(?:18003|5057|5058|5023|5112): |^tsc: The TypeScript Compiler - Version|This is not the tsc command/,
-      'tsc found nothing to check',
+      reason('nothing-to-check', { tool: 'tsc' }),
     )
     return {
       summaries: !idle && (errors > 0 || total) ? [{ errors: Number(total ?? errors), warnings: 0 }] : [],

@@ -1,3 +1,4 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { captures, type Reader, summariesAt } from './reader.ts'
 
 const VERDICT = /^(OK|FAILED|NO TESTS RAN)(?: \(((?:[a-z ]+=\d+(?:, )?)+)\))?$/
@@ -29,7 +30,7 @@ export const unittest: Reader = {
         passed: Math.max(0, Number(ran) - failed - skipped),
         failed,
         skipped,
-        broke: verdict === 'FAILED' && !failed ? 'tests failed' : undefined,
+        broke: verdict === 'FAILED' && !failed ? reason('tests-failed') : undefined,
       }
     })
     const listed = captures(lines, /^(?:FAIL|ERROR): (\w+) \([\w.]+\)/)

@@ -1,6 +1,7 @@
-import { captures, clauseIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
 
-const UNHANDLED = 'an error was thrown outside the tests'
+const UNHANDLED = reason('error-outside-tests')
 
 export const vitest: Reader = {
   name: 'vitest',
@@ -33,7 +34,7 @@ export const vitest: Reader = {
   readJson: (lines) =>
     summariesAt(lines, /\{"numTotalTestSuites":.*/, ([text]) => {
       const field = (name: string): number => Number(new RegExp(`"num${name}Tests":(\\d+)`).exec(text)?.[1] ?? 0)
-      const broke = text.includes('"success":false') && field('Failed') === 0 ? 'a test file failed to run' : undefined
+      const broke = text.includes('"success":false') && field('Failed') === 0 ? reason('test-file-not-run') : undefined
       // vitest 1 counts skipped tests as passed.
       const uncounted = field('Pending') === 0 ? text.split('"status":"skipped"').length - 1 : 0
       return {
@@ -60,7 +61,7 @@ export const vitest: Reader = {
         const broke = errors
           ? UNHANDLED
           : countOf(files ?? '', 'failed') > counts.failed
-            ? 'a test file failed to run'
+            ? reason('test-file-not-run')
             : undefined
         return {
           ...counts,
@@ -74,10 +75,10 @@ export const vitest: Reader = {
       summaries,
       failures: named.length > 0 ? named : captures(lines, /^ ❯ (?:\S+ )?(\S+) +\(\d+ tests? \| \d+ failed/),
       broke:
-        clauseIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ??
-        clauseIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED) ??
-        clauseIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, 'a test file failed to run'),
-      idle: clauseIf(lines, /^No test files found, exiting/, NO_TESTS),
+        reasonIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ??
+        reasonIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED) ??
+        reasonIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, reason('test-file-not-run')),
+      idle: reasonIf(lines, /^No test files found, exiting/, NO_TESTS),
       unfinished: captures(lines, /^ RUN {2}v\d/).length > summaries.length,
     }
   },
