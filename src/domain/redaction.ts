@@ -1,133 +1,126 @@
-export type RedactionClass = 'secret' | 'personal-data' | 'path'
+import { sha256 } from './ids.ts'
+import { isLiteral, SECRET_NAME, SECRET_RULES, type Rule } from './secret-rules.ts'
 
-interface Rule {
-  name: string
-  class: RedactionClass
-  /** A group named `keep` stays; the rest of the match goes. */
-  pattern: RegExp
-  applies?: (removed: string) => boolean
-}
+export type RedactionClass = 'secret' | 'personal-data' | 'path'
 
 export const REDACTED = '[redacted]'
 
-// `\b` would do for English. This also holds after `_`, and states that a Chinese character is a boundary.
-const START = '(?<![A-Za-z0-9])'
-const SECRET_NAME =
-  '(?:api[_ -]?key|access[_-]?key|private[_-]?key|[_-]key|secret|token|passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|credentials?|密码|密钥|口令|令牌)'
-const VALUE = `(?:"[^"\\n]{1,4096}"|'[^'\\n]{1,4096}'|[^\\s"'\`,;&)}，。；、]+)`
-
-/** A variable, a placeholder or a plain word of prose ("token: the unit of cost") hides nothing. */
-const isLiteral = (value: string): boolean =>
-  !/^["']?(?:\$[{(A-Za-z_]|<|\{\{|\[redacted|process\.env|(?:true|false|null|none|the|a|an|is|not|string)["']?$)/i.test(
-    value,
-  )
-const looksRandom = (value: string): boolean =>
-  isLiteral(value) && value.length >= 6 && /\d/.test(value) && /[A-Za-z]/.test(value)
-
-const secret = (name: string, source: string, flags = '', applies?: Rule['applies']): Rule => ({
-  name,
-  class: 'secret',
-  pattern: new RegExp(source, `g${flags}`),
-  applies,
-})
-
-const RULES: readonly Rule[] = [
-  secret(
-    'private key',
-    '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)',
-  ),
-  secret(
-    'authorization header',
-    `(?<keep>authorization["']?[ \\t]{0,8}[:=：][ \\t]{0,8}["']?(?:(?:bearer|basic|token|digest) )?)[^\\s"']+`,
-    'i',
-    (value) => isLiteral(value) && !/^(?:bearer|basic|token|digest)$/i.test(value),
-  ),
-  secret('bearer token', `(?<keep>${START}bearer )[\\w.~+/=-]{12,}`, 'i', looksRandom),
-  secret('URL credential', '(?<keep>://)(?:[^\\s/:@]{0,256}:[^\\s/]{1,256}|[\\w-]{20,256})(?=@)'),
-  secret(
-    'sk- key',
-    `${START}(?:sk-[\\w-]{8,}|[sr]k_(?:live|test)_\\w{8,})`,
-    '',
-    (value) => value.length >= 19 || /\d/.test(value),
-  ),
-  secret('GitHub token', `${START}(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\\w{16,})`),
-  secret(
-    'service token',
-    `${START}(?:glpat-[\\w-]{16,}|xox[abeprs]-[\\w-]{10,}|npm_[A-Za-z0-9]{30,}|hf_[A-Za-z0-9]{30,}|AIza[\\w-]{30,}|pypi-[\\w-]{40,})`,
-  ),
-  secret('cloud access key', `${START}(?:(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{13,})`),
-  secret('JSON web token', '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}'),
-  secret(
-    'secret assignment',
-    `(?<keep>(?:${SECRET_NAME}["']?[ \\t]{0,8}[:=：]|${START}key=)[ \\t]{0,8})(?![:=])${VALUE}`,
-    'i',
-    isLiteral,
-  ),
-  secret(
-    'secret option',
-    `(?<keep>--[a-z-]{0,20}(?:token|password|secret|api-key)[ \\t]{1,8})(?!-)${VALUE}`,
-    'i',
-    (value) =>
-      isLiteral(value) &&
-      !/^(?:flag|option|argument|value|and|or|to|in|on|for|from|with|was|does|must|when|instead)[.:]?$/.test(value),
-  ),
-  secret('password option', `(?<keep>\\s(?:-u|--user)[ =][\\w.@-]{1,64}:)${VALUE}`, '', isLiteral),
-  secret('secret in prose', `(?<keep>${SECRET_NAME}(?: is | was | ?[是为] ?| ))[\\x21-\\x7e]+`, 'i', looksRandom),
+const PERSONAL_DATA_RULES: readonly Rule[] = [
   {
     name: 'email address',
-    class: 'personal-data',
     pattern: /(?<![\w.+-])(?!git@)[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,}/g,
   },
   {
     name: 'identity number',
-    class: 'personal-data',
     pattern: /(?<![0-9A-Za-z])[1-9]\d{5}(?:19|20)\d{2}[01]\d[0-3]\d{4}[\dXx](?![0-9A-Za-z])/g,
   },
   {
     name: 'mobile number',
-    class: 'personal-data',
     pattern: /(?<![0-9A-Za-z-])(?:\+?86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?![0-9A-Za-z])/g,
   },
+]
+
+const PATH_RULES: readonly Rule[] = [
   {
     name: 'absolute path',
-    class: 'path',
     pattern:
       /(?:file:\/\/|(?<![A-Za-z0-9])[A-Za-z]:[\\/](?!\/)|\\\\(?=\w)|(?<![\w./*~\]-])~?\/(?!\w+>)(?=[^\s/*]))[^\s"'`,;)，。；、]*/g,
   },
 ]
 
-export interface Redaction {
+/** In the order in which they apply. */
+const RULES: [RedactionClass, readonly Rule[]][] = [
+  ['secret', SECRET_RULES],
+  ['personal-data', PERSONAL_DATA_RULES],
+  ['path', PATH_RULES],
+]
+
+interface Redaction {
   text: string
   /** The rule behind each removal. */
   hits: { rule: string; class: RedactionClass }[]
 }
 
+/** The stretches of `text` that stay, with one removal between each two. */
+function splitBy({ pattern, applies }: Rule, text: string): string[] {
+  const kept: string[] = []
+  let from = 0
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const start = match.index + (match.groups?.keep?.length ?? 0)
+    const removed = text.slice(start, pattern.lastIndex)
+    if (!removed.startsWith('[redacted') && (applies?.(removed, match.groups ?? {}) ?? true)) {
+      kept.push(text.slice(from, start))
+      from = pattern.lastIndex
+    } else if (match.groups?.keep) {
+      // A harmless value may hold the next name: `token_url=/in?password=x`.
+      pattern.lastIndex = match.index + 1
+    }
+  }
+  return [...kept, text.slice(from)]
+}
+
 export function redact(input: string, classes: readonly RedactionClass[]): Redaction {
   const hits: Redaction['hits'] = []
   let text = input
-  for (const rule of RULES) {
-    if (!classes.includes(rule.class)) continue
-    text = text.replace(rule.pattern, (match, ...rest: unknown[]) => {
-      const keep = (rest.at(-1) as { keep?: string }).keep ?? ''
-      if (rule.applies && !rule.applies(match.slice(keep.length))) return match
-      hits.push({ rule: rule.name, class: rule.class })
-      return keep + REDACTED
-    })
+  for (const [kind, rules] of RULES.filter(([each]) => classes.includes(each))) {
+    for (const rule of rules) {
+      const kept = splitBy(rule, text)
+      for (let removal = 1; removal < kept.length; removal++) hits.push({ rule: rule.name, class: kind })
+      text = kept.join(REDACTED)
+    }
   }
   return { text, hits }
 }
 
-export const redactSecrets = (text: string): string => redact(text, ['secret']).text
+/** Most of what a row holds: a plain word, a number, a hash or one of our ids. */
+const HOLDS_NO_SECRET = /^(?:[A-Za-z]{0,15}|[a-z]{1,15}-[a-z]{1,15}|(?:ol[a-z]{1,2}-)?[0-9a-f-]+)$/
 
-/** Redacts every string inside a JSON value, and the whole value of a key that is named like a secret. */
+export const redactSecrets = (text: string): string =>
+  HOLDS_NO_SECRET.test(text) ? text : redact(text, ['secret']).text
+
+/**
+ * A name as the store keeps it: a test's id, a path, a branch. Where a secret goes, a short digest of the whole name
+ * stays, so that two names never become one. Compare a live name with a stored one through this.
+ */
+export function storedName(name: string): string {
+  const safe = redactSecrets(name)
+  return safe === name ? name : safe.replace(REDACTED, `[redacted#${sha256(name).slice(0, 8)}]`)
+}
+
+/** Whether redaction has changed this text. */
+export const wasRedacted = (text: string): boolean => /\[redacted(?:#[0-9a-f]{8})?\]/.test(text)
+
+/** For JSON of any shape from outside: redacts every string, and the whole value of a key that is named like a secret. */
 export function redactSecretsIn<Value>(value: Value): Value {
-  const secretKey = new RegExp(`${SECRET_NAME}$`, 'i')
-  return value === undefined
-    ? value
-    : (JSON.parse(
-        JSON.stringify(value, (key, item: unknown) => {
-          if (typeof item !== 'string') return item
-          return secretKey.test(key) && isLiteral(item) ? REDACTED : redactSecrets(item)
-        }),
-      ) as Value)
+  return mapStrings(value, (text, field) =>
+    SECRET_NAME.test(field) && isLiteral(text) ? REDACTED : redactSecrets(text),
+  )
+}
+
+/** Fields that are read and never compared. They get no digest, from which a weak password could be guessed. */
+const PROSE = new Set(
+  `text description prompt summary reason reasons note warnings detail problem criteriaProblem unbound cause message
+   command commandLabel sourceLabel toolLabel line`.split(/\s+/),
+)
+/** What the ledger must find again by its exact spelling. */
+const ADDRESSES = new Set(['workspaceRoot', 'sessionId'])
+
+/** A JSON value as the store keeps it. It changes nothing the second time, nor in a value that holds no secret. */
+export function asStored<Value>(value: Value): Value {
+  return mapStrings(value, (text, field) => {
+    if (ADDRESSES.has(field)) return text
+    return PROSE.has(field) ? redactSecrets(text) : storedName(text)
+  })
+}
+
+/** Keys are names too. The items of a list count as its field. */
+function mapStrings<Value>(value: Value, change: (text: string, field: string) => string, field = ''): Value {
+  if (typeof value === 'string') return change(value, field) as Value
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change, field)) as Value
+  if ('toJSON' in value && typeof value.toJSON === 'function') return mapStrings(value.toJSON() as Value, change, field)
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [storedName(key), mapStrings(item, change, key)]),
+  ) as Value
 }

@@ -1,16 +1,14 @@
 import { join } from 'node:path'
 import { setImmediate as yieldToHost } from 'node:timers/promises'
-import { promisify } from 'node:util'
-import { gunzipSync, gzip } from 'node:zlib'
 import * as z from 'zod'
 import type { Criterion } from '../../domain/criterion.ts'
 import { sha256, type ContractId } from '../../domain/ids.ts'
 import { bearsOnTests } from '../../integrity/roles.ts'
 import { fileTestsSchema, type FileTests } from '../../integrity/schema.ts'
-import { readAttachment, type Attachment } from '../../persistence/attachments.ts'
-import { inFile } from '../../persistence/files.ts'
+import type { Attachment } from '../../persistence/attachments.ts'
 import { projectFiles, readSmallText } from '../../workspace/project-files.ts'
 import { isInGit, listFiles, type Snapshot } from '../../workspace/snapshot.ts'
+import { jsonAttachment, readJsonAttachment } from '../attachments.ts'
 import type { Ledger } from '../ledger.ts'
 import { checksOf, type Check } from '../proof/check-commands.ts'
 
@@ -18,22 +16,6 @@ const definitionsSchema = z.array(z.object({ file: z.string(), name: z.string(),
 /** The scripts and recipes that a check resolves through, as hashes. */
 export type Definitions = z.infer<typeof definitionsSchema>
 const uncommittedTestsSchema = z.record(z.string(), fileTestsSchema)
-
-async function jsonAttachment(name: string, value: unknown): Promise<Attachment> {
-  const text = JSON.stringify(value)
-  return { name, parts: [{ key: sha256(text), bytes: await promisify(gzip)(text) }] }
-}
-
-async function readJsonAttachment<Value>(
-  ledger: Ledger,
-  id: ContractId,
-  name: string,
-  schema: z.ZodType<Value>,
-): Promise<Value | undefined> {
-  const bytes = (await ledger.store.read(({ sql }) => readAttachment(sql, id, name)))?.parts[0]?.bytes
-  const where = `${ledger.store.files.database}: table outcome_attachments, key ${id} ${name}`
-  return bytes && inFile(where, () => schema.parse(JSON.parse(gunzipSync(bytes).toString())))
-}
 
 export interface ResolvedCheck {
   runners: string[]

@@ -1,0 +1,26 @@
+import { promisify } from 'node:util'
+import { gunzipSync, gzip } from 'node:zlib'
+import type * as z from 'zod'
+import { sha256, type ContractId } from '../domain/ids.ts'
+import { asStored } from '../domain/redaction.ts'
+import { readAttachment, type Attachment } from '../persistence/attachments.ts'
+import { inFile } from '../persistence/files.ts'
+import type { Ledger } from './ledger.ts'
+
+/** Prepares a value for `attach`. It comes back as `asStored(value)`: without secrets, in its keys too. */
+export async function jsonAttachment(name: string, value: unknown): Promise<Attachment> {
+  const text = JSON.stringify(asStored(value))
+  return { name, parts: [{ key: sha256(text), bytes: await promisify(gzip)(text) }] }
+}
+
+export async function readJsonAttachment<Value>(
+  ledger: Ledger,
+  id: ContractId,
+  name: string,
+  schema: z.ZodType<Value>,
+): Promise<Value | undefined> {
+  const bytes = (await ledger.store.read(({ sql }) => readAttachment(sql, id, name)))?.parts[0]?.bytes
+  const where = `${ledger.store.files.database}: table outcome_attachments, key ${id} ${name}`
+  // An earlier release redacted less.
+  return bytes && inFile(where, () => schema.parse(asStored(JSON.parse(gunzipSync(bytes).toString()))))
+}
