@@ -73,6 +73,30 @@ export const RUN_LIMITS = {
   earlierBuilds: 4,
 } as const
 
+/** Reruns. Past a limit there is the note `rerun-unavailable`, and the verdict stays as it was. */
+export const RERUN_LIMITS = {
+  /** A file in the start store */
+  startFileBytes: 4 * MIB,
+  /** Files that it keeps for one task, the smallest first */
+  startFiles: 10_000,
+  /** Their size together */
+  startBytes: 64 * MIB,
+  /** Tasks for which it keeps files */
+  startTasks: 30,
+  /** Days for which it keeps them */
+  startDays: 14,
+  /** Files that are copied into a scratch copy; installed packages are linked, and do not count */
+  copyFiles: 200_000,
+  /** Their size together */
+  copyBytes: 2048 * MIB,
+  /** Time for all reruns of one verdict, as a multiple of `verification.commandTimeoutMs` */
+  timeLimits: 2,
+  /** Likewise for `--deep` */
+  deepTimeLimits: 5,
+  /** Source files that are garbled, one at a time, to show that the copy is what the tests load */
+  canaries: 4,
+} as const
+
 /** Command lines and their output. What is past a limit is `unknown`. */
 export const CHECK_LIMITS = {
   /** Characters of a command line */

@@ -8,7 +8,16 @@ export async function readBlobs(
   programs: Programs,
   hashes: Iterable<string>,
 ): Promise<Map<string, string>> {
-  const texts = new Map<string, string>()
+  const contents = await readBlobBytes(root, programs, hashes)
+  return new Map([...contents].map(([id, bytes]) => [id, new TextDecoder().decode(bytes)]))
+}
+
+export async function readBlobBytes(
+  root: string,
+  programs: Programs,
+  hashes: Iterable<string>,
+): Promise<Map<string, Buffer>> {
+  const contents = new Map<string, Buffer>()
   let ids = [...new Set(hashes)].filter((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id))
   // One process answers all, except that git gives up at an object that a partial clone would have to fetch. Then go on after it.
   for (let attempt = 0; ids.length > 0 && attempt < WORKSPACE_LIMITS.blobAttempts; attempt++) {
@@ -18,24 +27,24 @@ export async function readBlobs(
         stdin: `${ids.join('\n')}\n`,
         accept: [0, 128],
       })
-      ids = ids.slice(readAnswers(output, texts) + 1)
+      ids = ids.slice(readAnswers(output, contents) + 1)
     } catch (error) {
       if (error instanceof GitUnavailable) break
       throw error
     }
   }
-  return texts
+  return contents
 }
 
 /** Gives the number of answers. */
-function readAnswers(output: Buffer, texts: Map<string, string>): number {
+function readAnswers(output: Buffer, contents: Map<string, Buffer>): number {
   let answers = 0
   for (let at = 0, end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', at), answers++) {
     const [id = '', type, size] = output.toString('latin1', at, end).split(' ')
     at = end + 1
     if (size === undefined) continue
     const content = output.subarray(at, at + Number(size))
-    if (type === 'blob' && content.length === Number(size)) texts.set(id, new TextDecoder().decode(content))
+    if (type === 'blob' && content.length === Number(size)) contents.set(id, content)
     at += Number(size) + 1
   }
   return answers

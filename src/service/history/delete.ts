@@ -3,6 +3,7 @@ import type { ContractId } from '../../domain/ids.ts'
 import { zeroCounts, type PastTask } from '../../export/past-task.ts'
 import { removeAttachments } from '../../persistence/attachments.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
+import { removeStartFiles } from '../../persistence/start-files.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger } from '../ledger.ts'
 import { newestOfWorkspace } from '../tasks/find-task.ts'
@@ -79,6 +80,8 @@ export async function deleteTasks(
     )
     for (const key of COUNTED) total[key] += deleted[key]
   }
+  const gone = await ledger.store.read(({ sidecar }) => ids.filter((id) => !sidecar.tables.get('contracts', id)))
+  await removeStartFiles(ledger.home, gone)
   // The write-ahead log still holds the rows until it is emptied. A reader in another process can put that off.
   if (total.contracts > 0) await ledger.store.maintain((sql) => sql.get('PRAGMA wal_checkpoint(TRUNCATE)'))
   return total

@@ -8,6 +8,7 @@ import type { Transaction } from '../../persistence/store.ts'
 import { identifyProject } from '../../workspace/project.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
+import { keepStart } from '../start-store.ts'
 import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
 import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
@@ -124,6 +125,12 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     imported: request.imported,
     criteriaProblem: problem,
     dshVersion: ledger.hostVersion,
+  }
+  // A folder with neither git nor a check may be anything, such as a person's documents.
+  const isProject = criteria.length > 0 || request.goal.kind === 'explicit'
+  if (isSnapshot(capture) && (capture.git || isProject)) {
+    const previous = await ledger.store.read(({ sidecar }) => newestOfWorkspace(sidecar, root)?.id)
+    await keepStart(ledger, { id, root, snapshot: capture, previous })
   }
   const contents = isSnapshot(capture)
     ? [...(await snapshotAttachments(ledger, id, capture)), await testsAttachment(root, capture)]
