@@ -1,5 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import { CHECK_LIMITS } from '../domain/limits.ts'
+import { reason, type Reason } from '../domain/reasons/reason.ts'
 import { type Attempt, attemptOf } from './judge/attempt.ts'
 import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
@@ -32,8 +33,8 @@ export interface LineRequest {
 
 export interface PlannedRun extends Effects {
   checkId: string
-  /** Why a pass would not be the check's, as a clause. */
-  narrowed?: string | undefined
+  /** Why a pass would not be the check's. */
+  narrowed?: Reason | undefined
   attempt: Attempt
 }
 
@@ -45,7 +46,7 @@ export interface LinePlan {
 }
 
 function startingScope({ shell, workdir }: LineRequest): Scope {
-  if (shell?.unsure) return { ...newScope(undefined), unsure: 'the state of the persistent shell is not known' }
+  if (shell?.unsure) return { ...newScope(undefined), unsure: reason('shell-state-unknown') }
   return shell?.scope ? copyScope(shell.scope) : newScope(workdir || undefined)
 }
 
@@ -60,7 +61,7 @@ function stateAfter(line: Flow, scope: Scope): ShellState {
   return { unsure: false, scope }
 }
 
-function unclearRun(checkId: string, doubt: string): PlannedRun {
+function unclearRun(checkId: string, doubt: Reason): PlannedRun {
   const line = listOf([])
   return {
     checkId,
@@ -84,10 +85,7 @@ export function planLine(request: LineRequest): LinePlan {
   const source = asBash(command)
   const line = source === undefined ? undefined : analyseLine(source, project, scope)?.flow
   if (!line) {
-    const doubt =
-      source === undefined
-        ? 'PowerShell is read only as one plain command'
-        : 'the command line is too complex, or does not parse'
+    const doubt = source === undefined ? reason('line-not-plain-powershell') : reason('line-too-complex')
     return {
       readOnly: false,
       runs: checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt)),

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path'
+import { inEnglish, reason, type ReasonCode } from '../domain/reasons/reason.ts'
 import { isIdle } from './arguments.ts'
 import { attemptOf } from './judge/attempt.ts'
 import { judge } from './judge/judge.ts'
@@ -19,6 +20,9 @@ export interface Run {
 }
 
 const ROOT = resolve('/project')
+
+/** Without a project, it does not matter where a command ran. */
+const ABOUT_THE_FOLDER = new Set<ReasonCode>(['command-folder-unknown', 'command-may-run-elsewhere'])
 
 /** Package managers announce each script that they run, which is all that we learn of the project. */
 function announcedScripts(stdout: string): ProjectFiles {
@@ -44,12 +48,23 @@ const runsTests = (step: Step): boolean =>
   leavesOf(step).some(({ reader }) => reader?.kind === 'tests') ||
   (step.task !== undefined && /test|spec/.test(step.argv.slice(0, 2).join(' ')))
 
-function publicPart({ outcome, reason, passed, failed, skipped, errors, warnings }: RunAssessment): Assessment {
+function publicPart({
+  outcome,
+  reason: why,
+  passed,
+  failed,
+  skipped,
+  errors,
+  warnings,
+  failures,
+}: RunAssessment): Assessment {
   return {
     outcome,
-    reason,
+    reason: inEnglish(why),
     ...Object.fromEntries(
-      Object.entries({ passed, failed, skipped, errors, warnings }).filter(([, count]) => count !== undefined),
+      Object.entries({ passed, failed, skipped, errors, warnings, failures }).filter(
+        ([, value]) => value !== undefined,
+      ),
     ),
   }
 }
@@ -63,7 +78,7 @@ export function assessRun(run: Run): Assessment {
     return { outcome: 'unknown', reason: 'exitCode must be an integer or null' }
 
   const line = analyseLine(command, { root: ROOT, files: announcedScripts(stdout) }, newScope(ROOT))?.flow
-  if (!line) return { outcome: 'unknown', reason: 'the command line is too complex, or does not parse' }
+  if (!line) return { outcome: 'unknown', reason: inEnglish(reason('line-too-complex')) }
   const steps = typedSteps(line).filter((step) => !isHousekeeping(step) && !isIdle(step.argv) && !isReadOnly(step))
   const checks = steps.filter((step) => step.reader || step.task || isBuildTool(step))
   const tests = checks.filter(runsTests)
@@ -72,14 +87,14 @@ export function assessRun(run: Run): Assessment {
     const doubt = targets
       .map(
         (step) =>
-          (/folder|elsewhere/.test(step.doubt ?? '') ? undefined : step.doubt) ??
+          (step.doubt && ABOUT_THE_FOLDER.has(step.doubt.code) ? undefined : step.doubt) ??
           environmentFit({ ...step, env: new Map() }, step).doubt,
       )
       .find(Boolean)
     return judge(attemptOf(line, targets, { doubt }, undefined), { stdout, stderr, exitCode })
   }
   const all = checks.length > 0 ? checks : others
-  if (all.length === 0) return { outcome: 'unknown', reason: 'the command line runs no check' }
+  if (all.length === 0) return { outcome: 'unknown', reason: inEnglish(reason('line-runs-no-check')) }
   const whole = assess(all)
   return publicPart(
     whole.outcome === 'unknown' && tests.length > 0 && tests.length < all.length ? assess(tests) : whole,

@@ -1,4 +1,5 @@
 import type { Outcome } from '../domain/fact.ts'
+import type { Reason } from '../domain/reasons/reason.ts'
 
 /** What a finished command line left behind. */
 export interface RunOutput {
@@ -41,7 +42,12 @@ export interface ProjectFiles {
   testFiles(): readonly string[]
 }
 
-export interface RunAssessment extends Assessment {
+export interface RunAssessment extends Omit<Assessment, 'reason'> {
+  reason: Reason
+  /** Why a pass would not be the check's. */
+  narrowed?: Reason | undefined
+  /** It ended before any test ran, because this module could not be found. */
+  missingModule?: string | undefined
   /** `strong` where the exit status is the check's own. */
   strength: 'strong' | 'medium'
   /** False if the check surely never ran. */

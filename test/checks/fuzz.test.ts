@@ -83,7 +83,7 @@ it('reads any mixture of output, and never passes against the exit status', asyn
   await fc.assert(
     fc.property(fc.constantFrom(...commands), text, text, (command, stdout, stderr) => {
       expect(assessRun({ command, stdout, stderr, exitCode: 1 }).outcome).not.toBe('pass')
-      const { outcome, reason, ...counts } = assessRun({ command, stdout, stderr, exitCode: 0 })
+      const { outcome, reason, failures: _, ...counts } = assessRun({ command, stdout, stderr, exitCode: 0 })
       expect(
         Object.values(counts).every((count) => Number.isInteger(count) && count >= 0),
         reason,

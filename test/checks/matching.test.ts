@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { simpleCommandTexts, UNSURE_SHELL } from '../../src/checks/line.ts'
+import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root } from './project.ts'
 
 const green = { stdout: nodeSummary(3) }
@@ -107,7 +108,7 @@ describe('a narrowed run', () => {
     ['eslint --max-warnings 9', '--max-warnings=9', { check: 'eslint --max-warnings 0' }],
     ['npm test -w a', '--workspace=a', { check: 'npm test --workspaces' }],
   ])('%s', (command, reason, options) => {
-    expect(plan(command, options).runs[0].narrowed).toContain(reason)
+    expect(inEnglish(plan(command, options).runs[0].narrowed)).toContain(reason)
   })
 
   it('fails the check only by a failure that the check would have too', () => {
@@ -163,7 +164,7 @@ describe('a line that is not the check', () => {
   ])('proves nothing, and says why: %s', (command) => {
     const [{ narrowed }] = plan(command).runs
     const { outcome, reason } = assess(command, green)
-    expect(narrowed ?? (outcome === 'unknown' && reason)).toMatch(/\w+ \w+/)
+    expect(narrowed ? inEnglish(narrowed) : outcome === 'unknown' && reason).toMatch(/\w+ \w+/)
   })
 
   it('reads PowerShell only as a plain command', () => {
@@ -313,7 +314,7 @@ describe('a persistent shell', () => {
   it('keeps its folder, variables and functions', () => {
     expect(plan('npm test', after('cd /tmp')).runs).toEqual([])
     expect(assess('npm test', green, after('cd /tmp', 'cd -', '(cd /tmp)')).outcome).toBe('pass')
-    expect(plan('npm test', after('export ONLY=a')).runs[0].narrowed).toContain('ONLY')
+    expect(plan('npm test', after('export ONLY=a')).runs[0].narrowed.params).toEqual({ name: 'ONLY' })
     expect(plan('npm test', after('export ONLY=a', 'unset ONLY')).runs[0].narrowed).toBeUndefined()
     expect(assess('npm test', green, after('npm() { :; }')).outcome).toBe('unknown')
   })

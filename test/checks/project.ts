@@ -1,6 +1,7 @@
 import { relative } from 'node:path'
 import { assessPlannedRun } from '../../src/checks/assess.ts'
 import { planLine } from '../../src/checks/line.ts'
+import { inEnglish } from '../../src/domain/reasons/reason.ts'
 
 export const root = '/home/dev/shop'
 export const manifest = (scripts, more = {}) => ({ 'package.json': JSON.stringify({ scripts, ...more }) })
@@ -31,7 +32,8 @@ export function plan(command, { check = 'npm test', tree = nodeProject, ...more 
 
 export function assess(command, output, { expectExitCode, ...options } = {}) {
   const [run] = plan(command, options).runs
-  return run && assessPlannedRun(run, { stdout: '', stderr: '', exitCode: 0, ...output }, { expectExitCode })
+  const assessed = run && assessPlannedRun(run, { stdout: '', stderr: '', exitCode: 0, ...output }, { expectExitCode })
+  return assessed && { ...assessed, reason: inEnglish(assessed.reason) }
 }
 
 export const nodeSummary = (passed, failed = 0) =>

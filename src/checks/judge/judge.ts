@@ -1,5 +1,4 @@
-import { inEnglish, type Reason } from '../../domain/reasons/reason.ts'
-import { plural } from '../../domain/wording.ts'
+import { reason, type Reason, type ReasonCode } from '../../domain/reasons/reason.ts'
 import { NO_TESTS } from '../readers/reader.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { describeCounts } from '../wording.ts'
@@ -12,20 +11,26 @@ import { interruption, troubleByCode, troubleInOutput } from './trouble.ts'
 
 type Verdict = Pick<RunAssessment, 'outcome' | 'reason'> & Partial<RunAssessment>
 
-const HIDES_RESULT =
-  /^its (?:output (?:is|was) not|output does not show the result|closing summary is not)|may have dropped a failure$/
+/** With these, a report file may show the result that the output does not. */
+const HIDES_RESULT = new Set<ReasonCode>([
+  'output-unseen',
+  'output-hidden',
+  'output-without-result',
+  'output-without-summary',
+  'output-filtered',
+])
 
-const unknown = (reason: string): Verdict => ({ outcome: 'unknown', reason })
+const unknown = (why: Reason): Verdict => ({ outcome: 'unknown', reason: why })
 const hasSummary = ({ summaries }: Report): boolean => summaries.length > 0
 
 /** Why a run that reports no failure proves nothing. */
-function emptiness({ reports, company }: Observed): Reason | undefined {
+function emptiness({ reports, neighbours }: Observed): Reason | undefined {
   const tests = reports.filter(({ reader }) => reader.kind === 'tests')
   const ranNone = (report: Report): boolean => {
     const closing = closingSummaries(report)
     // The last summary may then be the other command's.
     if (
-      company.printer &&
+      neighbours.printer &&
       report.expected === 1 &&
       report.summaries.some(({ passed, partial }) => passed === 0 && !partial)
     )
@@ -38,12 +43,12 @@ function emptiness({ reports, company }: Observed): Reason | undefined {
   return reports.find(({ idle }) => idle)?.idle
 }
 
-function asFailed({ fit }: Attempt, { reports, sights, own, vouched, failure }: Observed): Verdict {
+function asFailed({ fit }: Attempt, { reports, visibilities, own, vouched, failure }: Observed): Verdict {
   const testsFailed = failure?.inTests && reports.some(({ reader }) => reader.kind === 'tests')
   const differs =
     fit.unrelated ??
     (reports.length === 0 || testsFailed ? undefined : (fit.stricter ?? (failure?.inTests ? undefined : fit.narrowed)))
-  if (differs) return unknown(`it failed, but ${differs}`)
+  if (differs) return unknown(reason('run-failed-but', { why: differs }))
   const endsGreen = reports.some(
     (report) =>
       report.expected === undefined &&
@@ -51,23 +56,28 @@ function asFailed({ fit }: Attempt, { reports, sights, own, vouched, failure }: 
         .slice(-1)
         .some((summary) => summary.passed && !isFailing(summary)),
   )
-  if (vouched && endsGreen) return unknown('it exited with 0, but its output holds results that disagree')
-  if (!failure && sights.some(({ filters }) => filters.some(({ kind }) => kind === 'head')))
-    return unknown('head may have stopped it')
+  if (vouched && endsGreen) return unknown(reason('run-exit-contradicted'))
+  if (!failure && visibilities.some(({ filters }) => filters.some(({ kind }) => kind === 'head')))
+    return unknown(reason('run-stopped-by-head'))
   return {
     outcome: 'fail',
-    reason: failure ? inEnglish(failure.reason) : own.code ? `it exited with ${own.code}` : 'it failed',
+    reason: failure?.reason ?? (own.code ? reason('run-exited', { code: own.code }) : reason('run-failed')),
     failedOnlyByCounts: failure?.onlyCounts ?? false,
   }
 }
 
 function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
-  const { reports, sights, company, runners, vouched, forged, counts } = observed
-  if (sights.some((sight) => sight.report.unfinished && (isWhole(sight) || (!vouched && hasSummary(sight.report)))))
-    return unknown('it stopped before its closing summary')
-  const doubt = vouched ? undefined : whyNoPass(attempt, reports, company, output)
-  if (doubt) return { ...unknown(`its exit status is masked, and ${doubt}`), resultUnseen: HIDES_RESULT.test(doubt) }
-  if (forged) return unknown('the line itself prints a summary')
+  const { reports, visibilities, neighbours, runners, vouched, forged, counts } = observed
+  if (
+    visibilities.some(
+      (visibility) =>
+        visibility.report.unfinished && (isWhole(visibility) || (!vouched && hasSummary(visibility.report))),
+    )
+  )
+    return unknown(reason('run-unfinished'))
+  const doubt = vouched ? undefined : whyNoPass(attempt, reports, neighbours, output)
+  if (doubt) return { ...unknown(reason('status-masked', { why: doubt })), resultUnseen: HIDES_RESULT.has(doubt.code) }
+  if (forged) return unknown(reason('summary-echoed'))
   const owesSummary = ({ reader, workers, quiet, finished, summaries, expected = 1 }: Report): boolean =>
     workers[0]?.reader === reader &&
     !reader.silent &&
@@ -78,14 +88,14 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
   const choseAnother = runners.result !== 'passed' && reports.some(hasSummary)
   const lacking = choseAnother
     ? undefined
-    : sights.find(
-        (sight) =>
-          isWhole(sight) &&
-          owesSummary(sight.report) &&
-          !(vouched && sight.viaFile && onlyAfterFailure(attempt, sight.carriers.at(-1)!)),
+    : visibilities.find(
+        (visibility) =>
+          isWhole(visibility) &&
+          owesSummary(visibility.report) &&
+          !(vouched && visibility.viaFile && onlyAfterFailure(attempt, visibility.carriers.at(-1)!)),
       )
   if (lacking)
-    return { ...unknown(`the closing summary of ${lacking.report.reader.name} is missing`), resultUnseen: true }
+    return { ...unknown(reason('summary-missing', { name: lacking.report.reader.name })), resultUnseen: true }
 
   const pass: Omit<Verdict, 'reason'> = vouched ? { outcome: 'pass' } : { outcome: 'pass', strength: 'medium' }
   if (
@@ -98,17 +108,17 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
       ...pass,
       errors: 0,
       warnings,
-      reason: warnings > 0 ? `no errors, ${plural(warnings, 'warning')}` : 'no errors',
+      reason: reason('run-clean', { warnings }),
     }
   }
   return {
     ...pass,
     reason:
       counts.passed && !counts.failed
-        ? inEnglish(describeCounts(counts, []))
+        ? describeCounts(counts, [])
         : vouched
-          ? 'it exited with 0'
-          : 'its tests passed',
+          ? reason('run-exited', { code: 0 })
+          : reason('run-passed'),
   }
 }
 
@@ -117,9 +127,9 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
   const { lines, reports, own, failure } = observed
   const stopped = interruption(output)
   if (stopped) return { outcome: 'unknown', ...stopped }
-  if (own.result === 'not-run') return { ...unknown('it never ran'), executed: false }
+  if (own.result === 'not-run') return { ...unknown(reason('run-never-started')), executed: false }
   if (fit.doubt) return unknown(fit.doubt)
-  if (observed.folderFailed) return unknown('a change of folder failed')
+  if (observed.folderFailed) return unknown(reason('run-folder-change-failed'))
 
   const unexplained = !failure && (own.result === 'failed' || (own.result === 'masked' && !reports.some(hasSummary)))
   // mocha exits with its number of failures, which may be 127.
@@ -128,20 +138,20 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
     (failure?.onlyCounts && own.code !== 124 ? undefined : troubleByCode(attempt, own.code))
   if (trouble && own.code !== expectExitCode) return { outcome: 'unknown', ...trouble }
   if (expectExitCode !== 0) {
-    if (own.code === undefined || fit.narrowed) return unknown(fit.narrowed ?? 'its own exit code is not known')
+    if (own.code === undefined || fit.narrowed) return unknown(fit.narrowed ?? reason('run-exit-code-unknown'))
     return own.code === expectExitCode
-      ? { outcome: 'pass', reason: `it exited with ${own.code}` }
-      : { outcome: 'fail', reason: `it exited with ${own.code}, not ${expectExitCode}` }
+      ? { outcome: 'pass', reason: reason('run-exited', { code: own.code }) }
+      : { outcome: 'fail', reason: reason('run-exited-otherwise', { code: own.code, expected: expectExitCode }) }
   }
   const empty = failure ? undefined : emptiness(observed)
-  if (empty) return unknown(inEnglish(empty))
+  if (empty) return unknown(empty)
   return failure || own.result === 'failed' ? asFailed(attempt, observed) : asPassed(attempt, observed, output)
 }
 
 /** The counts are those of the whole check. */
 function isComplete(
   { workers }: Attempt,
-  { reports, sights, company, forged }: Observed,
+  { reports, visibilities, neighbours, forged }: Observed,
   { outcome }: Verdict,
 ): boolean {
   const isSummed = (report: Report): boolean =>
@@ -153,15 +163,21 @@ function isComplete(
   return (
     outcome !== 'unknown' &&
     reports.length > 0 &&
-    !company.rival &&
+    !neighbours.rival &&
     !forged &&
     reachedEnd &&
     reports.every(isSummed) &&
-    sights.every(
-      ({ report, ...sight }) =>
-        isWhole(sight) || (!sight.hidden && report.expected === 1 && !report.reader.piecewise && hasSummary(report)),
+    visibilities.every(
+      ({ report, ...visibility }) =>
+        isWhole(visibility) ||
+        (!visibility.hidden && report.expected === 1 && !report.reader.piecewise && hasSummary(report)),
     )
   )
+}
+
+function failingIds(reports: readonly Report[]): string[] | undefined {
+  const failed = reports.flatMap(({ results }) => results).filter(({ status }) => status === 'failed')
+  return failed.length > 0 ? [...new Set(failed.map(({ id }) => id))] : undefined
 }
 
 export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): RunAssessment {
@@ -177,6 +193,8 @@ export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): 
     tool: (reports.find(({ reader }) => reader.kind === 'tests') ?? reports[0])?.reader.name,
     complete: isComplete(attempt, observed, verdict),
     failedOnlyByCounts: false,
+    failures: verdict.outcome === 'fail' ? failingIds(reports) : undefined,
+    narrowed: attempt.fit.narrowed,
     ...verdict,
   }
 }

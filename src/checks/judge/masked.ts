@@ -1,13 +1,14 @@
-import { inEnglish } from '../../domain/reasons/reason.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, hasOption } from './attempt.ts'
 import { followsSuccessOf, runsBefore } from './exit-status.ts'
 import { closingSummaries, isFailing, type Report } from './report.ts'
-import { type Company, sightOf } from './sight.ts'
+import { type Neighbours, visibilityOf } from './visibility.ts'
 import { hasTimeLimit, taskFailed } from './trouble.ts'
 
+const nameOf = (step: Step): { name: string } => ({ name: readable(programOf(step)) })
 const coversPackages = ({ members, argv }: Step): boolean => members !== undefined || argv.includes('--workspaces')
 
 /** A program that we cannot look into may go on after the runner that it started. */
@@ -21,15 +22,15 @@ function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boo
   )
 }
 
-function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): string | undefined {
+function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): Reason | undefined {
   const { reader, lines } = report
   const { piecewise } = reader
-  const { hidden, filters, bothStreams, viaFile, carriers } = sightOf(attempt, worker, reader, output)
-  if (hidden) return 'its output is not shown'
-  if (!endsWithRunner(worker, report, attempt)) return `what ${readable(programOf(worker))} does besides is not known`
+  const { hidden, filters, bothStreams, viaFile, carriers } = visibilityOf(attempt, worker, reader, output)
+  if (hidden) return reason('output-hidden')
+  if (!endsWithRunner(worker, report, attempt)) return reason('wrapper-opaque', nameOf(worker))
   // Such reports leave out errors between tests.
-  if (report.foreignFormat && !reader.fullReporters) return 'its reporter does not show every kind of failure'
-  if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return 'the log may be an old one'
+  if (report.foreignFormat && !reader.fullReporters) return reason('reporter-incomplete')
+  if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return reason('output-from-old-log')
   const manyRuns =
     report.foreignFormat ||
     worker.doubt !== undefined ||
@@ -39,13 +40,12 @@ function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunO
   const showsTests = !hasOption(worker, reader.options.mayRunNone) || report.summaries.some(({ passed }) => passed)
   const several = manyRuns || (piecewise && !(report.repeatsFailure && worker.reader && showsTests))
   if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target'))
-    return 'its errors are not shown'
-  if (piecewise && hasTimeLimit(attempt)) return 'it may have been stopped at its time limit'
+    return reason('output-without-errors')
+  if (piecewise && hasTimeLimit(attempt)) return reason('run-near-time-limit')
   const { reported, met, missed, sign } = reader.threshold ?? {}
   const mayHaveThreshold = attempt.thresholds.has(worker) || (attempt.alone && lines.some((line) => sign?.test(line)))
   const threshold = mayHaveThreshold && !lines.some((line) => met?.test(line))
-  if (threshold && (reported === 'never' || !bothStreams))
-    return 'its output does not show whether it met its threshold'
+  if (threshold && (reported === 'never' || !bothStreams)) return reason('output-without-threshold')
   const omits = closingSummaries(report).at(-1)?.omits
   // Without the project, a threshold may be set in a file, and a script may go on after its runner.
   const startsLate = attempt.alone && reader.closingLines?.test(lines.find(Boolean) ?? '')
@@ -60,36 +60,36 @@ function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunO
       ? several || filters.length > 1 || !reader.lastLine?.test(lines.findLast(Boolean) ?? '')
       : several
   })
-  return dropping && `${readable(dropping.by)} may have dropped a failure`
+  return dropping && reason('output-filtered', { by: dropping.by })
 }
 
 /** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
 export function whyNoPass(
   attempt: Attempt,
   reports: readonly Report[],
-  { printer }: Company,
+  { printer }: Neighbours,
   output: RunOutput,
-): string | undefined {
+): Reason | undefined {
   const { line, workers } = attempt
-  if (output.outputUnseen) return 'its output was not seen'
+  if (output.outputUnseen) return reason('output-unseen')
   const summed = reports.filter((report) => closingSummaries(report).length >= (report.expected ?? 1))
   const last = workers.at(-1)
   if (!last || !summed.some((report) => report.workers.includes(last))) {
     return reports.length === 0 || last?.reader?.silent
-      ? 'its output does not show the result'
-      : 'its closing summary is not shown'
+      ? reason('output-without-result')
+      : reason('output-without-summary')
   }
-  if (printer) return `${readable(programOf(printer))} could have printed the summary`
+  if (printer) return reason('output-of-other-command', nameOf(printer))
   if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing)))
-    return 'its output holds results that disagree'
+    return reason('output-disagrees')
   const suspect = reports.find((report) => report.suspect)?.suspect
-  if (suspect) return inEnglish(suspect)
-  if (reports.some(({ lines }) => taskFailed(lines))) return 'the task runner reports an error'
+  if (suspect) return suspect
+  if (reports.some(({ lines }) => taskFailed(lines))) return reason('task-runner-failed')
   const unsummed = workers.filter(
     (worker) => !summed.some((report) => report.workers.includes(worker) && (worker.reader || worker === last)),
   )
   if (unsummed.length > 0 && !followsSuccessOf(line, last, unsummed))
-    return `the result of ${readable(programOf(unsummed[0]!))} is not shown`
+    return reason('output-without-step', nameOf(unsummed[0]!))
   return summed
     .flatMap((report) =>
       report.workers

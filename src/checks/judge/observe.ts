@@ -4,15 +4,15 @@ import type { Attempt } from './attempt.ts'
 import { complaintsIn, type Standing, standingOf } from './exit-status.ts'
 import { type Failure, visibleFailure } from './failure.ts'
 import { countsOf, type Report, reportsOf } from './report.ts'
-import { type Company, companyOf, type Sight, sightOf } from './sight.ts'
+import { type Neighbours, neighboursOf, type Visibility, visibilityOf } from './visibility.ts'
 import { linesOf } from './text.ts'
 
 /** What the exit status and the output show of an attempt, before any verdict. */
 export interface Observed {
   lines: string[]
   reports: Report[]
-  sights: (Sight & { report: Report })[]
-  company: Company
+  visibilities: (Visibility & { report: Report })[]
+  neighbours: Neighbours
   /** By the exit status: the check, and the test runners within it. */
   own: Standing
   runners: Standing
@@ -26,7 +26,7 @@ export interface Observed {
   folderFailed: boolean
 }
 
-export const isWhole = ({ hidden, filters }: Sight): boolean => !hidden && filters.length === 0
+export const isWhole = ({ hidden, filters }: Visibility): boolean => !hidden && filters.length === 0
 
 export function observe(attempt: Attempt, output: RunOutput): Observed {
   const { line, targets, workers } = attempt
@@ -34,25 +34,25 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const streams = { stdout: linesOf(seen ? output.stdout : ''), stderr: linesOf(seen ? output.stderr : '') }
   const lines = streams.stderr.concat(streams.stdout)
   const reports = reportsOf(attempt, streams, (worker, reader) =>
-    sightOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'),
+    visibilityOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'),
   )
-  const sights = reports.flatMap((report) =>
-    report.workers.map((worker) => ({ report, ...sightOf(attempt, worker, report.reader, output) })),
+  const visibilities = reports.flatMap((report) =>
+    report.workers.map((worker) => ({ report, ...visibilityOf(attempt, worker, report.reader, output) })),
   )
-  const company = companyOf(
+  const neighbours = neighboursOf(
     attempt,
     reports.map(({ reader }) => reader),
   )
-  const imitated = company.imitations.length > 0
-  const echoed = reportsOf(attempt, { stdout: company.imitations.flatMap(linesOf), stderr: [] }, () => true)
+  const imitated = neighbours.imitations.length > 0
+  const echoed = reportsOf(attempt, { stdout: neighbours.imitations.flatMap(linesOf), stderr: [] }, () => true)
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
 
   const complaints = seen ? complaintsIn(lines) : undefined
-  const exitCode = output.textOnly && company.imitations.some((text) => /exit/i.test(text)) ? null : output.exitCode
+  const exitCode = output.textOnly && neighbours.imitations.some((text) => /exit/i.test(text)) ? null : output.exitCode
   const ending = {
     exitCode,
     lines: seen && !output.truncated ? lines : undefined,
-    forgeable: company.printer !== undefined,
+    forgeable: neighbours.printer !== undefined,
     complaints,
   }
   const own = standingOf(line, targets, ending)
@@ -61,22 +61,23 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const vouched = own.result === 'passed' && (runners.result === 'passed' || runners.noneFailed === true)
 
   const trust = own.result === 'failed' ? 'failed' : vouched && testRunners.length > 0 ? 'passed' : 'open'
-  const contested = company.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
-  const surplus = sights.some(
+  const contested = neighbours.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
+  const surplus = visibilities.some(
     ({ hidden, report }) => hidden || report.reader.piecewise || report.summaries.length > (report.expected ?? 1),
   )
   return {
     lines,
     reports,
-    sights,
-    company,
+    visibilities,
+    neighbours,
     own,
     runners,
     vouched,
     forged,
     failure: contested && own.result !== 'failed' ? undefined : visibleFailure(reports, trust, imitated),
     counts:
-      forged || (company.printer && surplus && (company.rival || !reports.every(({ reader }) => reader.piecewise)))
+      forged ||
+      (neighbours.printer && surplus && (neighbours.rival || !reports.every(({ reader }) => reader.piecewise)))
         ? {}
         : countsOf(reports),
     folderFailed: complaints !== undefined && (complaints.has('cd') || complaints.has('pushd')),

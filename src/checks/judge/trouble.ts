@@ -1,3 +1,4 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { stepsOf } from '../shell/flow.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import type { Attempt } from './attempt.ts'
@@ -30,35 +31,34 @@ export const hasTimeLimit = ({ line, workers }: Attempt): boolean =>
   stepsOf(line).some((step) => step.timeLimit && stepsOf(step).some((inner) => workers.includes(inner)))
 
 export function interruption({ timedOut, aborted, exitCode, textOnly }: RunOutput): Trouble | undefined {
-  if (timedOut) return { reason: 'it timed out', errorCode: 'verification-timeout' }
-  if (aborted) return { reason: 'it was cancelled' }
-  return exitCode === null && !textOnly ? { reason: 'it ended without an exit code' } : undefined
+  if (timedOut) return { reason: reason('run-timed-out'), errorCode: 'verification-timeout' }
+  if (aborted) return { reason: reason('run-cancelled') }
+  return exitCode === null && !textOnly ? { reason: reason('run-without-exit-code') } : undefined
 }
 
 /** An exit code that speaks of the run's surroundings, not of the check. */
 export function troubleByCode(attempt: Attempt, code: number | undefined): Trouble | undefined {
   if (code === 126 || code === 127)
     return {
-      reason: `a program ${code === 127 ? 'was not found' : 'could not be started'} (exit code ${code})`,
+      reason: reason('program-not-started', { code }),
       errorCode: 'verification-command-failed',
     }
-  if (code === 124 && hasTimeLimit(attempt)) return { reason: 'it timed out', errorCode: 'verification-timeout' }
+  if (code === 124 && hasTimeLimit(attempt))
+    return { reason: reason('run-timed-out'), errorCode: 'verification-timeout' }
   // Hang-up, interrupt, quit, kill, a closed pipe, terminate. An abort or a segmentation fault is the program's own.
-  return [129, 130, 131, 137, 141, 143].includes(code ?? 0)
-    ? { reason: `it was stopped by a signal (exit code ${code})` }
-    : undefined
+  return [129, 130, 131, 137, 141, 143].includes(code ?? 0) ? { reason: reason('run-signalled', { code }) } : undefined
 }
 
 export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
   const errorCode = 'verification-command-failed'
   for (const line of lines) {
     const program = NOT_INSTALLED.exec(line)?.slice(1).find(Boolean)
-    if (program) return { reason: `${program.slice(0, 60)} was not found`, errorCode }
-    if (NOT_DEFINED.test(line)) return { reason: 'a script, target or program in the line does not exist', errorCode }
+    if (program) return { reason: reason('program-not-found', { name: program.slice(0, 60) }), errorCode }
+    if (NOT_DEFINED.test(line)) return { reason: reason('script-not-defined'), errorCode }
     if (/^g?make(?:\[\d+\])?: \*\*\* .*Error 12[67]$/.test(line))
-      return { reason: 'a program was not found or could not be started', errorCode }
+      return { reason: reason('program-not-started', {}), errorCode }
     if (/^g?make(?:\[\d+\])?: \*\*\* .*(?:Killed|Terminated|Interrupt|Error 1(?:30|37|43))$/.test(line))
-      return { reason: 'it was stopped by a signal' }
+      return { reason: reason('run-signalled', {}) }
   }
   return undefined
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf, isIdle } from '../arguments.ts'
 import type { Reader } from '../readers/reader.ts'
 import type { Project } from '../shell/context.ts'
-import type { Step } from '../shell/flow.ts'
+import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { environmentFit } from './environment.ts'
 import { differs, type Fit, worstOf } from './fit.ts'
@@ -19,6 +21,8 @@ const NEUTRAL =
   /^(?:--(?:verbose|quiet|silent|info|stacktrace|nologo|no-daemon|offline|(?:no-)?colou?r(?:=\w+)?|(?:reporter|console|verbosity|logger)=.*))$/
 
 const shown = (words: readonly string[]): string => readable(words.slice(0, 3).join(' '))
+const ranWith = (words: readonly string[]): Reason => reason('ran-with', { words: shown(words) })
+const ranWithout = (words: readonly string[]): Reason => reason('ran-without', { words: shown(words) })
 
 function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit | undefined {
   const [wanted, given] = [argumentsOf(check.argv, reader), argumentsOf(run.argv, reader)]
@@ -27,17 +31,17 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
     options.filter((option) => !others.includes(option) && !neutral?.test(option))
   const operands = operandsFit(wanted.operands, given.operands, reader, check.cwd, project)
   const added = beyond(given.options, wanted.options).map((option): Fit => {
-    const reason = `it ran with ${shown([option])}`
+    const why = ranWith([option])
     if (stricter?.test(option)) {
       // A second value takes the place of the check's own.
       const replaces = option.includes('=') && wanted.options.some((own) => own.split('=')[0] === option.split('=')[0])
-      return { stricter: reason, narrowed: replaces ? reason : undefined }
+      return { stricter: why, narrowed: replaces ? why : undefined }
     }
-    return reader.kind === 'tests' && SELECTS.test(option) ? { narrowed: reason } : differs(reason)
+    return reader.kind === 'tests' && SELECTS.test(option) ? { narrowed: why } : differs(why)
   })
   const dropped = beyond(wanted.options, given.options).map((option): Fit => {
-    const reason = `it ran without ${shown([option])}`
-    return stricter?.test(option) ? { narrowed: reason } : differs(reason)
+    const why = ranWithout([option])
+    return stricter?.test(option) ? { narrowed: why } : differs(why)
   })
   return operands && worstOf([...added, operands, ...dropped])
 }
@@ -55,10 +59,9 @@ function programFit(check: Step, run: Step): Fit | undefined {
   )
     return undefined
   const added = given.filter((word, at) => word !== wanted[at])
-  if (added.length === 0)
-    return wanted.length === given.length ? {} : differs(`it ran without ${shown(wanted.slice(given.length))}`)
-  const reason = `it ran with ${shown(added)}`
-  return isPackage || added.some((word) => SELECTS.test(word)) ? { narrowed: reason } : differs(reason)
+  if (added.length === 0) return wanted.length === given.length ? {} : differs(ranWithout(wanted.slice(given.length)))
+  const why = ranWith(added)
+  return isPackage || added.some((word) => SELECTS.test(word)) ? { narrowed: why } : differs(why)
 }
 
 /** pytest runs all that unittest would discover, provided that it collects every file. */
@@ -70,7 +73,7 @@ function pytestFit(check: Step, run: Step, project: Project): Fit | undefined {
     .some((file) => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
   if (!discovery || missed) return undefined
   const fit = stepFit({ ...check, reader, argv: ['pytest', discovery[1] ?? '.'] }, run, project)
-  return fit && worstOf([fit, { stricter: 'it ran pytest, not unittest' }])
+  return fit && worstOf([fit, { stricter: reason('ran-other-program', { ran: 'pytest', wanted: 'unittest' }) }])
 }
 
 export const sameWords = (check: Step, run: Step): boolean =>
@@ -87,13 +90,15 @@ export function stepFit(check: Step, run: Step, project: Project): Fit | undefin
       : check.reader === run.reader
         ? toolFit(check, run, check.reader, project)
         : undefined
-  const input = check.input === run.input || run.input === '/dev/null' ? {} : differs('it read other input')
+  const input = check.input === run.input || run.input === '/dev/null' ? {} : differs(reason('ran-other-input'))
   const other =
-    check.reader && check.argv[0] !== run.argv[0] ? differs(`it ran ${run.argv[0]}, not ${check.argv[0]}`) : {}
+    check.reader && check.argv[0] !== run.argv[0]
+      ? differs(reason('ran-other-program', { ran: programOf(run), wanted: programOf(check) }))
+      : {}
   return (
     words &&
     worstOf([
-      { doubt: run.doubt === check.doubt && !run.hollow ? undefined : run.doubt },
+      { doubt: isDeepStrictEqual(run.doubt, check.doubt) && !run.hollow ? undefined : run.doubt },
       words,
       environmentFit(check, run),
       input,

@@ -1,4 +1,5 @@
 import { relative, resolve } from 'node:path'
+import { reason } from '../../domain/reasons/reason.ts'
 import type { Step } from '../shell/flow.ts'
 import { differs, type Fit, worstOf } from './fit.ts'
 
@@ -27,9 +28,9 @@ export function environmentFit(check: Step, run: Step): Fit {
       if (wanted === value || HARMLESS.test(name) || (wanted === undefined && HARMLESS_VALUE.test(`${name}=${value}`)))
         return {}
       if (name === 'PYTHONPATH' && wanted === undefined && isOwnCode(value ?? '', run.cwd)) return {}
-      if (value === undefined) return differs(`it ran without ${name} set`)
-      if (REDEFINES.test(name)) return { doubt: `${name} is changed, so the command may name another program` }
-      return { narrowed: `it ran with ${name} set, which may select tests` }
+      if (value === undefined) return differs(reason('ran-without-variable', { name }))
+      if (REDEFINES.test(name)) return { doubt: reason('command-path-changed', { name }) }
+      return { narrowed: reason('ran-with-variable', { name }) }
     }),
   )
 }

@@ -1,3 +1,4 @@
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { Project } from '../shell/context.ts'
 import { type Flow, leavesOf, nodesOf, partsOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { isHousekeeping, isReadOnly } from '../shell/programs.ts'
@@ -77,9 +78,9 @@ export function findCheck(check: Flow, line: Flow, project: Project): Match | un
       return undefined
     const starts = found.map((match) => firstIndex(match.targets[0]!))
     const narrowed = missing
-      ? `it left out ${readable(stepsOf(missing)[0]!.argv.slice(0, 3).join(' '))}`
+      ? reason('ran-leaving-out', { words: readable(stepsOf(missing)[0]!.argv.slice(0, 3).join(' ')) })
       : starts.some((start, at) => start < (starts[at - 1] ?? 0))
-        ? 'it ran the parts of the check in another order'
+        ? reason('ran-other-order')
         : undefined
     // A part that was left out may be the build that the rest needs.
     const unrelated =
@@ -100,7 +101,7 @@ export function findCheck(check: Flow, line: Flow, project: Project): Match | un
     const whole = among(wanted, nodes)
     const runners = whole ? [] : leavesOf(wanted).filter((step) => step.reader?.kind === 'tests')
     const part = runners.length > 0 ? allParts(runners) : undefined
-    return whole ?? (part && { ...part, fit: worstOf([part.fit, { narrowed: 'it ran only a part of the check' }]) })
+    return whole ?? (part && { ...part, fit: worstOf([part.fit, { narrowed: reason('ran-a-part') }]) })
   }
   return find(check)
 }
@@ -109,7 +110,7 @@ const RUNS_TEXT =
   /^(?:(?:ba|da|z|k)?sh|ssh|su|docker|podman|watch|parallel|eval|script|nix-shell|pwsh|powershell|cmd|concurrently)$/
 
 /** Why a line that seems to run the check in some other way proves nothing. `words` are the check as it is typed. */
-export function unclearAttempt(words: string, line: Flow): string | undefined {
+export function unclearAttempt(words: string, line: Flow): Reason | undefined {
   const holds = (step: Step): boolean => {
     const args = step.argv
       .slice(1)
@@ -117,7 +118,7 @@ export function unclearAttempt(words: string, line: Flow): string | undefined {
     return ` ${args.join(' ')} `.includes(` ${words} `)
   }
   const redefined = stepsOf(line).find((step) => `${step.argv.join(' ')} `.startsWith(`function ${words} `))
-  if (redefined) return `${words.split(' ')[0]} is redefined in the shell`
+  if (redefined) return reason('command-redefined', { name: words.split(' ')[0]! })
   const runner = leavesOf(line).find((step) =>
     /^(?:sudo|doas|xargs|strace|valgrind|setsid|flock|taskset|chroot|kubectl|dotenv|c8|nyc|retry)$/.test(
       programOf(step),
@@ -125,5 +126,5 @@ export function unclearAttempt(words: string, line: Flow): string | undefined {
       ? holds(step)
       : false,
   )
-  return runner && `it ran through ${programOf(runner)}, which is not followed`
+  return runner && reason('command-not-followed', { name: programOf(runner) })
 }

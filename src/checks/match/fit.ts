@@ -1,13 +1,15 @@
-/** How a run differs from the check. Each field is a clause that can stand as a reason; with none, it is the check. */
+import type { Reason } from '../../domain/reasons/reason.ts'
+
+/** How a run differs from the check. With no field set, it is the check. */
 export interface Fit {
   /** Its pass is not the check's. */
-  narrowed?: string | undefined
+  narrowed?: Reason | undefined
   /** Of its failures, only failed tests are the check's. */
-  stricter?: string | undefined
+  stricter?: Reason | undefined
   /** Its failure is not the check's. */
-  unrelated?: string | undefined
+  unrelated?: Reason | undefined
   /** It proves nothing. */
-  doubt?: string | undefined
+  doubt?: Reason | undefined
 }
 
 export const worstOf = (fits: readonly Fit[]): Fit => ({
@@ -17,4 +19,4 @@ export const worstOf = (fits: readonly Fit[]): Fit => ({
   doubt: fits.find((fit) => fit.doubt)?.doubt,
 })
 
-export const differs = (reason: string): Fit => ({ narrowed: reason, unrelated: reason })
+export const differs = (reason: Reason): Fit => ({ narrowed: reason, unrelated: reason })

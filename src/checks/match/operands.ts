@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import picomatch from 'picomatch'
+import { reason } from '../../domain/reasons/reason.ts'
 import type { Reader } from '../readers/reader.ts'
 import { isInside, type Project, relativePath } from '../shell/context.ts'
 import { isKnown, readable } from '../shell/scope.ts'
@@ -38,8 +39,8 @@ function pathsFit(wanted: string[], given: string[], cwd: string): Fit | undefin
   const [covered, inside] = [within(wanted, given), within(given, wanted)]
   if (![...covered, ...inside].includes(true)) return undefined
   return {
-    narrowed: covered.includes(false) ? `it ran only on ${shown(given)}` : undefined,
-    unrelated: inside.includes(false) ? `it ran on ${shown(given)}, which is more than the check covers` : undefined,
+    narrowed: covered.includes(false) ? reason('ran-only-on', { words: shown(given) }) : undefined,
+    unrelated: inside.includes(false) ? reason('ran-on-more', { words: shown(given) }) : undefined,
   }
 }
 
@@ -61,9 +62,9 @@ export function operandsFit(
       .sort()
       .join('\n')
   if (key(wanted) === key(given)) return {}
-  const only = { narrowed: `it ran only ${shown(given)}` }
+  const only = { narrowed: reason('ran-only', { words: shown(given) }) }
   if (!kind) return wanted.every((operand) => given.includes(operand)) ? only : undefined
-  if (given.length === 0) return differs(`it ran without ${shown(wanted)}`)
+  if (given.length === 0) return differs(reason('ran-without', { words: shown(wanted) }))
   if (reader.kind === 'diagnostics') return wanted.length === 0 ? differs(only.narrowed) : pathsFit(wanted, given, cwd)
 
   const selectedBy = (operands: string[], among: string[]): string[] => {
@@ -95,9 +96,9 @@ export function operandsFit(
     ...(covers ? {} : only),
     unrelated:
       missing !== undefined
-        ? `${shown([missing])} is not a test file`
+        ? reason('ran-no-test-file', { words: shown([missing]) })
         : touched.some((file) => !needed.has(file))
-          ? 'it ran tests that the check does not'
+          ? reason('ran-other-tests')
           : undefined,
   }
 }

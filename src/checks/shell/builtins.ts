@@ -1,3 +1,4 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { type Context, ownName, pathFrom, readText } from './context.ts'
 import type { Step } from './flow.ts'
 import { assign, isKnown, type Scope, UNKNOWN } from './scope.ts'
@@ -15,7 +16,7 @@ export function setOptions(scope: Scope, args: readonly string[]): void {
     if (arg.includes('e') || named === 'errexit') scope.errexit = on
     if (arg.includes('a') || named === 'allexport') scope.exportAll = on
     if (named === 'pipefail') scope.pipefail = on
-    if (/[nt]/.test(arg) || named === 'noexec') scope.unsure ??= 'the shell is told not to run commands'
+    if (/[nt]/.test(arg) || named === 'noexec') scope.unsure ??= reason('shell-runs-nothing')
   })
 }
 
@@ -24,10 +25,15 @@ function changeFolder(scope: Scope, to: string | undefined): void {
   scope.cwd = to
 }
 
-export function runInline(step: Step, source: string | undefined, context: Context, what: string): void {
+export function runInline(
+  step: Step,
+  source: string | undefined,
+  context: Context,
+  by: 'eval' | 'source' | 'function',
+): void {
   const body = source === undefined ? undefined : context.analyse(source, { ...context, out: step.out, err: step.err })
   if (body) Object.assign(step, { body, through: 'inline' })
-  else context.scope.unsure ??= `${what} may have changed what commands mean`
+  else context.scope.unsure ??= reason('shell-hidden-code', { by })
 }
 
 /** Applies what a builtin does to the shell. */
@@ -63,10 +69,11 @@ export function applyBuiltin(step: Step, context: Context): void {
     case 'typeset':
     case 'local':
     case 'readonly':
-      if (args.some((arg) => /^-\w*[fn]/.test(arg))) scope.unsure ??= `the line uses ${name} ${args[0]}`
+      if (args.some((arg) => /^-\w*[fn]/.test(arg)))
+        scope.unsure ??= reason('line-uses', { words: `${name} ${args[0]}` })
       for (const operand of operands) {
         const [variable = '', ...value] = operand.split('=')
-        if (!isKnown(variable)) scope.unsure ??= 'the line exports variables that it computes'
+        if (!isKnown(variable)) scope.unsure ??= reason('line-computes-exports')
         if (value.length > 0) assign(scope, variable, name === 'local' ? UNKNOWN : value.join('='))
         if (name === 'export' || args.some((arg) => /^-\w*x/.test(arg))) scope.exported.add(variable)
       }
@@ -88,14 +95,14 @@ export function applyBuiltin(step: Step, context: Context): void {
         if (name !== 'alias' || operand.includes('=')) scope.functions.set(operand.split('=')[0]!, UNKNOWN)
       return
     case 'trap':
-      if (!/^(?:rm|kill|-$|$)[^;&|\n]*$/.test(args[0] ?? '')) scope.unsure ??= 'a trap may change the exit status'
+      if (!/^(?:rm|kill|-$|$)[^;&|\n]*$/.test(args[0] ?? '')) scope.unsure ??= reason('shell-trap')
       return
     case 'shopt':
-      if (args.some((arg) => /lastpipe|^-\w*o/.test(arg))) scope.unsure ??= 'shopt changes how the shell runs commands'
+      if (args.some((arg) => /lastpipe|^-\w*o/.test(arg))) scope.unsure ??= reason('shell-shopt')
       return
     case 'exec':
     case 'return':
-      scope.unsure ??= `the line uses ${name}`
+      scope.unsure ??= reason('line-uses', { words: name })
       return
     case 'eval':
       if (TOOLCHAIN_HOOK.test(args.join(' '))) step.argv = [':']
@@ -105,8 +112,7 @@ export function applyBuiltin(step: Step, context: Context): void {
     case '.': {
       const path = pathFrom(scope.cwd, args[0] ?? UNKNOWN)
       const fromHome = project.home ? args[0]?.replace(project.home, '~') : args[0]
-      if (!TOOLCHAIN_SCRIPT.test(fromHome ?? ''))
-        runInline(step, path && readText(project, path), context, 'a sourced script')
+      if (!TOOLCHAIN_SCRIPT.test(fromHome ?? '')) runInline(step, path && readText(project, path), context, 'source')
     }
   }
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Command } from 'unbash'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { readerFor } from '../arguments.ts'
 import { TASK_RESOLVERS } from '../tasks/index.ts'
 import { applyBuiltin, runInline, setOptions } from './builtins.ts'
@@ -28,7 +29,7 @@ export function newStep(
     cwd: scope.cwd ?? project.root,
     env: environmentOf(scope),
     errexit: scope.errexit,
-    doubt: doubt ?? scope.unsure ?? (scope.cwd === undefined ? 'the folder that it ran in is not known' : undefined),
+    doubt: doubt ?? scope.unsure ?? (scope.cwd === undefined ? reason('command-folder-unknown') : undefined),
   }
 }
 
@@ -53,8 +54,9 @@ function callFunction(step: Step, source: string, context: Context): void {
   scope.args = step.argv.slice(1)
   step.argv = [`function ${programOf(step)}`, ...scope.args]
   for (const [name, value] of step.env)
-    if (scope.variables.get(name) !== value) context = { ...context, doubt: `${name} is set for a function` }
-  runInline(step, source, context, 'a function')
+    if (scope.variables.get(name) !== value)
+      context = { ...context, doubt: reason('command-variable-for-function', { name }) }
+  runInline(step, source, context, 'function')
   scope.args = outer
 }
 
@@ -77,7 +79,7 @@ function resolveProgram(step: Step, context: Context): void {
       ? `${programOf(step)}.py`
       : undefined
   if (module && context.project.files.read(join(step.cwd, module)) !== undefined)
-    Object.assign(step, { hollow: true, doubt: `${module} takes the place of ${programOf(step)}` })
+    Object.assign(step, { hollow: true, doubt: reason('command-shadowed', { file: module, name: programOf(step) }) })
 }
 
 export function simpleCommand(node: Command, context: Context): Step {
@@ -110,7 +112,7 @@ export function simpleCommand(node: Command, context: Context): Step {
 
   step.env = new Map([...step.env, ...assignments.map((assignment) => [assignment.name, valueOf(assignment)] as const)])
   const defined = scope.functions.get(argv[0]!)
-  if (defined === UNKNOWN) step.doubt ??= `${argv[0]} is redefined in the shell`
+  if (defined === UNKNOWN) step.doubt ??= reason('command-redefined', { name: argv[0]! })
   else if (defined !== undefined) {
     callFunction(step, defined, context)
     return step

@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { ProjectFiles } from '../types.ts'
 import type { Flow, Step, Streams } from './flow.ts'
 import { isKnown, type Scope } from './scope.ts'
@@ -25,7 +26,7 @@ export interface Context extends Streams {
   depth: number
   background: boolean
   pipeline?: object | undefined
-  doubt?: string | undefined
+  doubt?: Reason | undefined
   /** Shared by the whole line. */
   tally: { steps: number; chars: number; definitions: Definition[] }
   /** Analyses shell source that a command holds or names. Undefined if it does not parse. */

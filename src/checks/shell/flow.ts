@@ -1,3 +1,4 @@
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Reader } from '../readers/reader.ts'
 
 /** Where a stream goes. A file has no path where the line computes its name. */
@@ -39,7 +40,7 @@ export interface Step extends Streams {
   reader?: Reader | undefined
   timeLimit?: boolean
   /** Why it may not be what it seems. */
-  doubt?: string | undefined
+  doubt?: Reason | undefined
   /** The doubt stands even where the check, as it is written, has it too. */
   hollow?: boolean
 }

@@ -1,4 +1,5 @@
 import { CHECK_LIMITS } from '../../domain/limits.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 
 /** Marks text that only the running shell knows. */
 export const UNKNOWN = '\uE000'
@@ -36,7 +37,7 @@ export interface Scope {
   pipefail: boolean
   exportAll: boolean
   /** Why nothing that runs from now on can be trusted. */
-  unsure?: string | undefined
+  unsure?: Reason | undefined
 }
 
 export const newScope = (cwd: string | undefined): Scope => ({
@@ -77,7 +78,7 @@ export function mergeScope(scope: Scope, other: Scope): void {
   scope.exportAll ||= other.exportAll
   scope.unsure ??= other.unsure
   if (scope.errexit !== other.errexit || scope.pipefail !== other.pipefail)
-    scope.unsure ??= 'a shell option is set only on some condition'
+    scope.unsure ??= reason('shell-option-conditional')
 }
 
 export function assign(scope: Scope, name: string, value: string): void {

@@ -1,9 +1,10 @@
+import { reason, type Reason, verbatim } from '../../domain/reasons/reason.ts'
 import { pathFrom } from './context.ts'
 import { programOf, type Sink, type Step } from './flow.ts'
 import { filesWrittenBy, isReadOnly } from './programs.ts'
-import { isKnown } from './scope.ts'
+import { isKnown, readable } from './scope.ts'
 
-export type Filter = { by: string } & (
+export type Filter = { by: Reason } & (
   | { kind: 'head' | 'tail'; lines: number | undefined }
   | { kind: 'select'; keeps(line: string): boolean }
   /** It may print anything. */
@@ -33,8 +34,8 @@ function cut(name: 'head' | 'tail', args: string[]): { filter: Filter; files: st
   const splits = options.some((option) => /^(?:-c|--bytes)(?!=?\d{4})/.test(option))
   return {
     filter: splits
-      ? { by: name, kind: 'rewrite' }
-      : { by: name, kind: name, lines: count === undefined ? undefined : Number(count) },
+      ? { by: verbatim(readable(name)), kind: 'rewrite' }
+      : { by: verbatim(readable(name)), kind: name, lines: count === undefined ? undefined : Number(count) },
     files: joined.filter((arg) => !arg.startsWith('-')),
   }
 }
@@ -52,7 +53,7 @@ function grep(name: string, args: string[]): { filter: Filter; files: string[] }
     else operands.push(arg)
   }
   if (patterns.length === 0) patterns.push(operands.shift() ?? '')
-  if (/[^EFPiva]/.test(letters)) return { filter: { by: name, kind: 'rewrite' }, files: operands }
+  if (/[^EFPiva]/.test(letters)) return { filter: { by: verbatim(readable(name)), kind: 'rewrite' }, files: operands }
   const source = patterns
     .map((pattern) => {
       if (letters.includes('F')) return pattern.replace(/[^\w\s]/g, '\\$&')
@@ -76,7 +77,7 @@ function grep(name: string, args: string[]): { filter: Filter; files: string[] }
       return false
     }
   }
-  return { filter: { by: name, kind: 'select', keeps }, files: operands }
+  return { filter: { by: verbatim(readable(name)), kind: 'select', keeps }, files: operands }
 }
 
 /** What a step does to the text that it reads, and the files that it reads instead of a pipe. */
@@ -87,13 +88,17 @@ function asFilter(step: Step): { filter?: Filter; files: string[] } {
   if (name === 'head' || name === 'tail') return cut(name, args)
   if (/^(?:[ef]?grep|rg)$/.test(name)) return grep(name, args)
   const first = name === 'sed' ? /^-n 1,(\d+)p(?: (\S+))?$/.exec(args.join(' ')) : undefined
-  if (first) return { filter: { by: name, kind: 'head', lines: Number(first[1]) }, files: first[2] ? [first[2]] : [] }
+  if (first)
+    return {
+      filter: { by: verbatim(readable(name)), kind: 'head', lines: Number(first[1]) },
+      files: first[2] ? [first[2]] : [],
+    }
   // No summary is so long that this would shorten it.
   if (name === 'cut' && Number(/^-c ?1?-(\d+)$/.exec(args.join(' '))?.[1]) >= 150) return { files: [] }
   const stripsColour =
     name === 'sed' &&
     /^(?:-[Ere] )?s\/(?:\\x1[bB]|\\033|\\e)\\\[\[0-9;\][*+](?:m|\[[a-zA-Z-]+\])\/\/g$/.test(args.join(' '))
-  return stripsColour ? { files: [] } : { filter: { by: name, kind: 'rewrite' }, files: [] }
+  return stripsColour ? { files: [] } : { filter: { by: verbatim(readable(name)), kind: 'rewrite' }, files: [] }
 }
 
 function filesReadBy(step: Step): (string | undefined)[] {
@@ -122,7 +127,11 @@ export function viewOf(from: Step, sink: Sink, steps: readonly Step[]): View {
     let next: Step | undefined
     if (sink.kind === 'pipe') {
       if (sink.into?.type !== 'step')
-        return { ...view, stream: 'stdout', filters: [...view.filters, { by: 'a compound command', kind: 'rewrite' }] }
+        return {
+          ...view,
+          stream: 'stdout',
+          filters: [...view.filters, { by: reason('output-compound-filter'), kind: 'rewrite' }],
+        }
       next = filesReadBy(sink.into).length === 0 ? sink.into : undefined
     } else if (sink.kind === 'file' && !sink.append && !step.background) next = readerOf(sink.path, step)
     if (!next && programOf(step) === 'tee' && !step.argv.includes('-a'))

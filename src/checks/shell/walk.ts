@@ -11,6 +11,7 @@ import {
   type SyntaxNode,
 } from 'unbash'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { newStep, simpleCommand } from './command.ts'
 import type { Context, Definition, Project } from './context.ts'
 import { type Flow, listOf, type Sink, stepsOf } from './flow.ts'
@@ -156,7 +157,7 @@ function loop(node: SyntaxNode, context: Context): Flow {
     if (child.type !== 'CompoundList') return
     const inner = {
       ...apart(context),
-      doubt: context.doubt ?? `it runs inside a ${node.type === 'Case' ? 'case statement' : 'loop'}`,
+      doubt: context.doubt ?? reason('command-in-loop', { isCase: node.type === 'Case' }),
     }
     parts.push(statements(child.commands, inner))
     mergeScope(context.scope, inner.scope)
@@ -200,7 +201,7 @@ function walk(node: PipelineNode | AndOr, context: Context): Flow {
         newStep(['test', context.source.slice(node.pos, node.end)], context),
       ])
     case 'Coproc':
-      context.scope.unsure ??= 'the line starts a coprocess'
+      context.scope.unsure ??= reason('line-starts-coprocess')
       return newStep(['coproc'], context)
     case 'For':
       return unrolled(node, context) ?? loop(node, context)

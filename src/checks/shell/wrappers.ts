@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path'
+import { reason } from '../../domain/reasons/reason.ts'
 import { isInside, pathFrom, relativePath } from './context.ts'
 import type { Step } from './flow.ts'
 import { isKnown } from './scope.ts'
@@ -53,7 +54,7 @@ function takeOptions(step: Step, wrapper: string, rest: string[], valued: RegExp
     const folder = isFolder && value ? pathFrom(step.cwd, value) : undefined
     if (folder) step.cwd = folder
     else if (isFolder || option === '--cwd' || (MOVING_OPTION.test(option) && !wrapper.startsWith('npx')))
-      step.doubt ??= `${wrapper} ${option} may run it elsewhere`
+      step.doubt ??= reason('command-may-run-elsewhere', { words: `${wrapper} ${option}` })
   }
 }
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { reason } from '../../domain/reasons/reason.ts'
 import { pathFrom, type Project, type TaskContext, type TaskResolver } from '../shell/context.ts'
 import { allOf, type Flow, type Step } from '../shell/flow.ts'
 import { quote } from '../shell/words.ts'
@@ -94,7 +95,7 @@ export const resolveMake: TaskResolver = (step, context) => {
     else if (option) {
       const folder = pathFrom(step.cwd, attached || (words.shift() ?? ''))
       if (folder) step.cwd = folder
-      else step.doubt ??= 'the folder that it ran in is not known'
+      else step.doubt ??= reason('command-folder-unknown')
     } else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
     else if (NEUTRAL.test(word)) continue
     else if (/^\w+=/.test(word)) given.set(...(word.split(/=(.*)/s, 2) as [string, string]))
@@ -120,7 +121,7 @@ export const resolveMake: TaskResolver = (step, context) => {
   if (skipped)
     Object.assign(step, {
       hollow: true,
-      doubt: `make skips "${skipped}", which names an existing file or folder and is not in .PHONY`,
+      doubt: reason('make-skips-target', { name: skipped }),
     })
   const ignoresErrors = options.length > 0 && options.every((option) => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
   const body = makefile && targetsFlow(step, targets, given, ignoresErrors, makefile, context)
@@ -129,7 +130,7 @@ export const resolveMake: TaskResolver = (step, context) => {
     !isFollowed &&
     options.some((option) => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))
   ) {
-    step.doubt ??= 'make was told not to run its recipes, or to ignore their failures'
+    step.doubt ??= reason('make-disarmed')
   }
   // `make clean test` holds a run of `make test`, even where the recipes are not understood.
   const rest = step.argv

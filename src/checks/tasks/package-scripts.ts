@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path'
 import picomatch from 'picomatch'
+import { reason } from '../../domain/reasons/reason.ts'
 import {
   isInside,
   pathFrom,
@@ -155,7 +156,7 @@ export const resolvePackageScript: TaskResolver = (step, context) => {
   if (!call) return resolveRunAll(step, context)
   const { project } = context
   const manager = step.argv[0]
-  if (!call.folder) step.doubt ??= 'the folder that it ran in is not known'
+  if (!call.folder) step.doubt ??= reason('command-folder-unknown')
   const start = call.folder ?? step.cwd
   let folder = start
   while (!readManifest(project, folder) && folder !== project.root && isInside(project.root, folder))

@@ -1,8 +1,10 @@
-import type { RunAssessment, Assessment } from '../../checks/types.ts'
+import type { Assessment, RunAssessment as Assessed } from '../../checks/types.ts'
 import type { CommandSpecification } from '../../domain/criterion.ts'
 import type { Fact } from '../../domain/fact.ts'
 import { impliedOutcome } from '../../domain/implied-outcome.ts'
 import { plural } from '../../domain/wording.ts'
+
+export type RunAssessment = Omit<Assessed, 'reason'> & { reason: string }
 
 const unknown = (run: RunAssessment, reason: string): RunAssessment => ({ ...run, outcome: 'unknown', reason })
 

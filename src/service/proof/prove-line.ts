@@ -1,13 +1,14 @@
-import type { RunAssessment, RunOutput } from '../../checks/types.ts'
+import type { RunOutput } from '../../checks/types.ts'
 import type { CheckRun, Evidence } from '../../domain/evidence.ts'
 import type { Origin } from '../../domain/fact.ts'
 import { sha256 } from '../../domain/ids.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { LogRef } from '../../domain/primitives.ts'
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { evidenceRow, type Proof } from '../rows.ts'
-import { againstLimits, factOfRun, withReport } from './assess-criterion.ts'
+import { againstLimits, factOfRun, type RunAssessment, withReport } from './assess-criterion.ts'
 import { whyHollow, withKnownEnd } from './hollow-pass.ts'
 import { criterionOf, type Aftermath, type Line } from './watch-line.ts'
 
@@ -42,11 +43,12 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
   for (const planned of line.plan.runs) {
     const { id: criterionId, specification } = criterionOf(line, planned)
     const { binding, report, backdated } = runs.get(planned.checkId) ?? { binding: {} }
-    let run = await assessPlannedRun(
+    const assessed = assessPlannedRun(
       planned,
       withKnownEnd(planned, output),
       specification.kind === 'command-exit' ? { expectExitCode: specification.expectExitCode } : {},
     )
+    let run: RunAssessment = { ...assessed, reason: inEnglish(assessed.reason) }
     if (fault) run = { ...run, ...fault, outcome: 'unknown', complete: false }
     else if (!run.executed) continue
     if (denied && run.outcome === 'fail' && !run.failed)
@@ -75,7 +77,7 @@ export async function proveLine(line: Line, { runs, attachments }: Aftermath, en
     run = {
       ...run,
       reason: label(
-        narrowed && run.outcome === 'pass' ? (planned.narrowed ?? '') : run.reason,
+        planned.narrowed && run.outcome === 'pass' ? inEnglish(planned.narrowed) : run.reason,
         RUN_LIMITS.labelCharacters * 2,
       ),
     }

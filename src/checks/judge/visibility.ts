@@ -1,3 +1,4 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import type { Reader } from '../readers/reader.ts'
 import { leavesOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts'
@@ -7,7 +8,7 @@ import type { Attempt } from './attempt.ts'
 import { lineCount } from './text.ts'
 
 /** How much of what a program printed can be seen. */
-export interface Sight {
+export interface Visibility {
   /** The stream that holds its summary is not shown. */
   hidden: boolean
   /** The filters that may have dropped or changed lines of that stream. */
@@ -19,7 +20,7 @@ export interface Sight {
 }
 
 /** What else in the line adds to the output. */
-export interface Company {
+export interface Neighbours {
   /** It could have printed a green summary. */
   printer?: Step | undefined
   /** It could well have printed a failure. */
@@ -37,11 +38,16 @@ function effectiveFilters({ stream, filters }: View, output: RunOutput): Filter[
   )
   return [
     ...filters.slice(0, cutting + 1),
-    ...(output.truncated ? [{ by: 'the output limit', kind: 'tail', lines: undefined } as const] : []),
+    ...(output.truncated ? [{ by: reason('output-limit'), kind: 'tail', lines: undefined } as const] : []),
   ]
 }
 
-export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefined, output: RunOutput): Sight {
+export function visibilityOf(
+  { line }: Attempt,
+  worker: Step,
+  reader: Reader | undefined,
+  output: RunOutput,
+): Visibility {
   const steps = leavesOf(line)
   const [out, err] = [viewOf(worker, worker.out, steps), viewOf(worker, worker.err, steps)]
   const [main, other] = reader?.summaryOn === 'stderr' ? [err, out] : [out, err]
@@ -50,13 +56,13 @@ export function sightOf({ line }: Attempt, worker: Step, reader: Reader | undefi
     filters: effectiveFilters(main, output),
     bothStreams:
       other.stream !== undefined &&
-      (worker.out === worker.err || effectiveFilters(other, output).every(({ by }) => by === 'the output limit')),
+      (worker.out === worker.err || effectiveFilters(other, output).every(({ by }) => by.code === 'output-limit')),
     viaFile: main.viaFile,
     carriers: main.carriers,
   }
 }
 
-export function companyOf({ line, targets, workers }: Attempt, readers: readonly Reader[]): Company {
+export function neighboursOf({ line, targets, workers }: Attempt, readers: readonly Reader[]): Neighbours {
   const steps = leavesOf(line)
   const own = new Set(targets.flatMap(stepsOf))
   const carriers = new Set(
