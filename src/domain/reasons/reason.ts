@@ -26,6 +26,9 @@ export function reason<Code extends ReasonCode>(
 
 export const verbatim = (text: string): Reason => reason('verbatim', { text })
 
+export const sentenceOf = (clause: Reason): Reason => reason('sentence', { clause })
+export const advised = (what: Reason, step: Reason): Reason => reason('advised', { what, step })
+
 export function say({ code, params = {} }: Reason, catalogue: Catalogue, audience: Audience = 'terminal'): string {
   const inWords = (param: Param): unknown => {
     if (Array.isArray(param)) return param.map(inWords)

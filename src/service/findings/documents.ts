@@ -182,7 +182,7 @@ export async function approvePromotion(caller: Caller, id: string, { digest }: {
     if (digest !== digestOfRule(finding, link))
       throw new LedgerError(
         'export-approval-invalid',
-        'that is not the digest of the rule as it is now. Capture at the diff again.',
+        'that is not the digest of the rule as it is now. Look at the diff again.',
       )
     move(book, finding, link, 'approved')
   })
