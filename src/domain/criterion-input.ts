@@ -1,9 +1,16 @@
 import * as z from 'zod'
-import { criterionKindSchema, severitySchema, TEST_INTEGRITY, type Criterion, type Specification } from './criterion.ts'
-import { criterionIdOf, sha256 } from './ids.ts'
+import {
+  criterionKindSchema,
+  severitySchema,
+  storedSpecification,
+  TEST_INTEGRITY,
+  type Criterion,
+  type Specification,
+} from './criterion.ts'
+import { criterionIdOf } from './ids.ts'
 import { INPUT_LIMITS } from './limits.ts'
 import { nat, positive } from './primitives.ts'
-import { redactSecrets, redactSecretsIn } from './redaction.ts'
+import { redactSecrets } from './redaction.ts'
 import { listed, oneLine } from './wording.ts'
 
 const command = z.string().trim().min(1, 'the command is empty').max(INPUT_LIMITS.commandCharacters)
@@ -13,6 +20,8 @@ const leavesWorkspace = (path: string): boolean => /^(?:\/|~\/|[a-z]:\/)|(?:^|\/
 const path = textSchema
   .overwrite((typed) => typed.replaceAll('\\', '/').replace(/^(?:\.\/)+(?=.)/, ''))
   .refine((typed) => !leavesWorkspace(typed), 'the path must be relative, and stay inside the workspace')
+  // Redacted, it would name another file, which is always absent.
+  .refine((typed) => redactSecrets(typed) === typed, 'the path looks like a secret, which the ledger does not store')
 
 function isShallow(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return true
@@ -116,20 +125,12 @@ function describe(specification: Specification): string {
   }
 }
 
-function redacted(specification: Specification): Specification {
-  // A schema describes values, and would no longer match them once redacted.
-  if (specification.kind === 'json-schema') return specification
-  const safe = redactSecretsIn(specification)
-  const { command: given } = specification
-  return typeof given === 'string' && safe.command !== given ? { ...safe, commandDigest: sha256(given) } : safe
-}
-
 /** The id comes from what the criterion demands, so it survives a new description, position or revision. */
 export function buildCriterion(
   { description, required, severity, specification, freshness }: StatedCriterion,
   addedBy: Criterion['addedBy'],
 ): Criterion {
-  const stored = redacted(specification)
+  const stored = storedSpecification(specification)
   return {
     id: criterionIdOf({ specification, required, severity, freshness }),
     description: oneLine(description ? redactSecrets(description) : describe(stored)),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { criterionIdSchema } from './ids.ts'
+import { criterionIdSchema, sha256 } from './ids.ts'
 import { nat, positive } from './primitives.ts'
+import { redactSecretsIn } from './redaction.ts'
 
 /** Present where redaction changed `command`: the SHA-256 of the command as it was given. */
 const commandDigest = z.string().optional()
@@ -42,6 +43,16 @@ const specificationSchema = z.discriminatedUnion('kind', [
   z.looseObject({ kind: z.literal('custom'), providerId: z.string(), params: z.unknown().optional() }),
 ])
 export type Specification = z.infer<typeof specificationSchema>
+
+/** Without its secrets. A command that held one keeps its digest, by which it is found again. */
+export function storedSpecification(specification: Specification): Specification {
+  const safe = redactSecretsIn(specification)
+  // A schema describes values, and would no longer match them once redacted.
+  if (specification.kind === 'json-schema') return { ...safe, schema: specification.schema }
+  const { command: given } = specification
+  if (typeof given !== 'string' || safe.command === given) return safe
+  return { ...safe, commandDigest: specification.commandDigest ?? sha256(given) } as Specification
+}
 
 export const criterionKindSchema = z.enum([
   'command-exit',

@@ -101,10 +101,10 @@ export function redactSecretsIn<Value>(value: Value): Value {
 /** Fields that are read and never compared. They get no digest, from which a weak password could be guessed. */
 const PROSE = new Set(
   `text description prompt summary reason reasons note warnings detail problem criteriaProblem unbound cause message
-   command commandLabel sourceLabel toolLabel line`.split(/\s+/),
+   command commandLabel sourceLabel toolLabel line statement details excerpt rationale`.split(/\s+/),
 )
 /** What the ledger must find again by its exact spelling. */
-const ADDRESSES = new Set(['workspaceRoot', 'sessionId'])
+const ADDRESSES = new Set(['workspaceRoot', 'project', 'identityKey', 'rootPathHint', 'docPath', 'sessionId'])
 
 /** A JSON value as the store keeps it. It changes nothing the second time, nor in a value that holds no secret. */
 export function asStored<Value>(value: Value): Value {

@@ -1,18 +1,10 @@
-// A backup is a folder laid out like a home, so that DSH_HOME can point at it.
-import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { LedgerError } from '../domain/errors.ts'
 import type { Connections } from './connections.ts'
-import {
-  companionsOf,
-  filesOf,
-  flushPath,
-  inFile,
-  moveFile,
-  requireWritable,
-  timeInName,
-  type HomeFiles,
-} from './files.ts'
+import { copyFiles, copyPrivately } from './copy-files.ts'
+import { stopsOnlyWriting } from './fault-kind.ts'
+import { companionsOf, filesOf, inFile, moveFile, requireWritable, timeInName, type HomeFiles } from './files.ts'
 import { inspect, type Contents } from './inspect.ts'
 import { Busy } from './sql.ts'
 import { Store } from './store.ts'
@@ -29,12 +21,6 @@ function eachFile(from: HomeFiles, to: HomeFiles, transfer: (source: string, tar
       transfer(source, target)
     })
   }
-}
-
-function copyPrivately(source: string, target: string): void {
-  copyFileSync(source, target)
-  chmodSync(target, 0o600)
-  flushPath(target)
 }
 
 /** Proves that the copy in `draft` opens whole. A fault is named after the original. */
@@ -55,16 +41,13 @@ async function inspectCopy(draft: string, original: HomeFiles): Promise<Contents
 
 /** Fills the new folder `draft` with one consistent state. Hosts go on writing; on the json route they wait for the copy. */
 export async function copyLedger(store: Store, draft: string): Promise<Contents> {
-  const copy = filesOf(draft)
-  await store.maintain((sql, json) => {
-    mkdirSync(copy.folder, { recursive: true, mode: 0o700 })
-    writeFileSync(copy.database, '', { mode: 0o600 })
-    sql.run('VACUUM INTO ?', copy.database)
-    flushPath(copy.database)
-    if (!existsSync(json.file)) return
-    mkdirSync(dirname(copy.json), { recursive: true, mode: 0o700 })
-    copyPrivately(json.file, copy.json)
-  })
+  await store
+    .maintain((sql) => copyFiles(sql, store.files, draft))
+    .catch((error: unknown) => {
+      if (!stopsOnlyWriting(error)) throw error
+      // Where the lock cannot be had, no host writes either.
+      return store.connected((connections) => copyFiles(connections.database(), store.files, draft))
+    })
   return inspectCopy(draft, store.files)
 }
 

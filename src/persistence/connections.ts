@@ -2,8 +2,11 @@ import { chmodSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync, type
 import type Database from 'better-sqlite3'
 import { LedgerError } from '../domain/errors.ts'
 import { STORAGE_LIMITS } from '../domain/limits.ts'
+import { backUpBeforeUpgrade } from './copy-files.ts'
+import { readImage, stampOfDatabase } from './database-image.ts'
+import { stopsOnlyWriting } from './fault-kind.ts'
 import { companionsOf, inFile, moveFile, replaceFile, requireWritable, timeInName, type HomeFiles } from './files.ts'
-import { migrateSchema } from './migrate-schema.ts'
+import { needsUpgrade, upgradeSchema } from './migrate-schema.ts'
 import { Sql } from './sql.ts'
 
 const statOf = (file: string): BigIntStats | undefined =>
@@ -29,24 +32,38 @@ export class Connections {
   readonly #files: HomeFiles
   readonly #open = new Map<string, { sql: Sql; inode: bigint | undefined }>()
   readonly #fitToWrite = new WeakSet<Sql>()
+  #copy: { sql: Sql; stamp: string } | undefined
 
   constructor(driver: typeof Database, files: HomeFiles) {
     this.#driver = driver
     this.#files = files
   }
 
-  /** An empty one in memory where the home has none. */
+  /** For reading. It is an empty one where the home has none, and a copy where the file cannot be opened without writing. */
   database(): Sql {
-    const stats = statOf(this.#files.database)
+    try {
+      return this.inPlace()
+    } catch (error) {
+      if (!stopsOnlyWriting(error)) throw error
+      return this.#inMemory()
+    }
+  }
+
+  /** The file itself. */
+  inPlace(): Sql {
+    const { database } = this.#files
+    const stats = statOf(database)
     // SQLite would take it for a new database, and delete the write-ahead log beside it.
-    if (stats?.size === 0n)
-      throw new LedgerError('storage-error', `${this.#files.database}: it is empty, which a ledger never is`)
-    return this.#connect(stats ? this.#files.database : ':memory:', stats?.ino, (sql) => {
-      if (stats && stats.mode & 0o200n) unprotectCompanions(sql.file)
-      migrateSchema(sql)
+    if (stats?.size === 0n) throw new LedgerError('storage-error', `${database}: it is empty, which a ledger never is`)
+    if (!stats) return this.#connect(':memory:', undefined, upgradeSchema)
+    return this.#connect(database, stats.ino, (sql) => {
+      if (stats.mode & 0o200n) unprotectCompanions(database)
+      if (needsUpgrade(sql)) this.#upgrade(sql)
       sql.exec(
         'PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000',
       )
+      this.#copy?.sql.close()
+      this.#copy = undefined
     })
   }
 
@@ -54,7 +71,7 @@ export class Connections {
     const { database } = this.#files
     requireWritable(database)
     if (!existsSync(database)) this.holdingLock(() => this.#create())
-    const sql = this.database()
+    const sql = this.inPlace()
     if (sql.file !== database) return this.writableDatabase()
     if (this.#fitToWrite.has(sql)) return sql
     if ((statOf(database)?.size ?? 0) <= STORAGE_LIMITS.checkedDatabaseBytes) requireIntact(sql, 'quick_check')
@@ -89,6 +106,33 @@ export class Connections {
   close(): void {
     for (const { sql } of this.#open.values()) sql.close()
     this.#open.clear()
+    this.#copy?.sql.close()
+    this.#copy = undefined
+  }
+
+  #upgrade(sql: Sql): void {
+    requireWritable(sql.file)
+    upgradeSchema(sql, () => {
+      // A connection cannot copy its database from within a transaction.
+      const reader = this.openOther(sql.file)
+      try {
+        backUpBeforeUpgrade(reader, this.#files)
+      } finally {
+        reader.close()
+      }
+    })
+  }
+
+  #inMemory(): Sql {
+    const { database } = this.#files
+    const stamp = stampOfDatabase(database)
+    if (this.#copy?.stamp === stamp) return this.#copy.sql
+    const image = readImage(database, stamp, (file) => this.openOther(file))
+    const sql = new Sql(this.#driver, database, image)
+    upgradeSchema(sql)
+    this.#copy?.sql.close()
+    this.#copy = { sql, stamp }
+    return sql
   }
 
   /** The file appears whole, so that an empty or partial one is always damage. */
@@ -103,7 +147,7 @@ export class Connections {
         else rmSync(companion, { force: true })
       }
     })
-    replaceFile(database, this.database().image())
+    replaceFile(database, this.inPlace().image())
   }
 
   #connect(file: string, inode: bigint | undefined, prepare: (sql: Sql) => void): Sql {

@@ -1,4 +1,4 @@
-import type { LedgerError } from '../domain/errors.ts'
+import { LedgerError } from '../domain/errors.ts'
 import { Busy } from './sql.ts'
 
 export type FaultKind = 'locked' | 'full' | 'read-only' | 'version' | 'damaged'
@@ -12,3 +12,7 @@ export function faultKind({ code, cause }: LedgerError): FaultKind {
   if (/^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE|SHMOPEN|TRUNCATE))$/.test(system)) return 'full'
   return /^(EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN|PERM))/.test(system) ? 'read-only' : 'damaged'
 }
+
+/** Whether the home may still be read. */
+export const stopsOnlyWriting = (error: unknown): boolean =>
+  error instanceof LedgerError && ['full', 'read-only'].includes(faultKind(error))

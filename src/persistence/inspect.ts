@@ -70,7 +70,7 @@ export function probeWriting(store: Store): Promise<void> {
     for (const file of files) requireWritable(file)
     for (const path of folders) inFile(path, () => opendirSync(path).closeSync())
     for (const path of [...files, ...folders]) inFile(path, () => accessSync(path, constants.W_OK))
-    connections.database().tentatively('IMMEDIATE', () => {})
+    connections.inPlace().tentatively('IMMEDIATE', () => {})
     if (existsSync(lock)) connections.holdingLock(() => {})
   })
 }

@@ -2,6 +2,7 @@ import { sha256 } from '../domain/ids.ts'
 import { inFile, replaceFile, requireWritable } from './files.ts'
 import { emptyUnit, parseUnit, readUnitBytes, stampOf, unitBytes, type Unit } from './json-file.ts'
 import { checkRow, INDEXING, TABLES, type Lookup, type Row, type Table } from './schema.ts'
+import { storedRow } from './stored-row.ts'
 import type { Selection, Tables } from './tables.ts'
 
 /** The sidecar as one file in the host's own unit format. Writers hold the store's lock. */
@@ -68,7 +69,7 @@ export class JsonTables implements Tables {
 
   put<T extends Table>(table: T, key: string, row: Row<T>): void {
     this.#change(table)
-    this.#table(table).set(key, checkRow(this.file, table, key, JSON.parse(JSON.stringify(row))))
+    this.#table(table).set(key, checkRow(this.file, table, key, JSON.parse(JSON.stringify(storedRow(table, row)))))
   }
 
   delete(table: Table, key: string): boolean {

@@ -1,6 +1,6 @@
 import { LedgerError } from '../domain/errors.ts'
 import { sha256 } from '../domain/ids.ts'
-import { requireWritable } from './files.ts'
+import { ADDITIONS } from './migrations/additions.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import type { Sql } from './sql.ts'
 
@@ -34,19 +34,34 @@ function currentVersion(sql: Sql): number {
   return 0
 }
 
-/** Checks before it writes, so that a file that is not ours to change stays untouched. */
-export function migrateSchema(sql: Sql): void {
-  if (sql.transaction('DEFERRED', () => currentVersion(sql)) === MIGRATIONS.length) return
-  if (sql.file !== ':memory:') requireWritable(sql.file)
+const additionKey = (name: string): string => `addition:${name}`
+
+const missingAdditions = (sql: Sql): [name: string, script: string][] =>
+  Object.entries(ADDITIONS).filter(([name]) => !sql.get('SELECT 1 FROM outcome_meta WHERE key = ?', additionKey(name)))
+
+const isCurrent = (sql: Sql): boolean => currentVersion(sql) === MIGRATIONS.length && missingAdditions(sql).length === 0
+
+/** Only reads, so that a file that is not ours to change stays untouched. */
+export const needsUpgrade = (sql: Sql): boolean => !sql.transaction('DEFERRED', () => isCurrent(sql))
+
+/** One transaction, so a kill leaves the old schema or the new. `first` runs while no other process can write. */
+export function upgradeSchema(sql: Sql, first?: () => void): void {
   sql.transaction('IMMEDIATE', () => {
+    if (isCurrent(sql)) return
+    first?.()
     const from = currentVersion(sql)
     sql.exec(
       'CREATE TABLE IF NOT EXISTS schema_migrations (version INTEGER PRIMARY KEY, checksum TEXT NOT NULL, applied_at TEXT NOT NULL)',
     )
+    const now = new Date().toISOString()
     for (const [index, script] of MIGRATIONS.entries()) {
       if (index < from) continue
       sql.exec(script)
-      sql.run('INSERT INTO schema_migrations VALUES (?, ?, ?)', index + 1, CHECKSUMS[index], new Date().toISOString())
+      sql.run('INSERT INTO schema_migrations VALUES (?, ?, ?)', index + 1, CHECKSUMS[index], now)
+    }
+    for (const [name, script] of missingAdditions(sql)) {
+      sql.exec(script)
+      sql.run('INSERT INTO outcome_meta VALUES (?, ?)', additionKey(name), now)
     }
   })
 }

@@ -11,9 +11,10 @@ export class Sql {
   readonly #connection: Database.Database
   readonly #statements = new Map<string, Database.Statement>()
 
-  constructor(driver: typeof Database, file: string) {
+  /** With `image`, it is a copy of the file in memory. */
+  constructor(driver: typeof Database, file: string, image?: Buffer) {
     this.file = file
-    this.#connection = inFile(file, () => new driver(file, { timeout: 0, fileMustExist: file !== ':memory:' }))
+    this.#connection = inFile(file, () => new driver(image ?? file, { timeout: 0, fileMustExist: file !== ':memory:' }))
   }
 
   get<Row>(query: string, ...parameters: unknown[]): Row | undefined {

@@ -1,6 +1,7 @@
 import { LedgerError } from '../domain/errors.ts'
 import { checkRow, INDEXING, type Row, type Table } from './schema.ts'
 import type { Sql } from './sql.ts'
+import { storedRow } from './stored-row.ts'
 import type { Selection, Tables } from './tables.ts'
 
 interface Stored {
@@ -37,8 +38,8 @@ export function sqliteTables(sql: Sql): Tables {
 
     put(table, key, row) {
       // As it will be read: JSON drops and changes some values.
-      const value = JSON.stringify(row)
-      parse(table, { key, value })
+      const value = JSON.stringify(storedRow(table, row))
+      const [, stored] = parse(table, { key, value })
       const { at, lookups } = INDEXING[table]
       const columns = ['value', 'at', ...Object.keys(lookups)]
       sql.run(
@@ -46,8 +47,8 @@ export function sqliteTables(sql: Sql): Tables {
          ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
         key,
         value,
-        at(row),
-        ...Object.values(lookups).map((lookup) => lookup(row) ?? null),
+        at(stored),
+        ...Object.values(lookups).map((lookup) => lookup(stored) ?? null),
       )
     },
 

@@ -11,7 +11,7 @@ export interface Selection {
 
 /**
  * The port that both routes implement, valid inside one `Store.read` or `Store.write`.
- * Every row that goes in or comes out has passed its schema. Callers must not change a row in place.
+ * Every row that goes in or comes out has passed its schema, and goes in without its secrets. Callers must not change a row in place.
  */
 export interface Tables {
   get<T extends Table>(table: T, key: string): Row<T> | undefined

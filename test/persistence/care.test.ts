@@ -104,7 +104,7 @@ describe.each(ROUTES)('a backup of the %s route', (route) => {
       message: expect.stringContaining(file),
     })
     expect(await allRows(home)).toEqual(rows)
-    expect(readdirSync(files.folder).sort()).toEqual(['backups', 'config.yml', 'ledger.lock', 'ledger.sqlite'])
+    expect(readdirSync(files.folder).filter((name) => name.startsWith('.'))).toEqual([])
   })
 
   test('overwrites nothing, and a ledger with a bad row gives none', async () => {

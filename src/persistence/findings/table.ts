@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import { describeIssues, LedgerError } from '../../domain/errors.ts'
+import { asStored } from '../../domain/redaction.ts'
 import type { Sql } from '../sql.ts'
 
 export interface Table<Row> {
@@ -10,7 +11,7 @@ export interface Table<Row> {
   update(sql: Sql, row: Row & { id: string }): void
 }
 
-/** Maps fields to columns, and passes every row through its schema on the way in and on the way out. */
+/** Maps fields to columns, and passes every row through its schema on the way in and on the way out. No secret goes in. */
 export function defineTable<Schema extends z.ZodObject>(
   name: string,
   schema: Schema,
@@ -47,7 +48,7 @@ export function defineTable<Schema extends z.ZodObject>(
   }
 
   function valuesOf(sql: Sql, row: object): unknown[] {
-    const checked: Record<string, unknown> = check(sql, row)
+    const checked: Record<string, unknown> = check(sql, asStored(row))
     return fields.map((field) =>
       jsonFields.includes(field) && checked[field] !== null ? JSON.stringify(checked[field]) : checked[field],
     )

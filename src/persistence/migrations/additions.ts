@@ -1,0 +1,6 @@
+/**
+ * New tables, by name. Unlike a migration, an addition leaves the schema's version as it is, so a host of an earlier
+ * release goes on working beside it. So it may only create tables and their indexes, its foreign keys to earlier tables
+ * cascade, and its readers expect that such a host has added or deleted rows without it. A released entry never changes.
+ */
+export const ADDITIONS: Readonly<Record<string, string>> = {}
