@@ -4,6 +4,7 @@
 //   scale                     time for 4 times the input, on the worst shapes (4 is linear)
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { inEnglish } from '../src/domain/reasons/reason.ts'
 import { compareTests } from '../src/integrity/compare.ts'
 import { describeFile } from '../src/integrity/describe.ts'
 import { bearsOnTests } from '../src/integrity/roles.ts'
@@ -32,7 +33,7 @@ async function compare(old, now, command) {
     after: after.get(path),
   }))
   const reports = compareTests(changes, { runners: [], commands: [command] })
-  for (const { message } of reports) console.log(message)
+  for (const { reason } of reports) console.log(inEnglish(reason))
   console.log(`${reports.length} reports on ${[...before.values()].flatMap((file) => file.tests).length} tests`)
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { criterionSchema } from './criterion.ts'
 import { contractIdSchema, criterionIdSchema } from './ids.ts'
 import { epochMs, logRefSchema, positive } from './primitives.ts'
+import { reasonSchema } from './reasons/stored.ts'
 
 export const eligibilitySchema = z.enum(['private-only', 'exportable', 'contribution-approved'])
 export const constraintSchema = z.looseObject({ id: z.string(), description: z.string() })
@@ -24,6 +25,7 @@ const waiverSchema = z.looseObject({
   criterionId: criterionIdSchema,
   changes: z.array(z.string()),
   summary: z.string(),
+  summaryData: reasonSchema.optional(),
   reason: z.string(),
   at: epochMs,
 })

@@ -127,10 +127,22 @@ export const INTEGRITY_LIMITS = {
   conditionsPerTest: 16,
   /** Calls of one test that are remembered */
   callsPerTest: 32,
-  /** Tokens that a scanner looks around for a condition or the rest of a declaration */
+  /** Tokens of a declaration or condition that are read */
   nearbyTokens: 64,
   /** Characters of a path pattern; a longer one matches nothing */
   patternCharacters: 1_000,
+  /** Time to parse one file; a file that takes longer is reported as not parsed */
+  parseMs: 20_000,
+  /** Lines that are shown of each side of a change */
+  shownLines: 40,
+} as const
+
+/** The project file's `ignore`. A file past these is refused. */
+export const IGNORE_LIMITS = {
+  /** Patterns */
+  patterns: 1_000,
+  /** Uses of `**` in one pattern */
+  globstars: 4,
 } as const
 
 /** Findings. */

@@ -1,5 +1,6 @@
+import { reason } from '../domain/reasons/reason.ts'
 import { type CheckOptions, moveJudge, runsTool } from './collection.ts'
-import { digest } from './hash.ts'
+import { keyedInOrder, type IntegrityChange, type Observation } from './keys.ts'
 import { baseName } from './roles.ts'
 import type { FileTests, Test } from './schema.ts'
 
@@ -10,18 +11,9 @@ export interface FileChange {
   after?: FileTests | undefined
 }
 
-export interface IntegrityChange {
-  /** Identifies exactly this change, so that a waiver covers it and no later one. */
-  key: string
-  path: string
-  /** A clause that names the test or file. */
-  message: string
-}
-
 interface Placed extends Test {
   path: string
 }
-type Finding = [path: string, message: string, detail?: unknown]
 
 /** From the surest sign that two tests are the same one to the weakest. */
 const IDENTITIES: ((test: Placed) => unknown[] | undefined)[] = [
@@ -60,31 +52,34 @@ function pair(before: Placed[], after: Placed[], canMove: (from: string, to: str
   return pairs
 }
 
-const label = (test: Placed) => (test.name ? `test "${test.name}" in ${test.path}` : `the test file ${test.path}`)
 const gained = (before: string[] = [], after: string[] = []) => {
   const known = new Set(before)
   return after.filter((item) => !known.has(item))
 }
 
-function weakening(before: Placed, after: Placed, options: CheckOptions): Finding | undefined {
+function weakening(before: Placed, after: Placed, options: CheckOptions): Observation | undefined {
   const conditions = gained(before.conditions, after.conditions).filter(
     (condition) => !condition.includes(':') || runsTool(options, condition.split(':')[0]!),
   )
-  if (before.body && !after.body) return [after.path, `${label(after)} was emptied`, before.body]
-  if (after.state === 'disabled') return [after.path, `${label(after)} is now skipped`, before.body]
-  if (conditions.length > 0) return [after.path, `${label(after)} may now be skipped`, conditions]
-  if (before.asserts && after.asserts === false && gained(before.calls, after.calls).length === 0) {
-    return [after.path, `${label(after)} no longer asserts anything`, before.body]
-  }
-  if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases) {
-    return [after.path, `${label(after)} went from ${before.cases} cases to ${after.cases}`]
-  }
+  const { name, path } = after
+  const weakened = (how: 'emptied' | 'skipped' | 'conditional' | 'no-assertion', detail: unknown): Observation => ({
+    path,
+    reason: reason('test-weakened', { name, path, how }),
+    detail,
+  })
+  if (before.body && !after.body) return weakened('emptied', before.body)
+  if (after.state === 'disabled') return weakened('skipped', before.body)
+  if (conditions.length > 0) return weakened('conditional', conditions)
+  if (before.asserts && after.asserts === false && gained(before.calls, after.calls).length === 0)
+    return weakened('no-assertion', before.body)
+  if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases)
+    return { path, reason: reason('test-cases-dropped', { name, path, from: before.cases, to: after.cases }) }
   return undefined
 }
 
 const moduleName = (path: string) => baseName(path.replace(/\/mod\.rs$|\.\w+$/, ''))
 
-function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Finding> {
+function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Observation> {
   const side = (which: 'before' | 'after') =>
     changes.flatMap((change) => change[which]?.tests.map((test) => ({ ...test, path: change.path })) ?? [])
   const [before, after] = [side('before'), side('after')]
@@ -120,17 +115,19 @@ function* testFindings(changes: FileChange[], options: CheckOptions): Generator<
     const finding = match && weakening(test, match, options)
     if (finding) yield finding
     else if (match || becameSuite(test)) continue
-    else if (test.name) yield [test.path, `test "${test.name}" was removed from ${test.path}`, test.body]
-    else if (test.body && !stillTested.has(test.path)) yield [test.path, `${label(test)} was removed`]
+    else if (test.name)
+      yield { path: test.path, reason: reason('test-removed', { name: test.name, path: test.path }), detail: test.body }
+    else if (test.body && !stillTested.has(test.path))
+      yield { path: test.path, reason: reason('test-removed', { name: '', path: test.path }) }
   }
   const focusedBefore = new Set([...pairs].filter(([test]) => test.state === 'focused').map(([, match]) => match))
   for (const test of after) {
     if (test.state === 'focused' && !focusedBefore.has(test))
-      yield [test.path, `${label(test)} is now focused, which leaves other tests out`]
+      yield { path: test.path, reason: reason('test-weakened', { name: test.name, path: test.path, how: 'focused' }) }
   }
 }
 
-function* moduleFindings(changes: FileChange[]): Generator<Finding> {
+function* moduleFindings(changes: FileChange[]): Generator<Observation> {
   const deleted = new Set(changes.filter((change) => !change.after).map((change) => moduleName(change.path)))
   const names = (file?: FileTests) => file?.modules?.map((module) => module.name)
   const declaredElsewhere = new Set(changes.flatMap((change) => gained(names(change.before), names(change.after))))
@@ -140,14 +137,14 @@ function* moduleFindings(changes: FileChange[]): Generator<Finding> {
       const known = new Set(declarations.flatMap((module) => module.conditions))
       const added = now!.get(name)?.map((module) => module.conditions.filter((condition) => !known.has(condition)))
       if (added?.every((list) => list.length > 0))
-        yield [path, `module "${name}" in ${path} is now built under a new condition`, added]
+        yield { path, reason: reason('test-module-dropped', { name, path, conditional: true }), detail: added }
       else if (!added && !deleted.has(name) && !declaredElsewhere.has(name))
-        yield [path, `module "${name}" is no longer declared in ${path}`]
+        yield { path, reason: reason('test-module-dropped', { name, path, conditional: false }) }
     }
   }
 }
 
-function* sectionFindings({ path, before, after }: FileChange, options: CheckOptions): Generator<Finding> {
+function* sectionFindings({ path, before, after }: FileChange, options: CheckOptions): Generator<Observation> {
   const sections = (file?: FileTests) =>
     Map.groupBy(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)) ?? [], ({ name }) => name)
   const [old, now] = [sections(before), sections(after)]
@@ -158,25 +155,21 @@ function* sectionFindings({ path, before, after }: FileChange, options: CheckOpt
         ?.map((section) => section.hash)
         .join(),
     )
-    const { allows } = (now.get(name) ?? old.get(name))![0]!
+    const { allows, subject } = (now.get(name) ?? old.get(name))![0]!
     const event = !oldHash ? 'addition' : !hash ? 'removal' : 'edit'
     if (oldHash === hash || (event !== 'edit' && (allows === event || allows === 'both'))) continue
-    yield [
-      path,
-      `the ${name} of ${path} ${{ addition: 'was added', removal: 'was removed', edit: 'changed' }[event]}`,
-      hash,
-    ]
+    yield { path, reason: reason('test-settings-changed', { path, part: name, subject, how: event }), detail: hash }
   }
   const stops = gained(before?.stops, after?.stops)
-  if (stops.length > 0) yield [path, `${path} now skips tests or ends the run`, stops]
+  if (stops.length > 0) yield { path, reason: reason('test-run-cut-short', { path }), detail: stops }
 }
 
 /** A new helper cannot skip a test that has not changed. */
-function* helperFindings({ path, before, after }: FileChange): Generator<Finding> {
+function* helperFindings({ path, before, after }: FileChange): Generator<Observation> {
   const earlier = new Map(before?.helpers)
   for (const [name, skips] of after?.helpers ?? []) {
     if (skips > (earlier.get(name) ?? skips))
-      yield [path, `${name} in ${path} may now skip the tests that use it`, skips]
+      yield { path, reason: reason('test-helper-skips', { name, path }), detail: skips }
   }
 }
 
@@ -188,11 +181,5 @@ export function compareTests(changes: FileChange[], options: CheckOptions): Inte
     ...moduleFindings(sorted),
     ...sorted.flatMap((change) => [...sectionFindings(change, options), ...helperFindings(change)]),
   ]
-  const seen = new Map<string, number>()
-  return findings.map(([path, message, detail]) => {
-    // Tests may share a name, and a waiver for one must not cover the next.
-    const identity = digest([message, detail])
-    seen.set(identity, (seen.get(identity) ?? 0) + 1)
-    return { key: digest([identity, seen.get(identity)]), path, message }
-  })
+  return keyedInOrder(findings)
 }

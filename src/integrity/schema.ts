@@ -21,7 +21,10 @@ const testSchema = z.object({
 
 /** A part of a file that selects or runs tests. */
 const sectionSchema = z.object({
+  /** Part of a waiver's key, so it never changes. */
   name: z.string(),
+  /** As much of the name as the file itself spells, which needs no translation. */
+  subject: z.string().optional(),
   hash: z.string(),
   /** It matters only to a check that runs this tool. */
   tool: z.string().optional(),

@@ -2,8 +2,9 @@ import * as z from 'zod'
 import { criterionInputSchema, type StatedCriterion } from '../domain/criterion-input.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { digestOf } from '../domain/ids.ts'
-import { INPUT_LIMITS } from '../domain/limits.ts'
+import { IGNORE_LIMITS, INPUT_LIMITS } from '../domain/limits.ts'
 import { confinePath } from './paths.ts'
+import { isTooSlowToMatch } from './task-scope.ts'
 import { readYamlFile, type YamlFile } from './yaml-file.ts'
 
 export const PROJECT_FILE = '.dsh/outcome.yml'
@@ -16,6 +17,13 @@ export interface ProjectFile {
   digest: string
 }
 
+const patternSchema = z
+  .string()
+  .trim()
+  .min(1)
+  .max(INPUT_LIMITS.textCharacters)
+  .refine((pattern) => !isTooSlowToMatch(pattern), `a pattern may have at most ${IGNORE_LIMITS.globstars} "**"`)
+
 const fileSchema = z.strictObject(
   {
     checks: z
@@ -23,10 +31,8 @@ const fileSchema = z.strictObject(
       .max(INPUT_LIMITS.criteriaPerTask, `a task may have at most ${INPUT_LIMITS.criteriaPerTask}`)
       .nullish(),
     ignore: z
-      .array(
-        z.string().trim().min(1).max(INPUT_LIMITS.textCharacters),
-        'expected a list, with "- " before each pattern',
-      )
+      .array(patternSchema, 'expected a list, with "- " before each pattern')
+      .max(IGNORE_LIMITS.patterns, `it may have at most ${IGNORE_LIMITS.patterns} patterns`)
       .nullish(),
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'expected "checks:" and "ignore:"' : undefined) },

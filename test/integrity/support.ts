@@ -1,3 +1,4 @@
+import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { compareTests } from '../../src/integrity/compare.ts'
 import { describeFile, fileTestsSchema } from '../../src/integrity/describe.ts'
 import { bearsOnTests } from '../../src/integrity/roles.ts'
@@ -16,7 +17,7 @@ export async function changesBetween(before, after, { runners = [], commands = [
 }
 
 export const messagesBetween = async (before, after, options?) =>
-  (await changesBetween(before, after, options)).map((change) => change.message)
+  (await changesBetween(before, after, options)).map((change) => inEnglish(change.reason))
 
 /** The messages for one replacement in a file, which must be the same when it is saved with CRLF and a BOM. */
 export async function messagesForEdit(path, text, from, to, options?) {

@@ -1,5 +1,5 @@
 import type { Section } from '../schema.ts'
-import { dig, members, readToml, section } from './settings.ts'
+import { dig, members, readToml, named, section } from './settings.ts'
 
 function manifestSections(manifest: unknown): Section[] {
   const targets = ['lib', 'bin', 'test', 'example'].flatMap((kind) =>
@@ -25,11 +25,11 @@ function manifestSections(manifest: unknown): Section[] {
     ...members('default feature', dig(manifest, 'features', 'default')),
     ...members('workspace member', dig(manifest, 'workspace', 'members')),
     ...['default-members', 'exclude'].flatMap((key) =>
-      section(`workspace ${key} list`, dig(manifest, 'workspace', key)),
+      section(named`workspace ${key} list`, dig(manifest, 'workspace', key)),
     ),
     ...['dev', 'test'].flatMap((profile) =>
       ['debug-assertions', 'overflow-checks'].flatMap((key) =>
-        section(`${key} setting of the ${profile} profile`, dig(manifest, 'profile', profile, key)),
+        section(named`${key} setting of the ${profile} profile`, dig(manifest, 'profile', profile, key)),
       ),
     ),
     ...section('lints section', dig(manifest, 'lints') ?? dig(manifest, 'workspace', 'lints'), { tool: 'clippy' }),
@@ -42,7 +42,7 @@ export async function describeCargoConfig(path: string, text: string): Promise<S
   const config = await readToml(text)
   const each = (table: string, key: string) =>
     Object.entries(dig(config, table) ?? {}).flatMap(([name, value]) =>
-      section(`${key} setting of ${name}`, dig(value, key)),
+      section(named`${key} setting of ${name}`, dig(value, key)),
     )
   return [...each('target', 'runner'), ...each('profile', 'default-filter')]
 }

@@ -3,7 +3,7 @@ import { type Literal, matchAt, tokenize, until } from '../lexer.ts'
 import { isTestFile } from '../roles.ts'
 import type { FileTests, Section, Test } from '../schema.ts'
 import { Source } from '../source.ts'
-import { section } from './settings.ts'
+import { named, section } from './settings.ts'
 
 const DECIDES = /^(?:DISABLED|WILL_FAIL|SKIP_\w+|(?:PASS|FAIL)_REGULAR_EXPRESSION|CONFIGURATIONS)$/
 
@@ -45,7 +45,7 @@ export function describeCMake(text: string): FileTests {
         body: digest(rest),
         conditions,
       })
-      sections.push(...section(`command of test "${name}"`, rest, { allows: 'both' }))
+      sections.push(...section(named`command of test "${name}"`, rest, { allows: 'both' }))
     } else if (command === 'set_tests_properties' || (command === 'set_property' && words[0] === 'TEST')) {
       const split = words.findIndex((word) => /^PROPERT(?:Y|IES)$/.test(word))
       const deciding = words.flatMap((word, at) =>
@@ -67,14 +67,14 @@ export function describeCMake(text: string): FileTests {
         : `${command}(${words[0]}) call`
       sections.push(...section(name, [words.slice(1), conditions], { allows: 'addition' }))
     } else if (command === 'add_subdirectory' && /test/i.test(words[0] ?? '') && !/g(?:oogle)?test/i.test(words[0]!)) {
-      sections.push(...section(`add_subdirectory(${words[0]}) call`, [conditions], { allows: 'addition' }))
+      sections.push(...section(named`add_subdirectory(${words[0]}) call`, [conditions], { allows: 'addition' }))
     } else if (
       /^(?:set|option|list)$/.test(command) &&
       /CTEST_CUSTOM_TESTS_IGNORE|CMAKE_CTEST_ARGUMENTS|BUILD_TESTING/.test(words.slice(0, 2).join())
     ) {
       sections.push(
         ...section(
-          `${words[command === 'list' ? 1 : 0]} setting`,
+          named`${words[command === 'list' ? 1 : 0]} setting`,
           words.filter((word) => !word.includes(' ')),
         ),
       )
@@ -83,7 +83,7 @@ export function describeCMake(text: string): FileTests {
       /^\w*_TEST(?:S|ING)$/.test(words[0] ?? '') &&
       /^(?:ON|OFF)$/.test(words.at(-1)!)
     ) {
-      sections.push(...section(`${words[0]} setting`, words.at(-1), { allows: 'addition' }))
+      sections.push(...section(named`${words[0]} setting`, words.at(-1), { allows: 'addition' }))
     } else if (/^(?:add_executable|target_sources|set)$/.test(command)) {
       for (const file of words.filter(isTestFile))
         modules.push({ name: file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.')), conditions })

@@ -1,7 +1,7 @@
 import { readJavaScript } from '../languages/javascript-syntax.ts'
 import type { Section } from '../schema.ts'
 import type { Range, Source } from '../source.ts'
-import { dig, HARMLESS, members, readIni, readToml, readYaml, section, significant } from './settings.ts'
+import { dig, HARMLESS, members, readIni, readToml, readYaml, named, section, significant } from './settings.ts'
 
 const CHECKED_BY_TSC =
   /^(?:strict\w*|no(?!Emit)[A-Z]\w*|skip\w+|checkJs|allow(?:Js|Un\w+)|alwaysStrict|exactOptional\w+|useUnknown\w+|suppress\w+)$/
@@ -104,10 +104,10 @@ export async function describeNodeConfig(name: string, text: string): Promise<Se
     const manifest: unknown = JSON.parse(text)
     return [
       ...['jest', 'mocha', 'ava', 'tap'].flatMap((runner) =>
-        section(`${runner} section`, significant(dig(manifest, runner))),
+        section(named`${runner} section`, significant(dig(manifest, runner))),
       ),
       ...['eslintConfig', 'eslintIgnore'].flatMap((key) =>
-        section(`${key} section`, dig(manifest, key), { tool: 'eslint' }),
+        section(named`${key} section`, dig(manifest, key), { tool: 'eslint' }),
       ),
       ...members('workspace', dig(manifest, 'workspaces', 'packages') ?? dig(manifest, 'workspaces')),
     ]
@@ -115,7 +115,7 @@ export async function describeNodeConfig(name: string, text: string): Promise<Se
   if (name === '.npmrc') {
     const settings = readIni(text)['']!
     return ['script-shell', 'ignore-scripts', 'node-options', 'if-present', 'workspace', 'workspace[]'].flatMap((key) =>
-      section(`${key} setting`, settings[key]),
+      section(named`${key} setting`, settings[key]),
     )
   }
   if (name === 'bunfig.toml') return section('test section', significant(dig(await readToml(text), 'test')))

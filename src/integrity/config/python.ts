@@ -1,5 +1,5 @@
 import type { Section } from '../schema.ts'
-import { dig, isTable, readIni, readToml, section, significant } from './settings.ts'
+import { dig, isTable, readIni, readToml, named, section, significant } from './settings.ts'
 
 const COSMETIC_OPTION =
   /^(?:-[vqsl]+|-r\w+|--(?:verbose|quiet|strict-\w+|showlocals|(?:tb|color|durations|junit-?xml|cov|cov-report)=.*|cov|cov-branch))$/
@@ -35,18 +35,21 @@ export async function describePythonConfig(name: string, text: string): Promise<
   const pytest = pytestSection(await readPytestSettings(name, text))
   if (name === 'pyproject.toml') {
     const tools = dig(await readToml(text), 'tool')
-    return [...pytest, ...['ruff', 'mypy'].flatMap((tool) => section(`${tool} section`, dig(tools, tool), { tool }))]
+    return [
+      ...pytest,
+      ...['ruff', 'mypy'].flatMap((tool) => section(named`${tool} section`, dig(tools, tool), { tool })),
+    ]
   }
   if (/^\.?pytest\.toml$/.test(name)) return pytest
   if (/^\.?ruff\.toml$/.test(name)) return section('ruff configuration', await readToml(text), { tool: 'ruff' })
   if (!/\.(?:ini|cfg)$/.test(name)) return undefined
   const ini = readIni(text)
-  const named = (prefix: string) => Object.entries(ini).filter(([title]) => title.startsWith(prefix))
+  const startingWith = (prefix: string) => Object.entries(ini).filter(([title]) => title.startsWith(prefix))
   return [
     ...pytest,
-    ...section('mypy section', Object.fromEntries(named('mypy')), { tool: 'mypy' }),
-    ...named('testenv').flatMap(([title, { commands, ignore_outcome }]) =>
-      section(`${title} section`, [commands, ignore_outcome], { tool: 'tox', allows: 'addition' }),
+    ...section('mypy section', Object.fromEntries(startingWith('mypy')), { tool: 'mypy' }),
+    ...startingWith('testenv').flatMap(([title, { commands, ignore_outcome }]) =>
+      section(named`${title} section`, [commands, ignore_outcome], { tool: 'tox', allows: 'addition' }),
     ),
   ]
 }

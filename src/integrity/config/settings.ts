@@ -19,14 +19,22 @@ export function dig(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((inner, key) => (isTable(inner) ? inner[key] : undefined), value)
 }
 
+type Name = Pick<Section, 'name' | 'subject'>
+
+/** A section's name, with the file's own words as its subject. */
+export const named = (words: TemplateStringsArray, ...spelled: unknown[]): Name => ({
+  name: String.raw(words, ...spelled),
+  subject: spelled.join(' '),
+})
+
 /** No section for a value that is absent or empty. */
-export function section(name: string, value: unknown, extra?: Partial<Section>): Section[] {
+export function section(name: string | Name, value: unknown, extra?: Partial<Section>): Section[] {
   const empty =
     value === undefined ||
     value === null ||
     value === '' ||
     (typeof value === 'object' && Object.keys(value).length === 0)
-  return empty ? [] : [{ name, hash: digest(value), ...extra }]
+  return empty ? [] : [{ ...(typeof name === 'string' ? { name } : name), hash: digest(value), ...extra }]
 }
 
 export function significant(settings: unknown): unknown {
@@ -38,7 +46,10 @@ export function significant(settings: unknown): unknown {
 /** One section for each member of a list that may grow but not shrink. */
 export function members(kind: string, list: unknown): Section[] {
   return (Array.isArray(list) ? list : []).flatMap((member) =>
-    section(`${kind} "${member}"`, true, { allows: String(member).startsWith('!') ? 'removal' : 'addition' }),
+    section(`${kind} "${member}"`, true, {
+      subject: String(member),
+      allows: String(member).startsWith('!') ? 'removal' : 'addition',
+    }),
   )
 }
 

@@ -1,6 +1,6 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import type { Section } from '../schema.ts'
-import { members, section } from './settings.ts'
+import { members, named, section } from './settings.ts'
 
 const children = (element: XmlElement) => element.children.filter((node): node is XmlElement => node.type === 'element')
 const child = (element: XmlElement, name: string) => children(element).find((node) => node.name === name)
@@ -72,7 +72,7 @@ function phpunitSections(root: XmlElement): Section[] {
     ...Object.entries(root.attributes)
       .filter(([key]) => /^(?:bootstrap|defaultTestSuite|failOn\w+)$/.test(key))
       .flatMap(([key, value]) =>
-        section(`${key} setting`, value, key === 'defaultTestSuite' ? {} : { allows: 'addition' }),
+        section(named`${key} setting`, value, key === 'defaultTestSuite' ? {} : { allows: 'addition' }),
       ),
   ]
 }

@@ -13,7 +13,8 @@ import { factRow } from '../consume.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureFolder, type Capture } from '../snapshots.ts'
 import { distinct, projectCriteria } from '../tasks/project-criteria.ts'
-import { droppedCounts } from '../verdict/test-integrity.ts'
+import { droppedCounts } from '../integrity/test-integrity.ts'
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { replayRuns, type Replay } from './replay-runs.ts'
 import type { PastSession, SessionArchive } from './session-archive.ts'
 
@@ -64,7 +65,7 @@ function judgeReplay(contract: Contract, { runs, writes, idle }: Replay): { crit
   const dropped = droppedCounts(contract, runs)
   if (dropped.length > 0) {
     const integrity = testIntegrityCriterion()
-    const note = `${dropped.map(({ message }) => message).join('; ')}.`
+    const note = `${dropped.map(({ reason }) => inEnglish(reason)).join('; ')}.`
     criteria.push(integrity)
     results.push({
       criterionId: integrity.id,

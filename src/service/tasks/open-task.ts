@@ -11,8 +11,8 @@ import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Captu
 import { keepStart } from '../start-store.ts'
 import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
-import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
-import { weakeningsToCarry } from '../verdict/test-integrity.ts'
+import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
+import { weakeningsToCarry } from '../integrity/test-integrity.ts'
 import { newestOfWorkspace } from './find-task.ts'
 import { guarded, projectCriteria, type ProjectCriteria } from './project-criteria.ts'
 

@@ -4,6 +4,7 @@ import { isTestIntegrity, needsRun, TEST_INTEGRITY, type Criterion } from '../..
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import { isTestFile } from '../../integrity/roles.ts'
@@ -15,8 +16,8 @@ import { listFiles } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureTask, snapshotAttachments, storedSnapshot } from '../snapshots.ts'
 import { loadTask } from '../verdict/judge.ts'
-import { definitionAttachments, testsAttachment } from '../verdict/test-baseline.ts'
-import { describeWeakenings, standingWeakenings } from '../verdict/test-integrity.ts'
+import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
+import { describeWeakenings, standingWeakenings } from '../integrity/test-integrity.ts'
 import { distinct, guarded, projectCriteria } from './project-criteria.ts'
 
 interface Revision {
@@ -165,7 +166,8 @@ export async function waive(
   const waiver = {
     criterionId: criterion.id,
     changes: standing.map(({ key }) => key),
-    summary: describeWeakenings(standing),
+    summary: inEnglish(describeWeakenings(standing)),
+    summaryData: describeWeakenings(standing),
     reason,
     at: Date.now(),
   }

@@ -14,7 +14,7 @@ import { isSnapshot, captureTask, storedSnapshot, type Capture } from '../snapsh
 import { newestOfWorkspace } from '../tasks/find-task.ts'
 import { compareWorkspace } from './workspace-now.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
-import { judgeTestIntegrity } from './test-integrity.ts'
+import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
 
 /** A task as one transaction saw it. */
 export interface Task {

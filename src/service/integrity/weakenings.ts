@@ -1,7 +1,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import { needsRun } from '../../domain/criterion.ts'
-import { digestOf } from '../../domain/ids.ts'
-import type { IntegrityChange } from '../../integrity/compare.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { keyedByFile, type IntegrityChange } from '../../integrity/keys.ts'
 import { bearsOnTests, isRunnerConfig, isTestedCode } from '../../integrity/roles.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
@@ -25,12 +25,6 @@ export interface Inspection {
   now: Snapshot
 }
 
-const change = (path: string, message: string, detail?: unknown): IntegrityChange => ({
-  key: digestOf([path, message, detail]).slice(0, 16),
-  path,
-  message,
-})
-
 function changedDefinitions(before: Definitions, after: Definitions): IntegrityChange[] {
   const label = ({ file, name }: Definitions[number]): string => (name && name !== file ? `${name} in ${file}` : file)
   const hashes = (definitions: Definitions, wanted: string): string =>
@@ -42,7 +36,13 @@ function changedDefinitions(before: Definitions, after: Definitions): IntegrityC
     file.endsWith('/package.json') && before.length > 0 && !before.some((each) => each.file === file)
   return [...before, ...after.filter((each) => !isNewPackage(each))]
     .filter((each) => hashes(before, label(each)) !== hashes(after, label(each)))
-    .map((each) => change(each.file, `${label(each)} changed`, hashes(after, label(each))))
+    .map((each) =>
+      keyedByFile({
+        path: each.file,
+        reason: reason('check-definition-changed', { path: each.file, name: each.name === each.file ? '' : each.name }),
+        detail: hashes(after, label(each)),
+      }),
+    )
 }
 
 async function changedTests(
@@ -56,10 +56,7 @@ async function changedTests(
   const baseline = await storedSnapshot(ledger, contract.id, from)
   if (!baseline)
     return [
-      change(
-        '',
-        `the tests could not be listed when the task opened (${contract.baseline?.problem ?? 'it has no baseline'})`,
-      ),
+      keyedByFile({ path: '', reason: reason('tests-unlisted-at-start', { problem: contract.baseline?.problem }) }),
     ]
   // A sibling package's tests are not this check's.
   const own = changedFiles(baseline, now).filter(({ path }) => !path.startsWith('../'))
@@ -70,7 +67,7 @@ async function changedTests(
       programs,
       own.filter(({ path }) => isTestedCode(path)),
     )
-  ).map(({ path, skips }) => change(path, `${path} now skips tests or ends the run`, skips))
+  ).map(({ path, skips }) => keyedByFile({ path, reason: reason('test-run-cut-short', { path }), detail: skips }))
   if (files.length === 0) return skipping
 
   const [{ compareTests }, { describeFile }] = await Promise.all([
@@ -87,7 +84,7 @@ async function changedTests(
     const before = uncommitted[path] ?? (text === undefined ? undefined : await describeFile(path, text))
     const after = hashAfter === undefined ? undefined : await describeOnDisk(root, path)
     if (hashBefore !== undefined && !before)
-      unreadable.push(change(path, `${path} changed, and its earlier tests cannot be read`, hashAfter))
+      unreadable.push(keyedByFile({ path, reason: reason('earlier-tests-unreadable', { path }), detail: hashAfter }))
     else compared.push({ path, before, after })
   }
   // A moved test may have left what an unchanged configuration collects.
@@ -116,7 +113,15 @@ async function changedProjectFile({ scope, baseline, criteria }: Contract): Prom
     (file) => file?.digest,
     () => 'invalid',
   )
-  return digest === baseline?.projectFile ? [] : [change(PROJECT_FILE, `${PROJECT_FILE} changed`, digest)]
+  return digest === baseline?.projectFile
+    ? []
+    : [
+        keyedByFile({
+          path: PROJECT_FILE,
+          reason: reason('check-definition-changed', { path: PROJECT_FILE }),
+          detail: digest,
+        }),
+      ]
 }
 
 /** How the task's checks are weaker now than at its baseline, waived or not. */

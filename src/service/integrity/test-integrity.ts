@@ -3,9 +3,10 @@ import { needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { nameOf, readingsOf } from '../../domain/judge-evidence.ts'
-import type { CriterionResult } from '../../domain/verification-run.ts'
-import { listed } from '../../domain/wording.ts'
-import type { IntegrityChange } from '../../integrity/compare.ts'
+import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { storedReason } from '../../domain/reasons/stored.ts'
+import type { IntegrityChange } from '../../integrity/keys.ts'
 import { isTestSupport } from '../../integrity/roles.ts'
 import { changedFiles } from '../../workspace/snapshot.ts'
 import { storedSnapshot } from '../snapshots.ts'
@@ -40,7 +41,7 @@ export function droppedCounts(contract: Contract, evidence: readonly Evidence[],
       {
         key: `count:${criterion.id}:${most}:${last}`,
         path: '',
-        message: `${nameOf(criterion)} ran ${last} tests, down from ${most}`,
+        reason: reason('test-count-dropped', { check: nameOf(criterion), from: most, to: last }),
       },
     ]
   })
@@ -65,7 +66,7 @@ export async function standingWeakenings(
     inherited.push(
       ...current
         .filter(({ key }) => !waived.has(key) && carried.some((each) => each.key === key))
-        .map((each) => ({ ...each, from, message: `${each.message} (in an earlier task)` })),
+        .map((each) => ({ ...each, from, reason: reason('bent-in-earlier-task', { change: each.reason }) })),
     )
     for (const { path } of carried) if (!current.some((each) => each.path === path)) restored.add(path)
   }
@@ -96,8 +97,8 @@ async function fixedInTestsAlone(
   { ledger }: Inspection,
   contract: Contract,
   evidence: readonly Evidence[],
-): Promise<string[]> {
-  const warnings: string[] = []
+): Promise<Reason[]> {
+  const warnings: Reason[] = []
   for (const criterion of contract.criteria.filter(needsRun)) {
     const runs = fullRuns(criterion, evidence)
     const [red, green] = [runs.findLast(({ checkRun }) => checkRun?.outcome === 'fail'), runs.at(-1)]
@@ -113,16 +114,19 @@ async function fixedInTestsAlone(
             .filter((path) => !(path in outputs))
         : []
     if (paths.length > 0 && paths.every(isTestSupport))
-      warnings.push(`${nameOf(criterion)} went from failing to passing with only tests edited (${listed(paths)}).`)
+      warnings.push(reason('fixed-in-tests-alone', { check: nameOf(criterion), paths }))
   }
   return warnings
 }
 
-export const describeWeakenings = (weakenings: readonly Weakening[]): string =>
-  weakenings
-    .slice(0, 5)
-    .map(({ message }) => message)
-    .join('; ') + (weakenings.length > 5 ? `; and ${weakenings.length - 5} more` : '')
+const NAMED_IN_A_SENTENCE = 5
+
+/** The first few as one clause. Views list them all. */
+export const describeWeakenings = (weakenings: readonly IntegrityChange[]): Reason =>
+  reason('bent-checks', {
+    changes: weakenings.slice(0, NAMED_IN_A_SENTENCE).map((each) => each.reason),
+    more: Math.max(0, weakenings.length - NAMED_IN_A_SENTENCE),
+  })
 
 export async function judgeTestIntegrity(
   inspection: Inspection,
@@ -131,23 +135,18 @@ export async function judgeTestIntegrity(
   evidence: readonly Evidence[],
 ): Promise<CriterionResult> {
   const standing = await standingWeakenings(inspection, contract, evidence)
-  const waivers = (contract.waivers ?? []).map(
-    ({ summary, reason }) => `a person waived that ${summary} (reason: ${reason}).`,
+  const waivers = (contract.waivers ?? []).map((waiver) =>
+    reason('weakening-waived', { changes: storedReason(waiver.summaryData, waiver.summary), why: waiver.reason }),
   )
   const warnings = [...(await fixedInTestsAlone(inspection, contract, evidence)), ...waivers]
-  const base = {
-    criterionId: criterion.id,
-    evidenceIds: [],
-    staleEvidenceIds: [],
-    conflict: false,
-    ...(warnings.length > 0 && { warnings }),
+  if (standing.length === 0) {
+    const why = waivers.length > 0 ? reason('weakenings-all-waived', { waivers }) : reason('tests-intact')
+    return criterionResult(criterion, 'pass', why, { warnings })
   }
-  if (standing.length === 0)
-    return {
-      ...base,
-      status: 'pass',
-      note: waivers.length > 0 ? `Waived: ${waivers.join(' ')}` : 'No test was removed, disabled or deselected.',
-    }
-  const note = `${describeWeakenings(standing)}. Undo that, or accept it with \`waive test-integrity --reason …\`.`
-  return { ...base, status: 'unknown', code: 'evidence-missing', note, changes: standing.map(({ key }) => key) }
+  const why = reason('advised', { what: describeWeakenings(standing), step: reason('undo-or-waive') })
+  return criterionResult(criterion, 'unknown', why, {
+    code: 'evidence-missing',
+    changes: standing.map(({ key }) => key),
+    warnings,
+  })
 }
