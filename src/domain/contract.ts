@@ -36,6 +36,8 @@ const baselineSchema = z.looseObject({
   /** Absent where the workspace could not be read; `problem` says why. */
   fingerprint: z.string().optional(),
   problem: z.string().optional(),
+  /** The task starts from the commit `head`, and all its work was done before it opened. */
+  fromCommit: z.boolean().optional(),
   /** The content whose tests `test-integrity` compares against, where that is not `fingerprint`. */
   testsFrom: z.string().optional(),
   /** A digest of the project file's content; absent without one. */

@@ -12,6 +12,8 @@ export interface ShellOptions {
   /** For each stream. Past it, `truncated` is set and the output is incomplete. */
   maxOutputBytes: number
   signal?: AbortSignal
+  /** The folder that a sandbox lets the command write, in place of the workspace. */
+  sandboxRoot?: string
 }
 
 export interface ExecOptions extends ShellOptions {
@@ -28,6 +30,6 @@ export interface ProgramResult<Output> {
   timedOut: boolean
   aborted: boolean
   truncated: boolean
-  /** A read-only sandbox refused a write. */
+  /** A read-only sandbox refused a write, or a command with a `sandboxRoot` of its own. */
   denied?: boolean
 }

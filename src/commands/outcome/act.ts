@@ -1,8 +1,6 @@
 import type { DispositionStatus } from '../../domain/disposition.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { shortId } from '../../domain/ids.ts'
-import { exitCodeOf } from '../../domain/verdict.ts'
-import { currentTask } from '../../service/tasks/find-task.ts'
 import type { Verb } from '../verb.ts'
 import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
 import { criterionLine, noChecksHint, statusLines, verdictLines } from './verdict-text.ts'
@@ -21,33 +19,6 @@ export const newVerb: Verb = {
       `Opened task ${shortId(id)}.`,
       ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))]),
     ])
-  },
-}
-
-export const verify: Verb = {
-  name: 'verify',
-  usage: '[ID] [--run]',
-  summary: 'Record the verdict; with --run, run the checks first',
-  details: 'In a folder with no task, as in CI, --run opens one. The exit codes are those of status.',
-  options: { run: 'flag' },
-  words: [0, 1],
-  async run(args, call) {
-    const { ledger, place, signal, progress } = call
-    const [typed] = args.words
-    const runs = args.flag('run')
-    if (runs) call.requirePerson('verify --run')
-    const [{ verifyTask }, { newTask }] = await Promise.all([
-      import('../../service/verdict/verify.ts'),
-      import('../../service/tasks/new-task.ts'),
-    ])
-    const opens =
-      runs && typed === undefined && !(await ledger.store.read(({ sidecar }) => currentTask(sidecar, place)))
-    const { id } = await (opens
-      ? newTask(ledger, place, 'Run the checks', { awaitingSession: undefined })
-      : taskNamed(call, typed))
-    await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', signal, progress })
-    const reply = await taskReply(call, id, (view) => statusLines(view, prefixOf(call)))
-    return { ...reply, exitCode: exitCodeOf(reply.json.status) }
   },
 }
 

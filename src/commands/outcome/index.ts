@@ -1,10 +1,11 @@
 import { careVerbs } from '../care/index.ts'
 import { historyVerbs } from '../history/index.ts'
 import type { VerbGroup } from '../verb.ts'
-import { dispositions, newVerb, verify, waive } from './act.ts'
+import { dispositions, newVerb, waive } from './act.ts'
 import { check } from './check.ts'
 import { migrate } from './migrate.ts'
 import { list, show, status } from './read.ts'
+import { verify } from './verify.ts'
 
 export const outcomeVerbs: VerbGroup = {
   name: 'outcome',

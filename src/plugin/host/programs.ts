@@ -38,6 +38,15 @@ interface Subprocess {
 }
 
 const STDERR_BYTES = 64_000
+const REFUSED = {
+  exitCode: null,
+  stdout: '',
+  stderr: '',
+  timedOut: false,
+  aborted: false,
+  truncated: false,
+  denied: true,
+}
 
 export function programResultOf({
   exitCode,
@@ -126,13 +135,15 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
 
   async function shell(
     command: string,
-    { cwd, timeoutMs, maxOutputBytes, signal }: ShellOptions,
+    { cwd, timeoutMs, maxOutputBytes, signal, sandboxRoot }: ShellOptions,
   ): Promise<ProgramResult<string>> {
     const service = serviceOf<Shell>(ctx, 'shell')
+    const current = policy()
+    if (sandboxRoot && current?.mode === 'read-only') return REFUSED
     const spec = service.resolve({
       command,
       workdir: cwd,
-      sandboxPolicy: policy(),
+      sandboxPolicy: current && sandboxRoot ? { ...current, workspaceRoot: sandboxRoot } : current,
       timeoutMs,
       stdoutMaxBytes: maxOutputBytes,
       signal,

@@ -6,6 +6,7 @@ import { contractIdOf } from '../../domain/ids.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { identifyProject } from '../../workspace/project.ts'
+import type { Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
@@ -30,6 +31,8 @@ export interface TaskRequest
   imported?: boolean
   /** Refuse a project file with a mistake, instead of opening a task that names it. */
   strict?: boolean
+  /** Start from a commit instead of the workspace as it is. `folder` holds the commit's files for now. */
+  base?: { snapshot: Snapshot; folder: string }
 }
 
 /** A task with its baseline taken, ready to be stored. */
@@ -72,6 +75,17 @@ async function handOver(
   return { farewell: judgement && { contract, judgement }, carried }
 }
 
+/** Fills the start store, and gives the attachments that describe the starting code. `folder` holds that code. */
+async function recordStart(ledger: Ledger, contract: Contract, start: Snapshot, folder: string): Promise<Attachment[]> {
+  const { id, criteria, goal, scope } = contract
+  // A folder with neither git nor a check may be anything, such as a person's documents.
+  if (start.git || criteria.length > 0 || goal.kind === 'explicit') {
+    const previous = await ledger.store.read(({ sidecar }) => newestOfWorkspace(sidecar, scope.workspaceRoot)?.id)
+    await keepStart(ledger, { id, root: folder, snapshot: start, previous })
+  }
+  return [...(await snapshotAttachments(ledger, id, start)), await testsAttachment(folder, start)]
+}
+
 /** `place.cwd` becomes the workspace; it may be empty for another plugin's contract. */
 export async function prepareTask(ledger: Ledger, place: Place, request: TaskRequest): Promise<Opening> {
   const { cwd: root, programs } = place
@@ -79,7 +93,8 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   const [capture, project] = root
     ? await Promise.all([captureFolder(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
     : [{ problem: 'the task has no workspace' }]
-  const found: ProjectCriteria = root ? await projectCriteria(root, capture) : { criteria: [], ignore: [] }
+  const { snapshot: start, folder: startFolder } = request.base ?? { snapshot: capture, folder: root }
+  const found: ProjectCriteria = root ? await projectCriteria(startFolder, start) : { criteria: [], ignore: [] }
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
   const { farewell, carried } = root ? await handOver(ledger, place, capture) : {}
@@ -117,25 +132,17 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     createdAt: request.createdAt,
     updatedAt: request.createdAt,
     baseline: {
-      ...(isSnapshot(capture) ? { head: capture.head, fingerprint: capture.fingerprint } : capture),
+      ...(isSnapshot(start) ? { head: start.head, fingerprint: start.fingerprint } : start),
       projectFile: found.fileDigest,
-      carried,
+      ...(request.base ? { fromCommit: true } : { carried }),
     },
     awaitingSession: request.awaitingSession,
     imported: request.imported,
     criteriaProblem: problem,
     dshVersion: ledger.hostVersion,
   }
-  // A folder with neither git nor a check may be anything, such as a person's documents.
-  const isProject = criteria.length > 0 || request.goal.kind === 'explicit'
-  if (isSnapshot(capture) && (capture.git || isProject)) {
-    const previous = await ledger.store.read(({ sidecar }) => newestOfWorkspace(sidecar, root)?.id)
-    await keepStart(ledger, { id, root, snapshot: capture, previous })
-  }
-  const contents = isSnapshot(capture)
-    ? [...(await snapshotAttachments(ledger, id, capture)), await testsAttachment(root, capture)]
-    : []
-  return { contract, farewell, attachments: [...contents, ...(await definitionAttachments(criteria, root))] }
+  const contents = isSnapshot(start) ? await recordStart(ledger, contract, start, startFolder) : []
+  return { contract, farewell, attachments: [...contents, ...(await definitionAttachments(criteria, startFolder))] }
 }
 
 export function storeOpening(transaction: Transaction, { contract, attachments, farewell }: Opening): void {
