@@ -58,7 +58,7 @@ const HELPER =
 
 /** Names that make a file a test wherever it lies. */
 const TEST_NAME: Record<Language, RegExp> = {
-  javascript: /[._-](test|spec)(-d)?\.\w+$|\.cy\.\w+$/,
+  javascript: /[._-](test|spec)(-d)?\.\w+$|\.(cy|tst)\.\w+$/,
   python: /^(test_.*|.*_test|tests)\.py$/,
   go: /_test\.go$/,
   rust: /^tests?\.rs$|_tests?\.rs$/,

@@ -7,10 +7,12 @@ type ReadingCommand =
   | 'cat-file'
   | 'check-ignore'
   | 'config'
+  | 'diff-tree'
   | 'for-each-ref'
   | 'ls-files'
   | 'ls-tree'
   | 'merge-base'
+  | 'rev-list'
   | 'rev-parse'
   | 'symbolic-ref'
 

@@ -1,0 +1,95 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
+import { type Role, rolesAmong } from '../../integrity/role-of.ts'
+import { Pace } from '../pace.ts'
+import { readSmallText } from '../project-files.ts'
+
+/** Empty for a file at the root. */
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
+export const inFolder = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`)
+export const isBelow = (folder: string, path: string): boolean => folder === '' || path.startsWith(`${folder}/`)
+
+/** The folders that hold a path, the nearest first and the root last. */
+export function foldersAbove(path: string): string[] {
+  const folder = folderOf(path)
+  return folder === '' ? [''] : [folder, ...foldersAbove(folder)]
+}
+
+/** Something that is read out of a file's text, and remembered until the file changes. */
+export class Extract<Value> {
+  readonly #known = new Map<string, { stamp: string; value: Value }>()
+  readonly #extract: (text: string, path: string) => Value
+
+  constructor(extract: (text: string, path: string) => Value) {
+    this.#extract = extract
+  }
+
+  from(root: string, path: string): Value {
+    const file = join(root, path)
+    const stamp = stampOf(file)
+    const key = `${root}\0${path}`
+    const known = this.#known.get(key)
+    if (known?.stamp === stamp) return known.value
+    // A copy, since a slice of a string keeps the whole text in memory.
+    const value = structuredClone(this.#extract(readSmallText(file) ?? '', path))
+    if (this.#known.size >= WORKSPACE_LIMITS.snapshotFiles) this.#known.clear()
+    this.#known.set(key, { stamp, value })
+    return value
+  }
+}
+
+function stampOf(file: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file)
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`
+  } catch {
+    return 'unreadable'
+  }
+}
+
+/** A workspace's files and their roles, for the time of one question. */
+export class Tree {
+  readonly root: string
+  readonly files: readonly string[]
+  readonly roleOf: (path: string) => Role
+  readonly #paths: ReadonlySet<string>
+  readonly #byRole: Map<Role, string[]>
+  readonly #pace: Pace
+
+  constructor(root: string, files: readonly string[], signal?: AbortSignal) {
+    this.root = root
+    this.files = files.filter((path) => !path.startsWith('../'))
+    this.roleOf = rolesAmong(this.files)
+    this.#paths = new Set(this.files)
+    this.#byRole = Map.groupBy(this.files, this.roleOf)
+    this.#pace = new Pace(signal)
+  }
+
+  has(path: string): boolean {
+    return this.#paths.has(path)
+  }
+
+  withRole(role: Role): readonly string[] {
+    return this.#byRole.get(role) ?? []
+  }
+
+  /** Empty where there is no such file. */
+  read(path: string): string {
+    return readSmallText(join(this.root, path)) ?? ''
+  }
+
+  async extract<Value>(extract: Extract<Value>, paths: Iterable<string>): Promise<Map<string, Value>> {
+    const values = new Map<string, Value>()
+    for (const path of paths) {
+      values.set(path, extract.from(this.root, path))
+      await this.breathe()
+    }
+    return values
+  }
+
+  /** Lets the host's event loop turn. Throws once the work is cancelled or out of time. */
+  async breathe(): Promise<void> {
+    if (this.#pace.due) await this.#pace.rest()
+  }
+}
