@@ -117,6 +117,10 @@ export const CHECK_LIMITS = {
   namedTests: 3,
   /** Characters of each name */
   testNameChars: 80,
+  /** Characters of the cause that is kept for a failing test */
+  causeChars: 200,
+  /** Test files searched for a test whose runner prints only its title */
+  filesSearchedForTitles: 500,
 } as const
 
 /** Reading tests for `test-integrity`. */

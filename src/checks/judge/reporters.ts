@@ -1,7 +1,16 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf } from '../arguments.ts'
 import { readJunit } from '../junit.ts'
-import { reasonIf, type Reader, type Reading, type Summary, THRESHOLD_MISSED } from '../readers/reader.ts'
+import {
+  reasonIf,
+  type PartialReading,
+  type Reader,
+  type Reading,
+  type Summary,
+  THRESHOLD_MISSED,
+} from '../readers/reader.ts'
+import { missingModuleIn } from '../readers/results/cause.ts'
+import { isFailed } from '../readers/results/result.ts'
 import { tap } from '../readers/tap.ts'
 import type { Step } from '../shell/flow.ts'
 
@@ -24,13 +33,26 @@ function junitSummaries(lines: readonly string[]): Summary[] {
   return counts === undefined ? [] : [{ ...counts, broke: outcome === 'fail' && !counts.failed ? why : undefined }]
 }
 
+/** The module that every test file lacked, where no test ran. */
+function missingModuleOf({ summaries, results }: Reading): string | undefined {
+  const hasRun = summaries.some(({ passed }) => passed) || results.some(({ didNotLoad }) => !didNotLoad)
+  const modules = hasRun ? [] : results.map(({ cause }) => missingModuleIn(cause))
+  return modules.every(Boolean) ? modules[0] : undefined
+}
+
+function completed({ results = [], failures, ...rest }: PartialReading): Reading {
+  const names = results.filter(isFailed).map(({ id, name }) => name ?? id)
+  const reading = { ...rest, results, failures: failures ?? names }
+  return { ...reading, missingModule: rest.missingModule ?? missingModuleOf(reading) }
+}
+
 /** Adds what a coverage wrapper, the runtime or the shell says of a runner that has summed up. */
 function readWithSurroundings(reader: Reader, lines: readonly string[]): Reading {
-  const reading = reader.read(lines)
-  if (reader.kind !== 'tests') return { results: [], ...reading }
+  const reading = completed(reader.read(lines))
+  if (reader.kind !== 'tests') return reading
   return {
-    results: reading.failures.map((id) => ({ id, status: 'failed' })),
     ...reading,
+    results: reading.results.length > 0 ? reading.results : reading.failures.map((id) => ({ id, status: 'failed' })),
     broke: reading.broke ?? reasonIf(lines, /^ERROR: Coverage for .* threshold/, THRESHOLD_MISSED),
     suspect: reading.suspect ?? reasonIf(lines, CRASH, reason('process-crashed')),
   }

@@ -3,6 +3,7 @@ import { cargoCheck } from './cargo-check.ts'
 import { cargoTest } from './cargo-test.ts'
 import { clippy } from './clippy.ts'
 import { ctest } from './ctest.ts'
+import { django } from './django.ts'
 import { eslint } from './eslint.ts'
 import { gcc } from './gcc.ts'
 import { goTest } from './go-test.ts'
@@ -16,6 +17,7 @@ import { pytest } from './pytest.ts'
 import type { Reader } from './reader.ts'
 import { rspec } from './rspec.ts'
 import { ruff } from './ruff.ts'
+import { sympy, sympyDoctest } from './sympy.ts'
 import { tap } from './tap.ts'
 import { tsc } from './tsc.ts'
 import { unittest } from './unittest.ts'
@@ -29,6 +31,9 @@ export const READERS: readonly Reader[] = [
   bun,
   pytest,
   unittest,
+  django,
+  sympy,
+  sympyDoctest,
   goTest,
   cargoTest,
   ctest,

@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { pytestResults } from './results/pytest.ts'
 
 const SUMMARY =
   /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
@@ -46,15 +47,15 @@ export const pytest: Reader = {
           }
         : undefined,
     )
-    const listed = captures(lines, /^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - .*)?$/)
-    const running = captures(lines, /^(\S+\.py::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/)
     // A second -q, often from the configuration, leaves only these marks.
     const progress = summaries.length > 0 ? [] : lines.filter((line) => /^[.sxXFE]+(?: +\[ *\d+%\])?$/.test(line))
     const finished = progress.at(-1)?.endsWith('[100%]') ?? false
     return {
       summaries,
       finished,
-      failures: listed.length > 0 ? listed : running,
+      results: pytestResults(lines, SUMMARY),
+      stoppedEarly:
+        collectionFailed || lines.some((line) => /^!+ (?:stopping after \d|xdist\.dsession\.Interrupted)/.test(line)),
       broke:
         reasonIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED) ??
         reasonIf(

@@ -1,5 +1,5 @@
 import { type Reason, reason } from '../../domain/reasons/reason.ts'
-import type { TestResult } from '../../domain/test-run.ts'
+import type { PrintedResult } from './results/result.ts'
 
 export interface Counts {
   passed?: number
@@ -25,7 +25,7 @@ export interface Reading {
   /** One name for each failure that is reported outside a summary. */
   failures: string[]
   /** The tests that the output names, with `id` and `file` as the runner printed them. */
-  results: TestResult[]
+  results: PrintedResult[]
   /** It ended before any test ran, because this module could not be found. */
   missingModule?: string | undefined
   /** Another kind of failure that is reported outside a summary. */
@@ -38,9 +38,16 @@ export interface Reading {
   repeatsFailure?: boolean
   /** It began something that it did not finish. */
   unfinished?: boolean
+  /** It gave up after a failure, so that some tests did not run. */
+  stoppedEarly?: boolean
+  /** The tests did not run now: the tool took their result from its cache. */
+  replayed?: boolean
   /** It has no summary, but shows that it ran to the end. */
   finished?: boolean
 }
+
+/** What a reader returns. Without `failures`, the failing `results` are named. */
+export type PartialReading = Pick<Reading, 'summaries'> & Partial<Reading>
 
 /** Options are matched whole, as `--name` or `--name=value`. One that is in no list is taken to narrow the run. */
 export interface Options {
@@ -80,9 +87,17 @@ export interface Reader {
   kind: 'tests' | 'diagnostics'
   /** Matches the words that start the tool, after wrappers are taken off. */
   command: RegExp
+  /**
+   * The tool is started by a script of the project, which is the word of the command that matches `script`.
+   * Other projects give their own scripts the same name, so its text must match `source`, or its output `clue`.
+   */
+  driver?: { script: RegExp; source: RegExp }
   options: Options
-  /** How operands select: as a part of a path, as a folder or file, as a file only, as a Go package or as a Python module. Otherwise they are names. */
-  operands?: 'substring' | 'folder' | 'file' | 'package' | 'module'
+  /**
+   * How operands select: as a part of a path, as a folder or file, as a file only, as a Go package, as a Python module,
+   * or as a Django label, which is a module that starts from the driver's folder. Otherwise they are names.
+   */
+  operands?: 'substring' | 'folder' | 'file' | 'package' | 'module' | 'label'
   /** What it examines when it has no operand, if that is a path. */
   defaultOperand?: string
   /** Which of a project's test files are its own. */
@@ -104,7 +119,7 @@ export interface Reader {
   failureLines: string[]
   threshold?: Threshold
   /** Lines have no colour codes, no trailing space and a bounded length. */
-  read(lines: readonly string[]): Omit<Reading, 'results'> & Partial<Reading>
+  read(lines: readonly string[]): PartialReading
   /** Reads its JSON reporter. */
   readJson?(lines: readonly string[]): Summary[]
 }
@@ -150,6 +165,32 @@ export function summariesAt(
     if (summary) found.push(summary)
   })
   return found
+}
+
+export interface Section {
+  heading: RegExpExecArray
+  body: string[]
+}
+
+/** Each line that matches `start`, with the lines up to the next such line, or to one that matches `end`. */
+export function sectionsOf(lines: readonly string[], start: RegExp, end?: RegExp): Section[] {
+  const sections: Section[] = []
+  let body: string[] | undefined
+  for (const line of lines) {
+    const heading = start.exec(line)
+    if (heading) {
+      body = []
+      sections.push({ heading, body })
+    } else if (end?.test(line)) body = undefined
+    else body?.push(line)
+  }
+  return sections
+}
+
+/** The lines before the first that matches, or all of them. */
+export function linesBefore(lines: readonly string[], pattern: RegExp): string[] {
+  const at = lines.findIndex((line) => pattern.test(line))
+  return lines.slice(0, at < 0 ? undefined : at)
 }
 
 export function sumOf(summaries: readonly Counts[]): Counts {

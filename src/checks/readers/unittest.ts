@@ -1,12 +1,13 @@
 import { reason } from '../../domain/reasons/reason.ts'
-import { captures, type Reader, summariesAt } from './reader.ts'
+import { type Reader, summariesAt } from './reader.ts'
+import { unittestResults, unknownName } from './results/unittest.ts'
 
 const VERDICT = /^(OK|FAILED|NO TESTS RAN)(?: \(((?:[a-z ]+=\d+(?:, )?)+)\))?$/
 
 export const unittest: Reader = {
   name: 'unittest',
   kind: 'tests',
-  command: /^(?:unittest(?: discover)?|(?:python (?:\.\/)?|\.\/)manage\.py test)(?= |$)/,
+  command: /^unittest(?: discover)?(?= |$)/,
   options: {
     valued: /^(?:-[kpt]|--(?:pattern|top-level-directory|durations))$/,
     neutral: /^(?:-[vqbfs]+|-t=\.|--(?:start-directory|verbose|quiet|buffer|failfast|locals|durations=.*))$/,
@@ -33,10 +34,8 @@ export const unittest: Reader = {
         broke: verdict === 'FAILED' && !failed ? reason('tests-failed') : undefined,
       }
     })
-    const listed = captures(lines, /^(?:FAIL|ERROR): (\w+) \([\w.]+\)/)
-    return {
-      summaries,
-      failures: listed.length > 0 ? listed : captures(lines, /^(\w+) \([\w.]+\) \.\.\. (?:FAIL|ERROR)$/),
-    }
+    const results = unittestResults(lines)
+    const [only] = summaries.length === 1 && summaries[0]!.passed === 0 && results.length === 1 ? results : []
+    return { summaries, results, missingModule: only?.didNotLoad ? unknownName(only) : undefined }
   },
 }

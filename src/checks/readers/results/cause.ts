@@ -1,0 +1,53 @@
+// A cause is compared between runs, so it must hold nothing that differs when a test fails again in the same way.
+import { CHECK_LIMITS } from '../../../domain/limits.ts'
+
+const ABSOLUTE_PATH = /(?<![\w.:/…-])(?:file:\/\/)?(?:[A-Z]:)?(?:[\\/]+[\w.@+~-]+){2,}/g
+const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|[\\/]Temp[\\/]/
+
+const CHANGING: [pattern: RegExp, placeholder: string][] = [
+  [/\b0x[\da-f]{6,}\b/gi, '0x…'],
+  [/(?<=[A-Za-z]@)[\da-f]{6,8}\b/g, '…'],
+  [/(?<=\bid=')\d{6,}/g, '…'],
+  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '…'],
+  [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d+/g, '…'],
+  [/(?<=\b(?:in|after|took) )\d+(?:\.\d+)? ?(?:[mµn]?s|seconds?)\b/g, '…'],
+  [/(?<=\b(?:localhost|127\.0\.0\.1):)\d{5}\b/g, '…'],
+  [/(?<=\.[a-z]{1,6})(?:(?::\d+){1,2}\b|\(\d+,\d+\))/g, ''],
+  [/(?<=\bline )\d+/g, '…'],
+]
+
+/** A file keeps only its name, since a rerun has another root. A path without an extension may be a URL's, and stays. */
+function shortPath(path: string): string {
+  const name = path.split(/[\\/]/).at(-1) ?? ''
+  if (/\.[a-z]\w*$/i.test(name) && !/^te?mp/.test(name)) return `…/${name}`
+  return TEMPORARY.test(path) ? '…' : path
+}
+
+export function withoutChangingParts(text: string): string {
+  let stable = text.replace(ABSOLUTE_PATH, shortPath)
+  for (const [pattern, placeholder] of CHANGING) stable = stable.replace(pattern, placeholder)
+  return stable
+}
+
+/** One stable line from the lines of a message. One that was cut short ends in `…`. */
+export function causeOf(...message: (string | undefined)[]): string | undefined {
+  const text = message.join(' ').replace(/\s+/g, ' ').trim().slice(0, CHECK_LIMITS.outputLineChars)
+  const cause = withoutChangingParts(text)
+  if (cause.length <= CHECK_LIMITS.causeChars) return cause || undefined
+  // Half of a word may be half of a secret, which redaction would not recognise.
+  return `${cause.slice(0, cause.lastIndexOf(' ', CHECK_LIMITS.causeChars - 1) + 1).trimEnd()}…`
+}
+
+const MISSING_MODULE = new RegExp(
+  [
+    /No module named '?([\w.]+)/,
+    /Cannot find (?:module|package) ['"]([^'"]+)/,
+    /Failed to (?:resolve import "|load url )([^"\s]+)/,
+    /cannot load such file -- (\S+)/,
+    /no required module provides package ([^\s;]+)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+)
+
+export const missingModuleIn = (cause = ''): string | undefined => MISSING_MODULE.exec(cause)?.slice(1).find(Boolean)
