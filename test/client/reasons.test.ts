@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { describeCounts } from '../../src/checks/wording.ts'
+import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { COMMON } from '../../src/client/words/common.ts'
 import { FINDINGS } from '../../src/client/words/findings.ts'
 import { OUTCOME } from '../../src/client/words/outcome.ts'
@@ -25,8 +26,8 @@ const run = (outcome, reason, more = {}) => ({
 })
 const noteOf = (evidence, changed = [], criterion = check) =>
   judgeEvidence(criterion, evidence, { now: 0, hasWorkspace: true, changedSince: () => changed }).note
-const pass = run('pass', describeCounts({ passed: 4, skipped: 1 }, []))
-const fail = run('fail', describeCounts({ passed: 3, failed: 1 }, ['it changed after lunch']))
+const pass = run('pass', inEnglish(describeCounts({ passed: 4, skipped: 1 }, [])))
+const fail = run('fail', inEnglish(describeCounts({ passed: 3, failed: 1 }, ['it changed after lunch'])))
 
 // The sentences come from the service, so that a new wording there is noticed here.
 test.each([
@@ -80,7 +81,9 @@ test('the name of a test comes through whatever it holds', () => {
   fc.assert(
     fc.property(fc.array(parts, { minLength: 1, maxLength: 5 }), (some) => {
       const name = `x${some.join('')}x`
-      expect(explainIn('zh', noteOf([run('fail', describeCounts({ failed: 1 }, [name]))]))).toContain(`（${name}）`)
+      expect(explainIn('zh', noteOf([run('fail', inEnglish(describeCounts({ failed: 1 }, [name])))]))).toContain(
+        `（${name}）`,
+      )
     }),
     { seed: 6, numRuns: 500 },
   )
