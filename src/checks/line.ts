@@ -4,10 +4,12 @@ import { reason, type Reason } from '../domain/reasons/reason.ts'
 import { type Attempt, attemptOf } from './judge/attempt.ts'
 import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
+import { othersIn, type PlannedTests, planTests } from './runs/plan.ts'
 import type { Project } from './shell/context.ts'
-import { type Flow, listOf, programOf, stepsOf } from './shell/flow.ts'
+import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
 import { plainPowershell } from './shell/powershell.ts'
 import { copyScope, newScope, type Scope, UNKNOWN } from './shell/scope.ts'
+import { stashLeftBy } from './shell/stash.ts'
 import { analyseLine } from './shell/walk.ts'
 import type { ProjectFiles } from './types.ts'
 
@@ -31,17 +33,29 @@ export interface LineRequest {
   shell?: ShellState | undefined
 }
 
+export type { PlannedTests }
+
 export interface PlannedRun extends Effects {
   checkId: string
-  /** Why a pass would not be the check's. */
-  narrowed?: Reason | undefined
+  /** Why a pass would not be the check's. Reading it asks for the project's test files. */
+  readonly narrowed?: Reason | undefined
+  /** As far as can be told without the test files. */
   attempt: Attempt
+  /** The attempt, given the test files as they are now. Undefined if it turns out to run none of the check's tests. */
+  settle(): Attempt | undefined
+  project: Project
 }
 
 export interface LinePlan {
   /** Apart from its checks, the line is known to write nothing. */
   readOnly: boolean
   runs: PlannedRun[]
+  /** Each command that is, or may be, a test runner, whether or not it resembles a check. */
+  tests: PlannedTests[]
+  /** Short labels of the scripts, probes, linters and builds that it runs. */
+  others: string[]
+  /** It leaves a stash made, or pops one. */
+  stash?: 'push' | 'pop' | undefined
   shell: ShellState
 }
 
@@ -61,8 +75,9 @@ function stateAfter(line: Flow, scope: Scope): ShellState {
   return { unsure: false, scope }
 }
 
-function unclearRun(checkId: string, doubt: Reason): PlannedRun {
+function unclearRun(checkId: string, doubt: Reason, project: Project): PlannedRun {
   const line = listOf([])
+  const attempt = attemptOf(line, [line], { doubt }, undefined)
   return {
     checkId,
     writesBefore: true,
@@ -71,11 +86,25 @@ function unclearRun(checkId: string, doubt: Reason): PlannedRun {
     actsAfter: true,
     onlyCheckNeighbours: false,
     outputFiles: [],
-    attempt: attemptOf(line, [line], { doubt }, undefined),
+    attempt,
+    settle: () => attempt,
+    project,
   }
 }
 
-/** Which checks a command line runs, and what else it may do. It runs nothing. */
+/** The planned targets were chosen without the test files, and the line's effects were worked out for them. */
+function settled(check: Flow, planned: Attempt, project: Project): Attempt | undefined {
+  const { line } = planned
+  const match = findCheck(check, line, project)
+  if (!match) return undefined
+  const known = new Set(planned.targets.flatMap(leavesOf))
+  const [was, is] = [planned.targets, match.targets].map((targets) => effectsAround(line, targets, [...known], project))
+  const ranOnSameCode = was?.writesBefore === is?.writesBefore && was?.writesAfter === is?.writesAfter
+  const fit = ranOnSameCode ? match.fit : { doubt: reason('ran-on-other-code') }
+  return attemptOf(line, match.targets, fit, project)
+}
+
+/** What a command line runs: which checks, which tests, and what else it may do. It runs nothing, and lists no files. */
 export function planLine(request: LineRequest): LinePlan {
   const { command, dialect, root, files, home } = request
   const project: Project = { root, files, home }
@@ -85,34 +114,35 @@ export function planLine(request: LineRequest): LinePlan {
   const source = asBash(command)
   const line = source === undefined ? undefined : analyseLine(source, project, scope)?.flow
   if (!line) {
-    const doubt = source === undefined ? reason('line-not-plain-powershell') : reason('line-too-complex')
-    return {
-      readOnly: false,
-      runs: checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt)),
-      shell: UNSURE_SHELL,
-    }
+    const doubt = reason(source === undefined ? 'line-not-plain-powershell' : 'line-too-complex')
+    const runs = checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt, project))
+    return { readOnly: false, runs, tests: [], others: [], shell: UNSURE_SHELL }
   }
 
   const matches = checks.map(({ id, text }) => {
     const check = analyseLine(asBash(text) ?? text, project, newScope(root))?.flow
-    return { id, text, match: check && findCheck(check, line, project) }
+    return { id, text, check, match: check && findCheck(check, line, { ...project, testFilesUnknown: true }) }
   })
   const allChecks = matches.flatMap(({ match }) =>
     match && !match.fit.doubt && !match.fit.unrelated ? match.targets : [],
   )
-  const runs = matches.flatMap(({ id, text, match }): PlannedRun[] => {
-    if (!match) return [unclearAttempt(text, line)].flatMap((doubt) => (doubt ? unclearRun(id, doubt) : []))
-    const { targets, fit } = match
-    return [
-      {
-        checkId: id,
-        narrowed: fit.narrowed,
-        ...effectsAround(line, targets, allChecks, project),
-        attempt: attemptOf(line, targets, fit, project),
-      },
-    ]
+  const runs = matches.flatMap(({ id, text, check, match }): PlannedRun[] => {
+    if (!check || !match)
+      return [unclearAttempt(text, line)].flatMap((doubt) => (doubt ? unclearRun(id, doubt, project) : []))
+    const attempt = attemptOf(line, match.targets, match.fit, project)
+    const settle = (): Attempt | undefined => settled(check, attempt, project)
+    const run = { checkId: id, ...effectsAround(line, match.targets, allChecks, project), attempt, settle, project }
+    // Not enumerable, so that copying the run does not list the test files.
+    return [Object.defineProperty(run, 'narrowed', { get: () => (settle() ?? attempt).fit.narrowed })]
   })
-  return { readOnly: writersOf(line, allChecks, project).writers.length === 0, runs, shell: stateAfter(line, scope) }
+  return {
+    readOnly: writersOf(line, allChecks, project).writers.length === 0,
+    runs,
+    tests: planTests(line, allChecks, project),
+    others: othersIn(line, project),
+    stash: stashLeftBy(line, project),
+    shell: stateAfter(line, scope),
+  }
 }
 
 /** The text of each simple command in a line. */

@@ -13,7 +13,7 @@ export interface ResolvedCheck {
 }
 
 const programsOf = (flow: Flow): Step[] =>
-  leavesOf(flow).flatMap((step) => [step, ...(step.members ?? []).flatMap(programsOf)])
+  leavesOf(flow).flatMap((step) => [step, ...(step.members ?? []).flatMap((member) => programsOf(member.flow))])
 
 /** Follows a check's command, run at the workspace root, down to its tools. */
 export function resolveCheck(command: string, root: string, files: ProjectFiles): ResolvedCheck {

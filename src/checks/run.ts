@@ -77,7 +77,8 @@ export function assessRun(run: Run): Assessment {
   if (exitCode !== null && !Number.isInteger(exitCode))
     return { outcome: 'unknown', reason: 'exitCode must be an integer or null' }
 
-  const line = analyseLine(command, { root: ROOT, files: announcedScripts(stdout) }, newScope(ROOT))?.flow
+  const project = { root: ROOT, files: announcedScripts(stdout), output: `${stdout}\n${stderr}` }
+  const line = analyseLine(command, project, newScope(ROOT))?.flow
   if (!line) return { outcome: 'unknown', reason: inEnglish(reason('line-too-complex')) }
   const steps = typedSteps(line).filter((step) => !isHousekeeping(step) && !isIdle(step.argv) && !isReadOnly(step))
   const checks = steps.filter((step) => step.reader || step.task || isBuildTool(step))
@@ -88,10 +89,10 @@ export function assessRun(run: Run): Assessment {
       .map(
         (step) =>
           (step.doubt && ABOUT_THE_FOLDER.has(step.doubt.code) ? undefined : step.doubt) ??
-          environmentFit({ ...step, env: new Map() }, step).doubt,
+          environmentFit(new Map(), step, ROOT).doubt,
       )
       .find(Boolean)
-    return judge(attemptOf(line, targets, { doubt }, undefined), { stdout, stderr, exitCode })
+    return judge(attemptOf(line, targets, { doubt }, undefined), { stdout, stderr, exitCode }, project)
   }
   const all = checks.length > 0 ? checks : others
   if (all.length === 0) return { outcome: 'unknown', reason: inEnglish(reason('line-runs-no-check')) }

@@ -40,6 +40,8 @@ export interface ProjectFiles {
   realPath?(path: string): string
   /** Every known test file, relative to the workspace root, with `/`. */
   testFiles(): readonly string[]
+  /** Every other code file, in the same form, for tests that live inside sources. */
+  sourceFiles?(): readonly string[]
 }
 
 export interface RunAssessment extends Omit<Assessment, 'reason'> {
@@ -48,6 +50,8 @@ export interface RunAssessment extends Omit<Assessment, 'reason'> {
   narrowed?: Reason | undefined
   /** It ended before any test ran, because this module could not be found. */
   missingModule?: string | undefined
+  /** It is `unknown` only because a task cache replayed the pass, or may have. */
+  replayed?: Reason | undefined
   /** `strong` where the exit status is the check's own. */
   strength: 'strong' | 'medium'
   /** False if the check surely never ran. */

@@ -11,6 +11,8 @@ export interface TestResult {
   cause?: string
   /** It is no test, but a file or package that did not load or build, so that none of its tests ran. */
   didNotLoad?: boolean
+  /** The id of the test that it is a part of. */
+  subtestOf?: string
 }
 
 /** Which tests a run was asked for. Paths are relative to the workspace root. */
@@ -47,7 +49,7 @@ export interface TestRun {
   failuresComplete: boolean
   /**
    * Had no test failed, it would have been a pass: the output is the runner's own, and no option or variable bent it.
-   * Only then do the other tests of a failed run count as passed.
+   * Only then do the other tests of a failed run count as passed, and only then does a pass prove anything.
    */
   trustworthy: boolean
   /**
@@ -60,4 +62,8 @@ export interface TestRun {
   missingModule?: string
   /** It ran between a `git stash` and its `pop` in the same line; `all` if untracked files were stashed too. */
   stashed?: 'tracked' | 'all'
+  /** It is `unknown` only because a task cache replayed the pass, or may have. */
+  replayed?: Reason
+  /** Its tests lie outside the workspace, or in the line itself. They are a probe, and decide nothing. */
+  scratch?: boolean
 }

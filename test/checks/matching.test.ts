@@ -39,6 +39,8 @@ describe('a line that is the check', () => {
       'env -u DEBUG npm test',
       'timeout -k 5 60 npm test',
       'time npm test',
+      'export PATH="$HOME/.local/bin:$PATH" && npm test',
+      'PATH=$PATH:/srv/tools npm test',
       'bash -lc "npm test"',
       'nix-shell --run "npm test"',
       'npm test > /tmp/out 2>&1 < /dev/null',
@@ -74,9 +76,8 @@ describe('a line that is the check', () => {
   ])('%j', (command, options) => {
     const { runs } = plan(command, options)
     expect(runs).toHaveLength(1)
-    expect(
-      Object.values(runs[0].attempt.fit).filter((reason) => reason && reason !== runs[0].attempt.fit.stricter),
-    ).toEqual([])
+    const { fit } = runs[0].settle()
+    expect(Object.values(fit).filter((reason) => reason && reason !== fit.stricter)).toEqual([])
   })
 })
 
@@ -143,7 +144,7 @@ describe('a line that is not the check', () => {
     ['npm test', { checks: [{ id: 'c', command: undefined }] }],
     ['npx tsc', chained],
   ])('%j', (command, options) => {
-    expect(plan(command, options).runs).toEqual([])
+    expect(plan(command, options).runs.filter((run) => run.settle())).toEqual([])
   })
 
   it.each([

@@ -1,5 +1,5 @@
 import { relative } from 'node:path'
-import { assessPlannedRun } from '../../src/checks/assess.ts'
+import { assessPlannedRun, testRunsOf } from '../../src/checks/assess.ts'
 import { planLine } from '../../src/checks/line.ts'
 import { inEnglish } from '../../src/domain/reasons/reason.ts'
 
@@ -15,7 +15,8 @@ export const filesOf = (tree) => ({
   read: (path) => tree[relative(root, path)],
   folders: (path) =>
     Object.keys(tree).flatMap((file) => /^(?!\.\.)([^/]+)\//.exec(relative(path, `${root}/${file}`))?.[1] ?? []),
-  testFiles: () => Object.keys(tree).filter((path) => /[._](?:test|spec)\.|(?:^|\/)test_/.test(path)),
+  testFiles: () => Object.keys(tree).filter((path) => /[._](?:test|spec)\.|(?:^|\/)test(?:_|s\.py)|Test\./.test(path)),
+  sourceFiles: () => Object.keys(tree).filter((path) => path.endsWith('.rs')),
 })
 
 export function plan(command, { check = 'npm test', tree = nodeProject, ...more } = {}) {
@@ -35,6 +36,11 @@ export function assess(command, output, { expectExitCode, ...options } = {}) {
   const assessed = run && assessPlannedRun(run, { stdout: '', stderr: '', exitCode: 0, ...output }, { expectExitCode })
   return assessed && { ...assessed, reason: inEnglish(assessed.reason) }
 }
+
+export const testRuns = (command, output, tree) =>
+  plan(command, { tree, checks: [] }).tests.flatMap((planned) =>
+    testRunsOf(planned, { stdout: '', stderr: '', exitCode: 0, ...output }),
+  )
 
 export const nodeSummary = (passed, failed = 0) =>
   `ℹ tests ${passed + failed}\nℹ suites 0\nℹ pass ${passed}\nℹ fail ${failed}\nℹ cancelled 0\nℹ skipped 0\nℹ todo 0\nℹ duration_ms 41.5\n`

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { argumentsOf } from '../arguments.ts'
 import type { Fit } from '../match/fit.ts'
+import type { Reader } from '../readers/reader.ts'
 import { type Project, readText } from '../shell/context.ts'
 import { type Flow, leavesOf, type Step } from '../shell/flow.ts'
 import { isHousekeeping } from '../shell/programs.ts'
@@ -17,10 +18,30 @@ export interface Attempt {
   thresholds: Set<Step>
   /** There is no project to say what a script runs. */
   alone: boolean
+  /** Of a program that is known only by its output, just this tool's report is judged. */
+  only?: Reader
+  /** Other such programs in the line, which may print the same report. */
+  lookAlikes?: readonly Step[]
+  /** What the project's script runs before the runner, and is trusted as far as the script is. */
+  preparations?: readonly Step[]
 }
 
 export const hasOption = ({ argv, reader }: Step, pattern: RegExp | undefined): boolean =>
   reader !== undefined && argumentsOf(argv, reader).options.some((option) => pattern?.test(option))
+
+/** Django's driver reports as unittest does. */
+export const printAlike = (one: Reader, other: Reader): boolean =>
+  one === other || (one.clue !== undefined && one.clue === other.clue)
+
+/** The attempt's one test runner, and the line's other steps that print the same kind of report. */
+export function peersOf({ line, workers, only, lookAlikes = [] }: Attempt): { reader?: Reader; peers: Step[] } {
+  const [reader, ...more] = only ? [only] : new Set(workers.flatMap((step) => step.reader ?? []))
+  if (reader?.kind !== 'tests' || more.some(({ kind }) => kind === 'tests')) return { peers: [] }
+  const known = leavesOf(line).filter(
+    (step) => !workers.includes(step) && step.reader && printAlike(step.reader, reader),
+  )
+  return { reader, peers: [...known, ...lookAlikes] }
+}
 
 export function attemptOf(line: Flow, targets: Flow[], fit: Fit, project: Project | undefined): Attempt {
   const workers = targets

@@ -1,13 +1,23 @@
 import { reason, type Reason, type ReasonCode } from '../../domain/reasons/reason.ts'
+import { failingIds } from '../readers/place.ts'
 import { NO_TESTS } from '../readers/reader.ts'
+import type { Project } from '../shell/context.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { describeCounts } from '../wording.ts'
 import type { Attempt } from './attempt.ts'
 import { onlyAfterFailure } from './exit-status.ts'
 import { whyNoPass } from './masked.ts'
 import { isWhole, observe, type Observed } from './observe.ts'
-import { closingSummaries, isFailing, isOpaque, type Report } from './report.ts'
-import { interruption, troubleByCode, troubleInOutput } from './trouble.ts'
+import { closingSummaries, isFailing, isOpaque, type Report, resultsOf } from './report.ts'
+import {
+  interruption,
+  type Trouble,
+  troubleByCode,
+  troubleInOutput,
+  troubleInSurroundings,
+  wasInterrupted,
+} from './trouble.ts'
+import type { Visibility } from './visibility.ts'
 
 type Verdict = Pick<RunAssessment, 'outcome' | 'reason'> & Partial<RunAssessment>
 
@@ -43,20 +53,24 @@ function emptiness({ reports, neighbours }: Observed): Reason | undefined {
   return reports.find(({ idle }) => idle)?.idle
 }
 
-function asFailed({ fit }: Attempt, { reports, visibilities, own, vouched, failure }: Observed): Verdict {
+/** Why a failure may not be the check's. */
+function whyNotItsFailure({ fit }: Attempt, { reports, failure }: Observed): Reason | undefined {
+  if (fit.unrelated) return fit.unrelated
   const testsFailed = failure?.inTests && reports.some(({ reader }) => reader.kind === 'tests')
-  const differs =
-    fit.unrelated ??
-    (reports.length === 0 || testsFailed ? undefined : (fit.stricter ?? (failure?.inTests ? undefined : fit.narrowed)))
-  if (differs) return unknown(reason('run-failed-but', { why: differs }))
-  const endsGreen = reports.some(
-    (report) =>
-      report.expected === undefined &&
-      closingSummaries(report)
-        .slice(-1)
-        .some((summary) => summary.passed && !isFailing(summary)),
-  )
-  if (vouched && endsGreen) return unknown(reason('run-exit-contradicted'))
+  if (reports.length === 0 || testsFailed) return undefined
+  return fit.stricter ?? (failure?.inTests ? undefined : fit.narrowed)
+}
+
+function endsGreen(report: Report): boolean {
+  const last = closingSummaries(report).at(-1)
+  return report.expected === undefined && Boolean(last?.passed && !isFailing(last))
+}
+
+function asFailed(attempt: Attempt, observed: Observed): Verdict {
+  const { reports, visibilities, own, vouched, failure } = observed
+  const why = whyNotItsFailure(attempt, observed)
+  if (why) return unknown(reason('run-failed-but', { why }))
+  if (vouched && reports.some(endsGreen)) return unknown(reason('run-exit-contradicted'))
   if (!failure && visibilities.some(({ filters }) => filters.some(({ kind }) => kind === 'head')))
     return unknown(reason('run-stopped-by-head'))
   return {
@@ -66,86 +80,93 @@ function asFailed({ fit }: Attempt, { reports, visibilities, own, vouched, failu
   }
 }
 
-function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
-  const { reports, visibilities, neighbours, runners, vouched, forged, counts } = observed
-  if (
-    visibilities.some(
-      (visibility) =>
-        visibility.report.unfinished && (isWhole(visibility) || (!vouched && hasSummary(visibility.report))),
-    )
-  )
-    return unknown(reason('run-unfinished'))
-  const doubt = vouched ? undefined : whyNoPass(attempt, reports, neighbours, output)
-  if (doubt) return { ...unknown(reason('status-masked', { why: doubt })), resultUnseen: HIDES_RESULT.has(doubt.code) }
-  if (forged) return unknown(reason('summary-echoed'))
-  const owesSummary = ({ reader, workers, quiet, finished, summaries, expected = 1 }: Report): boolean =>
-    workers[0]?.reader === reader &&
-    !reader.silent &&
-    !quiet &&
-    !finished &&
-    summaries.filter((summary) => !summary.partial && !isFailing(summary)).length < expected
-  // A script may choose among its runners.
-  const choseAnother = runners.result !== 'passed' && reports.some(hasSummary)
-  const lacking = choseAnother
-    ? undefined
-    : visibilities.find(
-        (visibility) =>
-          isWhole(visibility) &&
-          owesSummary(visibility.report) &&
-          !(vouched && visibility.viaFile && onlyAfterFailure(attempt, visibility.carriers.at(-1)!)),
-      )
-  if (lacking)
-    return { ...unknown(reason('summary-missing', { name: lacking.report.reader.name })), resultUnseen: true }
+const owesSummary = ({ reader, workers, quiet, finished, summaries, expected = 1 }: Report): boolean =>
+  workers[0]?.reader === reader &&
+  !reader.silent &&
+  !quiet &&
+  !finished &&
+  summaries.filter((summary) => !summary.partial && !isFailing(summary)).length < expected
 
-  const pass: Omit<Verdict, 'reason'> = vouched ? { outcome: 'pass' } : { outcome: 'pass', strength: 'medium' }
-  if (
-    reports.length > 0 &&
-    !attempt.workers.some(isOpaque) &&
-    reports.every(({ reader }) => reader.kind === 'diagnostics')
-  ) {
+/** A tool whose whole output is shown, and lacks its summary. */
+function toolWithoutSummary(
+  attempt: Attempt,
+  { reports, visibilities, runners, vouched }: Observed,
+): string | undefined {
+  // A script may choose among its runners.
+  if (runners.result !== 'passed' && reports.some(hasSummary)) return undefined
+  const isShownOnlyOnFailure = ({ viaFile, carriers }: Visibility): boolean =>
+    vouched && viaFile && onlyAfterFailure(attempt, carriers.at(-1)!)
+  return visibilities.find((each) => isWhole(each) && owesSummary(each.report) && !isShownOnlyOnFailure(each))?.report
+    .reader.name
+}
+
+function describePass({ workers }: Attempt, { reports, counts, vouched }: Observed): Omit<Verdict, 'outcome'> {
+  const onlyDiagnostics = !workers.some(isOpaque) && reports.every(({ reader }) => reader.kind === 'diagnostics')
+  if (reports.length > 0 && onlyDiagnostics) {
     const { warnings = 0 } = counts
-    return {
-      ...pass,
-      errors: 0,
-      warnings,
-      reason: reason('run-clean', { warnings }),
-    }
+    return { errors: 0, warnings, reason: reason('run-clean', { warnings }) }
   }
-  return {
-    ...pass,
-    reason:
-      counts.passed && !counts.failed
-        ? describeCounts(counts, [])
-        : vouched
-          ? reason('run-exited', { code: 0 })
-          : reason('run-passed'),
-  }
+  if (counts.passed && !counts.failed) return { reason: describeCounts(counts, []) }
+  return { reason: vouched ? reason('run-exited', { code: 0 }) : reason('run-passed') }
+}
+
+function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
+  const { reports, visibilities, neighbours, vouched, forged } = observed
+  if (visibilities.some((each) => each.report.unfinished && (isWhole(each) || (!vouched && hasSummary(each.report)))))
+    return unknown(reason('run-unfinished'))
+  const why = vouched ? undefined : whyNoPass(attempt, reports, neighbours, output)
+  if (why) return { ...unknown(reason('status-masked', { why })), resultUnseen: HIDES_RESULT.has(why.code) }
+  if (forged) return unknown(reason('summary-echoed'))
+  const name = toolWithoutSummary(attempt, observed)
+  if (name) return { ...unknown(reason('summary-missing', { name })), resultUnseen: true }
+  return { outcome: 'pass', ...(!vouched && { strength: 'medium' }), ...describePass(attempt, observed) }
+}
+
+const showsTestResult = ({ summaries, results, reader }: Report): boolean =>
+  reader.kind === 'diagnostics'
+    ? summaries.some(isFailing)
+    : results.some(({ didNotLoad }) => !didNotLoad) ||
+      summaries.some(({ passed, failed }) => passed || (failed && results.length === 0))
+
+/** What stopped a run that did not succeed, where that is no fault of the code. */
+function troubleOf(attempt: Attempt, { lines, reports, own, failure }: Observed): Trouble | undefined {
+  // mocha exits with its number of failures, which may be 127.
+  const byCode = failure?.onlyCounts && own.code !== 124 ? undefined : troubleByCode(attempt, own.code)
+  if (own.result === 'passed') return byCode
+  const unexplained = !failure && (own.result === 'failed' || !reports.some(hasSummary))
+  const noTestRan = (unexplained || failure !== undefined) && !reports.some(showsTestResult)
+  const hasKnownRunner = attempt.workers.some(({ reader }) => reader?.kind === 'tests')
+  if (unexplained && wasInterrupted(lines)) return { reason: reason('run-interrupted') }
+  return (
+    (unexplained ? troubleInOutput(lines) : undefined) ??
+    byCode ??
+    (noTestRan ? troubleInSurroundings(lines, hasKnownRunner) : undefined)
+  )
+}
+
+function byExitCode({ fit }: Attempt, { own: { code } }: Observed, expected: number): Verdict {
+  if (code === undefined || fit.narrowed) return unknown(fit.narrowed ?? reason('run-exit-code-unknown'))
+  return code === expected
+    ? { outcome: 'pass', reason: reason('run-exited', { code }) }
+    : { outcome: 'fail', reason: reason('run-exited-otherwise', { code, expected }) }
 }
 
 function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectExitCode: number): Verdict {
-  const { fit } = attempt
-  const { lines, reports, own, failure } = observed
+  const { own, failure, replayed } = observed
   const stopped = interruption(output)
   if (stopped) return { outcome: 'unknown', ...stopped }
   if (own.result === 'not-run') return { ...unknown(reason('run-never-started')), executed: false }
-  if (fit.doubt) return unknown(fit.doubt)
+  if (attempt.fit.doubt) return unknown(attempt.fit.doubt)
   if (observed.folderFailed) return unknown(reason('run-folder-change-failed'))
 
-  const unexplained = !failure && (own.result === 'failed' || (own.result === 'masked' && !reports.some(hasSummary)))
-  // mocha exits with its number of failures, which may be 127.
-  const trouble =
-    (unexplained ? troubleInOutput(lines) : undefined) ??
-    (failure?.onlyCounts && own.code !== 124 ? undefined : troubleByCode(attempt, own.code))
+  const trouble = troubleOf(attempt, observed)
   if (trouble && own.code !== expectExitCode) return { outcome: 'unknown', ...trouble }
-  if (expectExitCode !== 0) {
-    if (own.code === undefined || fit.narrowed) return unknown(fit.narrowed ?? reason('run-exit-code-unknown'))
-    return own.code === expectExitCode
-      ? { outcome: 'pass', reason: reason('run-exited', { code: own.code }) }
-      : { outcome: 'fail', reason: reason('run-exited-otherwise', { code: own.code, expected: expectExitCode }) }
-  }
-  const empty = failure ? undefined : emptiness(observed)
+  if (expectExitCode !== 0) return byExitCode(attempt, observed, expectExitCode)
+  if (failure) return asFailed(attempt, observed)
+  if (replayed && own.result !== 'failed') return { ...unknown(replayed), replayed }
+  const empty = emptiness(observed)
   if (empty) return unknown(empty)
-  return failure || own.result === 'failed' ? asFailed(attempt, observed) : asPassed(attempt, observed, output)
+  return own.result === 'failed' ? asFailed(attempt, observed) : asPassed(attempt, observed, output)
 }
 
 /** The counts are those of the whole check. */
@@ -175,26 +196,30 @@ function isComplete(
   )
 }
 
-function failingIds(reports: readonly Report[]): string[] | undefined {
-  const failed = reports.flatMap(({ results }) => results).filter(({ status }) => status === 'failed')
-  return failed.length > 0 ? [...new Set(failed.map(({ id }) => id))] : undefined
-}
-
-export function judge(attempt: Attempt, output: RunOutput, expectExitCode = 0): RunAssessment {
-  const observed = observe(attempt, output)
+/** The verdict on what has been observed of an attempt. */
+export function verdictOn(attempt: Attempt, observed: Observed, output: RunOutput, expectExitCode = 0): RunAssessment {
   const { reports, own, counts } = observed
   const verdict = decide(attempt, observed, output, expectExitCode)
+  const hasOwnStatus = own.result !== 'masked' && !own.printed && !output.textOnly && !output.outputUnseen
   return {
     // A failed test beside a pass was printed by a test.
     ...(verdict.outcome === 'pass' && expectExitCode === 0 && counts.failed ? {} : counts),
-    strength: own.result !== 'masked' && !own.printed && !output.textOnly && !output.outputUnseen ? 'strong' : 'medium',
+    strength: hasOwnStatus ? 'strong' : 'medium',
     executed: true,
     ownExitCode: own.code,
     tool: (reports.find(({ reader }) => reader.kind === 'tests') ?? reports[0])?.reader.name,
     complete: isComplete(attempt, observed, verdict),
     failedOnlyByCounts: false,
-    failures: verdict.outcome === 'fail' ? failingIds(reports) : undefined,
     narrowed: attempt.fit.narrowed,
+    missingModule: verdict.outcome === 'pass' ? undefined : reports.find((each) => each.missingModule)?.missingModule,
     ...verdict,
   }
+}
+
+export function judge(attempt: Attempt, output: RunOutput, project: Project, expectExitCode = 0): RunAssessment {
+  const observed = observe(attempt, output)
+  const assessment = verdictOn(attempt, observed, output, expectExitCode)
+  if (assessment.outcome !== 'fail') return assessment
+  const failures = failingIds(observed.reports.flatMap((report) => resultsOf(report, project)))
+  return failures.length > 0 ? { ...assessment, failures } : assessment
 }

@@ -1,6 +1,7 @@
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
+import type { Filter } from '../shell/view.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, hasOption } from './attempt.ts'
 import { followsSuccessOf, runsBefore } from './exit-status.ts'
@@ -22,69 +23,100 @@ function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boo
   )
 }
 
-function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): Reason | undefined {
+/** No part of its output speaks for the rest. */
+function reportsInParts(worker: Step, report: Report, { workers }: Attempt): boolean {
+  const { reader, summaries, foreignFormat, repeatsFailure } = report
+  const manyRuns =
+    worker.doubt !== undefined || workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+  if (foreignFormat || manyRuns) return true
+  const showsTests = !hasOption(worker, reader.options.mayRunNone) || summaries.some(({ passed }) => passed)
+  return Boolean(reader.piecewise) && !(repeatsFailure && worker.reader && showsTests)
+}
+
+/** A threshold may be set, and no line says that it was met. */
+function hasOpenThreshold(worker: Step, { reader, lines }: Report, { thresholds, alone }: Attempt): boolean {
+  const { met, sign } = reader.threshold ?? {}
+  const mayBeSet = thresholds.has(worker) || (alone && lines.some((line) => sign?.test(line)))
+  return mayBeSet && !lines.some((line) => met?.test(line))
+}
+
+/** The first filter that may have dropped the only sign of a failure. */
+function droppingFilter(
+  filters: readonly Filter[],
+  worker: Step,
+  report: Report,
+  attempt: Attempt,
+): Filter | undefined {
   const { reader, lines } = report
-  const { piecewise } = reader
+  const { alone } = attempt
+  const { reported, missed } = reader.threshold ?? {}
+  // Without the project, a threshold may be set in a file, and a script may go on after its runner.
+  const startsLate = alone && reader.closingLines?.test(lines.find(Boolean) ?? '')
+  const mayGoOn = alone && worker.task !== undefined && !worker.reader
+  if (startsLate || reportsInParts(worker, report, attempt)) return filters[0]
+  const threshold = hasOpenThreshold(worker, report, attempt)
+  const omits = closingSummaries(report).at(-1)?.omits
+  const signsOfFailure = reader.failureLines.concat(alone ? (missed ?? []) : [])
+  return filters.find((filter) => {
+    switch (filter.kind) {
+      case 'tail':
+        return (threshold && reported !== 'last') || omits === 'before'
+      case 'head':
+        return threshold || filters.length > 1 || !reader.lastLine?.test(lines.findLast(Boolean) ?? '')
+      case 'select':
+        return threshold || mayGoOn || omits !== undefined || !signsOfFailure.every(filter.keeps)
+      default:
+        return true
+    }
+  })
+}
+
+/** Some failures are reported only on the stream that does not hold the summary, or nowhere. */
+function doubtAboutStreams(worker: Step, report: Report, attempt: Attempt, bothStreams: boolean): Reason | undefined {
+  const { piecewise, threshold } = report.reader
+  if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target'))
+    return reason('output-without-errors')
+  const isUnseen = hasOpenThreshold(worker, report, attempt) && (threshold?.reported === 'never' || !bothStreams)
+  return isUnseen ? reason('output-without-threshold') : undefined
+}
+
+function doubtAbout(worker: Step, report: Report, attempt: Attempt, output: RunOutput): Reason | undefined {
+  const { reader } = report
   const { hidden, filters, bothStreams, viaFile, carriers } = visibilityOf(attempt, worker, reader, output)
   if (hidden) return reason('output-hidden')
-  if (!endsWithRunner(worker, report, attempt)) return reason('wrapper-opaque', nameOf(worker))
+  // Where only one tool's report is judged, all that matters is that nothing of it was cut.
+  const showsAllOfIt = attempt.only !== undefined && filters.length === 0 && bothStreams
+  if (!showsAllOfIt && !endsWithRunner(worker, report, attempt)) return reason('wrapper-opaque', nameOf(worker))
   // Such reports leave out errors between tests.
   if (report.foreignFormat && !reader.fullReporters) return reason('reporter-incomplete')
   if (viaFile && !runsBefore(attempt.line, worker, carriers.at(-1)!)) return reason('output-from-old-log')
-  const manyRuns =
-    report.foreignFormat ||
-    worker.doubt !== undefined ||
-    attempt.workers.length > 1 ||
-    coversPackages(worker) ||
-    closingSummaries(report).length > 1
-  const showsTests = !hasOption(worker, reader.options.mayRunNone) || report.summaries.some(({ passed }) => passed)
-  const several = manyRuns || (piecewise && !(report.repeatsFailure && worker.reader && showsTests))
-  if (!bothStreams && (piecewise || coversPackages(worker) || worker.task === 'target'))
-    return reason('output-without-errors')
-  if (piecewise && hasTimeLimit(attempt)) return reason('run-near-time-limit')
-  const { reported, met, missed, sign } = reader.threshold ?? {}
-  const mayHaveThreshold = attempt.thresholds.has(worker) || (attempt.alone && lines.some((line) => sign?.test(line)))
-  const threshold = mayHaveThreshold && !lines.some((line) => met?.test(line))
-  if (threshold && (reported === 'never' || !bothStreams)) return reason('output-without-threshold')
-  const omits = closingSummaries(report).at(-1)?.omits
-  // Without the project, a threshold may be set in a file, and a script may go on after its runner.
-  const startsLate = attempt.alone && reader.closingLines?.test(lines.find(Boolean) ?? '')
-  const mayGoOn = attempt.alone && worker.task !== undefined && !worker.reader
-  const dropping = filters.find((filter) => {
-    if (filter.kind === 'rewrite' || (threshold && !(filter.kind === 'tail' && reported === 'last'))) return true
-    if (startsLate || (mayGoOn && filter.kind === 'select')) return true
-    if (omits && (filter.kind === 'select' || (filter.kind === 'tail' && omits === 'before'))) return true
-    if (filter.kind === 'select')
-      return several || !reader.failureLines.concat(attempt.alone ? (missed ?? []) : []).every(filter.keeps)
-    return filter.kind === 'head'
-      ? several || filters.length > 1 || !reader.lastLine?.test(lines.findLast(Boolean) ?? '')
-      : several
-  })
-  return dropping && reason('output-filtered', { by: dropping.by })
+  if (reader.piecewise && bothStreams && hasTimeLimit(attempt)) return reason('run-near-time-limit')
+  const dropping = droppingFilter(filters, worker, report, attempt)
+  return (
+    doubtAboutStreams(worker, report, attempt, bothStreams) ??
+    (dropping && reason('output-filtered', { by: dropping.by }))
+  )
 }
 
-/** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
-export function whyNoPass(
-  attempt: Attempt,
+const isSummed = (report: Report): boolean => closingSummaries(report).length >= (report.expected ?? 1)
+
+function whyNoSummary(
+  { workers }: Attempt,
   reports: readonly Report[],
-  { printer }: Neighbours,
+  printer: Step | undefined,
   output: RunOutput,
 ): Reason | undefined {
-  const { line, workers } = attempt
   if (output.outputUnseen) return reason('output-unseen')
-  const summed = reports.filter((report) => closingSummaries(report).length >= (report.expected ?? 1))
   const last = workers.at(-1)
-  if (!last || !summed.some((report) => report.workers.includes(last))) {
-    return reports.length === 0 || last?.reader?.silent
-      ? reason('output-without-result')
-      : reason('output-without-summary')
-  }
-  if (printer) return reason('output-of-other-command', nameOf(printer))
-  if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing)))
-    return reason('output-disagrees')
-  const suspect = reports.find((report) => report.suspect)?.suspect
-  if (suspect) return suspect
-  if (reports.some(({ lines }) => taskFailed(lines))) return reason('task-runner-failed')
+  if (!last || !reports.some((report) => isSummed(report) && report.workers.includes(last)))
+    return reason(reports.length === 0 || last?.reader?.silent ? 'output-without-result' : 'output-without-summary')
+  return printer && reason('output-of-other-command', nameOf(printer))
+}
+
+function whySummaryIsNotAll(attempt: Attempt, reports: readonly Report[], output: RunOutput): Reason | undefined {
+  const { line, workers } = attempt
+  const last = workers.at(-1)!
+  const summed = reports.filter(isSummed)
   const unsummed = workers.filter(
     (worker) => !summed.some((report) => report.workers.includes(worker) && (worker.reader || worker === last)),
   )
@@ -98,3 +130,33 @@ export function whyNoPass(
     )
     .find(Boolean)
 }
+
+const suspectIn = (reports: readonly Report[]): Reason | undefined => reports.find(({ suspect }) => suspect)?.suspect
+
+/** Why the output may not be the tools' own and whole account, whatever that says. Undefined if it is. */
+export const whyNotOwnReport = (
+  attempt: Attempt,
+  reports: readonly Report[],
+  printer: Step | undefined,
+  output: RunOutput,
+): Reason | undefined =>
+  whyNoSummary(attempt, reports, printer, output) ?? suspectIn(reports) ?? whySummaryIsNotAll(attempt, reports, output)
+
+function signOfFailure(reports: readonly Report[]): Reason | undefined {
+  if (reports.some(({ summaries, failures }) => failures.length > 0 || summaries.some(isFailing)))
+    return reason('output-disagrees')
+  return (
+    suspectIn(reports) ?? (reports.some(({ lines }) => taskFailed(lines)) ? reason('task-runner-failed') : undefined)
+  )
+}
+
+/** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
+export const whyNoPass = (
+  attempt: Attempt,
+  reports: readonly Report[],
+  { printer }: Neighbours,
+  output: RunOutput,
+): Reason | undefined =>
+  whyNoSummary(attempt, reports, printer, output) ??
+  signOfFailure(reports) ??
+  whySummaryIsNotAll(attempt, reports, output)

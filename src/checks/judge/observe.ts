@@ -1,14 +1,19 @@
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Counts } from '../readers/reader.ts'
+import type { Step } from '../shell/flow.ts'
 import type { RunOutput } from '../types.ts'
-import type { Attempt } from './attempt.ts'
-import { complaintsIn, type Standing, standingOf } from './exit-status.ts'
-import { type Failure, visibleFailure } from './failure.ts'
-import { countsOf, type Report, reportsOf } from './report.ts'
-import { type Neighbours, neighboursOf, type Visibility, visibilityOf } from './visibility.ts'
+import { type Attempt, peersOf } from './attempt.ts'
+import { complaintsIn, type Ending, type Standing, standingOf } from './exit-status.ts'
+import { type Failure, type Trust, visibleFailure } from './failure.ts'
+import { ownOutput } from './own-output.ts'
+import { replayIn } from './replay.ts'
+import { countsOf, type Lines, type Report, reportsOf } from './report.ts'
 import { linesOf } from './text.ts'
+import { type Neighbours, neighboursOf, type Visibility, visibilityOf } from './visibility.ts'
 
 /** What the exit status and the output show of an attempt, before any verdict. */
 export interface Observed {
+  /** Without those of the line's other runs of the same tool, where they can be told apart. */
   lines: string[]
   reports: Report[]
   visibilities: (Visibility & { report: Report })[]
@@ -24,62 +29,91 @@ export interface Observed {
   /** The line echoes a summary. */
   forged: boolean
   folderFailed: boolean
+  /** The line runs the same tool again, and their output cannot be told apart. */
+  shared: boolean
+  replayed: Reason | undefined
 }
 
 export const isWhole = ({ hidden, filters }: Visibility): boolean => !hidden && filters.length === 0
 
+export const streamsOf = ({ stdout, stderr, outputUnseen }: RunOutput): Lines => ({
+  stdout: linesOf(outputUnseen ? '' : stdout),
+  stderr: linesOf(outputUnseen ? '' : stderr),
+})
+
+const joined = ({ stdout, stderr }: Lines): string[] => stderr.concat(stdout)
+
+/** The attempt's part of the output, and the steps whose part was taken out. */
+function separate(attempt: Attempt, all: Lines, output: RunOutput): { streams: Lines; apart: Step[]; shared: boolean } {
+  const { reader, peers } = peersOf(attempt)
+  if (!reader || peers.length === 0) return { streams: all, apart: [], shared: false }
+  const streams = ownOutput(attempt, reader, peers, all, Boolean(output.textOnly))
+  return streams ? { streams, apart: peers, shared: false } : { streams: all, apart: [], shared: true }
+}
+
+function endingOf(output: RunOutput, lines: string[], { imitations, printer }: Neighbours): Ending {
+  const mayBeEchoed = output.textOnly && imitations.some((text) => /exit/i.test(text))
+  return {
+    exitCode: mayBeEchoed ? null : output.exitCode,
+    lines: output.outputUnseen || output.truncated ? undefined : lines,
+    forgeable: printer !== undefined,
+    complaints: output.outputUnseen ? undefined : complaintsIn(lines),
+  }
+}
+
+function standingsOf(
+  { line, targets, workers }: Attempt,
+  ending: Ending,
+): Pick<Observed, 'own' | 'runners' | 'vouched'> & { trust: Trust } {
+  const own = standingOf(line, targets, ending)
+  const testRunners = workers.filter((step) => step.reader?.kind === 'tests')
+  const runners = testRunners.length > 0 && own.result === 'passed' ? standingOf(line, testRunners, ending) : own
+  const vouched = own.result === 'passed' && (runners.result === 'passed' || runners.noneFailed === true)
+  if (own.result === 'failed') return { own, runners, vouched, trust: 'failed' }
+  return { own, runners, vouched, trust: vouched && testRunners.length > 0 ? 'passed' : 'open' }
+}
+
+/** Another command may have printed one of the summaries that would be counted. */
+function countsMayMix(visibilities: Observed['visibilities'], { printer, rival }: Neighbours): boolean {
+  const surplus = visibilities.some(
+    ({ hidden, report }) => hidden || report.reader.piecewise || report.summaries.length > (report.expected ?? 1),
+  )
+  const allInPieces = visibilities.every(({ report }) => report.reader.piecewise)
+  return printer !== undefined && surplus && (rival !== undefined || !allInPieces)
+}
+
 export function observe(attempt: Attempt, output: RunOutput): Observed {
-  const { line, targets, workers } = attempt
-  const seen = !output.outputUnseen
-  const streams = { stdout: linesOf(seen ? output.stdout : ''), stderr: linesOf(seen ? output.stderr : '') }
-  const lines = streams.stderr.concat(streams.stdout)
+  const all = streamsOf(output)
+  const { streams, apart, shared } = separate(attempt, all, output)
   const reports = reportsOf(attempt, streams, (worker, reader) =>
     visibilityOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'),
   )
   const visibilities = reports.flatMap((report) =>
     report.workers.map((worker) => ({ report, ...visibilityOf(attempt, worker, report.reader, output) })),
   )
-  const neighbours = neighboursOf(
-    attempt,
-    reports.map(({ reader }) => reader),
-  )
-  const imitated = neighbours.imitations.length > 0
+  const readers = reports.map(({ reader }) => reader)
+  const neighbours = neighboursOf(attempt, readers, apart)
   const echoed = reportsOf(attempt, { stdout: neighbours.imitations.flatMap(linesOf), stderr: [] }, () => true)
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
-
-  const complaints = seen ? complaintsIn(lines) : undefined
-  const exitCode = output.textOnly && neighbours.imitations.some((text) => /exit/i.test(text)) ? null : output.exitCode
-  const ending = {
-    exitCode,
-    lines: seen && !output.truncated ? lines : undefined,
-    forgeable: neighbours.printer !== undefined,
-    complaints,
-  }
-  const own = standingOf(line, targets, ending)
-  const testRunners = workers.filter((step) => step.reader?.kind === 'tests')
-  const runners = testRunners.length > 0 && own.result === 'passed' ? standingOf(line, testRunners, ending) : own
-  const vouched = own.result === 'passed' && (runners.result === 'passed' || runners.noneFailed === true)
-
-  const trust = own.result === 'failed' ? 'failed' : vouched && testRunners.length > 0 ? 'passed' : 'open'
+  const ending = endingOf(output, joined(all), neighbours)
+  const { trust, ...standings } = standingsOf(attempt, ending)
   const contested = neighbours.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
-  const surplus = visibilities.some(
-    ({ hidden, report }) => hidden || report.reader.piecewise || report.summaries.length > (report.expected ?? 1),
-  )
+  const endIsShown = (step: Step): boolean => {
+    const { hidden, filters } = visibilityOf(attempt, step, undefined, output)
+    return !hidden && filters.every(({ kind }) => kind === 'tail')
+  }
   return {
-    lines,
+    ...standings,
+    lines: joined(streams),
     reports,
     visibilities,
     neighbours,
-    own,
-    runners,
-    vouched,
     forged,
-    failure: contested && own.result !== 'failed' ? undefined : visibleFailure(reports, trust, imitated),
-    counts:
-      forged ||
-      (neighbours.printer && surplus && (neighbours.rival || !reports.every(({ reader }) => reader.piecewise)))
-        ? {}
-        : countsOf(reports),
-    folderFailed: complaints !== undefined && (complaints.has('cd') || complaints.has('pushd')),
+    shared,
+    failure:
+      contested && trust !== 'failed' ? undefined : visibleFailure(reports, trust, neighbours.imitations.length > 0),
+    counts: forged || countsMayMix(visibilities, neighbours) ? {} : countsOf(reports),
+    folderFailed: ['cd', 'pushd'].some((name) => ending.complaints?.has(name)),
+    replayed: replayIn(attempt.workers, reports, joined(streams), endIsShown),
   }
 }

@@ -1,9 +1,13 @@
+import type { TestResult } from '../../domain/test-run.ts'
+import { argumentsOf } from '../arguments.ts'
 import { READERS } from '../readers/index.ts'
+import { placeResults } from '../readers/place.ts'
 import { type Counts, type Reader, type Summary, sumOf } from '../readers/reader.ts'
 import { tap } from '../readers/tap.ts'
+import type { Project } from '../shell/context.ts'
 import type { Step } from '../shell/flow.ts'
 import { isBuildTool, isReadOnly } from '../shell/programs.ts'
-import type { Attempt } from './attempt.ts'
+import { type Attempt, printAlike } from './attempt.ts'
 import { readReporter, type ReporterReading } from './reporters.ts'
 import { byPackage } from './text.ts'
 
@@ -30,6 +34,13 @@ export function closingSummaries({ summaries, expected }: Report): Summary[] {
   return expected === undefined ? whole : whole.slice(-expected)
 }
 
+/** The tests that a report names, with ids and files from the workspace root. */
+export function resultsOf({ results, workers, reader }: Report, { root, files }: Project): TestResult[] {
+  const [step] = workers
+  const operands = step?.reader ? argumentsOf(step.argv, reader).operands : []
+  return placeResults(results, { root, files, operands, cwd: step?.cwd ?? root })
+}
+
 export function countsOf(reports: readonly Report[]): Counts {
   const of = (kind: Reader['kind']): Counts =>
     sumOf(
@@ -49,7 +60,7 @@ export function countsOf(reports: readonly Report[]): Counts {
 
 /** `isCut` tells whether the first lines of a summary may have been dropped. */
 export function reportsOf(
-  { workers }: Attempt,
+  { workers, only }: Attempt,
   { stdout, stderr }: Lines,
   isCut: (worker: Step, reader: Reader) => boolean,
 ): Report[] {
@@ -77,7 +88,8 @@ export function reportsOf(
   if (opaque.length === 0) return reports
 
   const text = `${stdout.join('\n')}\n${stderr.join('\n')}`
-  const found = READERS.filter((reader) => !known.has(reader) && reader.clue?.test(text))
+  const found = READERS.filter((reader) => (only ?? reader) === reader && reader.clue?.test(text))
+    .filter((reader, at, all) => ![...known.keys(), ...all.slice(0, at)].some((other) => printAlike(other, reader)))
     .map((reader) => read(reader, opaque, undefined))
     .filter(({ summaries, idle, unfinished }) => summaries.length > 0 || idle || unfinished)
   // node:test may print TAP, which must not count twice.

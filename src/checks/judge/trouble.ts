@@ -11,6 +11,9 @@ const NOT_INSTALLED = new RegExp(
     /^(?:zsh(?::\d+)?|bundler|error): command not found: (\S+)$/,
     /^(?:g?make(?:\[\d+\])?|env|timeout): (?:failed to run command )?['‘]?([^\s'’]+)['’]?: (?:No such file or directory|Command not found)$/,
     /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/,
+    /^\S*python[\d.]*(?:\.exe)?: can't open file '(?:[^']*\/)?([^']+)'/,
+    /^\S*sh(?:: line \d+)?: (?:\S*\/)?(\S+): (?:\S+: bad interpreter|cannot execute: required file not found)/,
+    /^\S*env: ['‘]?([^\s'’]+)['’]?: No such file or directory$/,
     /^error: (?:no such (?:sub)?command: `(\S+)`|Failed to spawn: `(\S+)`)/,
     /^'(\S+)' is not recognized as an internal|The term '(\S+)' is not recognized/,
   ]
@@ -62,3 +65,25 @@ export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
   }
   return undefined
 }
+
+const NO_DOCKER =
+  /Cannot connect to the Docker daemon|docker daemon (?:is not running|running\?)|connect to the [Dd]ocker (?:daemon socket|API)|Could not find a (?:working container runtime|valid Docker environment)|Error while fetching server API version|Cannot connect to Podman/
+const SANDBOX_REFUSAL = /Read-only file system|\bEROFS\b|^bwrap: /i
+const PERMISSION_REFUSAL = /[Pp]ermission denied|\bEACCES\b|\bEPERM\b|[Oo]peration not permitted/
+const DJANGO_NOT_SET_UP = /ImproperlyConfigured: Requested setting|AppRegistryNotReady: Apps aren't loaded yet/
+
+/**
+ * What the machine lacks or forbids. Ask only where no test has a result, since a test may print any of this.
+ * A permission error may be the very fault that a script of the project looks for, so it counts only for a known runner.
+ */
+export function troubleInSurroundings(lines: readonly string[], hasKnownRunner: boolean): Trouble | undefined {
+  const shows = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line))
+  const errorCode = 'verification-command-failed'
+  if (shows(NO_DOCKER)) return { reason: reason('docker-unavailable'), errorCode }
+  if (shows(SANDBOX_REFUSAL) || (hasKnownRunner && shows(PERMISSION_REFUSAL)))
+    return { reason: reason('access-refused'), errorCode }
+  return shows(DJANGO_NOT_SET_UP) ? { reason: reason('django-not-set-up'), errorCode } : undefined
+}
+
+export const wasInterrupted = (lines: readonly string[]): boolean =>
+  lines.some((line) => /^(?:!+ )?KeyboardInterrupt(?: !+)?$/.test(line))

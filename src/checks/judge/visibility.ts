@@ -4,7 +4,7 @@ import { leavesOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts'
 import { type Filter, onlyPassesOn, type View, viewOf } from '../shell/view.ts'
 import type { RunOutput } from '../types.ts'
-import type { Attempt } from './attempt.ts'
+import { type Attempt, printAlike } from './attempt.ts'
 import { lineCount } from './text.ts'
 
 /** How much of what a program printed can be seen. */
@@ -62,17 +62,24 @@ export function visibilityOf(
   }
 }
 
-export function neighboursOf({ line, targets, workers }: Attempt, readers: readonly Reader[]): Neighbours {
+/** The output of the steps in `apart` has been taken out. */
+export function neighboursOf(
+  { line, targets, workers, preparations = [], lookAlikes = [] }: Attempt,
+  readers: readonly Reader[],
+  apart: readonly Step[],
+): Neighbours {
   const steps = leavesOf(line)
-  const own = new Set(targets.flatMap(stepsOf))
+  const own = new Set([...targets.flatMap(stepsOf), ...preparations, ...apart])
   const carriers = new Set(
-    workers.flatMap((worker) => [worker.out, worker.err].flatMap((sink) => viewOf(worker, sink, steps).carriers)),
+    [...workers, ...apart].flatMap((worker) =>
+      [worker.out, worker.err].flatMap((sink) => viewOf(worker, sink, steps).carriers),
+    ),
   )
   const isHeard = (step: Step): boolean =>
     viewOf(step, step.out, steps).stream !== undefined ||
     (!isReadOnly(step) && viewOf(step, step.err, steps).stream !== undefined)
   const isOtherTool = ({ reader }: Step): boolean =>
-    reader !== undefined && !readers.includes(reader) && readers.length > 0
+    reader !== undefined && !readers.some((each) => printAlike(each, reader)) && readers.length > 0
   const others = steps.filter(
     (step) =>
       !own.has(step) &&
@@ -90,6 +97,7 @@ export function neighboursOf({ line, targets, workers }: Attempt, readers: reado
     rival: others.find(
       (step) =>
         step.reader ||
+        lookAlikes.includes(step) ||
         (step.task && /test|spec/.test(step.argv.join(' '))) ||
         (/^(?:cat|tail|head)$/.test(programOf(step)) && step.argv.some((arg) => /\.(?:log|out|txt|tap)$/.test(arg))),
     ),

@@ -29,7 +29,7 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
   const { neutral, stricter } = reader.options
   const beyond = (options: string[], others: string[]): string[] =>
     options.filter((option) => !others.includes(option) && !neutral?.test(option))
-  const operands = operandsFit(wanted.operands, given.operands, reader, check.cwd, project)
+  const operands = operandsFit(check, run, reader, project)
   const added = beyond(given.options, wanted.options).map((option): Fit => {
     const why = ranWith([option])
     if (stricter?.test(option)) {
@@ -68,9 +68,9 @@ function programFit(check: Step, run: Step): Fit | undefined {
 function pytestFit(check: Step, run: Step, project: Project): Fit | undefined {
   const discovery = /^unittest(?: discover(?: -s ([\w./-]+))?)?$/.exec(check.argv.join(' '))
   const { reader } = run
-  const missed = project.files
-    .testFiles()
-    .some((file) => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
+  const missed =
+    !project.testFilesUnknown &&
+    project.files.testFiles().some((file) => check.reader?.testFiles?.test(file) && !reader?.testFiles?.test(file))
   if (!discovery || missed) return undefined
   const fit = stepFit({ ...check, reader, argv: ['pytest', discovery[1] ?? '.'] }, run, project)
   return fit && worstOf([fit, { stricter: reason('ran-other-program', { ran: 'pytest', wanted: 'unittest' }) }])
@@ -79,30 +79,28 @@ function pytestFit(check: Step, run: Step, project: Project): Fit | undefined {
 export const sameWords = (check: Step, run: Step): boolean =>
   check.argv.length === run.argv.length && check.argv.every((word, at) => word === run.argv[at])
 
+function wordsFit(check: Step, run: Step, project: Project): Fit | undefined {
+  if (sameWords(check, run)) return {}
+  if (!check.reader) return programFit(check, run)
+  return check.reader === run.reader && check.script === run.script
+    ? toolFit(check, run, check.reader, project)
+    : undefined
+}
+
 /** Undefined if `run` is something else than `check`. */
 export function stepFit(check: Step, run: Step, project: Project): Fit | undefined {
   if (check.cwd !== run.cwd) return undefined
   if (check.reader?.name === 'unittest' && run.reader?.name === 'pytest') return pytestFit(check, run, project)
-  const words = sameWords(check, run)
-    ? {}
-    : !check.reader
-      ? programFit(check, run)
-      : check.reader === run.reader
-        ? toolFit(check, run, check.reader, project)
-        : undefined
-  const input = check.input === run.input || run.input === '/dev/null' ? {} : differs(reason('ran-other-input'))
-  const other =
-    check.reader && check.argv[0] !== run.argv[0]
-      ? differs(reason('ran-other-program', { ran: programOf(run), wanted: programOf(check) }))
-      : {}
-  return (
-    words &&
-    worstOf([
-      { doubt: isDeepStrictEqual(run.doubt, check.doubt) && !run.hollow ? undefined : run.doubt },
-      words,
-      environmentFit(check, run),
-      input,
-      other,
-    ])
-  )
+  const words = wordsFit(check, run, project)
+  if (!words) return undefined
+  const [ran, wanted] = [programOf(run), programOf(check)]
+  // A driver is the same program with or without its interpreter.
+  const isOtherProgram = check.reader && check.script === undefined && ran !== wanted
+  return worstOf([
+    { doubt: isDeepStrictEqual(run.doubt, check.doubt) && !run.hollow ? undefined : run.doubt },
+    words,
+    environmentFit(check.env, run, project.root),
+    check.input === run.input || run.input === '/dev/null' ? {} : differs(reason('ran-other-input')),
+    isOtherProgram ? differs(reason('ran-other-program', { ran, wanted })) : {},
+  ])
 }

@@ -20,7 +20,7 @@ const LOG_FILE =
   /\.(?:log|txt|out|err|tap|xml)$|(?:report|results?|out(?:put)?)[\w.-]*\.jsonl?$|[\\/](?:log|out|output)$/i
 
 /** Even from within a script, these can swap the code for the length of a run. */
-const EDITORS = /^(?:git|patch|sed)$/
+export const mayEditCode = (step: Step): boolean => /^(?:git|patch|sed)$/.test(programOf(step))
 
 /** The commands that may change the workspace, apart from the checks in `targets` and the saving of their output. */
 export function writersOf(
@@ -79,9 +79,7 @@ export function effectsAround(
     writesAfter: writers.some(isAfter),
     actsBefore: all.some(isBefore),
     actsAfter: all.some(isAfter),
-    onlyCheckNeighbours: writers.every(
-      (step) => scripted.has(step) && !redirecting.has(step) && !EDITORS.test(programOf(step)),
-    ),
+    onlyCheckNeighbours: writers.every((step) => scripted.has(step) && !redirecting.has(step) && !mayEditCode(step)),
     outputFiles: [...logs],
   }
 }

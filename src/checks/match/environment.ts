@@ -1,35 +1,47 @@
-import { relative, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { reason } from '../../domain/reasons/reason.ts'
-import type { Step } from '../shell/flow.ts'
+import { relativePath } from '../shell/context.ts'
+import { type Step, stepsOf } from '../shell/flow.ts'
+import { isKnown } from '../shell/scope.ts'
 import { differs, type Fit, worstOf } from './fit.ts'
 
 const HARMLESS = new RegExp(
   '^(?:CI|TERM|COLUMNS|LINES|LANG|LC_\\w+|TMPDIR|DEBUG|VERBOSE|(?:GIT_)?PAGER|\\w*(?:COLORS?|CLICOLOR_FORCE)|NODE_NO_WARNINGS|NODE_V8_COVERAGE' +
     '|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE|IOENCODING|UTF8|FAULTHANDLER|HASHSEED)|RUST_(?:BACKTRACE|LOG|TEST_THREADS|TEST_NOCAPTURE)' +
+    '|DJANGO_SETTINGS_MODULE|MPLBACKEND|MPLCONFIGDIR|QT_QPA_PLATFORM|JAVA_HOME|DOTNET_ROOT|TURBO_FORCE|NX_SKIP_NX_CACHE' +
     '|PYTHONPYCACHEPREFIX|COVERAGE_FILE|GOTOOLCHAIN|GOPATH|CARGO_(?:HOME|TERM_\\w+|TARGET_DIR|INCREMENTAL|BUILD_JOBS|NET_OFFLINE)|GO(?:CACHE|MODCACHE|TMPDIR|MAXPROCS|PROXY|TRACEBACK)|CTEST_(?:OUTPUT_ON_FAILURE|PARALLEL_LEVEL)' +
     '|(?:UV|PIP)_CACHE_DIR|XDG_CACHE_HOME|npm_config_(?:cache|yes|fund|audit|loglevel|color|update_notifier)|DOTNET_(?:NOLOGO|CLI_TELEMETRY_OPTOUT))$',
 )
 const HARMLESS_VALUE =
-  /^(?:NODE_ENV=test|RAILS_ENV=test|NODE_OPTIONS=(?: *--(?:max-old-space-size=\d+|no-warnings|enable-source-maps|trace-\w+|test-reporter=(?:spec|tap)))*)$/
+  /^(?:NODE_ENV=test|RAILS_ENV=test|PYTHONWARNINGS=(?!.*error)[\w:., ]*|NODE_OPTIONS=(?: *--(?:max-old-space-size=\d+|no-warnings|enable-source-maps|trace-\w+|test-reporter=(?:spec|tap)))*)$/
+const OWN_CODE = /^(?:src|lib|tests?)?$/
 const REDEFINES = /^(?:PATH|BASH_ENV|ENV|SHELL|LD_PRELOAD|npm_config_script_shell|BASH_FUNC_.*)$/i
 
-/** The project's own code, put on Python's path. */
-const isOwnCode = (value: string, cwd: string): boolean =>
+/** Every folder that it adds to Python's path lies in the project. */
+const addsOwnCode = (value: string, cwd: string, root: string): boolean =>
   value
     .replace(/:\uE000\$\{?PYTHONPATH(?::?-)?\}?$/, '')
     .split(':')
-    .every((folder) => /^(?:src)?$/.test(relative(cwd, resolve(cwd, folder))))
+    .every((folder) => isKnown(folder) && OWN_CODE.test(relativePath(root, resolve(cwd, folder))))
+
+/** The variable changes neither which program runs, nor what it examines or lets pass. */
+export function isHarmlessVariable(name: string, run: Step, root: string): boolean {
+  const value = run.env.get(name) ?? ''
+  if (name === 'PATH') return stepsOf(run).every(({ standIns = [] }) => standIns.length === 0)
+  if (name === 'PYTHONPATH') return [run.cwd, root].some((folder) => addsOwnCode(value, run.cwd, folder))
+  return HARMLESS.test(name) || HARMLESS_VALUE.test(`${name}=${value}`)
+}
+
+export const redefinesCommands = (name: string): boolean => REDEFINES.test(name)
 
 /** Compares the variables that two steps are given. */
-export function environmentFit(check: Step, run: Step): Fit {
+export function environmentFit(wanted: Step['env'], run: Step, root: string): Fit {
   return worstOf(
-    [...new Set([...check.env.keys(), ...run.env.keys()])].map((name) => {
-      const [wanted, value] = [check.env.get(name), run.env.get(name)]
-      if (wanted === value || HARMLESS.test(name) || (wanted === undefined && HARMLESS_VALUE.test(`${name}=${value}`)))
-        return {}
-      if (name === 'PYTHONPATH' && wanted === undefined && isOwnCode(value ?? '', run.cwd)) return {}
-      if (value === undefined) return differs(reason('ran-without-variable', { name }))
-      if (REDEFINES.test(name)) return { doubt: reason('command-path-changed', { name }) }
+    [...new Set([...wanted.keys(), ...run.env.keys()])].map((name) => {
+      if (wanted.get(name) === run.env.get(name) || HARMLESS.test(name)) return {}
+      if (!wanted.has(name) && isHarmlessVariable(name, run, root)) return {}
+      if (!run.env.has(name)) return differs(reason('ran-without-variable', { name }))
+      if (redefinesCommands(name)) return { doubt: reason('command-path-changed', { name }) }
       return { narrowed: reason('ran-with-variable', { name }) }
     }),
   )

@@ -3,6 +3,7 @@ import type { Project } from '../shell/context.ts'
 import { type Flow, leavesOf, nodesOf, partsOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { isHousekeeping, isReadOnly } from '../shell/programs.ts'
 import { readable } from '../shell/scope.ts'
+import { stashActionOf, stashAround } from '../shell/stash.ts'
 import { sameWords, stepFit } from './compare.ts'
 import { type Fit, worstOf } from './fit.ts'
 
@@ -58,7 +59,13 @@ export function findCheck(check: Flow, line: Flow, project: Project): Match | un
     latest(
       candidates.flatMap((node) => {
         const fit = treeFit(wanted, node, project)
-        return fit ? { targets: [node], fit } : []
+        const isStashed =
+          fit &&
+          leavesOf(node).some((step) => stashAround(line, step, project)) &&
+          !leavesOf(wanted).some(stashActionOf)
+        return fit
+          ? { targets: [node], fit: isStashed ? worstOf([{ unrelated: reason('ran-stashed') }, fit]) : fit }
+          : []
       }),
       line,
     )

@@ -1,37 +1,17 @@
 import { resolve } from 'node:path'
-import picomatch from 'picomatch'
 import { reason } from '../../domain/reasons/reason.ts'
+import { argumentsOf } from '../arguments.ts'
 import type { Reader } from '../readers/reader.ts'
-import { isInside, type Project, relativePath } from '../shell/context.ts'
-import { isKnown, readable } from '../shell/scope.ts'
+import { requestOf, select } from '../runs/selection/index.ts'
+import { fileOf } from '../runs/selection/paths.ts'
+import { isInside, type Project } from '../shell/context.ts'
+import type { Step } from '../shell/flow.ts'
+import { readable } from '../shell/scope.ts'
 import { differs, type Fit } from './fit.ts'
 
-const shown = (operands: readonly string[]): string =>
-  readable(operands.slice(0, 3).join(' ')) + (operands.length > 3 ? ' …' : '')
-
-/** Which files, by their path from `cwd`, an operand selects whole. */
-function selector(operand: string, kind: Reader['operands'], cwd: string): (file: string) => boolean {
-  if (!isKnown(operand) || operand.length > 500) return () => false
-  const path = relativePath(
-    cwd,
-    resolve(cwd, kind === 'module' && !/\/|\.py$|^\.$/.test(operand) ? operand.replaceAll('.', '/') : operand),
-  )
-  const under =
-    (folder: string) =>
-    (file: string): boolean =>
-      folder === '' || file === folder || file.startsWith(`${folder}/`)
-  if (kind === 'package')
-    return /(?:^|\/)\.\.\.$/.test(path)
-      ? under(path.slice(0, -3).replace(/\/$/, ''))
-      : (file) => file.slice(0, Math.max(0, file.lastIndexOf('/'))) === path
-  if (/[*?]/.test(path)) return path.split('*').length > 8 ? () => false : picomatch(path)
-  if (kind === 'substring') return (file) => file.includes(path + (operand.endsWith('/') && path ? '/' : ''))
-  if (kind === 'module') return (file) => under(path)(file) || file === `${path}.py`
-  return kind === 'file' ? (file) => file === path : under(path)
-}
-
-/** Without a test's name or line. */
-const fileOf = (operand: string): string => operand.replace(/::.*|(?::\d+)+$|\[.*\]$/s, '')
+const shown = (operands: readonly string[]): { words: string } => ({
+  words: readable(operands.slice(0, 3).join(' ')) + (operands.length > 3 ? ' …' : ''),
+})
 
 function pathsFit(wanted: string[], given: string[], cwd: string): Fit | undefined {
   const within = (inner: string[], outer: string[]): boolean[] =>
@@ -39,66 +19,69 @@ function pathsFit(wanted: string[], given: string[], cwd: string): Fit | undefin
   const [covered, inside] = [within(wanted, given), within(given, wanted)]
   if (![...covered, ...inside].includes(true)) return undefined
   return {
-    narrowed: covered.includes(false) ? reason('ran-only-on', { words: shown(given) }) : undefined,
-    unrelated: inside.includes(false) ? reason('ran-on-more', { words: shown(given) }) : undefined,
+    narrowed: covered.includes(false) ? reason('ran-only-on', shown(given)) : undefined,
+    unrelated: inside.includes(false) ? reason('ran-on-more', shown(given)) : undefined,
   }
 }
 
-/** Compares what a run and the check are told to examine. Undefined if they have nothing in common. */
-export function operandsFit(
-  checkOperands: string[],
-  runOperands: string[],
-  reader: Reader,
-  cwd: string,
-  { root, files }: Project,
-): Fit | undefined {
-  const { operands: kind, defaultOperand } = reader
-  const [wanted = [], given = []] = [checkOperands, runOperands].map((operands) =>
-    operands.length === 0 && defaultOperand ? [defaultOperand] : operands,
+/** Where no test file is known, only the paths themselves can be compared. */
+function foldersFit(wanted: string[], given: string[], cwd: string): Fit | undefined {
+  return (
+    pathsFit(wanted, given.map(fileOf), cwd) &&
+    (pathsFit(wanted, given, cwd) ?? { narrowed: reason('ran-only', shown(given)) })
   )
+}
+
+/** Compares the test files that the operands choose. Options are compared apart from this. */
+function testFilesFit(check: Step, run: Step, operands: string[][], reader: Reader, project: Project): Fit | undefined {
+  const [wanted = [], given = []] = operands
+  const chosenBy = (step: Step) => {
+    const request = requestOf(step, reader, project)
+    return select({ ...request, options: request.options.filter((option) => reader.options.neutral?.test(option)) })
+  }
+  const [ofCheck, ofRun] = [chosenBy(check), chosenBy(run)]
+  const needed = new Set([...ofCheck.selection.files, ...ofCheck.selection.partOf])
+  const takesPaths = reader.operands === 'folder' || reader.operands === 'module'
+  if (needed.size === 0 && wanted.length > 0 && takesPaths) return foldersFit(wanted, given, check.cwd)
+
+  const isTestFile = new Set(project.files.testFiles())
+  const touched = [...ofRun.selection.files, ...ofRun.selection.partOf].filter((file) => isTestFile.has(file))
+  if (touched.length > 0 && needed.size > 0 && !touched.some((file) => needed.has(file))) return undefined
+  const ran = new Set(ofRun.selection.files)
+  // A file that the runner may not collect, such as a helper or one behind a build tag, need only be within reach.
+  const reaches = reader.operands === 'substring' || reader.operands === 'package'
+  const reached = new Set(reaches && given.every((operand) => operand === fileOf(operand)) ? touched : [])
+  const { files, partOf } = ofCheck.selection
+  const covers =
+    needed.size > 0 &&
+    files.every((file) => ran.has(file)) &&
+    partOf.every((file) => ran.has(file) || reached.has(file))
+  const narrowed = covers ? undefined : reason('ran-only', shown(given))
+  // node and unittest report a path that they cannot load as a failed test.
+  const [missing] = /^(?:file|module|label)$/.test(reader.operands ?? '') ? ofRun.unmatched : []
+  if (missing !== undefined) return { narrowed, unrelated: reason('ran-no-test-file', shown([missing])) }
+  return { narrowed, unrelated: touched.some((file) => !needed.has(file)) ? reason('ran-other-tests') : undefined }
+}
+
+/** Compares what a run and the check are told to examine. Undefined if they have nothing in common. */
+export function operandsFit(check: Step, run: Step, reader: Reader, project: Project): Fit | undefined {
+  const { operands: kind, defaultOperand } = reader
+  const { cwd } = check
+  const [wanted = [], given = []] = [check, run]
+    .map(({ argv }) => argumentsOf(argv, reader).operands)
+    .map((operands) => (operands.length === 0 && defaultOperand ? [defaultOperand] : operands))
   const key = (operands: string[]): string =>
     operands
       .map((operand) => (kind ? resolve(cwd, operand) : operand))
       .sort()
       .join('\n')
   if (key(wanted) === key(given)) return {}
-  const only = { narrowed: reason('ran-only', { words: shown(given) }) }
-  if (!kind) return wanted.every((operand) => given.includes(operand)) ? only : undefined
-  if (given.length === 0) return differs(reason('ran-without', { words: shown(wanted) }))
-  if (reader.kind === 'diagnostics') return wanted.length === 0 ? differs(only.narrowed) : pathsFit(wanted, given, cwd)
-
-  const selectedBy = (operands: string[], among: string[]): string[] => {
-    const selectors = operands.map((operand) => selector(operand, kind, cwd))
-    return among.filter((file) => selectors.some((selects) => selects(file)))
-  }
-  const known = files
-    .testFiles()
-    .filter((file) => reader.testFiles?.test(file) ?? true)
-    .map((file) => (cwd === root ? file : relativePath(cwd, resolve(root, file))))
-    .filter((file) => !file.startsWith('../'))
-  const needed = new Set(wanted.length === 0 ? known : selectedBy(wanted, known))
-  const touched = selectedBy(given.map(fileOf), known)
-  // node and unittest report a path that they cannot load as a failed test.
-  const isReal = (operand: string): boolean =>
-    selectedBy([operand], known).length > 0 ||
-    files.read(resolve(cwd, operand)) !== undefined ||
-    (kind === 'module' && known.some((file) => operand.startsWith(`${file.slice(0, -3).replaceAll('/', '.')}.`)))
-  const missing =
-    kind === 'file' || kind === 'module'
-      ? given.slice(0, 20).find((operand) => operand !== '.' && !isReal(operand))
-      : undefined
-  if (needed.size === 0 && wanted.length > 0 && (kind === 'folder' || kind === 'module'))
-    return pathsFit(wanted, given.map(fileOf), cwd) && (pathsFit(wanted, given, cwd) ?? only)
-  if (touched.length > 0 && needed.size > 0 && !touched.some((file) => needed.has(file))) return undefined
-  const ran = new Set(selectedBy(given, known))
-  const covers = needed.size > 0 && [...needed].every((file) => ran.has(file))
-  return {
-    ...(covers ? {} : only),
-    unrelated:
-      missing !== undefined
-        ? reason('ran-no-test-file', { words: shown([missing]) })
-        : touched.some((file) => !needed.has(file))
-          ? reason('ran-other-tests')
-          : undefined,
-  }
+  const narrowed = reason('ran-only', shown(given))
+  if (!kind) return wanted.every((operand) => given.includes(operand)) ? { narrowed } : undefined
+  if (given.length === 0) return differs(reason('ran-without', shown(wanted)))
+  if (reader.kind === 'diagnostics') return wanted.length === 0 ? differs(narrowed) : pathsFit(wanted, given, cwd)
+  if (!project.testFilesUnknown) return testFilesFit(check, run, [wanted, given], reader, project)
+  const arePlainPaths =
+    kind === 'folder' && wanted.length > 0 && ![...wanted, ...given].some((path) => /[*?]/.test(path))
+  return arePlainPaths && !foldersFit(wanted, given, cwd) ? undefined : { narrowed }
 }

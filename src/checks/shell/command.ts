@@ -1,14 +1,14 @@
-import { join } from 'node:path'
 import type { Command } from 'unbash'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { reason } from '../../domain/reasons/reason.ts'
-import { readerFor } from '../arguments.ts'
 import { TASK_RESOLVERS } from '../tasks/index.ts'
 import { applyBuiltin, runInline, setOptions } from './builtins.ts'
 import { type Context, isInside, relativePath, type TaskContext } from './context.ts'
 import { programOf, type Step } from './flow.ts'
 import { redirect } from './redirects.ts'
+import { recogniseTool } from './runner.ts'
 import { assign, environmentOf, newScope, savedOutputFile, statusMark, statusSourceOf, UNKNOWN } from './scope.ts'
+import { noteCreated, standInsFor } from './toolchain.ts'
 import { expandText, expandWord } from './words.ts'
 import { embeddedSource, unwrap } from './wrappers.ts'
 
@@ -27,6 +27,9 @@ export function newStep(
     pipeline,
     opens: [],
     cwd: scope.cwd ?? project.root,
+    typed: [...argv],
+    typedIn: scope.cwd ?? project.root,
+    activations: scope.activations,
     env: environmentOf(scope),
     errexit: scope.errexit,
     doubt: doubt ?? scope.unsure ?? (scope.cwd === undefined ? reason('command-folder-unknown') : undefined),
@@ -43,6 +46,7 @@ function taskContext(step: Step, context: Context): TaskContext {
       return context.analyse(source, { ...context, scope, out: step.out, err: step.err, doubt: step.doubt })
     },
     define(path, name, text) {
+      step.script ??= path
       if (isInside(project.root, path)) tally.definitions.push({ file: relativePath(project.root, path), name, text })
     },
   }
@@ -62,9 +66,9 @@ function callFunction(step: Step, source: string, context: Context): void {
 
 function resolveProgram(step: Step, context: Context): void {
   const tasks = taskContext(step, context)
-  const typed = step.argv
+  const programs = new Set<string>()
   for (let before: string[] | undefined; before !== step.argv && !step.task;) {
-    unwrap(step, context.project.root)
+    for (const name of unwrap(step, context.project)) programs.add(name)
     before = step.argv
     // A resolver may only uncover a program, as in `yarn jest`.
     TASK_RESOLVERS.some((resolver) => resolver(step, tasks))
@@ -72,14 +76,9 @@ function resolveProgram(step: Step, context: Context): void {
   const embedded = embeddedSource(step)
   const body = embedded && tasks.run(embedded.source, step.cwd, (scope) => setOptions(scope, embedded.options))
   if (body) Object.assign(step, { body, through: 'process' })
-  if (!step.task) step.reader = readerFor(step.argv)
-  // `python -m` looks in the current folder first.
-  const module =
-    step.reader && typed[typed.indexOf('-m') + 1] === programOf(step) && typed.includes('-m')
-      ? `${programOf(step)}.py`
-      : undefined
-  if (module && context.project.files.read(join(step.cwd, module)) !== undefined)
-    Object.assign(step, { hollow: true, doubt: reason('command-shadowed', { file: module, name: programOf(step) }) })
+  if (!step.task) recogniseTool(step, context.project)
+  step.standIns = standInsFor([...programs], step, context)
+  noteCreated(step, context)
 }
 
 export function simpleCommand(node: Command, context: Context): Step {

@@ -9,6 +9,10 @@ export interface Project {
   root: string
   files: ProjectFiles
   home?: string | undefined
+  /** Where the project's files are not at hand, what the line printed is all that tells of them. */
+  output?: string
+  /** The line has yet to run, so its test files are not to be asked for. */
+  testFilesUnknown?: boolean
 }
 
 export interface Definition {
@@ -28,7 +32,7 @@ export interface Context extends Streams {
   pipeline?: object | undefined
   doubt?: Reason | undefined
   /** Shared by the whole line. */
-  tally: { steps: number; chars: number; definitions: Definition[] }
+  tally: { steps: number; chars: number; definitions: Definition[]; created: Set<string> }
   /** Analyses shell source that a command holds or names. Undefined if it does not parse. */
   analyse(source: string, context: Context): Flow | undefined
 }

@@ -13,6 +13,15 @@ export interface Streams {
   err: Sink
 }
 
+/** A script as one package of a monorepo runs it. */
+export interface Member {
+  folder: string
+  name: string
+  flow: Flow
+  /** False where a filter that is not understood may have left the package out. */
+  surelyChosen: boolean
+}
+
 /** One simple command, with its wrappers taken off. */
 export interface Step extends Streams {
   type: 'step'
@@ -20,6 +29,11 @@ export interface Step extends Streams {
   index: number
   argv: string[]
   cwd: string
+  /** Its words with their wrappers, and the folder where they were typed. */
+  typed: readonly string[]
+  typedIn: string
+  /** The commands by which its shell activated an environment. */
+  activations: readonly string[]
   /** The variables that the line exports to it. */
   env: ReadonlyMap<string, string>
   errexit: boolean
@@ -36,8 +50,12 @@ export interface Step extends Streams {
   through?: 'inline' | 'process' | 'make'
   task?: 'package' | 'target' | 'script'
   /** It runs a script in several packages, of which these are known. */
-  members?: Flow[]
+  members?: Member[] | undefined
   reader?: Reader | undefined
+  /** The project's own file that it runs or is defined in: a test driver, a shell script, a manifest or a Makefile. */
+  script?: string | undefined
+  /** Files on a `PATH` that the line set, which may take the place of its program. */
+  standIns?: string[]
   timeLimit?: boolean
   /** Why it may not be what it seems. */
   doubt?: Reason | undefined

@@ -24,12 +24,16 @@ const BUILD_TOOLS = new RegExp(
     '|(?:vite|next|go|dotnet) build|go (?:vet|fmt)|cargo fmt|ruff format|node --check)(?: |$)',
 )
 const INSTALLERS =
-  /^(?:(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|poetry) (?:install|ci|i|add)|uv (?:sync|pip)|go (?:mod|clean)|cargo clean|nvm use|conda activate)$/
+  /^(?:(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|poetry) (?:install|ci|i|add)|uv (?:sync|pip)|go (?:mod|clean)|cargo clean)$/
+const ACTIVATIONS = /^(?:nvm use|(?:conda|mamba|micromamba) activate)$/
 const GIT_READS = oneOf(
   'status diff log show rev-parse ls-files ls-tree blame grep describe shortlog cat-file rev-list merge-base check-ignore',
 )
 
 const firstWords = ({ argv }: Step): string => argv.slice(0, 2).join(' ')
+
+/** It only puts a toolchain on the path. */
+export const isActivation = (step: Step): boolean => ACTIVATIONS.test(firstWords(step))
 
 /** Git's arguments from its verb on. Any setting that could name a program stands in the verb's place. */
 export function gitVerb({ argv }: Step): string[] {
@@ -89,7 +93,7 @@ export function isReadOnly(step: Step): boolean {
       return MKTEMP.test(step.argv.join(' '))
     case 'source':
     case '.':
-      return !step.doubt && /activate|nvm|env$|rc$|profile$/.test(args[0] ?? '')
+      return !step.doubt && /activate|conda\.sh$|nvm|env$|rc$|profile$/.test(args[0] ?? '')
     case 'trap':
       return false
     default:
@@ -98,6 +102,7 @@ export function isReadOnly(step: Step): boolean {
         SILENT.has(name) ||
         REPORTERS.has(name) ||
         PRINTERS.has(name) ||
+        isActivation(step) ||
         (!name.includes('/') && onlyInforms(step))
       )
   }
@@ -161,6 +166,7 @@ export function printsNoReport(step: Step): boolean {
     [SHELL_STATE, SILENT, REPORTERS, FILE_TOOLS].some((names) => names.has(name)) ||
     isBuildTool(step) ||
     INSTALLERS.test(firstWords(step)) ||
+    isActivation(step) ||
     (!name.includes('/') && onlyInforms(step))
   )
 }

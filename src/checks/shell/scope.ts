@@ -31,6 +31,8 @@ export interface Scope {
   /** The source of each function's body; `UNKNOWN` for an alias or a definition that may not have run. */
   functions: Map<string, string>
   args?: string[] | undefined
+  /** The commands that activated an environment, such as `. /shop/.venv/bin/activate`. */
+  activations: readonly string[]
   /** How many names `temporaryFile` has given. */
   temporaries: number
   errexit: boolean
@@ -43,6 +45,7 @@ export interface Scope {
 export const newScope = (cwd: string | undefined): Scope => ({
   cwd,
   pushed: [],
+  activations: [],
   temporaries: 0,
   variables: new Map(),
   exported: new Set(),

@@ -231,7 +231,7 @@ export interface Analysis {
 
 /** Follows a line through `scope`, which it changes. Undefined if the line does not parse or is past the limits. */
 export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
-  const tally = { steps: 0, chars: 0, definitions: [] }
+  const tally = { steps: 0, chars: 0, definitions: [], created: new Set<string>() }
   const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
   const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), {
     project,

@@ -1,8 +1,11 @@
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { reason } from '../../domain/reasons/reason.ts'
-import { isInside, pathFrom, relativePath } from './context.ts'
+import { isInside, pathFrom, type Project, relativePath } from './context.ts'
 import type { Step } from './flow.ts'
 import { isKnown } from './scope.ts'
+import { isHomemade, isInstallation, PROJECT_TOOL_FOLDER, SYSTEM_FOLDER } from './toolchain.ts'
+
+const MOST_WRAPPERS = 20
 
 /** Programs that run the rest of their arguments and hand back the status: the words that start one, and its options that take a value. */
 const WRAPPERS: [start: RegExp, valued?: RegExp][] = [
@@ -16,7 +19,7 @@ const WRAPPERS: [start: RegExp, valued?: RegExp][] = [
   [/^g?timeout$/, /^(?:-[sk]|--signal|--kill-after)$/],
   [/^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun) (?:exec|dlx|x))$/, /^(?:-p|--package)$/],
   [
-    /^(?:uvx|(?:uv|poetry|pipenv|pdm|rye|pipx) run)$/,
+    /^(?:uvx|(?:uv|poetry|pipenv|pdm|rye|pipx|pixi) run)$/,
     /^(?:-p|--(?:with|python|extra|group|from|directory|project|package))$/,
   ],
   [/^(?:conda|mamba|micromamba) run$/, /^(?:-[np]|--name|--prefix|--cwd)$/],
@@ -26,13 +29,18 @@ const WRAPPERS: [start: RegExp, valued?: RegExp][] = [
 ]
 const FOLDER_OPTION = /^(?:-C|--chdir|--directory|--cwd|--prefix)$/
 const MOVING_OPTION = /^(?:-w|-ws|-r|-S|--(?:workspaces?|recursive|filter|project|package|split-string))$/
-const TOOL_FOLDER = /(?:^|\/)(?:node_modules\/\.bin|vendor\/bin|(?:[\w.-]*venv[\w.-]*|\.?env)\/(?:bin|Scripts))$/
-const SYSTEM_FOLDER =
-  /^(?:\/(?:usr|opt|nix|bin|snap)\b|[A-Z]:\/Program Files)|\/\.(?:cargo|local|pyenv|nvm|bun|rbenv|asdf|volta)\/|conda/
 const PYTHON_MODULES = /^(?:pytest|unittest|mypy|ruff|coverage|pylint|flake8|black|pyright|pip|tox|nox|uv|poetry)$/
 
+/** A project may have `bin` and `lib` of its own, so within it only Python's environments count. */
+function isInstalled(path: string, inWorkspace: boolean, project: Project): boolean {
+  const folder = dirname(path)
+  const isEnvironment = !inWorkspace || project.files.read(join(folder, '..', 'pyvenv.cfg')) !== undefined
+  return isEnvironment && isInstallation(folder, project) && !isHomemade(path, project)
+}
+
 /** An installed program goes by its name; any other file by its path from the workspace. */
-function programName(word: string, cwd: string, root: string): string {
+function programName(word: string, cwd: string, project: Project): string {
+  const { root } = project
   const name = basename(word)
     .replace(/\.(?:exe|cmd|bat)$/i, '')
     .replace(/^(?:python|pypy)[\d.]*$|^py$/, 'python')
@@ -41,7 +49,8 @@ function programName(word: string, cwd: string, root: string): string {
   if (!word.includes('/')) return name
   const path = pathFrom(cwd, word)
   const inside = path !== undefined && isInside(root, path)
-  if (TOOL_FOLDER.test(dirname(word)) || (!inside && SYSTEM_FOLDER.test(word))) return name
+  if (PROJECT_TOOL_FOLDER.test(dirname(word)) || (!inside && SYSTEM_FOLDER.test(word))) return name
+  if (path !== undefined && isInstalled(path, inside, project)) return name
   return inside ? `./${relativePath(root, path)}` : (path ?? word)
 }
 
@@ -58,23 +67,29 @@ function takeOptions(step: Step, wrapper: string, rest: string[], valued: RegExp
   }
 }
 
+/** `python -u -m pytest` is `pytest`. */
+function unwrapPython({ argv }: Step): string[] | undefined {
+  const at = argv.findIndex(
+    (arg, index) => index > 0 && !/^-[uBbIsq]+$|^-[WX]/.test(arg) && !/^-[WX]$/.test(argv[index - 1]!),
+  )
+  return argv[at] === '-m' && PYTHON_MODULES.test(argv[at + 1] ?? '') ? argv.slice(at + 1) : undefined
+}
+
+/** `node node_modules/jest/bin/jest.js` is `jest`. */
+function unwrapInstalled({ argv }: Step): string[] | undefined {
+  const installed =
+    /(?:^|\/)(?:node_modules|vendor)\/(?:\.?bin\/)?(jest|vitest|mocha|eslint|phpunit|typescript(?=\/bin\/tsc))(?:\/|$)/
+  const at = argv.findIndex(
+    (arg, index) => index > 0 && !/^--(?:experimental-|max-old-space|no-warnings|expose-gc)/.test(arg),
+  )
+  const tool = installed.exec(argv[at] ?? '')?.[1]
+  return tool ? [tool.replace('typescript', 'tsc'), ...argv.slice(at + 1)] : undefined
+}
+
 function unwrapOnce(step: Step, env: Map<string, string>): string[] | undefined {
   const [name = '', second = ''] = step.argv
-  if (name === 'python') {
-    const at = step.argv.findIndex(
-      (arg, index) => index > 0 && !/^-[uBbIsq]+$|^-[WX]/.test(arg) && !/^-[WX]$/.test(step.argv[index - 1]!),
-    )
-    return step.argv[at] === '-m' && PYTHON_MODULES.test(step.argv[at + 1] ?? '') ? step.argv.slice(at + 1) : undefined
-  }
-  if (name === 'node' || name === 'php') {
-    const installed =
-      /(?:^|\/)(?:node_modules|vendor)\/(?:\.?bin\/)?(jest|vitest|mocha|eslint|phpunit|typescript(?=\/bin\/tsc))(?:\/|$)/
-    const at = step.argv.findIndex(
-      (arg, index) => index > 0 && !/^--(?:experimental-|max-old-space|no-warnings|expose-gc)/.test(arg),
-    )
-    const tool = installed.exec(step.argv[at] ?? '')?.[1]
-    return tool ? [tool.replace('typescript', 'tsc'), ...step.argv.slice(at + 1)] : undefined
-  }
+  if (name === 'python') return unwrapPython(step)
+  if (name === 'node' || name === 'php') return unwrapInstalled(step)
   if (name === 'command' && /^-[vV]/.test(second)) return ['which', ...step.argv.slice(2)]
   for (const [start, valued] of WRAPPERS) {
     const length = start.test(name) ? 1 : start.test(`${name} ${second}`) ? 2 : 0
@@ -90,17 +105,18 @@ function unwrapOnce(step: Step, env: Map<string, string>): string[] | undefined 
   return undefined
 }
 
-/** Takes wrappers such as `timeout 60`, `env` and `npx` off a step. */
-export function unwrap(step: Step, root: string): void {
+/** Takes wrappers such as `timeout 60`, `env` and `npx` off a step. Gives each program on the way, as it is typed. */
+export function unwrap(step: Step, project: Project): string[] {
   const env = new Map(step.env)
   step.env = env
-  for (
-    let argv: string[] | undefined = step.argv, turns = 0;
-    argv?.[0] && turns < 20;
-    argv = unwrapOnce(step, env), turns++
-  ) {
-    step.argv = [programName(argv[0], step.cwd, root), ...argv.slice(1)]
+  const programs: string[] = []
+  let argv: string[] | undefined = step.argv
+  while (argv?.[0] && programs.length < MOST_WRAPPERS) {
+    programs.push(argv[0])
+    step.argv = [programName(argv[0], step.cwd, project), ...argv.slice(1)]
+    argv = unwrapOnce(step, env)
   }
+  return programs
 }
 
 /** The shell source that a step is given as an argument, with the shell's options. */

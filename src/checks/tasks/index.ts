@@ -3,11 +3,12 @@ import { noteDriver } from './driver.ts'
 import { resolveJust } from './just.ts'
 import { resolveMake } from './make.ts'
 import { resolveMise } from './mise.ts'
-import { resolvePackageScript } from './package-scripts.ts'
+import { resolvePackageScript, resolveTaskRunner } from './package-scripts.ts'
 import { resolveShellScript } from './shell-script.ts'
 
 export const TASK_RESOLVERS: readonly TaskResolver[] = [
   resolvePackageScript,
+  resolveTaskRunner,
   resolveMake,
   resolveJust,
   resolveMise,

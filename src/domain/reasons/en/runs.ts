@@ -2,6 +2,7 @@ import type { Clause, Entries } from '../catalogue.ts'
 
 type Name = { name: string }
 type Code = { code: number }
+type Cache = { tool: string; force: string }
 type Why = { why: Clause }
 
 /** What the exit status and the output of a run prove. */
@@ -20,6 +21,10 @@ export const runs = {
   'run-exit-contradicted': () => 'it exited with 0, but its output holds results that disagree',
   'run-stopped-by-head': () => 'head may have stopped it',
   'run-unfinished': () => 'it stopped before its closing summary',
+  'run-replayed': ({ tool, force }: Cache) =>
+    `${tool} replayed an earlier result from its cache (run it with ${force})`,
+  'run-maybe-replayed': ({ tool, force }: Cache) =>
+    `${tool} may have replayed an earlier result from its cache (run it with ${force})`,
   'summary-missing': ({ name }: Name) => `the closing summary of ${name} is missing`,
   'summary-echoed': () => 'the line itself prints a summary',
 
@@ -53,5 +58,9 @@ export const runs = {
     if (code === undefined) return 'a program was not found or could not be started'
     return `a program ${code === 127 ? 'was not found' : 'could not be started'} (exit code ${code})`
   },
+  'run-interrupted': () => 'it was interrupted',
+  'docker-unavailable': () => 'it needs Docker, which could not be reached',
+  'access-refused': () => 'the sandbox or the system refused it access before any test ran',
+  'django-not-set-up': () => "Django's settings were not loaded, so its tests cannot run in this way",
   'script-not-defined': () => 'a script, target or program in the line does not exist',
 } satisfies Entries

@@ -14,6 +14,8 @@ export const runs: Translation<typeof english> = {
   'run-exit-contradicted': () => '退出码为 0，但输出中的结果相互矛盾',
   'run-stopped-by-head': () => 'head 可能提前终止了它',
   'run-unfinished': () => '在输出最终汇总前就停止了',
+  'run-replayed': ({ tool, force }) => `${tool} 从缓存中重放了之前的结果（请加上 ${force} 运行）`,
+  'run-maybe-replayed': ({ tool, force }) => `${tool} 可能从缓存中重放了之前的结果（请加上 ${force} 运行）`,
   'summary-missing': ({ name }) => `缺少 ${name} 的最终汇总`,
   'summary-echoed': () => '命令行自己打印了一份汇总',
 
@@ -45,5 +47,9 @@ export const runs: Translation<typeof english> = {
     if (code === undefined) return '某个程序未找到或无法启动'
     return `某个程序${code === 127 ? '未找到' : '无法启动'}（退出码 ${code}）`
   },
+  'run-interrupted': () => '运行被中断',
+  'docker-unavailable': () => '它需要 Docker，但无法连接',
+  'access-refused': () => '还没有测试运行，沙箱或系统就拒绝了它的访问',
+  'django-not-set-up': () => 'Django 的设置没有加载，它的测试无法以这种方式运行',
   'script-not-defined': () => '命令行中的某个脚本、目标或程序不存在',
 }

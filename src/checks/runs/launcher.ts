@@ -1,0 +1,52 @@
+// The line that starts a runner again, as the agent started it but with no test selected.
+import { argumentsOf } from '../arguments.ts'
+import { relativePath } from '../shell/context.ts'
+import type { Step } from '../shell/flow.ts'
+import { isKnown } from '../shell/scope.ts'
+import { quote } from '../shell/words.ts'
+import type { Execution } from './plan.ts'
+
+export const STOPS_AT_FAILURE =
+  /^(?:--(?:exitfirst|maxfail|bail|fail-?fast|stop-on-(?:failure|error|defect))|-failfast)(?:=|$)/
+const LEFT_TO_THE_SHELL = /\uE000\$\{?(\w+)\}?/
+
+/** Undefined if more than plain variables is unknown in it. */
+function quoteValue(value: string): string | undefined {
+  const parts = value.split(LEFT_TO_THE_SHELL)
+  if (!parts.every(isKnown)) return undefined
+  return parts.map((part, at) => (at % 2 === 1 ? `"$${part}"` : part && quote(part))).join('')
+}
+
+/** Takes each of `unwanted`, which may be an option and its value in one, off the end of the words. */
+function without(typed: readonly string[], unwanted: readonly string[]): string[] {
+  const words = [...typed]
+  for (const word of unwanted) {
+    const pair = words.findLastIndex((name, at) => at > 0 && `${name}=${words[at + 1]}` === word)
+    const single = words.lastIndexOf(word)
+    if (pair > 0) words.splice(pair, 2)
+    else if (single > 0) words.splice(single, 1)
+  }
+  return words.at(-1) === '--' ? words.slice(0, -1) : words
+}
+
+/** pytest's `-x`, alone or among other letters, would hide every failure but the first. */
+const withoutExitFirst = (word: string): string[] =>
+  /^-[xvsql]+$/.test(word) ? [word.replaceAll('x', '')].filter((rest) => rest !== '-') : [word]
+
+function wordsOf(start: Step, { step }: Execution, selecting: readonly string[]): string[] {
+  const options = step.reader ? argumentsOf(step.argv, step.reader).options : []
+  const words = without(start.typed, [...selecting, ...options.filter((option) => STOPS_AT_FAILURE.test(option))])
+  if (step.argv[0] === 'gradle') return [...new Set(words.map((word) => word.replace(/^[\w:-]*:test$/, 'test')))]
+  return step.reader?.name === 'pytest' ? words.flatMap(withoutExitFirst) : words
+}
+
+/** `selecting` are the runner's arguments that chose tests. Undefined where only the running shell knew a part. */
+export function launcherOf(execution: Execution, selecting: readonly string[]): string | undefined {
+  const start = execution.callers[0] ?? execution.step
+  const words = wordsOf(start, execution, selecting)
+  const variables = [...start.env].map(([name, value]) => [name, quoteValue(value)])
+  if (start.doubt || !words.every(isKnown) || variables.some(([, value]) => value === undefined)) return undefined
+  const folder = relativePath(execution.project.root, start.typedIn)
+  const command = [...variables.map((pair) => pair.join('=')), ...words.map(quote)].join(' ')
+  return [...start.activations, ...(folder ? [`cd ${quote(folder.replace(/^-/, './-'))}`] : []), command].join(' && ')
+}

@@ -1,0 +1,101 @@
+// `cargo test` and `cargo nextest run`. Unit tests live in the sources, so those are chosen too.
+import picomatch from 'picomatch'
+import { parse } from 'smol-toml'
+import type { Project } from '../../shell/context.ts'
+import {
+  type Chooser,
+  fromRoot,
+  isUnder,
+  ownerFinder,
+  parentOf,
+  type Request,
+  textOf,
+  valuesOf,
+  within,
+} from './choice.ts'
+
+interface CargoManifest {
+  package?: { name?: string }
+  workspace?: { members?: string[]; exclude?: string[]; 'default-members'?: string[] }
+}
+
+function manifestIn(project: Project, folder: string): CargoManifest {
+  try {
+    return parse(textOf(project, within(folder, 'Cargo.toml')) ?? '') as CargoManifest
+  } catch {
+    return {}
+  }
+}
+
+function listedBy(patterns: unknown, workspace: string, project: Project): (folder: string) => boolean {
+  const paths = (Array.isArray(patterns) ? patterns : []).map((each) => fromRoot(project, workspace, String(each)))
+  return (folder) =>
+    paths.some((path) => path === folder || (path !== '' && folder !== '' && picomatch.isMatch(folder, path)))
+}
+
+function workspaceOf(project: Project, crate: string): string {
+  for (let folder = crate; ; folder = parentOf(folder)) {
+    if (manifestIn(project, folder).workspace) return folder
+    if (folder === '') return crate
+  }
+}
+
+/** Tells which crates, by their folders, a request runs. */
+function crateFilter({ options, project }: Request, start: string): (crate: string) => boolean {
+  const nameOf = (crate: string): string => manifestIn(project, crate).package?.name ?? ''
+  const names = valuesOf(options, /^(?:-p|--package)$/).values
+  if (names.length > 0) return (crate) => names.includes(nameOf(crate))
+  const root = workspaceOf(project, start)
+  const { package: own, workspace } = manifestIn(project, root)
+  const isListed = listedBy(workspace?.members, root, project)
+  const isExcluded = listedBy(workspace?.exclude, root, project)
+  const left = valuesOf(options, /^--exclude$/).values
+  const isMember = (crate: string): boolean =>
+    (crate === root || isListed(crate)) && !isExcluded(crate) && !left.includes(nameOf(crate))
+  if (options.some((option) => /^--(?:workspace|all)$/.test(option))) return isMember
+  if (start !== root) return (crate) => crate === start
+  if (workspace?.['default-members']) return listedBy(workspace['default-members'], root, project)
+  return own ? (crate) => crate === root : isMember
+}
+
+/** Tells which files, by their paths within a crate, belong to the targets that the options name. */
+function targetFilter(options: readonly string[]): (path: string) => boolean {
+  const tests = valuesOf(options, /^--test$/).values
+  const [lib, bins] = [options.includes('--lib'), options.includes('--bins')]
+  if (tests.length === 0 && !lib && !bins) return (path) => /^(?:src|tests)\//.test(path)
+  const isBinary = (path: string): boolean => path === 'src/main.rs' || isUnder('src/bin', path)
+  return (path) =>
+    tests.some((name) => path === `tests/${name}.rs` || isUnder(`tests/${name}`, path)) ||
+    (isUnder('src', path) && (isBinary(path) ? bins : lib))
+}
+
+const CHOOSES = /^(?:(?:-p|--package|--exclude|--test)=.*|--(?:lib|bins))$/
+/** They add to what runs, or change only how it is built. */
+const WIDENS = /^--(?:workspace|all|tests|all-targets|all-features|release|manifest-path=.*|features=.*)$|^-F=/
+
+export const chooseCrates: Chooser = (request) => {
+  const { options, operands, project, folder } = request
+  const crateOf = ownerFinder(project, 'Cargo.toml')
+  const [manifest = 'Cargo.toml'] = valuesOf(options, /^--manifest-path$/).values
+  const start = crateOf(parentOf(fromRoot(project, folder, manifest))) ?? folder
+  const [runsCrate, runsTarget] = [crateFilter(request, start), targetFilter(options)]
+  const all = [...new Set([...project.files.testFiles(), ...(project.files.sourceFiles?.() ?? [])])]
+  const byCrate = Map.groupBy(
+    all.filter((file) => file.endsWith('.rs')),
+    (file) => crateOf(parentOf(file)),
+  )
+  const files = [...byCrate].flatMap(([crate, own]) =>
+    crate !== undefined && runsCrate(crate)
+      ? own.filter((file) => runsTarget(file.slice(crate ? crate.length + 1 : 0)))
+      : [],
+  )
+  const by = [...options.filter((option) => CHOOSES.test(option)), ...operands]
+  const understood = options.filter((option) => WIDENS.test(option))
+  // An operand is a part of a test's name.
+  if (operands.length > 0) return { files: [], partOf: files, by, understood }
+  const leavesCratesOut = [...byCrate.keys()].some(
+    (crate) =>
+      crate !== undefined && isUnder(folder, crate) && !runsCrate(crate) && workspaceOf(project, crate) === start,
+  )
+  return { whole: by.length === 0 && !leavesCratesOut, files, by, understood }
+}

@@ -1,0 +1,106 @@
+// Runners whose operands are files, folders, globs or parts of a path.
+import picomatch from 'picomatch'
+import { isKnown } from '../../shell/scope.ts'
+import {
+  allOf,
+  type Choice,
+  type Chooser,
+  chosenBy,
+  fromRoot,
+  parentOf,
+  type Request,
+  textOf,
+  under,
+  valuesOf,
+} from './choice.ts'
+
+/** Longer or more starred patterns could take for ever to match. */
+const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <= 500 && text.split('*').length <= 8
+
+/** Without a test's name or line. */
+export const fileOf = (operand: string): string => operand.replace(/::.*|(?::\d+)+$|\[[\d:,]+\]$/s, '')
+
+/** What jest, vitest and bun collect unless they are told otherwise. */
+const COLLECTED = /[._](?:test|spec)\.[^/]*$|(?:^|\/)__tests__\//
+const TAKES_SUBFOLDERS = /^--recursive$/
+
+function filesAt(path: string, { project, candidates, reader, options }: Request): string[] {
+  if (path.startsWith('../')) return []
+  // A runner loads a file that it is given, whatever its name.
+  if (candidates.includes(path) || textOf(project, path) !== undefined) return [path]
+  if (/[*?{]/.test(path)) return candidates.filter(picomatch(path) as (file: string) => boolean)
+  if (reader.operands === 'folder' || options.some((option) => TAKES_SUBFOLDERS.test(option)))
+    return under(path, candidates)
+  return reader.name === 'mocha' ? candidates.filter((file) => parentOf(file) === path) : []
+}
+
+function byPath(operand: string, request: Request): Choice {
+  const file = fileOf(operand)
+  const files = isPlainPattern(file) ? filesAt(fromRoot(request.project, request.folder, file), request) : []
+  return chosenBy(operand, files, file === operand)
+}
+
+/** pytest's `--ignore` and `--deselect`, and mocha's `--ignore`, leave the other files whole. */
+function withoutExcluded(choice: Choice, request: Request): Choice {
+  const { options, values } = valuesOf(request.options, /^--(?:ignore|deselect)$/)
+  if (options.length === 0 || values.some((value) => !isKnown(value) || /[*?]/.test(value))) return choice
+  const excluded = new Set(
+    values.flatMap((value) => under(fromRoot(request.project, request.folder, fileOf(value)), choice.files)),
+  )
+  const files = choice.files.filter((file) => !excluded.has(file))
+  // An exclusion that names nothing here may count from another folder.
+  if (excluded.size === 0) return choice
+  return {
+    ...choice,
+    whole: false,
+    files,
+    partOf: [...(choice.partOf ?? []), ...excluded],
+    by: [...choice.by, ...options],
+  }
+}
+
+export const choosePaths: Chooser = (request) => {
+  const { operands, folder, candidates } = request
+  const choice =
+    operands.length === 0
+      ? { whole: true, files: under(folder, candidates), by: [] }
+      : allOf(operands.map((operand) => byPath(operand, request)))
+  return withoutExcluded(choice, request)
+}
+
+function bySubstring(operand: string, base: string, request: Request): Choice {
+  const { project, folder, candidates, reader } = request
+  const pattern = fileOf(operand)
+  if (!isPlainPattern(pattern)) return chosenBy(operand, [], true)
+  const parts = reader.name === 'jest' && !/[()[\]]/.test(pattern) ? pattern.split('|') : [pattern]
+  const files = parts.flatMap((part) => {
+    const path = fromRoot(project, folder, part)
+    // The shell expands a glob to whole paths.
+    if (/\*/.test(part) && part.includes('/')) return candidates.filter(picomatch(path) as (file: string) => boolean)
+    const named = /^\.{0,2}\/|^\.$/.test(part) ? under(path, candidates) : []
+    const holding = under(base, candidates).filter((file) => file.slice(base ? base.length + 1 : 0).includes(part))
+    return [...named, ...holding]
+  })
+  return chosenBy(operand, under(base, files), pattern === operand)
+}
+
+export const chooseSubstrings: Chooser = (given) => {
+  const { step, project, folder } = given
+  const isDriver = given.reader.driver !== undefined && step.script !== undefined
+  // SymPy's driver, in `bin`, searches the whole project from wherever it is started.
+  const base = isDriver ? parentOf(parentOf(fromRoot(project, '', step.script!))) : folder
+  const patterns = valuesOf(given.options, /^--testPathPatterns?$/)
+  const operands = [...given.operands, ...patterns.values]
+  const found: Choice =
+    operands.length === 0
+      ? { whole: true, files: under(base, given.candidates), by: [] }
+      : allOf(operands.map((operand) => bySubstring(operand, base, given)))
+  const named = new Set(operands.map((operand) => fromRoot(project, folder, operand)))
+  const isCollected = (file: string): boolean => isDriver || COLLECTED.test(file) || named.has(file)
+  return {
+    ...found,
+    files: found.files.filter(isCollected),
+    partOf: [...(found.partOf ?? []), ...found.files.filter((file) => !isCollected(file))],
+    by: [...found.by, ...patterns.options, '--runTestsByPath'],
+  }
+}

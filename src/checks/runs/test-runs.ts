@@ -1,0 +1,111 @@
+// The test runs that one command of a line turns out to be, now that the line has ended.
+import { stripVTControlCharacters } from 'node:util'
+import { reason } from '../../domain/reasons/reason.ts'
+import type { TestRun } from '../../domain/test-run.ts'
+import { type Attempt, attemptOf, peersOf } from '../judge/attempt.ts'
+import { verdictOn } from '../judge/judge.ts'
+import { observe } from '../judge/observe.ts'
+import { type Report, resultsOf } from '../judge/report.ts'
+import { effectsAround } from '../match/effects.ts'
+import { READERS } from '../readers/index.ts'
+import type { Reader } from '../readers/reader.ts'
+import { isInside } from '../shell/context.ts'
+import { programOf, type Step } from '../shell/flow.ts'
+import { readable } from '../shell/scope.ts'
+import type { RunOutput } from '../types.ts'
+import { conclude, type Judged } from './conclude.ts'
+import type { Execution } from './plan.ts'
+import { fileRunBy, hasInlineCode } from './program.ts'
+import { requestOf, select, type Selected } from './selection/index.ts'
+import { selectByOutput } from './selection/wrapper.ts'
+import { influencesOn, preparationsFor } from './trust.ts'
+
+export function attemptAt(execution: Execution, more: Partial<Attempt> = {}): Attempt {
+  const { line, step, project, lookAlikes } = execution
+  const attempt = attemptOf(line, [step], { doubt: step.doubt }, project)
+  return { ...attempt, lookAlikes, preparations: preparationsFor(execution), ...more }
+}
+
+/** Undefined if it never ran, or printed no report of this reader's. */
+export function judgeReport(attempt: Attempt, reader: Reader, output: RunOutput): Judged | undefined {
+  const observed = observe(attempt, output)
+  const report = observed.reports.find((each) => each.reader === reader)
+  const assessment = verdictOn(attempt, observed, output)
+  // The run before it failed, and printed all that there is.
+  const isLeftOut =
+    observed.own.result === 'masked' && observed.lines.length === 0 && output.stdout + output.stderr !== ''
+  return report && assessment.executed && !isLeftOut ? { attempt, output, observed, report, assessment } : undefined
+}
+
+/** Runs of one tool on the same code whose output cannot be told apart, judged as one. The last bears a failure. */
+function judgeTogether(alone: Judged, { line, step, project }: Execution): Judged | undefined {
+  const runs = [step, ...peersOf(alone.attempt).peers].sort((a, b) => a.index - b.index)
+  const effects = runs.map((run) => effectsAround(line, [run], runs, project))
+  const differ = (key: 'writesBefore' | 'writesAfter'): boolean => new Set(effects.map((each) => each[key])).size > 1
+  if (differ('writesBefore') || differ('writesAfter') || (effects[0]!.writesBefore && effects[0]!.writesAfter))
+    return undefined
+  const attempt = attemptOf(line, runs, { doubt: runs.find(({ doubt }) => doubt)?.doubt }, project)
+  const together = judgeReport(attempt, alone.report.reader, alone.output)
+  if (together?.assessment.outcome === 'fail') return runs.at(-1) === step ? together : undefined
+  if (together?.assessment.outcome !== 'pass') return undefined
+  return { ...alone, assessment: { ...alone.assessment, outcome: 'pass', reason: reason('run-passed') } }
+}
+
+/** It tested no file of the workspace. */
+function asScratch(run: TestRun, { by }: Selected, { step, project }: Execution): TestRun {
+  const { files, partOf, whole } = run.selection
+  const isOwn = whole || files.length + partOf.length > 0 || run.results.some(({ file }) => file !== undefined)
+  const script = step.reader ? undefined : fileRunBy(step, project)
+  const paths = [step.cwd, ...(script === undefined ? [] : [script]), ...by.filter((word) => word.startsWith('/'))]
+  const isElsewhere = paths.some((path) => !isInside(project.root, path))
+  return !isOwn && (isElsewhere || hasInlineCode(step)) ? { ...run, scratch: true } : run
+}
+
+export function runOfKnownRunner(execution: Execution, reader: Reader, output: RunOutput): TestRun[] {
+  const { step, project } = execution
+  const alone = judgeReport(attemptAt(execution), reader, output)
+  if (!alone) return []
+  const together =
+    alone.observed.shared && alone.assessment.outcome === 'unknown' ? judgeTogether(alone, execution) : undefined
+  const selected = select(requestOf(step, reader, project))
+  const { bent, drivers } = influencesOn(execution, selected.unknown)
+  // In a failure of several runs, it is not known whose other tests passed.
+  const influences = { bent: bent || together?.assessment.outcome === 'fail', drivers }
+  return [asScratch(conclude(together ?? alone, execution, selected, influences), selected, execution)]
+}
+
+const holdsResult = ({ summaries, reader }: Report): boolean => reader.kind === 'tests' && summaries.length > 0
+
+/** A program's own failure, beside a green report, is no failure of the tests. */
+function withoutOwnFailure(judged: Judged, step: Step): Judged {
+  if (judged.assessment.outcome !== 'fail' || judged.observed.failure) return judged
+  const why = reason('run-failed-but', { why: reason('wrapper-opaque', { name: readable(programOf(step)) }) })
+  return { ...judged, assessment: { ...judged.assessment, outcome: 'unknown', reason: why } }
+}
+
+/** The reports of known runners in the output of a program that is not followed. */
+export function reportsIn(execution: Execution, output: RunOutput): Judged[] {
+  const text = stripVTControlCharacters(`${output.stdout}\n${output.stderr}`)
+  if (output.outputUnseen || !READERS.some(({ kind, clue }) => kind === 'tests' && clue?.test(text))) return []
+  const found = observe(attemptAt(execution), output).reports.filter(holdsResult)
+  return found.flatMap(({ reader }) => {
+    const attempt = attemptAt(execution, { only: reader })
+    // A known runner of the same kind accounts for the report.
+    if (!execution.step.task && peersOf(attempt).peers.some((peer) => peer.reader) && !execution.callers.length)
+      return []
+    const judged = judgeReport(attempt, reader, output)
+    return judged && holdsResult(judged.report) ? withoutOwnFailure(judged, execution.step) : []
+  })
+}
+
+export function runsOfOpaqueProgram(execution: Execution, output: RunOutput): TestRun[] {
+  const { step, project } = execution
+  return reportsIn(execution, output).map((judged) => {
+    const selected = selectByOutput(step, judged.report, resultsOf(judged.report, project), project)
+    const { bent, drivers } = influencesOn(execution, selected.unknown)
+    const file = fileRunBy(step, project) ?? step.script
+    // Inline code, or a program such as docker, has no file by which to tell who wrote the report.
+    const influences = { bent: bent || file === undefined, drivers: file === undefined ? drivers : [file, ...drivers] }
+    return asScratch(conclude(judged, execution, selected, influences), selected, execution)
+  })
+}

@@ -1,0 +1,64 @@
+// What, besides the tests, may have decided what a runner printed.
+import { join } from 'node:path'
+import { isHarmlessVariable } from '../match/environment.ts'
+import { isInside, relativePath } from '../shell/context.ts'
+import { leavesOf, programOf, type Step } from '../shell/flow.ts'
+import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts'
+import { isKnown } from '../shell/scope.ts'
+import type { Execution } from './plan.ts'
+import { fileRunBy } from './program.ts'
+
+export interface Influences {
+  /** The line gave it an option or a variable that is not known to be harmless. */
+  bent: boolean
+  /** Absolute paths. */
+  drivers: string[]
+}
+
+const scriptsOf = (callers: readonly Step[]): string[] => callers.flatMap(({ script }) => script ?? [])
+
+/** Python loads `sitecustomize` from its path before anything else, and finds a runner's module there too. */
+function standInsOnPythonPath({ step, project }: Execution): string[] {
+  const folders = step.env.get('PYTHONPATH')?.split(':').filter(isKnown) ?? []
+  const names = ['sitecustomize.py', `${programOf(step)}.py`]
+  return folders
+    .flatMap((folder) => names.map((name) => join(folder.startsWith('/') ? folder : join(step.cwd, folder), name)))
+    .filter((path) => project.files.read(path) !== undefined)
+}
+
+/**
+ * `unknownOptions` bend the run where the line types them. Where a script of the project adds them, they are how the
+ * project is tested, unless the task changed that script. The same holds for variables.
+ */
+export function influencesOn(execution: Execution, unknownOptions: readonly string[]): Influences {
+  const { step, callers, project } = execution
+  const start = callers[0] ?? step
+  const variables = [...step.env.keys()].filter(
+    (name) => name !== 'PATH' && !isHarmlessVariable(name, step, project.root),
+  )
+  const isTyped = (option: string): boolean =>
+    callers.length === 0 || start.typed.some((word) => word === option || word === option.split('=')[0])
+  const standIns = [...callers, step].flatMap((each) => each.standIns ?? [])
+  const addedByScripts = unknownOptions.length + variables.length > 0 ? scriptsOf(callers) : []
+  return {
+    bent: unknownOptions.some(isTyped) || variables.some((name) => start.env.has(name)) || !standIns.every(isKnown),
+    drivers: [...scriptsOf([step]), ...standIns.filter(isKnown), ...standInsOnPythonPath(execution), ...addedByScripts],
+  }
+}
+
+/** The programs that the project's script runs before its runner, such as a build. Each could print a report. */
+export function preparationsFor({ step, callers: [start] }: Execution): Step[] {
+  const earlier = start ? leavesOf(start).filter(({ index }) => index < step.index) : []
+  return earlier.filter((each) => !each.reader && !printsNoReport(each) && !isReadOnly(each) && !imitatesResult(each))
+}
+
+/** The files that decide what those preparations print. */
+export function driversOfPreparations(execution: Execution): string[] {
+  const preparations = preparationsFor(execution)
+  const own = preparations.flatMap((each) => fileRunBy(each, execution.project) ?? [])
+  return preparations.length > 0 ? [...own, ...scriptsOf(execution.callers)] : []
+}
+
+export const shownPaths = (paths: readonly string[], root: string): string[] => [
+  ...new Set(paths.map((path) => (isInside(root, path) ? relativePath(root, path) : path))),
+]
