@@ -29,6 +29,8 @@ export interface Selection {
 export interface TestRun {
   /** The name of its reader. */
   runner: string
+  /** The language whose tests that runner runs, as `languageOf` names it. */
+  language?: string
   /** Its own words without the rest of the line, such as `python tests/runtests.py forms_tests`. */
   command: string
   /** A line that starts this runner in the same way from the workspace root, with no test selected. */

@@ -3,8 +3,8 @@ import { resolveCheck } from '../../src/checks/resolve.ts'
 import { filesOf, manifest, root } from './project.ts'
 
 function resolve(command, tree) {
-  const { definitions, ...rest } = resolveCheck(command, root, filesOf(tree))
-  return { ...rest, definitions: definitions.map(({ file, name }) => `${file} ${name}`) }
+  const { definitions, runners, kind } = resolveCheck(command, root, filesOf(tree))
+  return { runners, kind, definitions: definitions.map(({ file, name }) => `${file} ${name}`) }
 }
 
 it('follows hooks and nested scripts, and leaves other scripts out', () => {
@@ -66,4 +66,18 @@ it('survives a script that calls itself, and a broken manifest', () => {
     'package.json script "test"',
   ])
   expect(resolve('npm test', { 'package.json': '{' })).toEqual({ runners: [], kind: 'other', definitions: [] })
+})
+
+it.each([
+  ['vitest run', true, false, ['src/a.test.ts', 'web/b.test.ts']],
+  ['vitest run web', true, false, ['web/b.test.ts']],
+  ['eslint . && jest web', false, false, ['web/b.test.ts']],
+  ['tsc && jest web', false, true, ['web/b.test.ts']],
+  ['jest web --coverageThreshold={}', false, false, ['web/b.test.ts']],
+  ['jest && ava', false, false, undefined],
+  ['ava', true, false, undefined],
+])('tells what %s asks besides tests, and which files it runs', (test, onlyTests, builds, files) => {
+  const tree = { ...manifest({ test }), 'src/a.test.ts': '', 'web/b.test.ts': '' }
+  const resolved = resolveCheck('npm test', root, filesOf(tree))
+  expect({ ...resolved, files: resolved.testFiles() }).toMatchObject({ onlyTests, builds, files })
 })

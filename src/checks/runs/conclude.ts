@@ -10,6 +10,7 @@ import { programOf } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
+import { languageOfRunner } from './language.ts'
 import { launcherOf, STOPS_AT_FAILURE } from './launcher.ts'
 import type { Execution } from './plan.ts'
 import { hasInlineCode, labelOf } from './program.ts'
@@ -152,6 +153,7 @@ export function conclude(
   const vouchedFor = observed.vouched ? drivers : [...drivers, ...driversOfPreparations(execution)]
   return {
     runner: report.reader.name,
+    language: languageOfRunner(report.reader),
     command: commandOf(execution),
     launcher: bent ? undefined : launcherOf(execution, selected.by),
     folder: relativePath(project.root, step.cwd),

@@ -1,7 +1,7 @@
 // The line that starts a runner again, as the agent started it but with no test selected.
 import { argumentsOf } from '../arguments.ts'
-import { relativePath } from '../shell/context.ts'
-import type { Step } from '../shell/flow.ts'
+import { type Project, relativePath } from '../shell/context.ts'
+import type { Member, Step } from '../shell/flow.ts'
 import { isKnown } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { Execution } from './plan.ts'
@@ -9,6 +9,8 @@ import type { Execution } from './plan.ts'
 export const STOPS_AT_FAILURE =
   /^(?:--(?:exitfirst|maxfail|bail|fail-?fast|stop-on-(?:failure|error|defect))|-failfast)(?:=|$)/
 const LEFT_TO_THE_SHELL = /\uE000\$\{?(\w+)\}?/
+
+const changeTo = (folder: string): string => `cd ${quote(folder.replace(/^-/, './-'))}`
 
 /** Undefined if more than plain variables is unknown in it. */
 function quoteValue(value: string): string | undefined {
@@ -40,13 +42,25 @@ function wordsOf(start: Step, { step }: Execution, selecting: readonly string[])
   return step.reader?.name === 'pytest' ? words.flatMap(withoutExitFirst) : words
 }
 
-/** `selecting` are the runner's arguments that chose tests. Undefined where only the running shell knew a part. */
-export function launcherOf(execution: Execution, selecting: readonly string[]): string | undefined {
+/** `selecting` are the runner's arguments that chose tests, and `added` take their place. Undefined where only the running shell knew a part. */
+export function launcherOf(
+  execution: Execution,
+  selecting: readonly string[],
+  added: readonly string[] = [],
+): string | undefined {
   const start = execution.callers[0] ?? execution.step
   const words = wordsOf(start, execution, selecting)
+  // What follows `--` is no longer the tool's own.
+  words.splice(words.includes('--') && start.argv[0] === 'cargo' ? words.indexOf('--') : words.length, 0, ...added)
   const variables = [...start.env].map(([name, value]) => [name, quoteValue(value)])
   if (start.doubt || !words.every(isKnown) || variables.some(([, value]) => value === undefined)) return undefined
   const folder = relativePath(execution.project.root, start.typedIn)
   const command = [...variables.map((pair) => pair.join('=')), ...words.map(quote)].join(' ')
-  return [...start.activations, ...(folder ? [`cd ${quote(folder.replace(/^-/, './-'))}`] : []), command].join(' && ')
+  return [...start.activations, ...(folder ? [changeTo(folder)] : []), command].join(' && ')
+}
+
+/** The line that runs, in one package, the script that `spread` runs in several. */
+export function launcherIn({ folder, script }: Member, spread: Step, { root }: Project): string {
+  const [manager = ''] = spread.typed
+  return `${changeTo(relativePath(root, folder))} && ${/^(?:pnpm|yarn|bun)$/.test(manager) ? manager : 'npm'} run ${quote(script)}`
 }

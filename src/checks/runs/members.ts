@@ -6,9 +6,9 @@ import { closingSummaries } from '../judge/report.ts'
 import { visibilityOf } from '../judge/visibility.ts'
 import { relativePath } from '../shell/context.ts'
 import type { Member, Step } from '../shell/flow.ts'
-import { quote } from '../shell/words.ts'
 import type { RunOutput } from '../types.ts'
 import { conclude, type Judged } from './conclude.ts'
+import { launcherIn } from './launcher.ts'
 import { type Execution, isTestRunner, reachedIn } from './plan.ts'
 import { onlyInPart, requestOf, select, selectionFrom } from './selection/index.ts'
 import { attemptAt, reportsIn, runOfKnownRunner } from './test-runs.ts'
@@ -46,13 +46,6 @@ function executionsOf({ flow }: Member, { step, callers, ...rest }: Execution): 
     .map((reached) => ({ ...rest, ...reached, line: flow, lookAlikes: [] }))
 }
 
-function launcherIn({ folder }: Member, { step, project }: Execution): string | undefined {
-  const [manager = ''] = step.typed
-  const script = step.argv[0] === 'npm run' ? step.argv[1] : step.argv.find((word) => /^[\w:-]*test[\w:-]*$/.test(word))
-  const run = `${/^(?:pnpm|yarn|bun)$/.test(manager) ? manager : 'npm'} run`
-  return script && `cd ${quote(relativePath(project.root, folder))} && ${run} ${quote(script)}`
-}
-
 /** Each package's part of the output, judged as if the script had run there alone. */
 function runsByMember(execution: Execution, output: RunOutput, sections: Map<Member, string[]>): TestRun[] {
   const attempt = attemptAt(execution)
@@ -74,7 +67,7 @@ function runsByMember(execution: Execution, output: RunOutput, sections: Map<Mem
     const replayed = mayBeReplayed || replayIn([execution.step], [], lines, () => true)
     const runs = executionsOf(member, execution).flatMap((each) => runOfKnownRunner(each, each.step.reader!, own))
     return runs.map((run): TestRun => {
-      const launched = { ...run, launcher: run.launcher && launcherIn(member, execution) }
+      const launched = { ...run, launcher: run.launcher && launcherIn(member, execution.step, execution.project) }
       if (run.outcome !== 'pass') return launched
       if (replayed)
         return { ...launched, outcome: 'unknown', reason: replayed, replayed, results: [], trustworthy: false }

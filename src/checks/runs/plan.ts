@@ -38,7 +38,7 @@ const NAMES_TESTS = /test|spec\b|\b(?:tox|nox|check|verify|ci)\b/i
 
 export const isTestRunner = (step: Step): boolean => step.reader?.kind === 'tests'
 const isChore = (step: Step): boolean => isHousekeeping(step) || CHORE.test(step.argv.slice(0, 3).join(' '))
-const mayRunTests = (step: Step): boolean =>
+export const mayRunTests = (step: Step): boolean =>
   isTestRunner(step) || (isOpaque(step) && !isChore(step) && !printsNoReport(step) && !isIdle(step.argv))
 
 export function reachedIn(flow: Flow, callers: readonly Step[] = []): Reached[] {

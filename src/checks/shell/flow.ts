@@ -17,6 +17,7 @@ export interface Streams {
 export interface Member {
   folder: string
   name: string
+  script: string
   flow: Flow
   /** False where a filter that is not understood may have left the package out. */
   surelyChosen: boolean

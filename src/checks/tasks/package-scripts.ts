@@ -66,7 +66,9 @@ function resolveMembers(step: Step, call: PackageCall, context: TaskContext): vo
   const chosen = chosenMembers(call.options, all, step.cwd, project)
   step.members = (chosen ?? all).flatMap((folder) => {
     const flow = scriptFlow(call, folder, true, context)
-    return flow ? { folder, name: packageName(project, folder), flow, surelyChosen: chosen !== undefined } : []
+    return flow
+      ? { folder, name: packageName(project, folder), script: call.script, flow, surelyChosen: chosen !== undefined }
+      : []
   })
 }
 

@@ -27,6 +27,8 @@ function manifestIn(project: Project, folder: string): CargoManifest {
   }
 }
 
+export const crateName = (project: Project, folder: string): string => manifestIn(project, folder).package?.name ?? ''
+
 function listedBy(patterns: unknown, workspace: string, project: Project): (folder: string) => boolean {
   const paths = (Array.isArray(patterns) ? patterns : []).map((each) => fromRoot(project, workspace, String(each)))
   return (folder) =>
@@ -42,7 +44,7 @@ function workspaceOf(project: Project, crate: string): string {
 
 /** Tells which crates, by their folders, a request runs. */
 function crateFilter({ options, project }: Request, start: string): (crate: string) => boolean {
-  const nameOf = (crate: string): string => manifestIn(project, crate).package?.name ?? ''
+  const nameOf = (crate: string): string => crateName(project, crate)
   const names = valuesOf(options, /^(?:-p|--package)$/).values
   if (names.length > 0) return (crate) => names.includes(nameOf(crate))
   const root = workspaceOf(project, start)
