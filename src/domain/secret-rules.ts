@@ -125,6 +125,13 @@ const SIGN = `(?<sign>${GAP}(?::=|(?:=>|={2,3})(?=${GAP}["'])|\\?=|<-(?= )|[:=ï¼
 /** A test's own name is no variable: `test_password_reset: FAILED`. */
 const NOT_A_TEST = '(?<!(?<![A-Za-z0-9])test\\w{0,60}(?=\\w{1,60}: ))'
 
+const SK_KEY = '(?:sk-[\\w-]{8,}|[sr]k_(?:live|test)_\\w{8,})'
+const GITHUB_TOKEN = '(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\\w{16,})'
+const CLOUD_KEY = '(?:(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{13,})'
+
+/** A quick test for a file's name: every other rule needs a space, a sign or a Chinese word. */
+export const MAY_HOLD_SECRET = `[ =:<(\\x80-\\xff]|eyJ|${START}(?:${SK_KEY}|${GITHUB_TOKEN}|${CLOUD_KEY}|${SERVICE_TOKEN})`
+
 export const SECRET_RULES: readonly Rule[] = [
   rule('private key', '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)'),
   rule(
@@ -138,10 +145,10 @@ export const SECRET_RULES: readonly Rule[] = [
   rule('URL credential', '(?<keep>://)(?:[^\\s/:@]{0,256}:[^\\s/]{1,256}|[\\w-]{20,256})(?=@)'),
   rule('webhook', `(?<keep>${WEBHOOK})[\\w@-][\\w/@-]*`),
   rule('signed URL', `(?<keep>[?&;](?:amp;)?(?:sig|sign|auth|pwd|pass|[\\w-]{0,12}signature)=)${BARE}`, 'i', isLiteral),
-  rule('sk- key', `${START}(?:sk-[\\w-]{8,}|[sr]k_(?:live|test)_\\w{8,})`, '', isKeyAfterPrefix),
-  rule('GitHub token', `${START}(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\\w{16,})`),
-  rule('service token', `${START}${SERVICE_TOKEN}`),
-  rule('cloud access key', `${START}(?:(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{13,})`),
+  rule('sk- key', START + SK_KEY, '', isKeyAfterPrefix),
+  rule('GitHub token', START + GITHUB_TOKEN),
+  rule('service token', START + SERVICE_TOKEN),
+  rule('cloud access key', START + CLOUD_KEY),
   rule('JSON web token', '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}'),
   rule(
     'secret element',

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, linkSync, renameSync, statSync } from 'node:fs'
+import { existsSync, linkSync, statSync } from 'node:fs'
 import { mkdir, open, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { getSystemErrorMap } from 'node:util'
 import { LedgerError } from '../domain/errors.ts'
+import { flushPath, moveFile } from '../persistence/files.ts'
 
 /** A file or folder of the user's. */
 export interface UserPath {
@@ -82,20 +83,24 @@ export async function fillFile<T>(
 
 /** Puts a finished draft in place in one step. */
 export function publish(draft: string, out: OutFile): void {
-  if (out.overwrite) return renameSync(draft, out.path)
+  if (out.overwrite) return moveFile(draft, out.path)
   try {
     // Unlike a rename, a link fails on a file that has appeared meanwhile.
     linkSync(draft, out.path)
   } catch {
     if (existsSync(out.path)) throw taken(out)
-    renameSync(draft, out.path)
+    return moveFile(draft, out.path)
   }
+  flushPath(dirname(out.path))
 }
 
-export async function writeOutFile(out: OutFile, content: string): Promise<void> {
+/** The file appears whole or not at all, and outlasts a power cut. */
+export async function writeOutFile(out: OutFile, content: string | AsyncIterable<string>): Promise<void> {
   await requireFree(out)
   await withDraft(out, async (draft) => {
-    await fillFile(draft, (append) => append(content))
+    await fillFile(draft, async (append) => {
+      for await (const piece of typeof content === 'string' ? [content] : content) await append(piece)
+    })
     publish(draft, out)
   })
 }

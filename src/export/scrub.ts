@@ -1,4 +1,4 @@
-import { redact, REDACTED, type RedactionClass } from '../domain/redaction.ts'
+import { redact, REDACTED, wasRedacted, type RedactionClass } from '../domain/redaction.ts'
 import { oneLine } from '../domain/wording.ts'
 
 export interface Scrubbed {
@@ -44,7 +44,7 @@ export function withoutRoot(text: string, root: string): string {
 export function scrub(input: string, root: string): Scrubbed {
   const { text: safe, hits: found } = redact(input, ['secret', 'personal-data'])
   const hits: Scrubbed['hits'] = found
-  if (input.includes(REDACTED)) hits.push({ rule: 'secret removed when it was stored', class: 'secret' })
+  if (wasRedacted(input)) hits.push({ rule: 'secret removed when it was stored', class: 'secret' })
   let text = withoutRoot(safe, root)
   if (text !== safe) hits.push({ rule: 'workspace path', class: 'path' })
   for (const { pattern, ...hit } of RULES) {

@@ -1,6 +1,7 @@
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { git, GitUnavailable } from './git.ts'
 import type { Programs } from './programs.ts'
+import { decodeText } from './text.ts'
 
 /** The text of blobs by id. Those that git does not have are absent; throws only if git hangs or the output is past its limit. */
 export async function readBlobs(
@@ -9,7 +10,7 @@ export async function readBlobs(
   hashes: Iterable<string>,
 ): Promise<Map<string, string>> {
   const contents = await readBlobBytes(root, programs, hashes)
-  return new Map([...contents].map(([id, bytes]) => [id, new TextDecoder().decode(bytes)]))
+  return new Map([...contents].map(([id, bytes]) => [id, decodeText(bytes)]))
 }
 
 export async function readBlobBytes(

@@ -29,6 +29,13 @@ let readBuffer: Buffer | undefined
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
 
+function modeOf(stats: Stats, indexed: Entry | undefined): string {
+  if (stats.isSymbolicLink()) return '120000'
+  // Windows has no executable bit, so git's record of it stands.
+  if (WINDOWS) return indexed?.slice(0, 6) ?? '100644'
+  return stats.mode & 0o100 ? '100755' : '100644'
+}
+
 /** The files below one folder, for the time of one snapshot. */
 export class Disk {
   readonly top: string
@@ -56,19 +63,19 @@ export class Disk {
     return unlessOutOfReach(() => readdirSync(this.#locate(folder), { withFileTypes: true, encoding: 'latin1' })) ?? []
   }
 
-  /** Undefined for anything but a file or a symbolic link. */
-  async entry(path: RawPath, algorithm: Algorithm, indexed: Entry | undefined): Promise<Entry | undefined> {
+  /** Undefined for anything but a file or a symbolic link. With `unread`, its size and times stand for its content. */
+  async entry(
+    path: RawPath,
+    algorithm: Algorithm,
+    indexed: Entry | undefined,
+    unread = false,
+  ): Promise<Entry | undefined> {
     const stats = this.stat(path)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined
-    // Windows has no executable bit, so git's record of it stands.
-    const mode = stats.isSymbolicLink()
-      ? '120000'
-      : WINDOWS
-        ? (indexed?.slice(0, 6) ?? '100644')
-        : stats.mode & 0o100
-          ? '100755'
-          : '100644'
+    const mode = modeOf(stats, indexed)
     const stamp = `${algorithm} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+    const byStamp = (): Entry => `${mode} ${createHash(algorithm).update(stamp).digest('hex')}`
+    if (unread) return byStamp()
     const key = this.#prefix + path
     const known = knownBlobIds.get(key)
     if (known?.stamp === stamp) return `${mode} ${known.id}`
@@ -81,7 +88,7 @@ export class Disk {
     } catch (error) {
       if (GONE.has(codeOf(error))) return undefined
       // What may not be read still shows a change, by its times.
-      if (FORBIDDEN.has(codeOf(error))) return `${mode} ${createHash(algorithm).update(stamp).digest('hex')}`
+      if (FORBIDDEN.has(codeOf(error))) return byStamp()
       throw error
     }
   }

@@ -61,12 +61,12 @@ export function splitAtFolder(listing: Listing, folder: RawPath): [Listing, List
 }
 
 /** The pieces of the listing that results from laying `overlay` over `base`. */
-export function* overlaid(base: Listing, overlay: Listing): Generator<Listing> {
+export function* overlaid(base: Listing, overlay: Listing, { keepAbsent = false } = {}): Generator<Listing> {
   let from = 0
   for (const [path, entry] of recordsOf(overlay)) {
     const at = seek(base, path, from)
     if (at > from) yield base.slice(from, at)
-    if (entry !== ABSENT) yield recordOf(path, entry)
+    if (keepAbsent || entry !== ABSENT) yield recordOf(path, entry)
     from = at < base.length && pathAt(base, at) === path ? nextRecord(base, at) : at
   }
   yield base.slice(from)

@@ -1,5 +1,6 @@
-import { LedgerError } from '../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
+import { ExplainedError } from '../domain/reasons/explained-error.ts'
+import { reason } from '../domain/reasons/reason.ts'
 
 /** Shares the event loop during a long stretch of synchronous work, and ends that work on time. Use as `if (pace.due) await pace.rest()`. */
 export class Pace {
@@ -24,12 +25,9 @@ export class Pace {
   }
 
   check(): void {
-    if (this.signal?.aborted) throw new LedgerError('turn-aborted', 'reading the workspace was cancelled')
-    if (performance.now() > this.#deadline) {
-      throw new LedgerError(
-        'verification-timeout',
-        `reading the workspace took more than ${WORKSPACE_LIMITS.snapshotTimeoutMs / 1000} s`,
-      )
-    }
+    if (this.signal?.aborted) throw new ExplainedError('turn-aborted', reason('workspace-cancelled'))
+    if (performance.now() <= this.#deadline) return
+    const seconds = WORKSPACE_LIMITS.snapshotTimeoutMs / 1000
+    throw new ExplainedError('verification-timeout', reason('workspace-too-slow', { seconds }))
   }
 }

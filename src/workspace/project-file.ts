@@ -1,11 +1,11 @@
 import * as z from 'zod'
 import { criterionInputSchema, type StatedCriterion } from '../domain/criterion-input.ts'
-import { LedgerError } from '../domain/errors.ts'
 import { digestOf } from '../domain/ids.ts'
 import { IGNORE_LIMITS, INPUT_LIMITS } from '../domain/limits.ts'
+import { reason, type Reason } from '../domain/reasons/reason.ts'
 import { confinePath } from './paths.ts'
 import { isTooSlowToMatch } from './task-scope.ts'
-import { readYamlFile, type YamlFile } from './yaml-file.ts'
+import { fileFault, readYamlFile, type YamlFile } from './yaml-file.ts'
 
 export const PROJECT_FILE = '.dsh/outcome.yml'
 
@@ -40,6 +40,16 @@ const fileSchema = z.strictObject(
 
 const OUTER_KEYS = new Set(['description', 'required', 'severity', 'freshness'])
 
+function invalidValue(issue: z.core.$ZodIssue, path: PropertyKey[]): Reason {
+  const { expected, maximum } = issue as { expected?: string; maximum?: number }
+  return reason('setting-invalid', {
+    name: path.findLast((step) => typeof step === 'string'),
+    message: issue.message,
+    issue: issue.code,
+    expected: expected ?? maximum?.toString(),
+  })
+}
+
 function parseAt<Schema extends z.ZodType>(
   yaml: YamlFile,
   schema: Schema,
@@ -53,12 +63,8 @@ function parseAt<Schema extends z.ZodType>(
     parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? (parsed.error.issues[0] as z.core.$ZodIssue)
   const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined
   const path = locate(unknownKey === undefined ? issue.path : [...issue.path, unknownKey])
-  const name = path.findLast((step) => typeof step === 'string')
-  const cause =
-    unknownKey === undefined
-      ? `${name ? `${name}: ` : ''}${issue.message}`
-      : `unknown key "${unknownKey}"${/\s/.test(unknownKey) ? '; put a command that holds ": " in quotes' : ''}`
-  throw new LedgerError('invalid-input', `${PROJECT_FILE}:${yaml.lineOf(path)}: ${cause}`)
+  const fault = unknownKey === undefined ? invalidValue(issue, path) : reason('setting-unknown', { key: unknownKey })
+  throw fileFault(PROJECT_FILE, fault, yaml.lineOf(path))
 }
 
 /** A check is a command line, a criterion as it is stored, or one with the fields of its specification beside `kind`. */
@@ -94,7 +100,7 @@ export async function readProjectFile(root: string): Promise<ProjectFile | undef
   const yaml = await read(PROJECT_FILE)
   if (!yaml) {
     if (await read('.dsh/outcome.yaml'))
-      throw new LedgerError('invalid-input', `.dsh/outcome.yaml: the project file must be named ${PROJECT_FILE}`)
+      throw fileFault('.dsh/outcome.yaml', reason('file-misnamed', { name: PROJECT_FILE }))
     return undefined
   }
   const file = parseAt(yaml, fileSchema, yaml.value ?? {}, (path) => path)

@@ -2,12 +2,13 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { ProjectFiles } from '../checks/types.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
+import { decodeText } from './text.ts'
 
 /** The text of a regular file within the limit. A pipe or a device would block for ever. */
 export function readSmallText(path: string, mostBytes: number = INPUT_LIMITS.sourceFileBytes): string | undefined {
   try {
     const stats = statSync(path)
-    return stats.isFile() && stats.size <= mostBytes ? new TextDecoder().decode(readFileSync(path)) : undefined
+    return stats.isFile() && stats.size <= mostBytes ? decodeText(readFileSync(path)) : undefined
   } catch {
     return undefined
   }

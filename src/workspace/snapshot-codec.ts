@@ -5,8 +5,10 @@ import { promisify } from 'node:util'
 import * as z from 'zod'
 import { describeIssues, LedgerError, messageOf } from '../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
-import type { Listing } from './listing.ts'
+import { storedName } from '../domain/redaction.ts'
+import { overlaid, type Listing } from './listing.ts'
 import { Pace } from './pace.ts'
+import { aliasOf, renamed, secretPathsIn } from './secret-paths.ts'
 import { fingerprintOf, type Snapshot } from './snapshot-content.ts'
 
 const VERSION = 1
@@ -32,26 +34,50 @@ const manifestSchema = z.object({
   nested: z.array(z.string()),
   index: z.array(digest),
   overlay: z.array(digest),
+  ignore: z.array(z.string()).optional(),
+  /** Where names that held secrets have aliases: the fingerprint with the real names. */
+  realFingerprint: digest.optional(),
 })
 
 const keyOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
 
-/** The manifest comes first, and its key identifies the whole snapshot. */
-export function encodeSnapshot(snapshot: Snapshot): SnapshotPart[] {
-  const { fingerprint, head, git, algorithm, prefix, walked, nested } = snapshot
+function withAliases(snapshot: Snapshot): Snapshot {
+  const names = secretPathsIn(snapshot.index, snapshot.overlay)
+  if (names.length === 0) return snapshot
+  const [index, overlay] = [renamed(snapshot.index, names), renamed(snapshot.overlay, names)]
+  return { ...snapshot, index, overlay, aliased: true }
+}
+
+/** An earlier release checks the listings against `fingerprint`, so that is the one of the aliases. */
+function fingerprintsOf({ fingerprint, aliased, index, overlay }: Snapshot): {
+  fingerprint: string
+  realFingerprint?: string
+} {
+  if (!aliased) return { fingerprint }
+  return {
+    fingerprint: keyOf(Buffer.from([...overlaid(index, overlay)].join(''), 'latin1')),
+    realFingerprint: fingerprint,
+  }
+}
+
+/** The manifest comes first, and its key identifies the whole snapshot. No part holds a secret. */
+export function encodeSnapshot(real: Snapshot): SnapshotPart[] {
+  const snapshot = withAliases(real)
+  const { head, git, algorithm, prefix, walked, nested, ignore } = snapshot
   const index = stretchesOf(snapshot.index)
   const overlay = stretchesOf(snapshot.overlay)
   const manifest: z.input<typeof manifestSchema> = {
     version: VERSION,
-    fingerprint,
+    ...fingerprintsOf(snapshot),
     head,
     git,
     algorithm,
     prefix,
     walked,
-    nested: [...nested],
+    nested: nested.map(aliasOf),
     index: index.map(({ key }) => key),
     overlay: overlay.map(({ key }) => key),
+    ignore: ignore?.map(storedName),
   }
   return [partOf(Buffer.from(JSON.stringify(manifest))), ...index, ...overlay]
 }
@@ -79,13 +105,13 @@ export async function decodeSnapshot(parts: readonly Uint8Array[]): Promise<Snap
     const contents = await Promise.all(
       parts.map((part) => gunzip(part, { maxOutputLength: WORKSPACE_LIMITS.gitOutputBytes })),
     )
-    const { version: _, ...manifest } = manifestIn(contents)
+    const { version: _, realFingerprint, ...manifest } = manifestIn(contents)
     const byKey = new Map(contents.map((content) => [keyOf(content), content]))
     const index = listingOf(manifest.index, byKey)
     const overlay = listingOf(manifest.overlay, byKey)
     if ((await fingerprintOf(index, overlay, new Pace())) !== manifest.fingerprint)
       throw new Error('its files do not match its fingerprint')
-    return { ...manifest, index, overlay }
+    return { ...manifest, index, overlay, ...(realFingerprint && { fingerprint: realFingerprint, aliased: true }) }
   } catch (error) {
     throw error instanceof LedgerError
       ? error

@@ -15,6 +15,7 @@ import {
   toRaw,
 } from './listing.ts'
 import type { Pace } from './pace.ts'
+import { aliasOf, renamed, secretPathsIn } from './secret-paths.ts'
 
 /** The content of a workspace at one moment. Only the first three fields are for use outside this folder. */
 export interface Snapshot {
@@ -33,6 +34,10 @@ export interface Snapshot {
   readonly index: Listing
   /** Where the workspace differs from that. */
   readonly overlay: Listing
+  /** The project file's `ignore` when the task opened. */
+  readonly ignore?: readonly string[]
+  /** It was stored, and has aliases for the names that held secrets. */
+  readonly aliased?: boolean
 }
 
 export interface FileChange {
@@ -61,9 +66,17 @@ export function entryOf({ index, overlay }: Snapshot, path: RawPath): Entry | un
   return entry === ABSENT ? undefined : entry
 }
 
+/** A stored snapshot with the real names of those files that the listings have too. */
+export function withRealNames(snapshot: Snapshot, ...listings: Listing[]): Snapshot {
+  if (!snapshot.aliased) return snapshot
+  const names = secretPathsIn(...listings).map(([path, alias]) => [alias, path] as const)
+  return { ...snapshot, index: renamed(snapshot.index, names), overlay: renamed(snapshot.overlay, names) }
+}
+
 /** Sorted by path. Paths here and below are relative to the workspace, with `/`. */
-export function changedFiles(a: Snapshot, b: Snapshot): FileChange[] {
-  if (a.fingerprint === b.fingerprint) return []
+export function changedFiles(from: Snapshot, to: Snapshot): FileChange[] {
+  if (from.fingerprint === to.fingerprint) return []
+  const [a, b] = [withRealNames(from, to.index, to.overlay), withRealNames(to, from.index, from.overlay)]
   const changes: FileChange[] = []
   for (const path of new Set([...differingPaths(a.index, b.index), ...differingPaths(a.overlay, b.overlay)])) {
     const [before, after] = [entryOf(a, path), entryOf(b, path)]
@@ -101,9 +114,12 @@ export function isInGit(snapshot: Snapshot, path: string): boolean {
   )
 }
 
-const stored = ({ prefix }: Snapshot, path: string): RawPath => toRaw(posix.normalize(prefix + path))
+function stored({ prefix, aliased }: Snapshot, path: string): RawPath {
+  const raw = toRaw(posix.normalize(prefix + path))
+  return aliased ? aliasOf(raw) : raw
+}
 
-function shown({ prefix }: Snapshot, raw: RawPath): string {
+export function shown({ prefix }: Pick<Snapshot, 'prefix'>, raw: RawPath): string {
   const path = fromRaw(raw)
   let [shared, up] = [prefix, '']
   while (!path.startsWith(shared)) [shared, up] = [shared.replace(/[^/]+\/$/, ''), `${up}../`]

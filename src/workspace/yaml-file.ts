@@ -1,6 +1,8 @@
 import { readFile, stat } from 'node:fs/promises'
-import { LedgerError, messageOf } from '../domain/errors.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
+import { ExplainedError, reasonOf } from '../domain/reasons/explained-error.ts'
+import { reason, type Reason } from '../domain/reasons/reason.ts'
+import { decodeText, isUndecodable } from './text.ts'
 
 export interface YamlFile {
   value: unknown
@@ -10,32 +12,34 @@ export interface YamlFile {
   sourceOf(path: readonly PropertyKey[]): string | undefined
 }
 
+export const fileFault = (file: string, fault: Reason, line?: number): ExplainedError =>
+  new ExplainedError('invalid-input', reason('file-fault', { file, line, fault }))
+
 /** Undefined if there is no such file. `label` names it in errors. */
 export async function readYamlFile(file: string, label: string): Promise<YamlFile | undefined> {
-  const invalid = (message: string): LedgerError => new LedgerError('invalid-input', `${label}${message}`)
   const stats = await stat(file).catch(() => undefined)
   if (!stats) return undefined
-  if (!stats.isFile()) throw invalid(': it is not a file')
+  if (!stats.isFile()) throw fileFault(label, reason('file-not-regular'))
   if (stats.size > INPUT_LIMITS.projectFileBytes)
-    throw invalid(`: it is larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB`)
+    throw fileFault(label, reason('file-too-large', { kibibytes: INPUT_LIMITS.projectFileBytes / 1024 }))
 
   const { isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, Parser } = await import('yaml')
   const lineCounter = new LineCounter()
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file)).replaceAll(/\r\n?/g, '\n')
+    const text = decodeText(await readFile(file), { fatal: true }).replaceAll(/\r\n?/g, '\n')
     // Composing a deep document takes far more memory than its size suggests.
     const parser = new Parser()
     for (const lexeme of new Lexer().lex(text)) {
       Array.from(parser.next(lexeme))
       if (parser.stack.length > 2 * INPUT_LIMITS.jsonDepth)
-        throw invalid(`: it is nested more than ${INPUT_LIMITS.jsonDepth} deep`)
+        throw fileFault(label, reason('file-too-deep', { depth: INPUT_LIMITS.jsonDepth }))
     }
     const document = parseDocument(text, { lineCounter, prettyErrors: false })
     const fault = document.errors[0] ?? document.warnings[0]
-    if (fault)
-      throw invalid(
-        `:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}${/[:-][\u00a0\u3000]/.test(text) ? '. A ":" or "-" is followed by a no-break or wide space; type a plain one' : ''}`,
-      )
+    if (fault) {
+      const cause = reason('yaml-invalid', { message: fault.message, wideSpace: /[:-][\u00a0\u3000]/.test(text) })
+      throw fileFault(label, cause, lineCounter.linePos(fault.pos[0]).line)
+    }
 
     const lineOf = (path: readonly PropertyKey[]): number => {
       if (path.length === 0) return 1
@@ -51,6 +55,7 @@ export async function readYamlFile(file: string, label: string): Promise<YamlFil
     }
     return { value: document.toJS(), lineOf, sourceOf }
   } catch (error) {
-    throw error instanceof LedgerError ? error : invalid(`: ${messageOf(error)}`)
+    if (error instanceof ExplainedError) throw error
+    throw fileFault(label, isUndecodable(error) ? reason('file-not-unicode') : reasonOf(error))
   }
 }

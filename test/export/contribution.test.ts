@@ -61,21 +61,25 @@ test('a summary has real aggregates, and its digest approves no records', async 
   expect(readdirSync(t.cwd)).toEqual(['set'])
 })
 
-test.each(['mail jo@example.test', '电话13800138000', 'API_KEY=[redacted] make'])(
-  'one hit blocks the whole batch: %s',
-  async (note) => {
-    const t = await testLedger([...TASKS, { result: { note } }], ENABLED)
-    for (const argv of [['preview'], ['preview', '--summary-only'], ['approve', 'f'.repeat(64), '--out', 'set']]) {
-      const { error } = await t.json('contribute', ...argv, '--all')
-      expect(error).toEqual({
-        code: 'policy-denied',
-        message: expect.stringContaining(`record ${t.ids[2]}, field verification.criteria[0].note`),
-      })
-      expect(error.message).not.toMatch(/jo@|138001/)
-    }
-    expect(readdirSync(t.cwd)).toEqual([])
-  },
-)
+test.each([
+  'mail jo@example.test',
+  '电话13800138000',
+  'API_KEY=[redacted] make',
+  'a[[redacted#0123abcd]]',
+  'see /srv/app/x',
+  'node -e "1"',
+])('one hit blocks the whole batch: %s', async (note) => {
+  const t = await testLedger([...TASKS, { result: { note } }], ENABLED)
+  for (const argv of [['preview'], ['preview', '--summary-only'], ['approve', 'f'.repeat(64), '--out', 'set']]) {
+    const { error } = await t.json('contribute', ...argv, '--all')
+    expect(error).toEqual({
+      code: 'policy-denied',
+      message: expect.stringContaining(`record ${t.ids[2]}, field verification.criteria[0].note`),
+    })
+    expect(error.message).not.toMatch(/jo@|138001/)
+  }
+  expect(readdirSync(t.cwd)).toEqual([])
+})
 
 test('takes an empty folder, and no other', async () => {
   const t = await testLedger(TASKS, ENABLED)

@@ -1,9 +1,8 @@
-import { createWriteStream, existsSync } from 'node:fs'
-import { readFile, rename, rm, stat } from 'node:fs/promises'
-import { pipeline } from 'node:stream/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { plural } from '../../domain/wording.ts'
+import { writeOutFile } from '../../export/out-file.ts'
 import { exportFindings, exportText, importFindings } from '../../service/findings/index.ts'
 import type { Call, Verb } from '../verb.ts'
 import { callerOf } from './options.ts'
@@ -27,27 +26,15 @@ async function readText(call: Call, typed: string): Promise<string> {
 }
 
 async function writeExport(call: Call, typed: string, overwrite: boolean): Promise<number> {
-  const file = await call.resolvePath(typed)
-  if (!overwrite && existsSync(file))
-    throw new LedgerError('invalid-input', `${typed} exists. Add --overwrite to replace it.`)
-  const draft = `${file}.${process.pid}.draft`
   let count = 0
-  try {
-    await pipeline(
-      async function* counted() {
-        for await (const line of exportFindings(callerOf(call))) {
-          if (++count % FINDING_LIMITS.batchRows === 0) call.progress(`Wrote ${plural(count, 'finding')}`)
-          yield line
-        }
-      },
-      createWriteStream(draft, { mode: 0o600, flags: 'wx' }),
-      { signal: call.signal },
-    )
-    await rename(draft, file)
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => {})
-    throw aboutFile(typed, error)
+  async function* lines(): AsyncGenerator<string> {
+    for await (const line of exportFindings(callerOf(call))) {
+      if (call.signal.aborted) throw new LedgerError('turn-aborted', 'the export was cancelled.')
+      if (++count % FINDING_LIMITS.batchRows === 0) call.progress(`Wrote ${plural(count, 'finding')}`)
+      yield line
+    }
   }
+  await writeOutFile({ path: await call.resolvePath(typed), label: typed, overwrite }, lines())
   return count
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmdirSync } from 'node:fs'
+import { existsSync, readdirSync, rmdirSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
@@ -15,6 +15,7 @@ import {
   type ContributionManifest,
 } from '../../export/schema.ts'
 import { Summary } from '../../export/summary.ts'
+import { flushPath, moveFile } from '../../persistence/files.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { renderBatch, type Batch, type BatchOptions } from './batch.ts'
 import { approvedManifest, previewOf, recordManifest, type Preview } from './export.ts'
@@ -49,9 +50,8 @@ function requireEnabled({ config }: Ledger): void {
   )
 }
 
-/** Text around a secret or a person's data may be sensitive too, so redacting is not enough here. */
-function requireClean(removals: readonly Removal[]): void {
-  const hit = removals.find((each) => each.class === 'secret' || each.class === 'personal-data')
+/** Text around whatever had to go may be sensitive too, so redacting is not enough here. */
+function requireClean([hit]: readonly Removal[]): void {
   if (hit)
     throw new LedgerError(
       'policy-denied',
@@ -151,10 +151,11 @@ export async function approveContribution(
     }
     const consent = consentRecord(manifest)
     await fillFile(join(draft, MANIFEST_FILE), (write) => write(consent))
+    flushPath(draft)
     return recordManifest(ledger, manifest, ({ sql }) => {
       sql.run('INSERT OR REPLACE INTO outcome_meta VALUES (?, ?)', ownershipKey(consent), manifest.id)
       if (existsSync(folder.path)) rmdirSync(folder.path)
-      renameSync(draft, folder.path)
+      moveFile(draft, folder.path)
     })
   })
 }

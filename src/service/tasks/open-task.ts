@@ -3,10 +3,11 @@ import type { Baseline, Contract } from '../../domain/contract.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { identifyProject } from '../../workspace/project.ts'
-import type { Snapshot } from '../../workspace/snapshot.ts'
+import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
@@ -92,7 +93,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   const id = contractIdOf(request.sessionId, request.seed)
   const [capture, project] = root
     ? await Promise.all([captureFolder(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
-    : [{ problem: 'the task has no workspace' }]
+    : [unreadable(reason('workspace-none'))]
   const { snapshot: start, folder: startFolder } = request.base ?? { snapshot: capture, folder: root }
   const found: ProjectCriteria = root ? await projectCriteria(startFolder, start) : { criteria: [], ignore: [] }
   const problem = request.criteria ? undefined : found.problem
@@ -132,13 +133,16 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     createdAt: request.createdAt,
     updatedAt: request.createdAt,
     baseline: {
-      ...(isSnapshot(start) ? { head: start.head, fingerprint: start.fingerprint } : start),
+      ...(isSnapshot(start)
+        ? { head: start.head, fingerprint: start.fingerprint }
+        : { problem: start.problem, problemData: 'cause' in start ? start.cause : undefined }),
       projectFile: found.fileDigest,
       ...(request.base ? { fromCommit: true } : { carried }),
     },
     awaitingSession: request.awaitingSession,
     imported: request.imported,
     criteriaProblem: problem,
+    criteriaProblemData: problem ? found.cause : undefined,
     dshVersion: ledger.hostVersion,
   }
   const contents = isSnapshot(start) ? await recordStart(ledger, contract, start, startFolder) : []

@@ -1,6 +1,8 @@
 import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
 import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
 import { messageOf } from '../../domain/errors.ts'
+import { reasonOf } from '../../domain/reasons/explained-error.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { detectChecks } from '../../workspace/detect.ts'
 import { readProjectFile } from '../../workspace/project-file.ts'
@@ -13,6 +15,7 @@ export interface ProjectCriteria {
   fileDigest?: string
   /** A mistake in the project file. Detection is no stand-in then: it could pass a task that the file's checks would fail. */
   problem?: string
+  cause?: Reason
 }
 
 /** What the project file asks for, else what detection finds. */
@@ -27,7 +30,13 @@ export async function projectCriteria(root: string, capture: Capture, addedBy?: 
         )
     return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
   } catch (error) {
-    return { criteria: [], ignore: [], fileDigest: 'invalid', problem: redactSecrets(messageOf(error)) }
+    return {
+      criteria: [],
+      ignore: [],
+      fileDigest: 'invalid',
+      problem: redactSecrets(messageOf(error)),
+      cause: reasonOf(error),
+    }
   }
 }
 
