@@ -2,8 +2,13 @@ import { createReadStream } from 'node:fs'
 import { LedgerError } from '../domain/errors.ts'
 import { EXPORT_LIMITS } from '../domain/limits.ts'
 import { faultsOf, jsonFault } from './faults.ts'
-import { atPath, type UserPath } from './out-file.ts'
 import { EXPORT_FORMAT, exportRecordSchema } from './schema.ts'
+
+interface NamedFile {
+  path: string
+  /** As it was typed. */
+  label: string
+}
 
 export interface Validation {
   records: number
@@ -27,7 +32,7 @@ function faultsOfLine(line: string): string[] {
 }
 
 /** Not `readline`, which would hold a line of any length. */
-async function* linesOf({ path, label }: UserPath): AsyncGenerator<string[]> {
+async function* linesOf({ path, label }: NamedFile): AsyncGenerator<string[]> {
   const decoder = new TextDecoder('utf-8', { fatal: true })
   const decode = (bytes?: Buffer): string => {
     try {
@@ -52,24 +57,23 @@ async function* linesOf({ path, label }: UserPath): AsyncGenerator<string[]> {
 }
 
 /** Checks every line against the strict schema. Blank lines are no records, and no faults. */
-export const validateExport = (file: UserPath, onRecords?: (count: number) => void): Promise<Validation> =>
-  atPath(file, async () => {
-    const result: Validation = { records: 0, faultCount: 0, faults: [] }
-    let number = 0
-    for await (const lines of linesOf(file)) {
-      for (const line of lines) {
-        number++
-        if (line.trim() === '') continue
-        if (result.records++ === 0 && /^\s*(?:\[|\{\s*$)/.test(line)) {
-          throw new LedgerError(
-            'invalid-input',
-            `${file.label}: line ${number}: this is a JSON document, but an export has one whole record on each line.`,
-          )
-        }
-        for (const fault of faultsOfLine(line))
-          if (result.faultCount++ < EXPORT_LIMITS.faultsListed) result.faults.push(`line ${number}: ${fault}`)
+export async function validateExport(file: NamedFile, onRecords?: (count: number) => void): Promise<Validation> {
+  const result: Validation = { records: 0, faultCount: 0, faults: [] }
+  let number = 0
+  for await (const lines of linesOf(file)) {
+    for (const line of lines) {
+      number++
+      if (line.trim() === '') continue
+      if (result.records++ === 0 && /^\s*(?:\[|\{\s*$)/.test(line)) {
+        throw new LedgerError(
+          'invalid-input',
+          `${file.label}: line ${number}: this is a JSON document, but an export has one whole record on each line.`,
+        )
       }
-      onRecords?.(result.records)
+      for (const fault of faultsOfLine(line))
+        if (result.faultCount++ < EXPORT_LIMITS.faultsListed) result.faults.push(`line ${number}: ${fault}`)
     }
-    return result
-  })
+    onRecords?.(result.records)
+  }
+  return result
+}

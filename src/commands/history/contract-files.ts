@@ -1,6 +1,6 @@
 import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
-import { writeOutFile } from '../../export/out-file.ts'
+import { writeOutFile } from '../../persistence/out-file.ts'
 import { exportContract, importContract } from '../../service/history/contract-files.ts'
 import { findTask } from '../../service/tasks/find-task.ts'
 import { viewTask } from '../../service/tasks/views.ts'

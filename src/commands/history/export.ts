@@ -1,6 +1,6 @@
 import { shortId } from '../../domain/ids.ts'
 import { plural } from '../../domain/wording.ts'
-import { requireFree } from '../../export/out-file.ts'
+import { requireFree } from '../../persistence/out-file.ts'
 import { approveExport, listExports, previewExport } from '../../service/history/export.ts'
 import { taskById } from '../../service/tasks/find-task.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'

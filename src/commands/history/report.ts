@@ -1,5 +1,5 @@
 import { plural } from '../../domain/wording.ts'
-import { requireFree, writeOutFile } from '../../export/out-file.ts'
+import { requireFree, writeOutFile } from '../../persistence/out-file.ts'
 import type { Report } from '../../export/report.ts'
 import { reportHtml } from '../../export/report-html.ts'
 import {

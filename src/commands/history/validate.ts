@@ -1,6 +1,7 @@
 import { plural } from '../../domain/wording.ts'
 import { EXPORT_FORMAT } from '../../export/schema.ts'
 import { validateExport } from '../../export/validate.ts'
+import { atPath } from '../../persistence/out-file.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 import { inputPath, invalid } from './selection.ts'
 
@@ -8,9 +9,11 @@ const QUIET_RECORDS = 5_000
 
 export async function runValidate({ words: [typed = ''] }: Arguments, call: Call): Promise<Reply> {
   const file = await inputPath(call, typed)
-  const { records, faults, faultCount } = await validateExport(file, (count) => {
-    if (count > QUIET_RECORDS) call.progress(`Checked ${plural(count, 'record')}`)
-  })
+  const { records, faults, faultCount } = await atPath(file, () =>
+    validateExport(file, (count) => {
+      if (count > QUIET_RECORDS) call.progress(`Checked ${plural(count, 'record')}`)
+    }),
+  )
   if (records === 0) throw invalid(`${file.label} holds no record.`)
   if (faultCount === 0)
     return {

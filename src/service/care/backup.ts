@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
-import { atPath, withDraft, type UserPath } from '../../export/out-file.ts'
+import { atPath, withDraft, type UserPath } from '../../persistence/out-file.ts'
 import { copyLedger, restoreLedger } from '../../persistence/backup.ts'
 import { filesOf, moveFile, timeInName } from '../../persistence/files.ts'
 import type { Contents } from '../../persistence/inspect.ts'

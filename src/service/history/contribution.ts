@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
 import type { ExportManifest } from '../../domain/export-manifest.ts'
 import { sha256 } from '../../domain/ids.ts'
-import { atPath, fillFile, withDraft, type UserPath } from '../../export/out-file.ts'
+import { atPath, fillFile, withDraft, type UserPath } from '../../persistence/out-file.ts'
 import type { Removal } from '../../export/record.ts'
 import {
   CONSENT_VERSION,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
-import type { UserPath } from '../../export/out-file.ts'
+import type { UserPath } from '../../persistence/out-file.ts'
 import { isWithin, realPathOf } from '../../workspace/paths.ts'
 import type { Ledger } from '../ledger.ts'
 

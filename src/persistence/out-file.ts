@@ -4,7 +4,7 @@ import { mkdir, open, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { getSystemErrorMap } from 'node:util'
 import { LedgerError } from '../domain/errors.ts'
-import { flushPath, moveFile } from '../persistence/files.ts'
+import { flushPath, moveFile } from './files.ts'
 
 /** A file or folder of the user's. */
 export interface UserPath {
