@@ -1,6 +1,6 @@
 // Builds lib/. Each entry is one file with its small libraries inside, because every module file adds to the start-up of the host and the binary.
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
@@ -30,14 +30,17 @@ await build({
   ],
 })
 
+function licenceOf(folder) {
+  const name = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file))
+  return readFileSync(`${folder}/${name ?? 'LICENSE'}`, 'utf8')
+}
+
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
 )
 writeFileSync(
   'lib/THIRD_PARTY_LICENSES.txt',
-  [...bundled]
-    .map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`)
-    .join('\n\n'),
+  [...bundled].map((folder) => `${folder.split('node_modules/').at(-1)}\n\n${licenceOf(folder)}`).join('\n\n'),
 )
 
 // The page loads one classic script, which registers a CommonJS factory under the package's name.
