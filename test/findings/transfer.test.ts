@@ -59,7 +59,7 @@ test('an export comes back whole in another home, and a second import adds nothi
   expect(readFileSync(join(cwd, 'all.jsonl'), 'utf8')).toBe(exported)
 
   const other = await testLedger()
-  expect(await other.json('import', join(cwd, 'all.jsonl'))).toEqual({ imported: 7, skipped: 0 })
+  expect(await other.json('import', join(cwd, 'all.jsonl'), '--trust')).toEqual({ imported: 7, skipped: 0 })
   expect(await other.json('import', join(cwd, 'all.jsonl'))).toEqual({ imported: 0, skipped: 7 })
   expect(await exportText(other.person)).toBe(exported)
   expect(await other.json('list', '--all')).toEqual(await json('list', '--all'))
@@ -82,7 +82,11 @@ test('a later export supersedes what an earlier one brought', async () => {
   const old = await source.add('Use port 3000')
   await importFindings(target.person, await exportText(source.person))
   await source.json('supersede', old, 'Use port 4000', '--reason', 'moved')
-  expect(await importFindings(target.person, await exportText(source.person))).toEqual({ imported: 1, skipped: 1 })
+  expect(await importFindings(target.person, await exportText(source.person))).toEqual({
+    imported: 1,
+    skipped: 1,
+    updated: 1,
+  })
   expect(await target.statements('list')).toEqual(['Use port 4000'])
 })
 
@@ -131,9 +135,9 @@ test('an import keeps the rules', async () => {
 
 test('what is not a file of text, or is past a limit, is refused', async () => {
   const { json, cwd, person } = await testLedger()
-  writeFileSync(join(cwd, 'wide.jsonl'), Buffer.from(`\uFEFF${claim('x')}`, 'utf16le'))
+  writeFileSync(join(cwd, 'latin.jsonl'), Buffer.from(claim('café'), 'latin1'))
   for (const [file, cause] of [
-    ['wide.jsonl', 'UTF-8'],
+    ['latin.jsonl', 'UTF-8'],
     ['.', 'not a regular file'],
     ['absent', 'no such file'],
   ])

@@ -11,6 +11,7 @@ import { ChangeFinding, type Change } from './finding-dialogs.tsx'
 import { Applicability, Documents, Evidence, History, Relations } from './finding-sections.tsx'
 import { Promotion } from './promotion.tsx'
 import { Standing } from './standing.tsx'
+import { worded } from './wording.ts'
 
 const OFFERED: Record<LifecycleState, Change[]> = {
   current: ['revalidate', 'supersede', 'refute', 'withdraw'],
@@ -38,7 +39,7 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
     <>
       <header className="olg-heading">
         <h2 className="olg-text">
-          <Prose text={statement} />
+          <Prose text={worded(statement, finding.statementData)} />
         </h2>
         <p className="olg-meta">
           <span>{shortId(id)}</span>
@@ -73,9 +74,8 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
         </div>
         <Problem failure={action.failure} />
         {rules.map(
-          ({ docPath, promotionState }) =>
-            retired &&
-            promotionState === 'applied' && <Notice key={docPath} text={t('finding.stillRule', { path: docPath })} />,
+          ({ docPath, outdated }) =>
+            outdated && <Notice key={docPath} text={t('finding.stillRule', { path: docPath })} />,
         )}
       </header>
       {rules.length > 0 && <Promotion id={id} version={version} />}

@@ -3,8 +3,9 @@ import type { EvidenceView, FindingDetail } from '../../service/findings/index.t
 import { Section, Time } from '../parts/layout.tsx'
 import { Mark, Status } from '../parts/marks.tsx'
 import { Step } from '../parts/step.tsx'
-import { explain, isWord, t } from '../words/index.ts'
+import { isWord, t } from '../words/index.ts'
 import { APPLICABILITY_TONES, FindingLink } from './standing.tsx'
+import { worded } from './wording.ts'
 
 interface Props {
   finding: FindingDetail
@@ -30,7 +31,7 @@ export function Applicability({ finding: { applicability, reasons, scope } }: Pr
           {reasons.map((reason, index) => (
             <li key={index}>
               <Mark tone={APPLICABILITY_TONES[reason.applicability]} label={t(`applies.${reason.applicability}`)} />
-              {explain(reason.text)}
+              {worded(reason.text, reason.textData)}
             </li>
           ))}
         </ul>
@@ -50,7 +51,19 @@ export function Applicability({ finding: { applicability, reasons, scope } }: Pr
 }
 
 function Source({
-  source: { sourceKind, sourceRef, locator, excerpt, note, located, problem, createdAt },
+  source: {
+    sourceKind,
+    sourceRef,
+    locator,
+    excerpt,
+    note,
+    located,
+    problem,
+    createdAt,
+    excerptData,
+    noteData,
+    problemData,
+  },
 }: {
   source: EvidenceView
 }): ReactNode {
@@ -65,12 +78,12 @@ function Source({
             {lines}
           </code>
         </p>
-        {excerpt && <pre className="olg-code">{excerpt}</pre>}
-        {note && <p className="olg-muted olg-text">{note}</p>}
+        {excerpt && <pre className="olg-code">{worded(excerpt, excerptData)}</pre>}
+        {note && <p className="olg-muted olg-text">{worded(note, noteData)}</p>}
         {!located && (
           <p className="olg-line olg-standing">
             <Status tone="doubt">{t('evidence.unlocated')}</Status>
-            <span className="olg-muted">{explain(problem ?? '')}</span>
+            <span className="olg-muted">{worded(problem, problemData)}</span>
           </p>
         )}
       </div>
@@ -105,13 +118,13 @@ export function Relations({ finding: { relations } }: Props): ReactNode {
     relations.length > 0 && (
       <Section title={t('relations')}>
         <ul className="olg-rows">
-          {relations.map(({ id, statement, direction, relation, reason }, index) => (
+          {relations.map(({ id, statement, direction, relation, reason, reasonData }, index) => (
             <FindingLink
               key={index}
               id={id}
               statement={statement}
               label={t(`${direction}.${relation}`)}
-              note={reason}
+              note={worded(reason, reasonData)}
             />
           ))}
         </ul>
@@ -142,13 +155,13 @@ export function History({ finding: { history } }: Props): ReactNode {
   return (
     <Section title={t('history')}>
       <ol className="olg-steps">
-        {history.map(({ id, createdAt, eventType, actorType, before, after, reason }) => {
+        {history.map(({ id, createdAt, eventType, actorType, before, after, reason, reasonData }) => {
           const moved =
             before?.epistemicState && after?.epistemicState && before.epistemicState !== after.epistemicState
           const facts = [
             t(`actor.${actorType}`),
             moved && `${wordFor('state', before.epistemicState)} → ${wordFor('state', after.epistemicState)}`,
-            reason,
+            worded(reason, reasonData),
           ]
           return (
             <Step

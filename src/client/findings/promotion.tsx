@@ -12,11 +12,12 @@ export function Promotion({ id, version }: { id: string; version: string }): Rea
   const action = useAction()
   const { reply, failure, reload } = useQuery('promotion', { id }, version)
   if (!reply) return <Unloaded failure={failure} retry={reload} />
-  const { state, path, rule, diff, digest } = reply
+  const { state, path, rule, diff, digest, update } = reply
   if (state === 'not_applicable' || state === 'rejected') return null
 
   // Approving again is how a person confirms a rule that has changed since.
-  const next = state === 'proposed' || action.failure?.code === 'export-approval-invalid' ? 'approve' : 'apply'
+  const isUnapproved = state === 'proposed' || action.failure?.code === 'export-approval-invalid'
+  const next = isUnapproved && !update ? 'approve' : 'apply'
   const take = (step: typeof next | 'reject'): void => void action.run('promote', { id, step, digest })
   return (
     <Section
@@ -24,14 +25,16 @@ export function Promotion({ id, version }: { id: string; version: string }): Rea
       aside={<Status tone={state === 'proposed' ? 'doubt' : 'good'}>{t(`event.promotion_${state}`)}</Status>}
     >
       {diff === '' ? <pre className="olg-code">{rule}</pre> : <Diff patch={diff} />}
-      {state !== 'applied' && (
+      {(update || state === 'proposed' || state === 'approved') && (
         <div className="olg-actions">
           <Button size="sm" variant="primary" aria-disabled={action.busy} onClick={() => take(next)}>
             {next === 'approve' ? t('approve') : t('promotion.apply', { path })}
           </Button>
-          <Button size="sm" variant="outline" aria-disabled={action.busy} onClick={() => take('reject')}>
-            {t('promotion.reject')}
-          </Button>
+          {state !== 'applied' && (
+            <Button size="sm" variant="outline" aria-disabled={action.busy} onClick={() => take('reject')}>
+              {t('promotion.reject')}
+            </Button>
+          )}
         </div>
       )}
       <Problem failure={action.failure} />

@@ -140,6 +140,11 @@ export const FINDINGS = {
   'event.promotion_proposed': ['Proposed as a rule', '已提议为规则'],
   'event.promotion_approved': ['Rule approved', '规则已批准'],
   'event.promotion_rejected': ['Rule declined', '规则已驳回'],
+  'event.promotion_removed': ['Rule removed', '规则已移除'],
+  'event.made_standing': ['Became a standing rule', '成为常设规则'],
+  'event.held_back': ['Imported as an ordinary finding', '按普通发现导入'],
+  'event.merged': ['Merged with an imported history', '已与导入的历史合并'],
+  'event.moved': ['Moved from another project', '从其他项目移入'],
   'event.promotion_applied': ['Rule written', '规则已写入'],
 
   promotion: ['Rule in {path}', '{path} 中的规则'],

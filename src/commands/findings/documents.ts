@@ -7,24 +7,39 @@ import {
   previewPromotion,
   proposePromotion,
   rejectPromotion,
+  type FindingDetail,
   type Promotion,
 } from '../../service/findings/index.ts'
 import type { Call, Reply, Verb } from '../verb.ts'
 import { callerOf, choice, commandOf, idOf, reasonOf } from './options.ts'
 import { changed } from './render.ts'
 
+const UPDATES = {
+  replace: 'is still a rule in PATH, though it is superseded',
+  remove: 'is still a rule in PATH, though it no longer stands',
+  restore: 'was a rule in PATH, and its line is gone',
+}
+
 function promotionReply(call: Call, promotion: Promotion): Reply {
-  const { state, path, diff, digest } = promotion
+  const { state, path, diff, digest, update } = promotion
   const id = shortId(promotion.id)
-  const next =
-    {
-      proposed: [
-        diff.trimEnd(),
-        `To approve: ${commandOf(call, `approve ${id} ${digest}`)}. To decline: ${commandOf(call, `reject ${id}`)}.`,
-      ],
-      approved: [diff.trimEnd(), `To write it: ${commandOf(call, `apply ${id}`)}.`],
-    }[state as string] ?? []
-  return { text: [`${id} is ${state} as a rule in ${path}.`, ...next].filter(Boolean).join('\n'), json: promotion }
+  const decline = `To decline: ${commandOf(call, `reject ${id}`)}.`
+  const lines = [`${id} ${update ? UPDATES[update].replace('PATH', () => path) : `is ${state} as a rule in ${path}`}.`]
+  if (update) {
+    const write = `To write this: ${commandOf(call, `apply ${id} ${digest}`)}.`
+    lines.push(diff.trimEnd(), update === 'restore' ? `${write} ${decline}` : write)
+  } else if (state === 'proposed')
+    lines.push(diff.trimEnd(), `To approve: ${commandOf(call, `approve ${id} ${digest}`)}. ${decline}`)
+  else if (state === 'approved') lines.push(diff.trimEnd(), `To write it: ${commandOf(call, `apply ${id}`)}.`)
+  return { text: lines.filter(Boolean).join('\n'), json: promotion }
+}
+
+/** Adds to a reply the diff that brings the finding's rule up to date, if its document needs one. */
+export async function withRuleUpdate(call: Call, { id, links }: FindingDetail, reply: Reply): Promise<Reply> {
+  if (!links.some(({ outdated, promotionState }) => outdated || promotionState === 'removed')) return reply
+  // The change itself is made, so a document that cannot be read does not fail it.
+  const promotion = await previewPromotion(callerOf(call), id).catch(() => undefined)
+  return promotion?.update ? { ...reply, text: `${reply.text}\n${promotionReply(call, promotion).text}` } : reply
 }
 
 export const documentVerbs: Verb[] = [
@@ -65,7 +80,7 @@ export const documentVerbs: Verb[] = [
   {
     name: 'diff',
     usage: 'ID',
-    summary: 'See what a proposed rule would change.',
+    summary: 'See what a proposed rule would change, or what brings a written one up to date.',
     words: [1, 1],
     run: async (args, call) => promotionReply(call, await previewPromotion(callerOf(call), idOf(args))),
   },
@@ -101,10 +116,11 @@ export const documentVerbs: Verb[] = [
   },
   {
     name: 'apply',
-    usage: 'ID',
-    summary: 'Write an approved rule into its document.',
-    words: [1, 1],
+    usage: 'ID [DIGEST]',
+    summary: 'Write an approved rule into its document, or update a written one with the digest of its diff.',
+    words: [1, 2],
     personOnly: true,
-    run: async (args, call) => promotionReply(call, await applyPromotion(callerOf(call), idOf(args))),
+    run: async (args, call) =>
+      promotionReply(call, await applyPromotion(callerOf(call), idOf(args), { digest: args.words[1] })),
   },
 ]

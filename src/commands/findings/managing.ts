@@ -4,6 +4,7 @@ import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
 import {
   archiveFinding,
+  demoteFinding,
   editFinding,
   getFinding,
   purgeFinding,
@@ -11,6 +12,7 @@ import {
   withdrawFinding,
 } from '../../service/findings/index.ts'
 import type { Verb } from '../verb.ts'
+import { withRuleUpdate } from './documents.ts'
 import {
   callerOf,
   commandOf,
@@ -30,7 +32,7 @@ const WITH_REASON = { options: { reason: 'value' }, words: [1, Infinity] } as co
 export const managingVerbs: Verb[] = [
   {
     name: 'scope',
-    usage: 'ID [--match KEY=VALUE]… [--revalidate-on WHAT]… [--clear]',
+    usage: 'ID [--match KEY=VALUE]… [--revalidate-on WHAT]… [--clear] [--reason TEXT]',
     summary: 'Change where a finding holds.',
     details: `What you give replaces that part of the scope. --clear drops all conditions and triggers first.\n${SCOPE_HELP}`,
     options: { ...SCOPE_OPTIONS, clear: 'flag', reason: 'value' },
@@ -83,6 +85,15 @@ export const managingVerbs: Verb[] = [
     },
   },
   {
+    name: 'demote',
+    usage: 'ID [--reason TEXT]',
+    summary: 'Make a standing rule an ordinary finding, recalled only with a message about it.',
+    ...WITH_REASON,
+    personOnly: true,
+    run: async (args, call) =>
+      changed('Demoted', await demoteFinding(callerOf(call), idOf(args), { reason: reasonOf(args, 1) })),
+  },
+  {
     name: 'global',
     usage: 'ID [--off]',
     summary: 'Share a finding with every project, or take it back into this one.',
@@ -100,8 +111,10 @@ export const managingVerbs: Verb[] = [
     usage: 'ID --reason TEXT',
     summary: 'Take a finding back. Its history stays.',
     ...WITH_REASON,
-    run: async (args, call) =>
-      changed('Withdrew', await withdrawFinding(callerOf(call), idOf(args), { reason: requiredReason(args, 1) })),
+    async run(args, call) {
+      const detail = await withdrawFinding(callerOf(call), idOf(args), { reason: requiredReason(args, 1) })
+      return withRuleUpdate(call, detail, changed('Withdrew', detail))
+    },
   },
   {
     name: 'archive',

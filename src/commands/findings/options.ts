@@ -2,7 +2,7 @@
 import { LedgerError } from '../../domain/errors.ts'
 import { parsePlace } from '../../domain/findings/cited-lines.ts'
 import { claimKindSchema, retrievalPolicySchema } from '../../domain/findings/records.ts'
-import type { DraftRequest, PointerRequest, ScopeRequest } from '../../domain/findings/requests.ts'
+import type { FindingRequest, PointerRequest, ScopeRequest } from '../../domain/findings/requests.ts'
 import { TRIGGERS } from '../../domain/findings/scope.ts'
 import { didYouMean, oneLine } from '../../domain/wording.ts'
 import type { Caller } from '../../service/findings/caller.ts'
@@ -91,17 +91,17 @@ export async function evidenceOf(
   return Object.entries(POINTERS).flatMap(([name, kind]) => args.values(name).map((ref) => ({ kind, ref, relation })))
 }
 
-function pairsOf(args: Arguments, option: string): Record<string, string> | undefined {
+export function pairsIn(words: readonly string[], what: string): Record<string, string> | undefined {
   const pairs = new Map<string, string>()
-  for (const typed of args.values(option)) {
+  for (const typed of words) {
     // `node>=20` and `branch!=main` are what people type for `node=>=20` and `branch=!main`.
     const [, key = '', value] = /^\s*([^=<>!]*[^=<>!\s])\s*(?:==?|(?=[<>]|!=))\s*(\S.*)$/s.exec(typed) ?? []
     if (value === undefined)
-      throw new LedgerError('invalid-input', `--${option} takes KEY=VALUE, not "${oneLine(typed, 60)}".`)
+      throw new LedgerError('invalid-input', `${what} takes KEY=VALUE, not "${oneLine(typed, 60)}".`)
     if (pairs.has(key))
       throw new LedgerError(
         'invalid-input',
-        `--${option} names ${key} twice. Join alternatives with |, as in os=linux|macos.`,
+        `${what} names ${key} twice. Join alternatives with |, as in os=linux|macos.`,
       )
     pairs.set(key, value.replace(/^!=\s*/, '!'))
   }
@@ -117,20 +117,21 @@ export const listOf = (args: Arguments, option: string): string[] =>
 
 export const SCOPE_OPTIONS: Options = { match: 'values', context: 'values', 'revalidate-on': 'values' }
 export const SCOPE_HELP = `Scope (without any, the whole project):
-  --match KEY=VALUE      a condition: branch, commit, os, arch, file, dep.NAME, node, python, go, rust, java, ruby or php
+  --match KEY=VALUE      a condition: branch, commit, os, arch, file, dep.NAME, node, python, go, rust, java, ruby or php;
+                         or any key whose value is set with the verb given, such as task or runtime.dtype
   --context KEY=VALUE    background, never a condition
   --revalidate-on WHAT   ${TRIGGERS.join(', ')}`
 
 export function scopeOf(args: Arguments): ScopeRequest {
   const triggers = listOf(args, 'revalidate-on').map((typed) => oneOf('--revalidate-on', typed, TRIGGERS))
   return {
-    match: pairsOf(args, 'match'),
-    context: pairsOf(args, 'context'),
+    match: pairsIn(args.values('match'), '--match'),
+    context: pairsIn(args.values('context'), '--context'),
     revalidate_on: triggers.length > 0 ? triggers : undefined,
   }
 }
 
-export const DRAFT_OPTIONS: Options = {
+export const CLAIM_OPTIONS: Options = {
   kind: 'value',
   details: 'value',
   tag: 'values',
@@ -139,11 +140,11 @@ export const DRAFT_OPTIONS: Options = {
   ...EVIDENCE_OPTIONS,
 }
 
-export async function draftOf(
+export async function claimIn(
   args: Arguments,
   call: Call,
   start: number,
-): Promise<Partial<DraftRequest> & { statement: string }> {
+): Promise<Partial<FindingRequest> & { statement: string }> {
   const tags = listOf(args, 'tag')
   return {
     statement: textFrom(args, start) ?? '',

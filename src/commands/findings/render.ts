@@ -1,3 +1,4 @@
+import { placeOf } from '../../domain/findings/cited-lines.ts'
 import { describeMatch } from '../../domain/findings/scope.ts'
 import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
@@ -12,7 +13,16 @@ export const summaryOf = ({
   epistemicState,
   lifecycleState,
   applicability,
-}: FindingView): object => ({ id, statement, claimKind, epistemicState, lifecycleState, applicability })
+  standingRule,
+}: FindingView): object => ({
+  id,
+  statement,
+  claimKind,
+  epistemicState,
+  lifecycleState,
+  applicability,
+  ...(standingRule && { standingRule }),
+})
 
 const APPLICABILITY = {
   applicable: 'applies here',
@@ -21,13 +31,21 @@ const APPLICABILITY = {
   unknown: 'applicability unknown',
 }
 
-export function standingOf({ claimKind, epistemicState, lifecycleState, applicability, global }: FindingView): string {
+function standingOf({
+  claimKind,
+  epistemicState,
+  lifecycleState,
+  applicability,
+  global,
+  standingRule,
+}: FindingView): string {
   const parts = [
     claimKind,
     epistemicState,
     lifecycleState !== 'current' && lifecycleState,
     applicability !== 'applicable' && APPLICABILITY[applicability],
     global && 'global',
+    standingRule && 'standing rule',
   ]
   return parts.filter(Boolean).join(', ')
 }
@@ -47,7 +65,7 @@ export function evidenceLine({
   located,
   problem,
 }: EvidenceView): string {
-  const place = locator && /^\d/.test(locator) && !locator.includes('#') ? `${sourceRef}:${locator}` : sourceRef
+  const place = placeOf({ sourceRef, locator })
   const remarks = [
     excerpt && JSON.stringify(oneLine(excerpt)),
     note && `(${note})`,
@@ -117,8 +135,7 @@ export function detailText(detail: FindingDetail): string {
 }
 
 /** What somebody who has just changed a finding should know. */
-function warningsOf({ reasons, evidence, links, lifecycleState, epistemicState }: FindingDetail): string[] {
-  const retired = lifecycleState === 'superseded' || lifecycleState === 'withdrawn' || epistemicState === 'refuted'
+function warningsOf({ reasons, evidence }: FindingDetail): string[] {
   return [
     ...reasons
       .filter(({ applicability }) => applicability !== 'applicable')
@@ -129,9 +146,6 @@ function warningsOf({ reasons, evidence, links, lifecycleState, epistemicState }
       .map(
         ({ sourceRef, problem }) => `Kept as unverified word: ${oneLine(sourceRef, 80)} (${oneLine(problem ?? '')}).`,
       ),
-    ...links
-      .filter(({ promotionState }) => retired && promotionState === 'applied')
-      .map(({ docPath }) => `It is still a rule in ${oneLine(docPath)}; remove it there.`),
   ]
 }
 

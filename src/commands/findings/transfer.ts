@@ -1,11 +1,19 @@
 import { readFile, stat } from 'node:fs/promises'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
+import { shortId } from '../../domain/ids.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
-import { plural } from '../../domain/wording.ts'
+import { oneLine, plural } from '../../domain/wording.ts'
 import { writeOutFile } from '../../persistence/out-file.ts'
-import { exportFindings, exportText, importFindings } from '../../service/findings/index.ts'
+import {
+  exportFindings,
+  exportText,
+  importFindings,
+  type Imported,
+  type WideRow,
+} from '../../service/findings/index.ts'
+import { decodeText, isUndecodable } from '../../workspace/text.ts'
 import type { Call, Verb } from '../verb.ts'
-import { callerOf } from './options.ts'
+import { callerOf, commandOf } from './options.ts'
 
 const aboutFile = (typed: string, error: unknown): LedgerError =>
   error instanceof LedgerError
@@ -19,9 +27,9 @@ async function readText(call: Call, typed: string): Promise<string> {
     if (!stats.isFile()) throw new Error('it is not a regular file')
     if (stats.size > FINDING_LIMITS.importBytes)
       throw new Error(`it is larger than ${FINDING_LIMITS.importBytes / 2 ** 20} MiB`)
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file))
+    return decodeText(await readFile(file), { fatal: true })
   } catch (error) {
-    throw aboutFile(typed, error instanceof TypeError ? new Error('it is not UTF-8 text. Save it as UTF-8') : error)
+    throw aboutFile(typed, isUndecodable(error) ? new Error('it is not UTF-8 text. Save it as UTF-8') : error)
   }
 }
 
@@ -36,6 +44,28 @@ async function writeExport(call: Call, typed: string, overwrite: boolean): Promi
   }
   await writeOutFile({ path: await call.resolvePath(typed), label: typed, overwrite }, lines())
   return count
+}
+
+function wideLine({ statement, always, global }: WideRow): string {
+  const reach = [always && 'recall with every task', global && 'share with every project']
+    .filter(Boolean)
+    .join(', and ')
+  return `${reach}: ${oneLine(statement)}`
+}
+
+function importedText(call: Call, file: string, { imported, skipped, updated = 0, heldBack = [] }: Imported): string {
+  if (imported + skipped === 0) return `${file} is empty, so nothing was imported.`
+  const done = [
+    `Imported ${plural(imported, 'finding')}`,
+    updated > 0 && `updated ${updated}`,
+    skipped > updated && `and skipped ${plural(skipped - updated, 'duplicate')}`,
+  ]
+  const held = [
+    'The file would have these recalled always, as a standing rule, or global. That was left out:',
+    ...heldBack.map(({ id, statement }) => `  ${shortId(id)}  ${oneLine(statement)}`),
+    `To allow it: ${commandOf(call, `import ${file} --trust`)}.`,
+  ]
+  return [`${done.filter(Boolean).join(', ')}.`, ...(heldBack.length > 0 ? held : [])].join('\n')
 }
 
 export const transferVerbs: Verb[] = [
@@ -72,21 +102,20 @@ export const transferVerbs: Verb[] = [
   },
   {
     name: 'import',
-    usage: 'FILE',
-    summary: 'Read findings into this project. Duplicates are skipped.',
-    details:
-      'FILE is what export writes, or JSON Lines of {"statement", "claim_kind", "details"?, "tags"?, "scope"?, "retrieval_policy"?}.',
+    usage: 'FILE [--trust]',
+    summary: 'Read findings into this project, and merge the news of those that it has.',
+    details: `FILE is what export writes, or JSON Lines of {"statement", "claim_kind", "details"?, "tags"?, "scope"?, "retrieval_policy"?}.
+What the file makes global or recalls always comes in as an ordinary finding, unless you agree or add --trust.`,
+    options: { trust: 'flag' },
     words: [1, 1],
     personOnly: true,
     async run(args, call) {
-      const text = await readText(call, args.words[0] ?? '')
-      const counts = await importFindings(callerOf(call), text, { progress: call.progress, signal: call.signal })
-      if (counts.imported + counts.skipped === 0)
-        return { text: `${args.words[0]} is empty, so nothing was imported.`, json: counts }
-      return {
-        text: `Imported ${plural(counts.imported, 'finding')}${counts.skipped > 0 ? `, and skipped ${plural(counts.skipped, 'duplicate')}` : ''}.`,
-        json: counts,
-      }
+      const file = args.words[0] ?? ''
+      const ask = (rows: WideRow[]): Promise<boolean> =>
+        call.confirm(`Let ${file} do this?`, rows.map(wideLine).join('\n'), 'Allow')
+      const options = { progress: call.progress, signal: call.signal, trust: args.flag('trust') || ask }
+      const counts = await importFindings(callerOf(call), await readText(call, file), options)
+      return { text: importedText(call, file, counts), json: counts }
     },
   },
 ]

@@ -1,6 +1,6 @@
 // Recognises cited lines again after a file was edited.
 import { sha256 } from '../ids.ts'
-import type { CitedLines } from './records.ts'
+import type { CitedLines, Source } from './records.ts'
 
 /** Line ends and trailing spaces differ between checkouts, so they are no part of a line. */
 export const linesOf = (text: string): string[] =>
@@ -19,6 +19,10 @@ export function parsePlace(ref: string): { path: string; first?: number; last?: 
 
 export const describeLines = (first: number, count: number): string =>
   count === 1 ? `${first}` : `${first}-${first + count - 1}`
+
+/** A source as people write it: with its lines, where it has any. Other locators name a session or a task. */
+export const placeOf = ({ sourceRef, locator }: Pick<Source, 'sourceRef' | 'locator'>): string =>
+  /^\d+(?:-\d+)?$/.test(locator ?? '') ? `${sourceRef}:${locator}` : sourceRef
 
 /** The line numbers at which the text begins. Only a stretch of the right length is hashed. */
 function occurrencesOf(

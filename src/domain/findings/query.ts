@@ -43,9 +43,9 @@ function seamsOf(text: string): Set<string> {
 /** A version or a date is one word. 15.1.1 is also a little like 15.1. */
 function numberTerms(group: string): Term[] {
   const words = group.replace(/^v/, '').split(/[.-]/)
-  const family =
+  const series =
     words.length > 2 ? [{ words: words.slice(0, 2), prior: PHRASE_PRIOR, spare: true, insteadOf: keyOf(words) }] : []
-  return [{ words, prior: words.length > 2 ? 1 : PHRASE_PRIOR, spare: false }, ...family]
+  return [{ words, prior: words.length > 2 ? 1 : PHRASE_PRIOR, spare: false }, ...series]
 }
 
 function translationsOf(sequence: readonly string[]): Term[] {

@@ -100,7 +100,14 @@ export const findingSchema = z.object({
 })
 export type Finding = z.infer<typeof findingSchema>
 
-const linesSchema = z.object({ first: positive, count: positive, characters: nat, occurrences: positive })
+const linesSchema = z.object({
+  first: positive,
+  count: positive,
+  characters: nat,
+  occurrences: positive,
+  /** Short hashes of other lines that resembled these when they were cited. */
+  lookalikes: z.array(z.string()).optional(),
+})
 export type CitedLines = z.infer<typeof linesSchema>
 
 /** `check` names the check across tasks, and `line` is a digest of the command line that ran it. */
@@ -134,6 +141,8 @@ export const sourceSchema = z.object({
     run: runSchema.optional(),
     /** For a run that the ledger added by itself, the cited run that it repeats. */
     repeats: z.string().optional(),
+    /** The ledger's own words as data, by the field that holds them in English. Read them with `dataBehind`. */
+    wordings: z.partialRecord(z.enum(['problem', 'excerpt', 'rationale', 'statement']), z.unknown()).optional(),
   }),
   createdAt: time,
 })

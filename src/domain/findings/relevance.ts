@@ -62,16 +62,15 @@ export function matcherFor(
       holderOf(`${statement}\n${tags.join('\n')}`),
       holderOf(details?.slice(0, DETAILS_READ) ?? ''),
     ]
+    function shareOf(key: string, isPhrase: boolean, beginning: string | undefined): number {
+      if (claim.holds(key, isPhrase)) return 1
+      if (rest.holds(key, isPhrase)) return SHARES.details
+      return beginning && claim.keys.includes(beginning) ? SHARES.beginning : 0
+    }
     // A word counts once, in whichever spelling is found best.
     const found = new Map<string, { score: number; shared: number; rare: number }>()
     for (const { key, isPhrase, beginning, prior, rarity, repeated, insteadOf = key } of keyed) {
-      const share = claim.holds(key, isPhrase)
-        ? 1
-        : rest.holds(key, isPhrase)
-          ? SHARES.details
-          : beginning && claim.keys.includes(beginning)
-            ? SHARES.beginning
-            : 0
+      const share = shareOf(key, isPhrase, beginning)
       const score = share * rarity * (LEAST_PRIOR + (1 - LEAST_PRIOR) * prior) * (repeated ? REPEAT_BOOST : 1)
       if (score > (found.get(insteadOf)?.score ?? 0))
         found.set(insteadOf, { score, shared: share * prior, rare: share * prior * rarity })

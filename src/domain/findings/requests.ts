@@ -53,7 +53,7 @@ export const tagsSchema = z
   .max(LIMITS.tags)
   .transform((tags) => [...new Set(tags)])
 
-const pairsSchema = z
+export const pairsSchema = z
   .record(
     labelSchema,
     z.preprocess(
@@ -107,7 +107,7 @@ export type Pointer = z.output<typeof pointerSchema>
 export const pointersSchema = z.array(pointerSchema).max(LIMITS.citationsPerCall).default([])
 export type PointerRequest = z.input<typeof pointerSchema>
 
-export const draftSchema = z.strictObject({
+export const newFindingSchema = z.strictObject({
   statement: statementSchema,
   claimKind: claimKindSchema,
   details: optional(LIMITS.detailsCharacters),
@@ -116,8 +116,8 @@ export const draftSchema = z.strictObject({
   retrievalPolicy: retrievalPolicySchema.optional(),
   evidence: pointersSchema,
 })
-export type Draft = z.output<typeof draftSchema>
-export type DraftRequest = z.input<typeof draftSchema>
+export type NewFinding = z.output<typeof newFindingSchema>
+export type FindingRequest = z.input<typeof newFindingSchema>
 
 const filterSchema = z.strictObject({
   claimKind: claimKindSchema.optional(),

@@ -1,4 +1,5 @@
 // Whether the conditions of a scope hold, given what was read from the environment.
+import { inEnglish, type Reason } from '../reasons/reason.ts'
 import { meetsRange } from './versions.ts'
 
 export const TRIGGERS = [
@@ -11,14 +12,22 @@ export const TRIGGERS = [
 
 export type Applicability = 'applicable' | 'incompatible' | 'needs_revalidation' | 'unknown'
 
-export interface Reason {
+/** What one condition, trigger or piece of evidence says about whether a finding holds. */
+export interface ApplicabilityReason {
   applicability: Applicability
   text: string
+  textData: Reason
 }
+
+export const because = (applicability: Applicability, why: Reason): ApplicabilityReason => ({
+  applicability,
+  text: inEnglish(why),
+  textData: why,
+})
 
 const WORST_FIRST = ['incompatible', 'needs_revalidation', 'unknown'] as const
 
-export const applicabilityOf = (reasons: readonly Reason[]): Applicability =>
+export const applicabilityOf = (reasons: readonly ApplicabilityReason[]): Applicability =>
   WORST_FIRST.find((worst) => reasons.some(({ applicability }) => applicability === worst)) ?? 'applicable'
 
 export const RUNTIMES = ['node', 'python', 'go', 'rust', 'java', 'ruby', 'php'] as const
@@ -76,6 +85,12 @@ export function fits({ kind }: Subject, wanted: string, actual: string): boolean
   if (kind !== 'os' && kind !== 'arch') return meetsRange(actual, name)
   if (name === actual || MACHINES[actual]?.includes(name)) return true
   return Object.values(MACHINES).flat().includes(name) ? false : undefined
+}
+
+/** For a key that the ledger cannot read, and whose value was given: `bf16`, `Spider*` or `>=12.1`. */
+export function fitsGiven(wanted: string, given: string): boolean | undefined {
+  const [pattern, value] = [wanted.toLowerCase(), given.toLowerCase()]
+  return /^[<>^~]/.test(pattern) ? meetsRange(value, pattern) : fitsPattern(pattern, value)
 }
 
 /** A value is alternatives joined by `|`; a leading `!` turns it round. */

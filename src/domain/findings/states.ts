@@ -1,5 +1,6 @@
 // The rules that tie a finding's epistemic state to its evidence.
 import { digestOf } from '../ids.ts'
+import { reason, type Reason } from '../reasons/reason.ts'
 import type { Actor, Cited, CitedRun, EpistemicState, Finding, FindingEvent } from './records.ts'
 
 const located =
@@ -27,16 +28,15 @@ export function objectionTo(
   { claimKind }: Pick<Finding, 'claimKind'>,
   evidence: readonly Cited[],
   actor: Actor['type'],
-): string | undefined {
+): Reason | undefined {
   if (state === 'not_applicable' && (claimKind === 'observation' || claimKind === 'diagnosis')) {
-    return `not_applicable is for a constraint, a decision or a procedure; this ${claimKind} is true or false`
+    return reason('finding-true-or-false', { kind: claimKind })
   }
   if (state !== 'supported') return undefined
   const newestSupport = evidence.findLastIndex(isLocatedSupport)
-  if (newestSupport < 0)
-    return 'supported needs supporting evidence that the ledger can locate: cite lines of a file, a command that ran, a commit or the words of the user'
+  if (newestSupport < 0) return reason('finding-needs-support')
   if (actor !== 'user' && evidence.findLastIndex(located('contradicts')) > newestSupport) {
-    return 'the newest located evidence contradicts it: cite newer supporting evidence, or leave the assessment to a person'
+    return reason('finding-needs-newer-support')
   }
   return undefined
 }

@@ -14,7 +14,7 @@ import {
   retrievalPolicySchema,
   sourceSchema,
 } from './records.ts'
-import { draftSchema, scopeRequestSchema, storedText, tagsSchema } from './requests.ts'
+import { newFindingSchema, scopeRequestSchema, storedText, tagsSchema } from './requests.ts'
 import { isLocatedSupport } from './states.ts'
 
 export const FORMAT = 'outcome-ledger.finding.v1'
@@ -23,10 +23,10 @@ export const FORMAT = 'outcome-ledger.finding.v1'
 export const SOURCE_PROJECT = { own: 'own', other: 'other' } as const
 
 const claimSchema = z.strictObject({
-  statement: draftSchema.shape.statement,
+  statement: newFindingSchema.shape.statement,
   claim_kind: z.preprocess((kind) => (typeof kind === 'string' ? kind.trim().toLowerCase() : kind), claimKindSchema),
-  details: draftSchema.shape.details,
-  tags: draftSchema.shape.tags,
+  details: newFindingSchema.shape.details,
+  tags: newFindingSchema.shape.tags,
   scope: scopeRequestSchema.omit({ revalidate_on: true }).nullish(),
   retrieval_policy: retrievalPolicySchema.nullish(),
 })

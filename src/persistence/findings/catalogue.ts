@@ -101,9 +101,33 @@ function selection(sql: Sql, clauses: string, order: string, parameters: unknown
 }
 
 /** Newest first. */
-export function selectAll(sql: Sql, projectId: string, filter: Filter): Selection {
+function selectWhere(sql: Sql, projectId: string, filter: Filter, condition: string, ...values: unknown[]): Selection {
   const [conditions, ...parameters] = conditionsOf(projectId, filter)
-  return selection(sql, `findings WHERE ${conditions}`, 'created_at DESC, rowid DESC', parameters)
+  const clauses = `findings WHERE ${condition} AND ${conditions}`
+  return selection(sql, clauses, 'created_at DESC, rowid DESC', [...values, ...parameters])
+}
+
+export const selectAll = (sql: Sql, projectId: string, filter: Filter): Selection =>
+  selectWhere(sql, projectId, filter, 'true')
+
+export const selectByIdStart = (sql: Sql, projectId: string, filter: Filter, start: string): Selection =>
+  selectWhere(sql, projectId, filter, 'id >= ? AND id < ?', start, `${start}~`)
+
+const citing = (sources: string): string =>
+  `id IN (SELECT finding_id FROM evidence JOIN finding_evidence ON evidence_id = evidence.id WHERE ${sources})`
+const IS_FILE = "source_kind IN ('file', 'log', 'document', 'screenshot')"
+
+/** Those that cite a file whose path has this part: its name with or without the extension, a folder, or all of it. */
+export function selectCiting(sql: Sql, projectId: string, filter: Filter, part: string): Selection {
+  const path = "lower('/' || source_ref || '/')"
+  const sources = `${IS_FILE} AND (instr(${path}, lower(?)) OR instr(${path}, lower(?)))`
+  return selectWhere(sql, projectId, filter, citing(sources), `/${part}/`, `/${part}.`)
+}
+
+/** Those that can go stale: by a trigger, a cited file or a cited check. */
+export function selectPerishable(sql: Sql, projectId: string): Selection {
+  const condition = `(json_array_length(scope_json, '$.revalidate_on') > 0 OR ${citing(`${IS_FILE} OR source_kind = 'test_result'`)})`
+  return selectWhere(sql, projectId, { lifecycleState: 'current' }, condition)
 }
 
 /** Words hold only letters and digits, so quotes make them literal. A lone Han letter is found at the start of its pairs. */
@@ -113,6 +137,18 @@ const phrase = (words: readonly string[]): string =>
 type Phrases = readonly (readonly string[])[]
 const anyOf = (phrases: Phrases): string => `(${phrases.map(phrase).join(' OR ') || '""'})`
 
+function selectIndexed(sql: Sql, projectId: string, filter: Filter, expression: string): Selection {
+  const [conditions, ...parameters] = conditionsOf(projectId, filter)
+  const tables =
+    'finding_search CROSS JOIN finding_keys ON position = finding_search.rowid CROSS JOIN findings ON findings.id = finding_id'
+  return selection(
+    sql,
+    `${tables} WHERE finding_search MATCH ? AND ${conditions}`,
+    'bm25(finding_search, 2, 1, 2), position DESC',
+    [expression, ...parameters],
+  )
+}
+
 /** The findings that hold any of the phrases, by bm25. Those in `ordering` count for the order alone. */
 export function selectMatching(
   sql: Sql,
@@ -121,17 +157,13 @@ export function selectMatching(
   phrases: Phrases,
   ordering: Phrases = [],
 ): Selection {
-  const [conditions, ...parameters] = conditionsOf(projectId, filter)
-  const tables =
-    'finding_search CROSS JOIN finding_keys ON position = finding_search.rowid CROSS JOIN findings ON findings.id = finding_id'
   const expression = ordering.length > 0 ? `${anyOf(phrases)} AND ${anyOf([...phrases, ...ordering])}` : anyOf(phrases)
-  return selection(
-    sql,
-    `${tables} WHERE finding_search MATCH ? AND ${conditions}`,
-    'bm25(finding_search, 2, 1, 2), position DESC',
-    [expression, ...parameters],
-  )
+  return selectIndexed(sql, projectId, filter, expression)
 }
+
+/** The findings with a word that begins in one of these ways, by bm25. */
+export const selectStarting = (sql: Sql, projectId: string, filter: Filter, starts: readonly string[]): Selection =>
+  selectIndexed(sql, projectId, filter, starts.map((start) => `"${start}"*`).join(' OR '))
 
 /** Of these places in the index, the findings that pass the filter, in the same order. */
 export function idsAt(

@@ -39,3 +39,15 @@ export function registerProject(sql: Sql, project: ProjectIdentity, now: string)
     sql.run('UPDATE findings SET project_id = ? WHERE project_id = ?', row.id, former)
   return row.id
 }
+
+const givenKey = (projectId: string): string => `findings-given:${projectId}`
+
+/** What a person has said of the scope keys that the ledger cannot read itself. */
+export function givenOf(sql: Sql, projectId: string): Record<string, string> {
+  const row = sql.get<{ value: string }>('SELECT value FROM outcome_meta WHERE key = ?', givenKey(projectId))
+  return JSON.parse(row?.value ?? '{}') as Record<string, string>
+}
+
+export function putGiven(sql: Sql, projectId: string, given: Record<string, string>): void {
+  sql.run('INSERT OR REPLACE INTO outcome_meta VALUES (?, ?)', givenKey(projectId), JSON.stringify(given))
+}

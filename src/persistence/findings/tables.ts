@@ -64,3 +64,16 @@ export function leadsTo(sql: Sql, from: string, relation: Relation['relation'], 
   const chain = `WITH RECURSIVE chain(id) AS (SELECT ? UNION SELECT to_finding_id FROM finding_relations JOIN chain ON from_finding_id = id WHERE relation = ?)`
   return sql.get(`${chain} SELECT 1 FROM chain WHERE id = ?`, from, relation, to) !== undefined
 }
+
+/** The findings that this one supersedes, directly or through others. */
+export function predecessorsOf(sql: Sql, id: string): string[] {
+  const chain = `WITH RECURSIVE chain(id) AS (SELECT ? UNION SELECT to_finding_id FROM finding_relations JOIN chain ON from_finding_id = id WHERE relation = 'supersedes')`
+  return sql.all<{ id: string }>(`${chain} SELECT id FROM chain WHERE id <> ?`, id, id).map((row) => row.id)
+}
+
+/** Whether a person has set the policy of this finding, or of any other that cites this source. */
+export function wasPolicyChosen(sql: Sql, findingId: string, sourceId: string): boolean {
+  const citing = 'SELECT ? UNION SELECT finding_id FROM finding_evidence WHERE evidence_id = ?'
+  const query = `SELECT 1 FROM finding_events WHERE event_type = 'policy_changed' AND finding_id IN (${citing})`
+  return sql.get(query, findingId, sourceId) !== undefined
+}

@@ -56,12 +56,11 @@ export function provideFindingLedger(runtime: Runtime): void {
     async (where: unknown, ...rest: unknown[]): Promise<Result> => {
       try {
         const caller = callerOf(runtime, where)
+        const ledger = await import('../../service/findings/index.ts')
+        const given = ledger.parseGiven((where as { given?: unknown }).given)
         if (caller.place.sessionId !== undefined) await runtime.settleById(caller.place.sessionId)
-        const method = (await import('../../service/findings/index.ts'))[name] as (
-          caller: Caller,
-          ...rest: unknown[]
-        ) => Promise<unknown>
-        return { ok: true, value: await method(caller, ...rest) }
+        const method = ledger[name] as (caller: Caller, ...rest: unknown[]) => Promise<unknown>
+        return { ok: true, value: await method({ ...caller, given }, ...rest) }
       } catch (caught) {
         const error = toLedgerError(caught)
         if (isInfrastructureFault(error)) throw error

@@ -19,7 +19,8 @@ export const TOOLS = [
     name: 'finding_record',
     description:
       'Save one lasting, non-obvious lesson about this project for later sessions: a cause, constraint, decision, procedure or dead end. ' +
-      'Not task progress. Cite evidence: the ledger checks it, and notices when cited lines change.',
+      'Not task progress. Cite evidence: the ledger checks it, and notices when cited lines change. ' +
+      "A constraint or decision that cites the user's own words becomes a standing rule for every task.",
     parameters: object(['statement', 'claim_kind'], {
       statement: text('One self-contained claim, at most 1000 characters'),
       claim_kind: claimKind,
@@ -42,7 +43,16 @@ export const TOOLS = [
     name: 'finding_search',
     description:
       'Search what earlier sessions learned about this project, by keywords. Use it before debugging something that may be known.',
-    parameters: object(['query'], { query: text(), limit: { type: 'integer' }, include_history: { type: 'boolean' } }),
+    parameters: object(['query'], {
+      query: text(),
+      limit: { type: 'integer' },
+      include_history: { type: 'boolean' },
+      given: {
+        type: 'object',
+        additionalProperties: true,
+        description: 'Values for conditions such as task, runtime.backend',
+      },
+    }),
   },
   {
     name: 'finding_get',
@@ -59,6 +69,7 @@ export const TOOLS = [
       action: oneOf('add_evidence supersede refute revalidate assess withdraw relate propose_rule'),
       reason: text(),
       statement: text(),
+      details: text(),
       evidence,
       state: oneOf('provisional supported contested inconclusive not_applicable'),
       relation: oneOf('derived_from contradicts duplicate_of related_to'),

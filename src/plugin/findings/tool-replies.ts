@@ -1,3 +1,4 @@
+import { placeOf } from '../../domain/findings/cited-lines.ts'
 import { shortId } from '../../domain/ids.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { briefOf, quoted } from '../../service/findings/briefing.ts'
@@ -6,7 +7,7 @@ import type { EvidenceView, FindingDetail, Recorded } from '../../service/findin
 const NEWEST = { evidence: 10, relations: 10, history: 5 }
 
 function evidenceLine({ relation, sourceKind, sourceRef, locator, excerpt, note, located }: EvidenceView): string {
-  const place = /^[\d-]+$/.test(locator ?? '') ? `${sourceRef}:${locator}` : sourceRef
+  const place = placeOf({ sourceRef, locator })
   return [
     `${relation}: ${sourceKind} ${quoted(oneLine(place, 200))}`,
     excerpt && `shows ${quoted(excerpt)}`,
@@ -49,6 +50,12 @@ export function changeReply(done: string, detail: FindingDetail, since: string):
   const unlocated = detail.evidence.filter(({ located, createdAt }) => !located && createdAt >= since)
   return [
     `${done} ${briefOf(detail)}`,
+    ...detail.links
+      .filter(({ outdated }) => outdated)
+      .map(
+        ({ docPath }) =>
+          `It is still a rule in ${quoted(docPath)}. The user updates that with /findings diff ${shortId(detail.id)}`,
+      ),
     ...unlocated.map(
       ({ sourceRef, problem }) =>
         `Kept only as your word: ${quoted(oneLine(sourceRef, 120))}: ${oneLine(problem ?? '', 200)}.`,
@@ -58,11 +65,15 @@ export function changeReply(done: string, detail: FindingDetail, since: string):
 
 export function recordedReply(
   done: 'Recorded' | 'Superseded it with',
-  { finding, duplicate, similar }: Recorded,
+  { finding, duplicate, similar, madeRule, offered = [] }: Recorded & { offered?: EvidenceView[] },
   since: string,
 ): string {
   return [
     changeReply(duplicate && done === 'Recorded' ? 'Already recorded:' : done, finding, since),
+    ...(madeRule ? ['It is now a standing rule, recalled with every task. Tell the user so.'] : []),
+    ...offered.map(
+      (view) => `Still stands, so cite it with add_evidence if it supports the new one: ${evidenceLine(view)}`,
+    ),
     ...similar.map(({ id, statement }) => `Similar: ${shortId(id)} ${quoted(statement)}`),
     ...(similar.length > 0
       ? [

@@ -1,9 +1,18 @@
 // Whether a finding holds here and now. It is computed when asked for, and never stored.
 import { existsSync } from 'node:fs'
-import { describeLines, findLines, hashOfLines } from '../../domain/findings/cited-lines.ts'
-import type { Cited, Finding } from '../../domain/findings/records.ts'
-import { describeCondition, fits, holds, subjectOf, type Reason } from '../../domain/findings/scope.ts'
+import { describeLines, findLines, hashOfLines, placeOf } from '../../domain/findings/cited-lines.ts'
+import type { Cited, Finding, Source } from '../../domain/findings/records.ts'
+import {
+  because,
+  describeCondition,
+  fits,
+  fitsGiven,
+  holds,
+  subjectOf,
+  type ApplicabilityReason,
+} from '../../domain/findings/scope.ts'
 import { divergingRun, groundsOf } from '../../domain/findings/states.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { rootHintOf } from '../../persistence/findings/projects.ts'
 import { evidenceOf } from '../../persistence/findings/tables.ts'
 import type { Environment } from './environment.ts'
@@ -30,82 +39,91 @@ export function dossierOf({ sql, projectId }: Book, finding: Finding): Dossier {
   }
 }
 
-async function matchReason(environment: Environment, key: string, value: string): Promise<Reason> {
+/** How to test one alternative of a condition, and the value that it is tested against. */
+async function testFor(
+  environment: Environment,
+  key: string,
+): Promise<{ actual?: string; test: Parameters<typeof holds>[1] }> {
   const subject = subjectOf(key)
-  const actual = subject && subject.kind !== 'file' ? await environment.value(subject) : undefined
-  const result =
-    subject &&
-    (await holds(value, (wanted) =>
-      subject.kind === 'file'
-        ? environment.exists(wanted)
-        : actual === undefined
-          ? undefined
-          : fits(subject, wanted, actual),
-    ))
-  const condition = describeCondition(key, value)
-  const here = actual === undefined ? '' : ` (here: ${actual})`
-  if (result === undefined) return { applicability: 'unknown', text: `${condition} cannot be checked${here}` }
-  return result
-    ? { applicability: 'applicable', text: `${condition} holds${here}` }
-    : { applicability: 'incompatible', text: `${condition} does not hold${here}` }
+  if (subject?.kind === 'file') return { test: (path) => environment.exists(path) }
+  const actual = await (subject ? environment.value(subject) : environment.given(key))
+  if (actual === undefined) return { test: () => undefined }
+  return { actual, test: (wanted) => (subject ? fits(subject, wanted, actual) : fitsGiven(wanted, actual)) }
 }
 
-async function triggerReason(environment: Environment, trigger: string, then: string | undefined): Promise<Reason> {
+async function matchReason(environment: Environment, key: string, value: string): Promise<ApplicabilityReason> {
+  const { actual, test } = await testFor(environment, key)
+  const result = await holds(value, test)
+  const params = { condition: describeCondition(key, value), actual }
+  if (result === undefined) return because('unknown', reason('condition-unknown', params))
+  return result
+    ? because('applicable', reason('condition-holds', params))
+    : because('incompatible', reason('condition-fails', params))
+}
+
+async function triggerReason(
+  environment: Environment,
+  trigger: string,
+  then: string | undefined,
+): Promise<ApplicabilityReason> {
   const now = then === undefined ? undefined : await environment.stamp(trigger)
-  if (now === undefined) return { applicability: 'unknown', text: `${trigger} cannot be checked` }
-  const what = trigger.replace('_', ' ')
+  if (now === undefined) return because('unknown', reason('condition-unknown', { condition: trigger }))
   return now === then
-    ? { applicability: 'applicable', text: `no ${what} since it was validated` }
-    : { applicability: 'needs_revalidation', text: `there was a ${what} since it was validated` }
+    ? because('applicable', reason('trigger-quiet', { trigger }))
+    : because('needs_revalidation', reason('trigger-fired', { trigger }))
+}
+
+export interface SourceNow {
+  why: ApplicabilityReason
+  /** Where cited lines are now, if they only moved. */
+  movedTo?: string
+}
+
+async function fileNow(environment: Environment, source: Source, root: string | undefined): Promise<SourceNow> {
+  const { sourceRef: path, contentHash, metadata } = source
+  const place = placeOf(source)
+  if (root !== undefined && !existsSync(root)) return { why: because('unknown', reason('cited-elsewhere', { place })) }
+  const lines = await environment.lines(path, root)
+  if (!lines) return { why: because('needs_revalidation', reason('cited-gone', { path })) }
+
+  const changed = { why: because('needs_revalidation', reason('cited-changed', { place })) }
+  const unchanged = { why: because('applicable', reason('cited-unchanged', { place })) }
+  if (typeof metadata.file !== 'object') return hashOfLines(lines) === contentHash ? unchanged : changed
+  const first = findLines(lines, metadata.file, contentHash ?? '')
+  if (first === undefined) return changed
+  if (first === metadata.file.first) return unchanged
+  const movedTo = describeLines(first, metadata.file.count)
+  return { why: because('applicable', reason('cited-moved', { place, lines: movedTo })), movedTo }
 }
 
 /** Whether one piece of evidence still stands. Undefined for a kind that cannot change. */
-export async function groundReason(
+export async function sourceNow(
   environment: Environment,
   cited: Cited,
   { evidence, elsewhere }: Dossier,
-): Promise<Reason | undefined> {
-  const {
-    id,
-    sourceRef,
-    locator,
-    contentHash,
-    metadata: { file },
-  } = cited.source
-  const later = divergingRun(cited, evidence)?.source.metadata.run
-  if (later)
+): Promise<SourceNow | undefined> {
+  const { source } = cited
+  const outcome = divergingRun(cited, evidence)?.source.metadata.run?.outcome
+  if (outcome)
     return {
-      applicability: 'needs_revalidation',
-      text: `the cited check ${sourceRef} has since ${later.outcome}ed on other code`,
+      why: because('needs_revalidation', reason('cited-check-diverged', { command: source.sourceRef, outcome })),
     }
-  if (!file) return undefined
-
-  const place = locator ? `${sourceRef}:${locator}` : sourceRef
-  const root = elsewhere.get(id)
-  if (root !== undefined && !existsSync(root))
-    return { applicability: 'unknown', text: `${place} is in another project, which is not here` }
-  const lines = await environment.lines(sourceRef, root)
-  if (!lines) return { applicability: 'needs_revalidation', text: `${sourceRef} is gone or unreadable` }
-  const first =
-    file === 'whole' ? (hashOfLines(lines) === contentHash ? 1 : undefined) : findLines(lines, file, contentHash ?? '')
-  if (first === undefined) return { applicability: 'needs_revalidation', text: `${place} has changed` }
-  const moved = file !== 'whole' && first !== file.first
-  return {
-    applicability: 'applicable',
-    text: moved ? `${place} only moved, to ${describeLines(first, file.count)}` : `${place} is unchanged`,
-  }
+  return source.metadata.file && fileNow(environment, source, elsewhere.get(source.id))
 }
 
-export async function reasonsFor(environment: Environment, dossier: Dossier): Promise<Reason[]> {
+export const isStale = (
+  now: SourceNow | undefined,
+): now is SourceNow & { why: { applicability: 'needs_revalidation' } } =>
+  now?.why.applicability === 'needs_revalidation'
+
+export async function reasonsFor(environment: Environment, dossier: Dossier): Promise<ApplicabilityReason[]> {
   const { match, revalidate_on: triggers, stamps, context: _background, ...unsupported } = dossier.finding.scope
+  const grounds = groundsOf(dossier.finding, dossier.evidence)
   const reasons = await Promise.all([
     ...Object.entries(match).map(([key, value]) => matchReason(environment, key, value)),
     ...triggers.map((trigger) => triggerReason(environment, trigger, stamps?.[trigger])),
-    ...groundsOf(dossier.finding, dossier.evidence).map((cited) => groundReason(environment, cited, dossier)),
-    ...Object.keys(unsupported).map((key): Reason => ({
-      applicability: 'unknown',
-      text: `the scope's "${key}" is not understood`,
-    })),
+    ...grounds.map(async (cited) => (await sourceNow(environment, cited, dossier))?.why),
+    ...Object.keys(unsupported).map((key) => because('unknown', reason('scope-not-understood', { key }))),
   ])
-  return reasons.filter((reason) => reason !== undefined)
+  return reasons.filter((each) => each !== undefined)
 }

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
-import type { Actor } from '../../domain/findings/records.ts'
+import type { Actor, Finding } from '../../domain/findings/records.ts'
 import { projectIdOf, registerProject, type ProjectIdentity } from '../../persistence/findings/projects.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { identifyProject } from '../../workspace/project.ts'
@@ -29,6 +29,10 @@ export interface Caller {
   readonly place: Place
   readonly actor: Actor
   readonly witness?: Witness
+  /** Told once a finding has become a standing rule. */
+  readonly onRule?: (rule: Finding) => void
+  /** For this request, values of scope keys that the ledger cannot read itself, such as `runtime.dtype`. */
+  readonly given?: Readonly<Record<string, string>>
 }
 
 /** A caller whose project is known. It lasts for one request. */

@@ -34,11 +34,11 @@ function versionIn(folder: string, name: string): string | undefined {
     [file('go.mod'), `^(?:require)?[ \\t]+${exact} v(\\S+)`],
     [file('Gemfile.lock'), `^ {4}${exact} \\((\\d[^)]*)\\)`],
     [file('composer.lock'), `"name":\\s*"${exact}",\\s*"version":\\s*"v?([^"]+)"`],
-    [file('requirements.txt'), `^${loose}(?:\\[[^\\]]*\\])? *== *([\\d.]*\\d)`],
+    [file('requirements.txt'), `^${loose}(?:\\[[^\\]]*\\])? *== *(\\d[\\w.]*\\w|\\d)`],
     // Of a declared range, only the part that it fixes.
     [
       file('package.json'),
-      `"${exact}":\\s*"(?:(\\d+\\.\\d+\\.\\d+)|~(\\d+\\.\\d+)[.\\d]*|\\^(0\\.\\d+|[1-9]\\d*)[.\\d]*)"`,
+      `"${exact}":\\s*"(?:(\\d+\\.\\d+\\.\\d+(?:-[\\w.]+)?)|~(\\d+\\.\\d+)[.\\d]*|\\^(0\\.\\d+|[1-9]\\d*)[.\\d]*)"`,
     ],
   ]
   for (const [read, pattern] of places) {

@@ -5,6 +5,7 @@ import { linesOf } from '../../domain/findings/cited-lines.ts'
 import { RUNTIMES, type Runtime, type Subject } from '../../domain/findings/scope.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
+import { givenOf } from '../../persistence/findings/projects.ts'
 import { git } from '../../workspace/git.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
@@ -66,6 +67,14 @@ export class Environment {
         ? (await git(programs, ['symbolic-ref', '--short', 'HEAD'], { cwd: root })).toString().trim()
         : branch
     })
+  }
+
+  /** The value of a key that the ledger cannot read itself, if the request or the project's `given` has one. */
+  async given(key: string): Promise<string | undefined> {
+    const kept = await this.#once('given', () => this.#visit.read(({ sql, projectId }) => givenOf(sql, projectId)))
+    return Object.entries({ ...kept, ...this.#visit.given }).findLast(
+      ([name]) => name.toLowerCase() === key.toLowerCase(),
+    )?.[1]
   }
 
   exists(path: string): Promise<boolean | undefined> {
@@ -133,7 +142,11 @@ export class Environment {
       const version = programs
         .exec(PROGRAMS[name].argv, { cwd: root, env: NO_DOWNLOADS, timeoutMs: 3_000, maxOutputBytes: 4_096 })
         .then(({ exitCode, stdout, stderr }) =>
-          exitCode === 0 ? /\d+(?:\.\d+)+|(?<=")\d+(?=")/.exec(`${stdout.toString()}${stderr}`)?.[0] : undefined,
+          exitCode === 0
+            ? /\d+(?:\.\d+)+(?:-?(?:a|b|rc|beta|alpha)\.?\d+)?|(?<=")\d+(?=")/.exec(
+                `${stdout.toString()}${stderr}`,
+              )?.[0]
+            : undefined,
         )
       runtimeVersions.set(key, { at: Date.now(), version })
     }

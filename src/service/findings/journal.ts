@@ -1,6 +1,7 @@
 // Every change of a finding goes through here, so that it commits with its event.
 import { randomId, type Actor, type Cited, type Finding, type FindingEvent } from '../../domain/findings/records.ts'
 import { stateAfter } from '../../domain/findings/states.ts'
+import { textOf, type Wording } from '../../domain/findings/wording.ts'
 import { addCitation, events, findings } from '../../persistence/findings/tables.ts'
 import type { Sql } from '../../persistence/sql.ts'
 
@@ -18,7 +19,7 @@ export function logEvent(
   { sql, actor, now }: Book,
   findingId: string,
   eventType: string,
-  reason: string | undefined,
+  reason: Wording | undefined,
   { before = null, after = null }: Summaries,
 ): void {
   const origin = { actorType: actor.type, sessionId: actor.sessionId ?? null, seq: actor.seq ?? null }
@@ -27,8 +28,8 @@ export function logEvent(
     findingId,
     eventType,
     before,
-    after,
-    reason: reason ?? null,
+    after: typeof reason === 'object' ? { ...after, reasonData: reason } : after,
+    reason: reason === undefined ? null : textOf(reason),
     ...origin,
     createdAt: now,
   })
@@ -47,7 +48,7 @@ export function change(
   finding: Finding,
   patch: Patch,
   eventType: string,
-  reason: string | undefined,
+  reason: Wording | undefined,
   also: object = {},
 ): Finding {
   const changed = { ...finding, ...patch, updatedAt: book.now }
@@ -72,7 +73,7 @@ export const summaryOf = (evidence: readonly Cited[]): { evidence: { id: string;
 })
 
 /** Adds evidence, and moves the state as it demands. */
-export function cite(book: Book, finding: Finding, evidence: readonly Cited[], reason: string | undefined): Finding {
+export function cite(book: Book, finding: Finding, evidence: readonly Cited[], reason: Wording | undefined): Finding {
   const added = link(book, finding.id, evidence)
   return added.length === 0
     ? finding

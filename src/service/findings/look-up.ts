@@ -1,6 +1,8 @@
 import { LedgerError } from '../../domain/errors.ts'
 import type { Finding } from '../../domain/findings/records.ts'
+import { refusal } from '../../domain/findings/refusal.ts'
 import { shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import { findingsWithPrefix } from '../../persistence/findings/catalogue.ts'
 import { findingById, relationsOf } from '../../persistence/findings/tables.ts'
@@ -17,11 +19,7 @@ export function lookUp(book: Book, typed: string): Finding {
   if (isVisible(book, exact)) return exact
   const prefix = id.toLowerCase().replace(/^olf-/, '')
   const [only, ...others] = prefix === '' ? [] : findingsWithPrefix(book.sql, book.projectId, `olf-${prefix}`)
-  if (!only)
-    throw new LedgerError(
-      'invalid-input',
-      `no finding of this project has the id "${oneLine(id, 60)}". A search gives the ids.`,
-    )
+  if (!only) throw refusal(reason('finding-unknown', { id: oneLine(id, 60) }))
   if (others.length > 0)
     throw new LedgerError(
       'invalid-input',
@@ -42,10 +40,21 @@ export const successorOf = ({ sql }: Book, { id }: Finding): string | undefined 
   relationsOf(sql, id).findLast(({ relation, toFindingId }) => relation === 'supersedes' && toFindingId === id)
     ?.fromFindingId
 
+/** The end of its chain of successors, or the finding itself. */
+export function latestVersionOf(book: Book, finding: Finding): Finding {
+  const successor = findingById(book.sql, successorOf(book, finding) ?? '')
+  return isVisible(book, successor) ? latestVersionOf(book, successor) : finding
+}
+
 export function lookUpCurrent(book: Book, typed: string): Finding {
   const finding = lookUpToChange(book, typed)
   if (finding.lifecycleState === 'current') return finding
   const successor = successorOf(book, finding)
-  const advice = successor ? `Use its successor, ${shortId(successor)}` : 'A person can restore it'
-  throw new LedgerError('invalid-input', `${shortId(finding.id)} is ${finding.lifecycleState}. ${advice}.`)
+  throw refusal(
+    reason('finding-retired', {
+      id: shortId(finding.id),
+      state: finding.lifecycleState,
+      successor: successor && shortId(successor),
+    }),
+  )
 }

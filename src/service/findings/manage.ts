@@ -2,8 +2,11 @@
 import * as z from 'zod'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { retrievalPolicySchema, type Finding } from '../../domain/findings/records.ts'
+import { refusal } from '../../domain/findings/refusal.ts'
 import { optionalReasonSchema, reasonSchema, scopeRequestSchema, tagsSchema } from '../../domain/findings/requests.ts'
 import { digestOf, shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { listed } from '../../domain/wording.ts'
 import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue.ts'
 import { eraseFinding, truncateLog } from '../../persistence/findings/erase.ts'
 import { docLinksOf } from '../../persistence/findings/tables.ts'
@@ -18,15 +21,14 @@ function refuseTwin({ sql, projectId }: Book, finding: Finding): void {
   const twin = duplicatesOf(sql, projectId, finding).find(
     ({ id, lifecycleState }) => id !== finding.id && lifecycleState === 'current',
   )
-  if (twin)
-    throw new LedgerError('invalid-input', `${shortId(finding.id)} would then be a duplicate of ${shortId(twin.id)}.`)
+  if (twin) throw refusal(reason('finding-would-repeat', { id: shortId(finding.id), other: shortId(twin.id) }))
 }
 
 async function setLifecycle(
   caller: Caller,
   id: string,
   state: 'withdrawn' | 'archived' | 'current',
-  reason: string | undefined,
+  why: string | undefined,
 ): Promise<FindingDetail> {
   const visit = await enter(caller)
   await visit.write((book) => {
@@ -34,7 +36,13 @@ async function setLifecycle(
     if (finding.lifecycleState === state) return
     if (state !== 'current' || successorOf(book, finding)) lookUpCurrent(book, id)
     if (state === 'current') refuseTwin(book, finding)
-    change(book, finding, { lifecycleState: state }, state === 'current' ? 'restored' : state, reason)
+    change(
+      book,
+      finding,
+      { lifecycleState: state },
+      state === 'current' ? 'restored' : state,
+      why ?? reason('finding-no-reason'),
+    )
   })
   return detailOf(visit, id)
 }
@@ -42,22 +50,23 @@ async function setLifecycle(
 export const withdrawFinding = async (
   caller: Caller,
   id: string,
-  { reason }: { reason: string },
-): Promise<FindingDetail> => setLifecycle(caller, id, 'withdrawn', parseInput(reasonSchema, reason, 'reason'))
+  request: { reason: string },
+): Promise<FindingDetail> => setLifecycle(caller, id, 'withdrawn', parseInput(reasonSchema, request.reason, 'reason'))
 
 export const archiveFinding = async (
   caller: Caller,
   id: string,
-  { reason }: { reason?: string } = {},
-): Promise<FindingDetail> => setLifecycle(caller, id, 'archived', parseInput(optionalReasonSchema, reason, 'reason'))
+  request: { reason?: string } = {},
+): Promise<FindingDetail> =>
+  setLifecycle(caller, id, 'archived', parseInput(optionalReasonSchema, request.reason, 'reason'))
 
 export async function restoreFinding(
   caller: Caller,
   id: string,
-  { reason }: { reason?: string } = {},
+  request: { reason?: string } = {},
 ): Promise<FindingDetail> {
   personOnly(caller, 'restore a finding')
-  return setLifecycle(caller, id, 'current', parseInput(optionalReasonSchema, reason, 'reason'))
+  return setLifecycle(caller, id, 'current', parseInput(optionalReasonSchema, request.reason, 'reason'))
 }
 
 const editSchema = z.strictObject({
@@ -71,7 +80,7 @@ const editSchema = z.strictObject({
 export type EditRequest = z.input<typeof editSchema>
 
 export async function editFinding(caller: Caller, id: string, request: EditRequest): Promise<FindingDetail> {
-  const { scope, tags, retrievalPolicy, global, reason } = parseInput(editSchema, request, 'the change')
+  const { scope, tags, retrievalPolicy, global, reason: why } = parseInput(editSchema, request, 'the change')
   if (global !== undefined) personOnly(caller, 'make a finding global or local')
   if (retrievalPolicy !== undefined) personOnly(caller, 'change when a finding is recalled')
   const visit = await enter(caller)
@@ -81,7 +90,7 @@ export async function editFinding(caller: Caller, id: string, request: EditReque
     let finding = lookUpCurrent(book, id)
     const apply = (patch: Patch, eventType: string): void => {
       if (digestOf({ ...finding, ...patch }) !== digestOf(finding))
-        finding = change(book, finding, patch, eventType, reason)
+        finding = change(book, finding, patch, eventType, why ?? reason('finding-no-reason'))
     }
     if (scope) {
       const {
@@ -119,19 +128,19 @@ export interface Purged {
   stillIn: string[]
 }
 
-/** Deletes a finding for good, also from the index, the WAL and free pages. The caller has asked for confirmation. */
-export async function purgeFinding(caller: Caller, typed: string): Promise<Purged> {
+/** Deletes findings for good, also from the index, the WAL and free pages. The caller has asked for confirmation. */
+export async function purgeFindings(caller: Caller, ids: readonly string[]): Promise<Purged[]> {
   personOnly(caller, 'purge a finding')
-  const purged = await (
-    await enter(caller)
-  ).write((book) => {
-    const { id, statement } = lookUp(book, typed)
-    const stillIn = docLinksOf(book.sql, id)
-      .filter(({ promotionState }) => promotionState === 'applied')
-      .map(({ docPath }) => docPath)
-    eraseFinding(book.sql, id, statement)
-    return { id, stillIn }
-  })
+  const visit = await enter(caller)
+  const purged = await visit.write((book) =>
+    ids
+      .map((typed) => lookUp(book, typed))
+      .map(({ id, statement }) => {
+        const rules = docLinksOf(book.sql, id).filter(({ promotionState }) => promotionState === 'applied')
+        eraseFinding(book.sql, id, statement)
+        return { id, stillIn: rules.map(({ docPath }) => docPath) }
+      }),
+  )
   const { store } = caller.ledger
   try {
     await store.maintain((sql) => sql.exec('VACUUM'))
@@ -139,11 +148,19 @@ export async function purgeFinding(caller: Caller, typed: string): Promise<Purge
       if (!truncateLog(sql)) throw new Busy(sql.file)
     })
   } catch (cause) {
+    const names = listed(purged.map(({ id }) => shortId(id)))
     throw new LedgerError(
       'storage-error',
-      `${shortId(purged.id)} is deleted, but its text may stay in ${store.files.database}-wal until every process has closed the ledger.`,
+      `${names} is deleted, but its text may stay in ${store.files.database}-wal until every process has closed the ledger.`,
       { cause },
     )
   }
   return purged
 }
+
+export const purgeFinding = async (caller: Caller, id: string): Promise<Purged> =>
+  (await purgeFindings(caller, [id]))[0] as Purged
+
+/** A standing rule becomes an ordinary finding, which is recalled where it bears on the prompt. */
+export const demoteFinding = (caller: Caller, id: string, request: { reason?: string } = {}): Promise<FindingDetail> =>
+  editFinding(caller, id, { retrievalPolicy: 'relevant', reason: request.reason })

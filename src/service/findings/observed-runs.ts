@@ -1,7 +1,7 @@
 import type { Source } from '../../domain/findings/records.ts'
 import { sha256 } from '../../domain/ids.ts'
 import { currentTask } from '../tasks/find-task.ts'
-import type { Visit, Witnessed } from './caller.ts'
+import type { Caller, Visit, Witnessed } from './caller.ts'
 import { commandOf, sourceOfRun, type CheckEvidence } from './cited-runs.ts'
 
 const RECENT_TASKS = 5
@@ -15,7 +15,7 @@ const coreOf = (command: string): string =>
     .replace(/ ?\| ?(?:tail|head)(?: [-+]?\w+){0,2}$/, '')
     .replace(/ 2>&1$/, '')
 
-function newestRun({ witness }: Visit, command: string): (Witnessed & { command: string }) | undefined {
+export function newestRun({ witness }: Caller, command: string): (Witnessed & { command: string }) | undefined {
   for (const run of witness?.runs() ?? []) if (coreOf(run.command) === coreOf(command)) return run
   return undefined
 }

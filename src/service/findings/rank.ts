@@ -13,8 +13,9 @@ import type { Filter } from '../../domain/findings/requests.ts'
 import { countIndexed, holdersOf, idsAt, selectMatching } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
 import type { Book } from './journal.ts'
+import { begunBy, namedBy } from './named.ts'
 
-const RERANKED = { search: 100, recall: 25 }
+const RERANKED = { search: 100, recall: 40 }
 /** A word that more findings hold is too frequent to single one out, and its frequency is estimated. So a large ledger costs little more. */
 const HOLDERS_READ = 1_000
 const HOLDERS_READ_IN_ALL = 10_000
@@ -41,18 +42,27 @@ function ranked({ sql }: Book, terms: readonly CountedTerm[], ids: readonly stri
 }
 
 /** Best first. Past the first hundred the order is the index's own. */
-export function searchIds(book: Book, query: string, filter: Filter, limit: number, offset: number): string[] {
+function byWords(book: Book, query: string, filter: Filter, most: number): string[] {
   const literal = literalOf(query)
-  if (literal) return selectMatching(book.sql, book.projectId, filter, [literal]).ids(limit, offset)
+  if (literal) return selectMatching(book.sql, book.projectId, filter, [literal]).ids(most)
   const terms = counted(book, termsOf(query))
   // A word such as "the" helps to order the results, but finds none.
   const phrases = (telling: boolean): string[][] =>
     terms.filter(({ holders, prior }) => holders > 0 && prior > 0 === telling).map(({ words }) => words)
-  const ids = selectMatching(book.sql, book.projectId, filter, phrases(true), phrases(false)).ids(
-    Math.max(RERANKED.search, offset + limit),
-  )
+  const matching = selectMatching(book.sql, book.projectId, filter, phrases(true), phrases(false))
+  const ids = matching.ids(Math.max(RERANKED.search, most))
   const head = ranked(book, terms, ids.slice(0, RERANKED.search)).map(({ finding }) => finding.id)
-  return [...head, ...ids.slice(RERANKED.search)].slice(offset, offset + limit)
+  return [...head, ...ids.slice(RERANKED.search)]
+}
+
+/** What the query names comes first, then what has its words, then what has longer words that begin so. */
+export function searchIds(book: Book, query: string, filter: Filter, limit: number, offset: number): string[] {
+  const end = offset + limit
+  const named = namedBy(book, query, filter)
+  const isId = named.length > 0 && /^olf-\w+$/i.test(query.trim())
+  const found = new Set([...named, ...(isId ? [] : byWords(book, query, filter, end))])
+  const begun = found.size < end && !isId && !literalOf(query) ? begunBy(book, query, filter) : []
+  return [...new Set([...found, ...begun])].slice(offset, end)
 }
 
 function closest(book: Book, text: string, filter: Filter): Ranked[] {

@@ -1,17 +1,20 @@
-import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { parseInput } from '../../domain/errors.ts'
 import { randomId, type Cited, type Finding, type Scope } from '../../domain/findings/records.ts'
-import { draftSchema, reasonSchema, type Draft, type DraftRequest } from '../../domain/findings/requests.ts'
+import { refusal } from '../../domain/findings/refusal.ts'
+import { newFindingSchema, type FindingRequest, type NewFinding } from '../../domain/findings/requests.ts'
 import { isLocatedSupport, stateAfter } from '../../domain/findings/states.ts'
 import { shortId } from '../../domain/ids.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue.ts'
 import { findings } from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
 import { cite, link, logEvent, summaryOf, type Book } from './journal.ts'
 import { locate } from './locate.ts'
-import { lookUp, lookUpCurrent } from './look-up.ts'
+import { lookUpCurrent } from './look-up.ts'
 import { neighboursOf } from './rank.ts'
 import { addRelation } from './relate.ts'
+import { raiseToRule } from './standing-rules.ts'
 import { noteOnTask } from './tasks.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 
@@ -21,29 +24,31 @@ export interface Recorded {
   duplicate: boolean
   /** Current findings that say nearly the same: the new one may be their correction. */
   similar: Pick<Finding, 'id' | 'statement'>[]
+  /** It has just become a standing rule, which the person should be told. */
+  madeRule: boolean
 }
 
 /** Stores a finding with its evidence and its first event. */
 export function createFinding(
   book: Book,
-  draft: Omit<Draft, 'evidence' | 'scope'>,
+  claim: Omit<NewFinding, 'evidence' | 'scope'>,
   scope: Scope,
   evidence: readonly Cited[],
   projectId: string | null,
-  reason?: string,
+  why?: Reason,
 ): Finding {
   const { sql, actor, now } = book
   const finding: Finding = {
     id: randomId('finding'),
     projectId,
-    claimKind: draft.claimKind,
-    statement: draft.statement,
-    details: draft.details ?? null,
+    claimKind: claim.claimKind,
+    statement: claim.statement,
+    details: claim.details ?? null,
     epistemicState: stateAfter('unassessed', evidence),
     lifecycleState: 'current',
     scope,
-    tags: draft.tags ?? [],
-    retrievalPolicy: draft.retrievalPolicy ?? 'relevant',
+    tags: claim.tags ?? [],
+    retrievalPolicy: claim.retrievalPolicy ?? 'relevant',
     createdSessionId: actor.sessionId ?? null,
     createdSeq: actor.seq ?? null,
     createdAt: now,
@@ -53,7 +58,7 @@ export function createFinding(
   findings.insert(sql, finding)
   indexFinding(sql, finding)
   const { epistemicState, lifecycleState } = finding
-  logEvent(book, finding.id, 'created', reason, {
+  logEvent(book, finding.id, 'created', why, {
     after: { epistemicState, lifecycleState, ...summaryOf(link(book, finding.id, evidence)) },
   })
   return finding
@@ -61,7 +66,7 @@ export function createFinding(
 
 async function scopeOf(
   environment: Environment,
-  { match = {}, context, revalidate_on = [] }: Draft['scope'] = {},
+  { match = {}, context, revalidate_on = [] }: NewFinding['scope'] = {},
 ): Promise<Scope> {
   const [branch, commit] = await Promise.all([
     environment.value({ kind: 'branch' }),
@@ -71,81 +76,60 @@ async function scopeOf(
   return { match, context: { ...here, ...context }, revalidate_on, stamps: await environment.stamps(revalidate_on) }
 }
 
-async function store(visit: Visit, draft: Draft, replaced?: { id: string; reason: string }): Promise<Recorded> {
+interface Circumstances {
+  /** The finding that this one corrects, and the evidence that it takes over. */
+  replaced?: { id: string; reason: string; kept: readonly Cited[] }
+  /** The request names a policy, so the ledger does not choose one. */
+  choosesPolicy: boolean
+}
+
+/** The finding that says this already. What was withdrawn does not come back because an agent says it again. */
+function twinOf(book: Book, claim: Parameters<typeof duplicatesOf>[2], old: Finding | undefined): Finding | undefined {
+  const twins = duplicatesOf(book.sql, old ? old.projectId : book.projectId, claim)
+  const current = twins.find(({ lifecycleState }) => lifecycleState === 'current')
+  if (current && current.id === old?.id) throw refusal(reason('finding-unchanged', { id: shortId(current.id) }))
+  if (current || old || book.actor.type === 'user') return current
+  return twins.find(({ lifecycleState }) => lifecycleState === 'withdrawn')
+}
+
+export async function storeFinding(
+  visit: Visit,
+  given: NewFinding,
+  { replaced, choosesPolicy }: Circumstances,
+): Promise<Recorded> {
   const environment = new Environment(visit)
-  const scope = await scopeOf(environment, draft.scope)
-  const evidence = await locate(visit, environment, draft.evidence)
-  const stored = await visit.write((book, { sidecar }) => {
+  const scope = await scopeOf(environment, given.scope)
+  const fresh = await locate(visit, environment, given.evidence)
+  const evidence = [...(replaced?.kept ?? []), ...fresh]
+  const { id, rule, ...outcome } = await visit.write((book, { sidecar }) => {
     const old = replaced && lookUpCurrent(book, replaced.id)
-    const projectId = old ? old.projectId : book.projectId
-    const twins = duplicatesOf(book.sql, projectId, { ...draft, scope })
-    const twin = twins.find(({ lifecycleState }) => lifecycleState === 'current')
-    if (twin && twin.id === old?.id)
-      throw new LedgerError(
-        'invalid-input',
-        `that is what ${shortId(twin.id)} says already. To confirm it, revalidate it.`,
-      )
-    // What was withdrawn does not come back because an agent says it again.
-    const withdrawn =
-      !twin && !old && book.actor.type !== 'user' && twins.find(({ lifecycleState }) => lifecycleState === 'withdrawn')
-    if (withdrawn) return { id: withdrawn.id, duplicate: true, similar: [] }
+    const twin = twinOf(book, { ...given, scope }, old)
+    if (twin?.lifecycleState === 'withdrawn') return { id: twin.id, duplicate: true, similar: [] }
 
     const mayChange = twin?.projectId !== null || book.actor.type === 'user'
     const finding = twin
-      ? cite(book, twin, mayChange ? evidence : [], 'recorded again')
-      : createFinding(book, draft, scope, evidence, projectId)
+      ? cite(book, twin, mayChange ? evidence : [], reason('finding-repeated'))
+      : createFinding(book, given, scope, evidence, old ? old.projectId : book.projectId)
     if (old) addRelation(book, finding, 'supersedes', old, replaced.reason)
     noteOnTask(sidecar, visit.place.sessionId, 'recorded', [finding.id])
     return {
       id: finding.id,
       duplicate: twin !== undefined,
-      similar: twin ? [] : neighboursOf(book, finding).map(({ id, statement }) => ({ id, statement })),
+      similar: twin ? [] : neighboursOf(book, finding).map((other) => ({ id: other.id, statement: other.statement })),
+      rule: choosesPolicy ? undefined : raiseToRule(book, visit, finding, fresh),
     }
   })
-  return {
-    finding: await detailOf(visit, stored.id, environment),
-    duplicate: stored.duplicate,
-    similar: stored.similar,
-  }
+  if (rule) visit.onRule?.(rule)
+  return { finding: await detailOf(visit, id, environment), ...outcome, madeRule: rule !== undefined }
 }
 
-function draftOf(caller: Caller, request: unknown): Draft {
-  const draft = parseInput(draftSchema, request, 'the finding')
-  if (draft.retrievalPolicy === 'always') personOnly(caller, 'have a finding recalled always')
-  return draft
+export function newFindingOf(caller: Caller, request: unknown): NewFinding {
+  const given = parseInput(newFindingSchema, request, 'the finding')
+  if (given.retrievalPolicy === 'always') personOnly(caller, 'have a finding recalled always')
+  return given
 }
 
-export async function recordFinding(caller: Caller, request: DraftRequest): Promise<Recorded> {
-  const draft = draftOf(caller, request)
-  return store(await enter(caller), draft)
-}
-
-/** Records a correction and retires the old finding, in one transaction. Kind, scope, tags and policy carry over unless given. */
-export async function supersedeFinding(
-  caller: Caller,
-  id: string,
-  { reason: why, ...request }: Partial<DraftRequest> & { reason: string },
-): Promise<Recorded> {
-  const reason = parseInput(reasonSchema, why, 'reason')
-  const visit = await enter(caller)
-  const {
-    claimKind,
-    scope: { match, revalidate_on },
-    tags,
-    retrievalPolicy,
-    id: old,
-  } = await visit.read((book) => lookUp(book, id))
-  const policy = retrievalPolicy === 'always' && caller.actor.type !== 'user' ? 'relevant' : retrievalPolicy
-  const draft = draftOf(caller, {
-    ...request,
-    claimKind: request.claimKind ?? claimKind,
-    tags: request.tags ?? tags,
-    retrievalPolicy: request.retrievalPolicy ?? policy,
-    scope: {
-      ...request.scope,
-      match: request.scope?.match ?? match,
-      revalidate_on: request.scope?.revalidate_on ?? revalidate_on,
-    },
-  })
-  return store(visit, draft, { id: old, reason })
+export async function recordFinding(caller: Caller, request: FindingRequest): Promise<Recorded> {
+  const given = newFindingOf(caller, request)
+  return storeFinding(await enter(caller), given, { choosesPolicy: given.retrievalPolicy !== undefined })
 }

@@ -1,6 +1,7 @@
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { relationKindSchema, type Finding, type Relation } from '../../domain/findings/records.ts'
 import { optionalReasonSchema, reasonSchema } from '../../domain/findings/requests.ts'
+import { textOf, type Wording } from '../../domain/findings/wording.ts'
 import { shortId } from '../../domain/ids.ts'
 import { leadsTo, relations } from '../../persistence/findings/tables.ts'
 import { enter, type Caller } from './caller.ts'
@@ -16,7 +17,7 @@ export function addRelation(
   from: Finding,
   relation: Relation['relation'],
   to: Finding,
-  reason: string | undefined,
+  reason: Wording | undefined,
 ): void {
   const refuse = (cause: string): LedgerError =>
     new LedgerError('invalid-input', `${shortId(from.id)} ${relation} ${shortId(to.id)}: ${cause}.`)
@@ -34,7 +35,7 @@ export function addRelation(
       fromFindingId: from.id,
       relation,
       toFindingId: to.id,
-      reason: reason ?? null,
+      reason: reason === undefined ? null : textOf(reason),
       createdAt: book.now,
     })
   )

@@ -1,12 +1,17 @@
 // Findings as plain data, for the commands, the tools, the web UI and other plugins.
-import type { Cited, DocLink, Finding, FindingEvent, Relation, Scope, Source } from '../../domain/findings/records.ts'
-import { applicabilityOf, type Applicability, type Reason } from '../../domain/findings/scope.ts'
+// Where the text of a field is the ledger's own, the field of the same name with `Data` has it as a reason.
+import type { Cited, Finding, FindingEvent, Relation, Scope, Source } from '../../domain/findings/records.ts'
+import { applicabilityOf, type Applicability, type ApplicabilityReason } from '../../domain/findings/scope.ts'
+import { isStandingRule } from '../../domain/findings/standing-rules.ts'
+import { dataBehind } from '../../domain/findings/wording.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import { docLinksOf, eventsOf, findingById, relationsOf } from '../../persistence/findings/tables.ts'
-import { dossierOf, reasonsFor, type Dossier } from './applicability.ts'
+import { dossierOf, isStale, reasonsFor, sourceNow, type Dossier, type SourceNow } from './applicability.ts'
 import { enter, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
 import type { Book } from './journal.ts'
 import { isVisible, lookUp } from './look-up.ts'
+import { linksNow, type LinkView } from './rule-status.ts'
 
 export interface FindingView extends Pick<
   Finding,
@@ -14,8 +19,12 @@ export interface FindingView extends Pick<
 > {
   applicability: Applicability
   /** Each condition and each piece of evidence that was checked. None means that it holds in the whole project. */
-  reasons: Reason[]
+  reasons: ApplicabilityReason[]
   global: boolean
+  /** It rests on the user's own words, and is recalled with every task. */
+  standingRule: boolean
+  /** Only for a finding that the ledger wrote itself. */
+  statementData?: Reason
 }
 
 export interface EvidenceView
@@ -26,21 +35,29 @@ export interface EvidenceView
   /** False where it is only the word of whoever cited it; `problem` says why. */
   located: boolean
   problem: string | null
+  /** The lines have changed, or the check has flipped. Lines that only moved have their new numbers in `locator`. */
+  stale: boolean
+  problemData?: Reason
+  noteData?: Reason
+  excerptData?: Reason
 }
 
 export interface RelationView
   extends Pick<Relation, 'relation' | 'reason' | 'createdAt'>, Pick<Finding, 'id' | 'statement'> {
   /** `out`: this finding supersedes (derives from, …) the other. `in`: the other way round. */
   direction: 'out' | 'in'
+  reasonData?: Reason
 }
+
+export type EventView = Omit<FindingEvent, 'findingId'> & { reasonData?: Reason }
 
 export interface FindingDetail extends FindingView, Pick<Finding, 'details' | 'createdAt' | 'lastValidatedAt'> {
   scope: Pick<Scope, 'match' | 'context' | 'revalidate_on'>
   evidence: EvidenceView[]
   relations: RelationView[]
-  links: Omit<DocLink, 'findingId'>[]
+  links: LinkView[]
   /** Oldest first. */
-  history: Omit<FindingEvent, 'findingId'>[]
+  history: EventView[]
 }
 
 export async function viewOf(environment: Environment, dossier: Dossier): Promise<FindingView> {
@@ -58,44 +75,55 @@ export async function viewOf(environment: Environment, dossier: Dossier): Promis
     retrievalPolicy,
     tags,
     global: projectId === null,
+    standingRule: isStandingRule(dossier.finding, dossier.evidence),
+    statementData: dataBehind(statement, dossier.evidence[0]?.source.metadata.wordings?.statement),
     updatedAt,
   }
 }
 
-function evidenceView({ relation, method, rationale, createdAt, source }: Cited): EvidenceView {
-  const {
-    id,
-    sourceKind,
-    sourceRef,
-    locator,
-    revision,
-    excerpt,
-    metadata: { located = false, problem = null },
-  } = source
+function evidenceView({ relation, method, rationale, createdAt, source }: Cited, now?: SourceNow): EvidenceView {
+  const { id, sourceKind, sourceRef, locator, revision, excerpt } = source
+  const { located = false, problem = null, wordings } = source.metadata
   return {
     id,
     relation,
     method,
     sourceKind,
     sourceRef,
-    locator,
+    locator: now?.movedTo ?? locator,
     revision,
     excerpt,
     note: rationale,
     located,
     problem,
+    stale: isStale(now),
     createdAt,
+    problemData: dataBehind(problem, wordings?.problem),
+    noteData: dataBehind(rationale, wordings?.rationale),
+    excerptData: dataBehind(excerpt, wordings?.excerpt),
   }
 }
 
-function relationViews(book: Book, id: string): RelationView[] {
+export const evidenceViews = (environment: Environment, dossier: Dossier): Promise<EvidenceView[]> =>
+  Promise.all(dossier.evidence.map(async (cited) => evidenceView(cited, await sourceNow(environment, cited, dossier))))
+
+/** The event that came with a relation has its reason as data. */
+function relationViews(book: Book, id: string, history: readonly EventView[]): RelationView[] {
   return relationsOf(book.sql, id).flatMap(({ fromFindingId, toFindingId, relation, reason, createdAt }) => {
     const direction = fromFindingId === id ? 'out' : 'in'
     const other = findingById(book.sql, direction === 'out' ? toFindingId : fromFindingId)
+    const reasonData = history.find((event) => event.reason === reason)?.reasonData
     return isVisible(book, other)
-      ? { relation, direction, id: other.id, statement: other.statement, reason, createdAt }
+      ? { relation, direction, id: other.id, statement: other.statement, reason, reasonData, createdAt }
       : []
   })
+}
+
+/** By time, because an import appends the events of another ledger. */
+function historyOf({ sql }: Book, id: string): EventView[] {
+  return eventsOf(sql, id)
+    .map((event) => ({ ...withoutOwner(event), reasonData: dataBehind(event.reason, event.after?.reasonData) }))
+    .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
 }
 
 export const withoutOwner = <Row extends { findingId: string }>({
@@ -108,14 +136,14 @@ export async function detailOf(
   typed: string,
   environment: Environment = new Environment(visit),
 ): Promise<FindingDetail> {
-  const { dossier, ...rest } = await visit.read((book) => {
+  const { dossier, links, ...rest } = await visit.read((book) => {
     const finding = lookUp(book, typed)
-    const links = docLinksOf(book.sql, finding.id).map(withoutOwner)
+    const history = historyOf(book, finding.id)
     return {
       dossier: dossierOf(book, finding),
-      relations: relationViews(book, finding.id),
-      links,
-      history: eventsOf(book.sql, finding.id).map(withoutOwner),
+      relations: relationViews(book, finding.id, history),
+      links: docLinksOf(book.sql, finding.id),
+      history,
     }
   })
   const {
@@ -131,7 +159,8 @@ export async function detailOf(
     scope: { match, context, revalidate_on },
     createdAt,
     lastValidatedAt,
-    evidence: dossier.evidence.map(evidenceView),
+    evidence: await evidenceViews(environment, dossier),
+    links: await linksNow(environment, dossier.finding, links),
     ...rest,
   }
 }

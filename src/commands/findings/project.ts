@@ -1,0 +1,51 @@
+// Verbs that concern the project's findings as a whole.
+import { describeMatch } from '../../domain/findings/scope.ts'
+import { shortId } from '../../domain/ids.ts'
+import { oneLine, plural } from '../../domain/wording.ts'
+import { findRewordings, mergeRewordings, readGiven, setGiven, type Rewordings } from '../../service/findings/index.ts'
+import type { Verb } from '../verb.ts'
+import { callerOf, commandOf, pairsIn } from './options.ts'
+
+const groupLines = ({ keep, duplicates }: Rewordings): string[] => [
+  `keep   ${shortId(keep.id)}  ${oneLine(keep.statement, 200)}`,
+  ...duplicates.map(({ id, statement }) => `  merge ${shortId(id)}  ${oneLine(statement, 200)}`),
+]
+
+export const projectVerbs: Verb[] = [
+  {
+    name: 'tidy',
+    usage: '[ID] [--yes]',
+    summary: 'Find findings that say the same in other words, and offer to merge them.',
+    details:
+      'The one that is kept gets the evidence and tags of the others, which are archived. With ID, only its group is merged, and it is kept.',
+    options: { yes: 'flag' },
+    words: [0, 1],
+    async run(args, call) {
+      const [caller, id] = [callerOf(call), args.words[0]]
+      const groups = await findRewordings(caller, id)
+      if (groups.length === 0) return { text: 'No two findings say the same.', json: { groups, merged: 0 } }
+      const count = groups.flatMap(({ duplicates }) => duplicates).length
+      const [what, listing] = [plural(count, 'near-duplicate'), groups.flatMap(groupLines).join('\n')]
+      const agreed =
+        args.flag('yes') || (caller.actor.type === 'user' && (await call.confirm(`Merge ${what}?`, listing, 'Merge')))
+      if (!agreed) {
+        const command = commandOf(call, id === undefined ? 'tidy --yes' : `tidy ${id} --yes`)
+        return { text: `Found ${what}.\n${listing}\nTo merge: ${command}.`, json: { groups, merged: 0 } }
+      }
+      await mergeRewordings(caller, groups)
+      return { text: `Merged ${what}.\n${listing}`, json: { groups, merged: count } }
+    },
+  },
+  {
+    name: 'given',
+    usage: '[KEY=VALUE…] [--clear]',
+    summary: 'See or set the values of scope keys that the ledger cannot read, such as task or runtime.dtype.',
+    options: { clear: 'flag' },
+    words: [0, Infinity],
+    async run(args, call) {
+      const [values, clear] = [pairsIn(args.words, 'given'), args.flag('clear')]
+      const given = await (values || clear ? setGiven(callerOf(call), values, { clear }) : readGiven(callerOf(call)))
+      return { text: `Given in this project: ${oneLine(describeMatch(given)) || 'nothing'}.`, json: given }
+    },
+  },
+]
