@@ -18,6 +18,7 @@ import {
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { RERUN_LIMITS } from '../../domain/limits.ts'
 import { reason } from '../../domain/reasons/reason.ts'
+import { toRaw } from '../listing.ts'
 import type { Pace } from '../pace.ts'
 import { isWithin } from '../paths.ts'
 import { RerunUnavailable } from './unavailable.ts'
@@ -27,12 +28,20 @@ const CACHE =
   /^\.(pytest_cache|mypy_cache|ruff_cache|tox|nox|turbo|nx|gradle|cache|vite|vite-temp|vitest|tmp|parcel-cache|nyc_output|hg|svn|jj)$/
 /** Pytest's own bytecode holds the original's path. Python's is checked against the source, and takes its new place. */
 const PYTEST_BYTECODE = /-pytest-[\w.]+\.pyc$/
-/** Files of a CMake build folder that name the folders of the source and the build. */
-const BUILD_SCRIPT = /(^(Makefile2?|.*\.(txt|cmake|make|ninja|d|tcl|json|rsp|internal|check_cache)))$/
 const OUT_OF_REACH = new Set(['ENOENT', 'EACCES', 'EPERM'])
 
-/** How a folder's entries are treated. */
-type Treatment = 'copy' | 'packages' | 'cmake-build'
+/** How a folder's entries are treated. In `packages`, each folder is an installed package, and is linked. */
+type Treatment = 'copy' | 'packages' | 'venv' | 'cmake-build'
+
+/** The text files in which the original's path is replaced. */
+const NAMES_FOLDERS: Partial<Record<Treatment, RegExp>> = {
+  'cmake-build': /(^|\/)(Makefile2?|[^/]*\.(txt|cmake|make|ninja|d|tcl|json|rsp|internal))$/,
+  venv: /\/(bin\/(?!python|pypy)[^/]+|Scripts\/activate[^/]*)$/i,
+  packages: /\.(pth|egg-link)$|\/_+editable[^/]*\.py$|\/\.bin\/[^/]+$/,
+}
+const SCRIPT_BYTES = 16 * 2 ** 20
+/** The way from the top of a virtual environment to its scripts and its packages. */
+const VENV_FOLDER = /^(bin|scripts|lib|lib64|(python|pypy)[\d.]+t?)$/i
 
 export interface TreeCopy {
   from: string
@@ -43,12 +52,6 @@ export interface TreeCopy {
   /** Absolute. */
   exclude: readonly string[]
   pace: Pace
-}
-
-/** A file that git ignores, and so may be the output of a build. */
-export interface IgnoredFile {
-  path: string
-  modifiedAt: number
 }
 
 /** Replaces a folder's path wherever it is the whole path or its beginning. */
@@ -73,7 +76,7 @@ export function link(target: string, path: string): void {
 const holds = (folder: string, ...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)))
 
 class Copier {
-  readonly ignored: IgnoredFile[] = []
+  readonly ignored: string[] = []
   readonly #task: TreeCopy
   #files = 0
   #bytes = 0
@@ -116,9 +119,12 @@ class Copier {
     const original = join(from, path)
     if (CACHE.test(name) || exclude.includes(original)) return
     // A real folder with a link for each package: what tools write beside the packages stays in the copy.
-    if (name === 'node_modules' || (treatment === 'packages' && /^(@|\.bin$)/.test(name)))
-      return this.folder(path, 'packages')
-    if (treatment === 'packages' || holds(original, 'pyvenv.cfg', 'conda-meta')) return link(original, join(to, path))
+    const holdsPackages = treatment === 'packages' ? /^(@|\.bin$)/ : /^(node_modules|site-packages)$/
+    if (holdsPackages.test(name)) return this.folder(path, 'packages')
+    if (holds(original, 'pyvenv.cfg') || (treatment === 'venv' && VENV_FOLDER.test(name)))
+      return this.folder(path, 'venv')
+    if (treatment === 'packages' || treatment === 'venv' || holds(original, 'conda-meta'))
+      return link(original, join(to, path))
     // Cargo's `target`, for one, whose records would vouch for code that was never compiled.
     if (holds(original, 'CACHEDIR.TAG', '.rustc_info.json')) return
     await this.folder(path, this.#treatmentOf(path, treatment))
@@ -139,15 +145,13 @@ class Copier {
     const [original, copy] = [join(from, path), join(to, path)]
     const stats = lstatSync(original)
     this.#count(stats)
-    const namesFolders = treatment === 'cmake-build' && BUILD_SCRIPT.test(path.slice(path.lastIndexOf('/') + 1))
-    if (namesFolders) {
-      const asBytes = (text: string): string => Buffer.from(text).toString('latin1')
-      const script = withFolderMoved(readFileSync(original, 'latin1'), asBytes(from), asBytes(to))
-      writeFileSync(copy, script, { encoding: 'latin1', mode: stats.mode })
-    } else copyFileSync(original, copy, constants.COPYFILE_FICLONE)
+    const mayNameFolders = NAMES_FOLDERS[treatment]?.test(path) && stats.size < SCRIPT_BYTES
+    const content = mayNameFolders ? readFileSync(original, 'latin1') : undefined
+    if (content === undefined || content.includes('\0')) copyFileSync(original, copy, constants.COPYFILE_FICLONE)
+    else writeFileSync(copy, withFolderMoved(content, toRaw(from), toRaw(to)), { encoding: 'latin1', mode: stats.mode })
     // With the same dates, a build redoes only what depends on the files that a rerun replaces.
-    utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000)
-    if (!isOwn && !namesFolders && treatment !== 'packages') this.ignored.push({ path, modifiedAt: stats.mtimeMs })
+    if (treatment !== 'packages') utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000)
+    if (!isOwn && treatment === 'copy') this.ignored.push(path)
   }
 
   #count({ size }: Stats): void {
@@ -158,8 +162,8 @@ class Copier {
   }
 }
 
-/** Gives the ignored files that it copied. */
-export async function copyTree(task: TreeCopy): Promise<IgnoredFile[]> {
+/** Gives the ignored files that it copied, apart from installed packages and CMake's, which keeps track of its own. */
+export async function copyTree(task: TreeCopy): Promise<string[]> {
   const copier = new Copier(task)
   await copier.folder('', holds(task.from, 'CMakeCache.txt') ? 'cmake-build' : 'copy')
   return copier.ignored

@@ -96,6 +96,8 @@ export function environmentFor({ from, to }: Move, folder: string): Record<strin
     ...FIXED,
     ...moved,
     PYTHONPATH: [python, moved.PYTHONPATH ?? process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+    // One file that does not load without the change would otherwise keep all others from running.
+    PYTEST_ADDOPTS: `${process.env.PYTEST_ADDOPTS ?? ''} --continue-on-collection-errors`.trim(),
     OUTCOME_ORIGINAL: from,
     OUTCOME_COPY: to,
     // Also where the user's settings name a shared one: building there would break the original's own tests.

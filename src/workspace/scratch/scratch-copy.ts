@@ -16,7 +16,7 @@ import { Pace } from '../pace.ts'
 import { isWithin, realPathOf } from '../paths.ts'
 import type { ProgramResult, Programs, ShellOptions } from '../programs.ts'
 import { listFiles, type Snapshot } from '../snapshot.ts'
-import { copyTree, link, withFolderMoved, type IgnoredFile } from './copy-tree.ts'
+import { copyTree, link, withFolderMoved } from './copy-tree.ts'
 import { environmentFor, scriptFor, type Move } from './environment.ts'
 import { temporaryFolder, type TemporaryFolder } from './folder.ts'
 import { RerunUnavailable } from './unavailable.ts'
@@ -40,7 +40,14 @@ export interface CopyRequest {
   signal?: AbortSignal
 }
 
-const lstat = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false })
+function lstat(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined
+    throw error
+  }
+}
 
 function ownPaths(snapshot: Snapshot): Set<string> {
   const own = new Set<string>()
@@ -65,7 +72,7 @@ export class ScratchCopy {
   readonly #move: Move
   readonly #folder: TemporaryFolder
   readonly #environment: Record<string, string>
-  #ignored: IgnoredFile[] = []
+  #ignored: string[] = []
   #variant: Variant = new Map()
   /** What the variant has displaced. */
   readonly #today = new Map<string, FileContent | undefined>()
@@ -104,21 +111,15 @@ export class ScratchCopy {
     return this.#folder.remove()
   }
 
-  /** Ignored files that were written in the original after `time`, and that nothing has rebuilt in the copy. */
-  carriedOver(time: number): string[] {
-    const isAsCopied = ({ path, modifiedAt }: IgnoredFile): boolean => {
-      const stats = lstat(join(this.#move.to, path))
-      return stats !== undefined && Math.abs(stats.mtimeMs - modifiedAt) < 1
-    }
+  /** Ignored files that were last written between these times, and so may have been built from other code. */
+  ignoredFilesWritten(from: number, until: number): string[] {
     return this.#ignored
-      .filter((file) => file.modifiedAt >= time && isAsCopied(file))
-      .map(({ path }) => relative(this.root, join(this.#move.to, path)).replaceAll(sep, '/'))
-  }
-
-  /** A regular file as it is today, whichever variant is in place. */
-  todays(path: string): Uint8Array | undefined {
-    const content = this.#today.has(path) ? this.#today.get(path) : this.#read(path)
-    return content?.mode === '120000' ? undefined : content?.bytes
+      .map((path) => join(this.#move.to, path))
+      .filter((file) => {
+        const writtenAt = lstat(file)?.mtimeMs
+        return writtenAt !== undefined && writtenAt >= from && writtenAt < until
+      })
+      .map((file) => relative(this.root, file).replaceAll(sep, '/'))
   }
 
   /** Puts back what the last variant changed. Every file that it writes gets a fresh date, so builds see the change. */
