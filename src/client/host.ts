@@ -10,6 +10,28 @@ export interface Rpc {
   ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
 }
 
+type PageCall = (endpoint: string, request: unknown, signal?: AbortSignal) => ReturnType<Rpc['call']>
+
+/** Calls the plugin over whichever route this host gave it: a channel of its own, or a path below `/api`. */
+export function pageCall(rpc: Rpc): PageCall {
+  const overChannel: PageCall = (endpoint, request, signal) => rpc.call('/outcome-ledger', endpoint, request, signal)
+  const overApi: PageCall = (endpoint, request, signal) =>
+    rpc.call('/api', 'outcome-ledger', { endpoint, request }, signal)
+  let route = overChannel
+  return async (...call) => {
+    const tried = route
+    try {
+      return await tried(...call)
+    } catch (error) {
+      // Only a request that found no route is sent again, so no action is taken twice.
+      if (tried === overApi || !/HTTP 40[45]\b/.test(String(error))) throw error
+      const result = await overApi(...call)
+      route = overApi
+      return result
+    }
+  }
+}
+
 export interface CommandResult {
   kind: 'success' | 'error'
   text?: string

@@ -24,14 +24,6 @@ declare module '@deepseek-ai/dsh-client-ui-primitives' {
     contentClassName?: string
     children?: ReactNode
   }>
-
-  type Icon = FC<{ size?: number }>
-  export const IconChevronLeftOutline14: Icon
-  export const IconCloseOutline16: Icon
-  export const IconDownloadOutline16: Icon
-  export const IconPlusOutline16: Icon
-  export const IconSearchOutline16: Icon
-  export const IconTrashOutline16: Icon
 }
 
 declare module '*.css' {

@@ -4,7 +4,8 @@ import { LedgerError } from '../domain/errors.ts'
 import { dshHome } from '../persistence/files.ts'
 import { openLedger, type Place } from '../service/ledger.ts'
 import { Activity } from './calls/activity.ts'
-import { Faults } from './faults.ts'
+import { Faults, tell } from './faults.ts'
+import { Features } from './host/features.ts'
 import { hostPrograms } from './host/programs.ts'
 import type { Context, Session } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
@@ -61,6 +62,7 @@ export async function createRuntime(
   const home = ctx.get<() => string>('dshHomePath')?.() ?? dshHome()
   const ledger = await openLedger({ home, settings, gate: gateVariable(ctx), hostVersion: hostVersion(ctx) })
   const faults = new Faults()
+  const features = new Features(ctx, ledger, { tell, guard: faults.guard })
   const activity = new Activity()
   const places = new WeakMap<Session, Place>()
 
@@ -71,13 +73,18 @@ export async function createRuntime(
     return {
       cwd,
       sessionId,
-      programs: { exec, shell: (command, options) => activity.inForeground(() => shell(command, options)) },
+      programs: {
+        exec,
+        onGit: (problem) => features.note('git', problem),
+        shell: (command, options) => activity.inForeground(() => shell(command, options)),
+      },
     }
   }
 
   const runtime: Runtime = {
     ctx,
     ledger,
+    features,
     report: faults.report,
     guard: faults.guard,
     fault: () => faults.off,

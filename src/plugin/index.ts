@@ -8,6 +8,7 @@ import { installGate } from './gate.ts'
 import { installHeadless } from './headless.ts'
 import { installHistory } from './history/index.ts'
 import { PLUGIN_NAME } from './host/messages.ts'
+import { watchFeatures } from './host/probe.ts'
 import type { Context } from './host/shapes.ts'
 import { provideOutcomeLoop } from './outcome-loop/index.ts'
 import { installWeb } from './web/index.ts'
@@ -36,9 +37,11 @@ export async function apply(ctx: Context, settings?: unknown): Promise<void> {
     for (const problem of runtime.ledger.configProblems) tell(`invalid-input: ${problem}`)
     ctx.effect(() => async () => {
       await trees.drain()
+      await runtime.features.save()
       runtime.ledger.store.close()
     })
     const parts = [
+      () => watchFeatures(ctx, runtime.features, runtime.onEvent),
       () => trees.listen(),
       () => watchCalls(runtime, trees, activity),
       () => installHeadless(runtime, trees),

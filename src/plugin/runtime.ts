@@ -1,11 +1,13 @@
 import type { LedgerError } from '../domain/errors.ts'
 import type { Ledger, Place } from '../service/ledger.ts'
+import type { Features } from './host/features.ts'
 import type { Context, Session, SessionEvent } from './host/shapes.ts'
 
 /** What the parts of the plugin share. */
 export interface Runtime {
   readonly ctx: Context
   readonly ledger: Ledger
+  readonly features: Features
   /** Every event of every session, as it is logged. A listener's fault is reported, and reaches neither the host nor the next listener. */
   onEvent(listener: (session: Session, event: SessionEvent) => void): void
   placeOf(session: Session): Place

@@ -1,6 +1,7 @@
 import { LedgerError, messageOf } from '../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
-import type { Programs } from './programs.ts'
+import { reason } from '../domain/reasons/reason.ts'
+import type { ProgramResult, Programs } from './programs.ts'
 
 /** Only plumbing that reads. `status`, `diff`, `log` and `show` are absent: they start diff drivers, signature checkers and a git in each submodule. */
 type ReadingCommand =
@@ -83,6 +84,7 @@ export async function git(
       maxOutputBytes: WORKSPACE_LIMITS.gitOutputBytes,
     })
     .catch((error: unknown) => {
+      if (!signal?.aborted) programs.onGit?.(reason('git-not-started', { cause: messageOf(error) }))
       throw new GitUnavailable('tool-error', `git could not be started: ${messageOf(error)}`, { cause: error })
     })
 
@@ -98,12 +100,18 @@ export async function git(
       'verification-output-limit',
       `${label} printed more than ${WORKSPACE_LIMITS.gitOutputBytes} bytes`,
     )
+  return outputOf(result, label, accept, programs)
+}
+
+function outputOf(result: ProgramResult<Buffer>, label: string, accept: readonly number[], programs: Programs): Buffer {
   const cause =
     /^fatal: (.*)/m.exec(result.stderr)?.[1] ??
     (result.stderr.trim().split('\n')[0] || `exit status ${result.exitCode}`)
   const unavailable =
     result.exitCode === 127 ||
     (result.exitCode === 128 && /not a git repository|dubious ownership|unsafe repository/.test(cause))
+  if (!unavailable) programs.onGit?.()
+  else if (!cause.includes('not a git repository')) programs.onGit?.(reason('git-not-started', { cause }))
   if (!unavailable && result.exitCode !== null && accept.includes(result.exitCode)) return result.stdout
   throw new (unavailable ? GitUnavailable : LedgerError)('tool-error', `${label} failed: ${cause}`)
 }

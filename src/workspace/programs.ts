@@ -1,9 +1,13 @@
+import type { Reason } from '../domain/reasons/reason.ts'
+
 /** The one way in which programs start: the session's sandbox in the host, a plain child process in the binary. */
 export interface Programs {
   /** Runs a program without a shell. Rejects only if it could not be started. */
   exec(argv: readonly string[], options: ExecOptions): Promise<ProgramResult<Buffer>>
   /** Runs a command line in the shell. Rejects only if the shell could not be started. */
   shell(command: string, options: ShellOptions): Promise<ProgramResult<string>>
+  /** Hears that git ran, or why it cannot be used. Callers go on without git, which must not happen unseen. */
+  onGit?(problem?: Reason): void
 }
 
 export interface ShellOptions {

@@ -34,6 +34,7 @@ export async function laterHost(home, settings?) {
   const [listeners, disposers, stored] = [[], [], new Map()]
   const services = {
     dshHomePath: () => home,
+    tools: { register() {} },
     subprocess: { spawn: startProgram },
     shell: { resolve: (request) => request, execute: async (spec) => ({ result: async () => shellValue(spec) }) },
     sessionPersistence: {
@@ -105,7 +106,10 @@ export async function laterHost(home, settings?) {
           value: { kind: 'foreground', ...shellValue({ command, workdir: cwd }) },
           meta: header.version >= 4 ? { cwd } : undefined,
         })
-        const { value, meta } = await named('tools/execute')[0]({ ...call, agent }, run)
+        const { value, meta } = await named('tools/execute').reduceRight(
+          (next, around) => () => around({ ...call, agent }, next),
+          run,
+        )()
         if (nested)
           append(header.version >= 3 ? 'tool/ptc-dispatch' : 'tool/code-dispatch', {
             ...call,

@@ -107,7 +107,7 @@ test.each([
 ])('a host that %s is named as unsupported, and runs on', async (_, spoil) => {
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
   const host = await laterHost(scratch())
-  const session = host.session(headerOf(9, commitProject(scratch())))
+  const session = host.session(headerOf(4, commitProject(scratch())))
   spoil(session)
   session.prompt()
   await session.bash('true')
@@ -117,11 +117,36 @@ test.each([
   stderr.mockRestore()
 })
 
+test('a call that was moved to the background has no result yet', () => {
+  expect(
+    outputOfText('half\n[still running after 100ms; moved to background job bash-1]\nThe command keeps running.'),
+  ).toBeUndefined()
+})
+
+test('thumbs that are session events are recorded, changed and taken back', async () => {
+  const home = scratch()
+  const host = await laterHost(home)
+  const session = host.session(headerOf(4, commitProject(scratch())))
+  session.prompt()
+  session.reply()
+  const messageId = session.log.at(-1).data.message.id
+  await session.endTurn()
+  const ratings = async () =>
+    (await evidenceIn(home)).flatMap(({ fact }) => (fact.messageId ? (fact.rating ?? 'none') : [])).sort()
+  session.append('feedback/message-put', { sessionId: 'its parent', item: { messageId, rating: 'positive' } })
+  session.append('feedback/message-put', { sessionId: 's1', item: { messageId, rating: 'negative' } })
+  await expect.poll(ratings, { timeout: 30_000 }).toEqual(['negative'])
+  session.append('feedback/message-delete', { sessionId: 's1', messageId })
+  await expect.poll(ratings, { timeout: 30_000 }).toEqual(['negative', 'none'])
+  await host.stop()
+})
+
 test.each([
   ['ok\n', { exitCode: 0 }],
   ['[exit code: 0]\n[exit code: 1]', { exitCode: 1 }],
   ['boom\n[exit code: 2]\n\n(Omitted 9000 bytes. See the file.)', { exitCode: 2, truncated: true }],
   ['half\n[timed out after 100ms]', { exitCode: null, timedOut: true }],
+  ['half\n[stopped: by the user]\n[exit code: 1]', { exitCode: null }],
   ['half\n[killed by signal: SIGKILL]', { exitCode: null }],
   ['# pass 1<response clipped><NOTE>To save on context only part…</NOTE>', { stdout: '', truncated: true }],
 ])('the text %j is read as %j', (text, output) => {

@@ -1,15 +1,15 @@
 import type { Endpoint, Envelope, Failure, Replies, Request } from '../../service/web/protocol.ts'
-import type { Rpc } from '../host.ts'
+import { pageCall, type Rpc } from '../host.ts'
 
 export type Trouble = Failure | { code: 'unreachable'; message: string; off?: undefined }
 export type Answer<Name extends Endpoint> =
   | { reply: Replies[Name]; failure?: undefined }
   | { reply?: undefined; failure: Trouble }
 
-let rpc: Rpc | undefined
+let call: ReturnType<typeof pageCall> | undefined
 
-export function connect(hostRpc: Rpc): void {
-  rpc = hostRpc
+export function connect(rpc: Rpc): void {
+  call = pageCall(rpc)
 }
 
 /** Never rejects. */
@@ -19,7 +19,7 @@ export async function ask<Name extends Endpoint>(
   signal?: AbortSignal,
 ): Promise<Answer<Name>> {
   try {
-    const result = await rpc?.call('/outcome-ledger', endpoint, request, signal)
+    const result = await call?.(endpoint, request, signal)
     if (!result?.ok) throw new Error(result?.error.message)
     return result.value as Envelope<Replies[Name]>
   } catch (error) {

@@ -1,10 +1,11 @@
-import { Button, IconPlusOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useRef, useState, type ReactNode } from 'react'
 import type { ClaimKind, EpistemicState, LifecycleState } from '../../domain/findings/records.ts'
 import type { Applicability } from '../../domain/findings/scope.ts'
 import type { PageRequest, Recorded } from '../../service/findings/index.ts'
 import { useQuery, useSettled } from '../data/hooks.ts'
 import { Search, Select } from '../parts/fields.tsx'
+import { Icon } from '../parts/icons.tsx'
 import { Pager } from '../parts/layout.tsx'
 import { Empty, Unloaded } from '../parts/states.tsx'
 import { t } from '../words/index.ts'
@@ -121,7 +122,7 @@ export function FindingList({ choices, version, onChange, onRecorded }: Props): 
     <div className="olg-section">
       <div ref={top} className="olg-toolbar" role="search">
         <Search label={t('findings.search')} value={choices.typed} onChange={(typed) => choose({ typed })} />
-        <Button size="sm" variant="primary" icon={<IconPlusOutline16 size={14} />} onClick={() => setAdding(true)}>
+        <Button size="sm" variant="primary" icon={<Icon name="plus" />} onClick={() => setAdding(true)}>
           {t('finding.add')}
         </Button>
       </div>

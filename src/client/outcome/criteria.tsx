@@ -1,6 +1,7 @@
-import { Button, IconPlusOutline16, IconTrashOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { CriterionRow, TaskPage } from '../../service/web/task-page.ts'
+import { Icon } from '../parts/icons.tsx'
 import { Section } from '../parts/layout.tsx'
 import { Prose, Status, Tag } from '../parts/marks.tsx'
 import { explain, t } from '../words/index.ts'
@@ -40,7 +41,7 @@ function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(chang
             size="sm"
             aria-label={t('criterion.removeNamed', { name })}
             title={t('criterion.remove')}
-            icon={<IconTrashOutline16 size={14} />}
+            icon={<Icon name="trash" />}
             onClick={() => onChange('remove')}
           />
         </div>
@@ -54,7 +55,7 @@ export function Criteria({ task }: { task: TaskPage }): ReactNode {
   const onClose = (): void => setDialog(undefined)
   const editable = task.live && !task.closed
   const add = (
-    <Button size="sm" icon={<IconPlusOutline16 size={14} />} onClick={() => setDialog({ change: 'add' })}>
+    <Button size="sm" icon={<Icon name="plus" />} onClick={() => setDialog({ change: 'add' })}>
       {t('criterion.add')}
     </Button>
   )

@@ -1,4 +1,4 @@
-import { Button, IconCloseOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useEffect, useState, type ReactNode } from 'react'
 import type { Checking } from '../../service/web/protocol.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
@@ -7,20 +7,16 @@ import type { Trouble } from '../data/channel.ts'
 import { checkingOf, useAction, usePolled, useSessionId } from '../data/hooks.ts'
 import { showTask, updateView, useView } from '../data/view-state.ts'
 import type { SessionProps } from '../host.ts'
+import { Icon } from '../parts/icons.tsx'
 import { Busy, Prose, Status, Tag } from '../parts/marks.tsx'
 import { Notice, Problem } from '../parts/states.tsx'
 import { explain, explainBriefly, language, t } from '../words/index.ts'
+import { HostGaps } from './host-gaps.tsx'
 import { TaskActions } from './task-actions.tsx'
 import { DispositionTag, Verdict } from './verdict.tsx'
 
 const Dismiss = ({ onClick }: { onClick(): void }): ReactNode => (
-  <Button
-    className="olg-icon"
-    size="sm"
-    aria-label={t('dismiss')}
-    icon={<IconCloseOutline16 size={14} />}
-    onClick={onClick}
-  />
+  <Button className="olg-icon" size="sm" aria-label={t('dismiss')} icon={<Icon name="close" />} onClick={onClick} />
 )
 
 /** It opens the Outcome tab. */
@@ -142,6 +138,7 @@ export function Dock({ sessionId, useSession }: SessionProps): ReactNode {
   const { command } = useView()
   const working = useSession(({ running }) => running)
   const blank = useSession((session) => session.blank)
+  const [gapsDismissed, setGapsDismissed] = useState(false)
   return (
     <div className="olg olg-dock" lang={language.get()}>
       {/* Before the first prompt the host shows no chat, and so no answer to a command. */}
@@ -149,6 +146,9 @@ export function Dock({ sessionId, useSession }: SessionProps): ReactNode {
         <Card node={command} aside={<Dismiss onClick={() => updateView(sessionId, { command: undefined })} />} />
       )}
       {failure && (failure.off || state?.task?.quiet === false) && <TroubleStrip failure={failure} />}
+      {state?.hostGaps && !gapsDismissed && (
+        <HostGaps gaps={state.hostGaps} dismiss={<Dismiss onClick={() => setGapsDismissed(true)} />} />
+      )}
       {state?.task && (
         <TaskStrip
           key={state.task.contractId}

@@ -1,9 +1,10 @@
-import { Button, IconDownloadOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { Checking } from '../../service/web/protocol.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
 import { useAction } from '../data/hooks.ts'
 import { FindingLink } from '../findings/standing.tsx'
+import { Icon } from '../parts/icons.tsx'
 import { Section, Time } from '../parts/layout.tsx'
 import { Busy, Prose, Tag } from '../parts/marks.tsx'
 import { Notice, Problem } from '../parts/states.tsx'
@@ -30,12 +31,7 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
     <header className="olg-heading">
       <div className="olg-title">
         <h2>{title}</h2>
-        <Button
-          size="sm"
-          variant="outline"
-          icon={<IconDownloadOutline16 size={14} />}
-          onClick={() => setExporting(true)}
-        >
+        <Button size="sm" variant="outline" icon={<Icon name="download" />} onClick={() => setExporting(true)}>
           {t('export')}
         </Button>
       </div>

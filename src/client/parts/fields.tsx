@@ -1,6 +1,7 @@
-import { IconSearchOutline16, Input } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Input } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { InputHTMLAttributes, ReactNode } from 'react'
 import { t } from '../words/index.ts'
+import { Icon } from './icons.tsx'
 
 interface FieldProps extends Pick<
   InputHTMLAttributes<HTMLInputElement>,
@@ -75,7 +76,7 @@ export function Search({
     <Input
       className="olg-search"
       type="search"
-      icon={<IconSearchOutline16 />}
+      icon={<Icon name="search" size={16} />}
       aria-label={label}
       placeholder={label}
       value={value}

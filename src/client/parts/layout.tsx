@@ -1,9 +1,10 @@
-import { Button, IconChevronLeftOutline14 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useEffect, useRef, type ReactNode } from 'react'
 import type { SessionState } from '../../service/web/protocol.ts'
 import { usePolled, useSessionId } from '../data/hooks.ts'
 import { pollerOf } from '../data/poller.ts'
 import { dateText, language, t, timeText } from '../words/index.ts'
+import { Icon } from './icons.tsx'
 import { Unloaded } from './states.tsx'
 
 /** A tab with a scroller of its own. When `place` changes it starts at the top, where the keyboard goes too. */
@@ -73,7 +74,7 @@ export function Section({
 
 export function Back({ label, onClick }: { label: string; onClick(): void }): ReactNode {
   return (
-    <Button className="olg-back" size="sm" icon={<IconChevronLeftOutline14 />} onClick={onClick}>
+    <Button className="olg-back" size="sm" icon={<Icon name="back" />} onClick={onClick}>
       {label}
     </Button>
   )

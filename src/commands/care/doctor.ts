@@ -1,3 +1,4 @@
+import { FEATURE_NAMES } from '../../domain/reasons/en/host.ts'
 import { plural, sentence } from '../../domain/wording.ts'
 import { diagnose, type Diagnosis } from '../../service/care/doctor.ts'
 import type { Call, Reply } from '../verb.ts'
@@ -30,6 +31,15 @@ function factsOf({
   }
 }
 
+function hostLines({ hosts }: Diagnosis): string[] {
+  return hosts.flatMap(({ profile, version, working, missing }) => [
+    '',
+    `When the ${profile} profile last ran${version ? `, on DSH ${version}` : ''}:`,
+    ...working.map((feature) => `  works    ${FEATURE_NAMES[feature]}`),
+    ...missing.map(({ feature }) => `  MISSING  ${FEATURE_NAMES[feature]}`),
+  ])
+}
+
 export async function runDoctor(call: Call): Promise<Reply> {
   const diagnosis = await diagnose(call.ledger, call.place, call.fault?.())
   const { healthy, problems, notes } = diagnosis
@@ -38,6 +48,7 @@ export async function runDoctor(call: Call): Promise<Reply> {
     ...problems.flatMap(({ code, message, remedy }) => [`${code}: ${sentence(message)}`, `  ${remedy}`]),
     '',
     ...Object.entries(factsOf(diagnosis)).map(([name, value]) => name.padEnd(11) + value),
+    ...hostLines(diagnosis),
     ...(notes.length > 0 ? ['', ...notes] : []),
   ]
   return { text: lines.join('\n'), json: diagnosis, exitCode: healthy ? 0 : 1 }

@@ -11,6 +11,7 @@ export async function runBackfill(call: Call): Promise<Reply> {
     `${added > 0 ? `Added ${headline({ tasks: added, verdicts })}` : 'Added no task'}.${unreadable.length > 0 ? ` ${plural(unreadable.length, 'session')} could not be read.` : ''}`,
     ...unreadable.slice(0, EXPORT_LIMITS.recordsShown).map(({ sessionId, reason }) => `  ${sessionId}: ${reason}`),
     unreadable.length > EXPORT_LIMITS.recordsShown && '  --json lists them all.',
+    added + skipped + unreadable.length === 0 && 'This home has no stored session.',
     skipped > 0 && `Skipped, as already known or without a message: ${plural(skipped, 'session')}.`,
     verdicts.passed > 0 && 'These passes are weak: a log does not show which code was tested.',
   ]

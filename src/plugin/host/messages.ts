@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { LedgerError } from '../../domain/errors.ts'
 import type { Message, Session, SessionEvent, SessionHeader } from './shapes.ts'
 
 export const PLUGIN_NAME = 'outcome-ledger'
@@ -12,8 +13,11 @@ export const isFromPerson = (header: SessionHeader, message: Message): boolean =
 export const textOf = (message: Pick<Message, 'content'>): string =>
   message.content.flatMap(({ text }) => text ?? []).join('\n')
 
-export const eventsOf = (session: Session): readonly SessionEvent[] =>
-  session.snapshotEvents?.() ?? session.events ?? []
+export function eventsOf(session: Session): readonly SessionEvent[] {
+  const events = session.snapshotEvents?.() ?? session.events
+  if (!events) throw new LedgerError('dsh-version-unsupported', "this host offers no reader of a session's events")
+  return events
+}
 
 /** Log format 4 fails a turn over the source `plugin`; older formats know no other. */
 export function pluginMessage(

@@ -18,6 +18,8 @@ export interface ShellResult {
   exitCode: number | null
   timedOut: boolean
   aborted: boolean
+  /** Why somebody killed its job. On Windows that leaves the exit code 1. */
+  stopped?: string
   stdout: Stream
   stderr: Stream
   sandbox?: { mode: string; denied: boolean; runnerFailed?: boolean }
@@ -27,6 +29,10 @@ interface Shell {
   resolve(request: object): unknown
   run?(spec: unknown): Promise<ShellResult>
   execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> | ShellResult }>
+}
+
+interface Sandbox {
+  confine(argv: readonly string[], policy: Policy): { argv: string[] } | Promise<{ argv: string[] }>
 }
 
 interface Subprocess {
@@ -52,6 +58,7 @@ export function programResultOf({
   exitCode,
   timedOut,
   aborted,
+  stopped,
   stdout,
   stderr,
   sandbox,
@@ -61,7 +68,7 @@ export function programResultOf({
     stdout: stdout.text,
     stderr: stderr.text,
     timedOut,
-    aborted,
+    aborted: aborted || stopped !== undefined,
     truncated: stdout.truncated || stderr.truncated,
     // Elsewhere the host's guess from stderr is too often an ordinary failure.
     denied: sandbox?.denied === true && sandbox.mode === 'read-only',
@@ -81,13 +88,10 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
     return resolved && !session ? { ...resolved, workspaceRoot: root } : resolved
   }
 
-  function confined(argv: readonly string[]): readonly string[] {
+  async function confined(argv: readonly string[]): Promise<readonly string[]> {
     const current = policy()
     if (!current || current.mode === 'danger-full-access') return argv
-    return serviceOf<{ confine(argv: readonly string[], policy: Policy): { argv: string[] } }>(ctx, 'sandbox').confine(
-      argv,
-      current,
-    ).argv
+    return (await serviceOf<Sandbox>(ctx, 'sandbox').confine(argv, current)).argv
   }
 
   async function exec(
@@ -96,7 +100,7 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
   ): Promise<ProgramResult<Buffer>> {
     const stop = new AbortController()
     const child = serviceOf<Subprocess>(ctx, 'subprocess').spawn({
-      argv: confined(argv),
+      argv: await confined(argv),
       cwd,
       env,
       stdio: {

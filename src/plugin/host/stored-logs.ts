@@ -1,9 +1,12 @@
+import { glob } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
 import type { Context, SessionEvent, SessionHeader } from './shapes.ts'
 
 type Events = Promise<{ events: readonly SessionEvent[] }>
 
 interface Persistence {
+  root?: string
   list(): Promise<(SessionHeader | { header: SessionHeader })[]>
   readFrom?(id: string, seq: number): Events
   open?(id: string, mode: 'read'): Promise<{ read(offset: number): Events; close(): unknown }>
@@ -18,6 +21,21 @@ function persistenceOf(ctx: Context): Persistence {
 /** In no particular order. */
 export const storedHeaders = async (ctx: Context): Promise<SessionHeader[]> =>
   (await persistenceOf(ctx).list()).map((item) => ('header' in item ? item.header : item))
+
+/** The sessions on disk that this host does not list, because a later host wrote them as `session.vN.jsonl`. */
+export async function newerLogs(ctx: Context, home: string): Promise<{ sessionId: string; version: number }[]> {
+  const listed = new Set((await storedHeaders(ctx)).map(({ id }) => id))
+  const cwd = persistenceOf(ctx).root ?? join(home, 'sessions')
+  const versions = new Map<string, number>()
+  for await (const path of glob('*/*/session.v*.jsonl*', { cwd })) {
+    const id = basename(dirname(path)).replace(/~([\dA-F]{4})/gi, (_, unit: string) =>
+      String.fromCharCode(parseInt(unit, 16)),
+    )
+    const version = Number(/^session\.v(\d+)\./.exec(basename(path))?.[1])
+    if (version && !listed.has(id)) versions.set(id, Math.max(version, versions.get(id) ?? 0))
+  }
+  return [...versions].map(([sessionId, version]) => ({ sessionId, version }))
+}
 
 /** The whole log, as it is on disk. */
 export async function storedLog(ctx: Context, id: string): Promise<readonly SessionEvent[]> {

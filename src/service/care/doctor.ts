@@ -2,6 +2,7 @@ import { statfs } from 'node:fs/promises'
 import { isTestIntegrity } from '../../domain/criterion.ts'
 import { LedgerError, toLedgerError, type ErrorCode } from '../../domain/errors.ts'
 import { STORAGE_LIMITS } from '../../domain/limits.ts'
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { VERSION } from '../../domain/version.ts'
 import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
@@ -10,6 +11,7 @@ import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureFolder } from '../snapshots.ts'
 import { projectCriteria } from '../tasks/project-criteria.ts'
 import { newestBackup } from './backup.ts'
+import { errorCodeOf, featureMissing, type HostReport, hostReports } from './host-reports.ts'
 import { hostVersionIn, profilesOf, type Profile } from './profiles.ts'
 import { remedyFor } from './remedies.ts'
 import { storageNotices } from './storage-notices.ts'
@@ -34,6 +36,8 @@ export interface Diagnosis {
   /** What a task opened in this folder would have to pass. */
   checks: { description: string; source: string | undefined }[]
   profiles: Pick<Profile, 'name' | 'version'>[]
+  /** What each profile's host supported when it last ran. */
+  hosts: HostReport[]
   problems: Problem[]
   /** Worth knowing, but no fault. */
   notes: string[]
@@ -58,6 +62,20 @@ function profileProblems(profiles: readonly Profile[]): Problem[] {
       message: `the ${name} profile has dsh-outcome-loop. While that is enabled, ${version ? 'the ledger is off there, and ' : ''}it overwrites what others write to outcome_loop.json`,
       remedy: `Run \`dsh plugin --profile ${name} remove dsh-outcome-loop\`. Its data is kept.`,
     }))
+}
+
+function hostProblems(hosts: readonly HostReport[]): Problem[] {
+  return hosts.flatMap(({ profile, missing }) =>
+    missing.map(({ feature, reasonData }): Problem => {
+      const message = `in the ${profile} profile, ${inEnglish(featureMissing(feature, reasonData))}`
+      const code = errorCodeOf(reasonData)
+      const remedy =
+        code === 'tool-error'
+          ? 'Make git work there, then send the agent a message.'
+          : 'Upgrade dsh-outcome-ledger, then restart DSH.'
+      return { code, message, remedy }
+    }),
+  )
 }
 
 function profileNotes(profiles: readonly Profile[]): string[] {
@@ -97,7 +115,9 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
     problems.push({ code: off.code, message: `this host turned the ledger off at: ${off.message}`, remedy })
   }
   const profiles = profilesOf(home)
-  problems.push(...profileProblems(profiles))
+  const reports = (contents && (await hostReports(ledger).catch(note))) ?? []
+  const hosts = reports.filter(({ profile }) => profiles.some(({ name, version }) => name === profile && version))
+  problems.push(...profileProblems(profiles), ...hostProblems(hosts))
   for (const message of ledger.configProblems)
     problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
 
@@ -138,6 +158,7 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
       .filter((criterion) => !isTestIntegrity(criterion))
       .map(({ description, addedBy }) => ({ description, source: addedBy })),
     profiles: profiles.map(({ name, version }) => ({ name, version })),
+    hosts,
     problems,
     notes: [...(contents ? await storageNotices(ledger).catch(() => []) : []), ...profileNotes(profiles), ...unchecked],
   }

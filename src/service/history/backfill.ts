@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
+import { inEnglish, reason } from '../../domain/reasons/reason.ts'
 import type { SessionCursor } from '../../domain/session-cursor.ts'
 import { runStatusSchema, type RunStatus } from '../../domain/verification-run.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
@@ -97,5 +98,8 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
       'turn-aborted',
       `it was interrupted after adding ${plural(result.added, 'task')}. Run it again for the rest.`,
     )
-  return { ...result, skipped: trees.length - result.added - result.unreadable.length }
+  const skipped = trees.length - result.added - result.unreadable.length
+  for (const { sessionId, version } of (await archive.tooNew?.()) ?? [])
+    result.unreadable.push({ sessionId, reason: inEnglish(reason('host-log-too-new', { version })) })
+  return { ...result, skipped }
 }

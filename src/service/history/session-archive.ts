@@ -19,6 +19,8 @@ export interface PastSession {
 export interface SessionArchive {
   /** The ids of each root session and of its subagents, the root first. Those of one workspace come together. */
   trees(): Promise<[root: string, ...subagents: string[]][]>
+  /** Stored sessions that the host does not list, since their log format is newer than it is. */
+  tooNew?(): Promise<{ sessionId: string; version: number }[]>
   read(id: string): Promise<PastSession>
   /** Undefined for the start of a background job. */
   outputOf(text: string): RunOutput | undefined

@@ -1,6 +1,7 @@
 // What the browser half may ask, and what it gets. Both halves ship together, so this is no public surface.
 import * as z from 'zod'
 import { criterionInputSchema } from '../../domain/criterion-input.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { ErrorCode } from '../../domain/errors.ts'
 import { claimKindSchema } from '../../domain/findings/records.ts'
 import { pageRequestSchema } from '../../domain/findings/requests.ts'
@@ -82,6 +83,8 @@ export interface SessionState {
   /** Changes with every write to the ledger, by any process. */
   ledgerVersion: string
   findingsEnabled: boolean
+  /** What does not work on this host. Absent if all does. */
+  hostGaps?: Reason[]
 }
 
 export interface Replies extends Record<Endpoint, unknown> {

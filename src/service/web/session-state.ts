@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { hostGaps } from '../care/host-reports.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSnapshot, captureTask } from '../snapshots.ts'
 import { currentTask } from '../tasks/find-task.ts'
@@ -39,5 +40,12 @@ export async function sessionState(reader: Reader, last?: SessionState): Promise
   )
     return last
   const task = contract && (await taskPage(reader, contract.id, capture))
-  return { task, taskCount, ledgerVersion: version, findingsEnabled: ledger.config.findings.enabled }
+  const gaps = hostGaps(ledger)
+  return {
+    task,
+    taskCount,
+    ledgerVersion: version,
+    findingsEnabled: ledger.config.findings.enabled,
+    hostGaps: gaps.length > 0 ? gaps : undefined,
+  }
 }

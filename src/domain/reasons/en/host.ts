@@ -1,4 +1,32 @@
-import type { Entries } from '../catalogue.ts'
+import type { HostFeature } from '../../host-features.ts'
+import { sentence } from '../../wording.ts'
+import { type Clause, type Entries, typed } from '../catalogue.ts'
+
+export const FEATURE_NAMES: Record<HostFeature, string> = {
+  sessions: 'following sessions',
+  calls: "reading the agent's check runs",
+  jobs: 'following background runs',
+  git: 'using git, for ignore rules and the project key',
+  checks: 'running checks',
+  gate: 'the gate',
+  recall: 'recalling findings',
+  tools: "offering the agent's finding tools",
+  commands: 'offering slash commands',
+  page: 'serving the strip and the tabs',
+  history: 'reading stored sessions',
+}
 
 /** Which features work on this host. */
-export const host = {} satisfies Entries
+export const host = {
+  'host-feature-missing': ({ feature, why }: { feature: HostFeature; why: Clause }) =>
+    `this host does not support ${FEATURE_NAMES[feature]}: ${why}`,
+  'host-gaps': ({ first, more }: { first: Clause; more: number }, audience) =>
+    `${sentence(first)} ${typed(audience, 'doctor')} lists ${more > 0 ? `${more} more` : 'what works'}.`,
+  'host-lacks': ({ name }: { name: string }) => `it has no ${name}`,
+  'host-log-format': ({ version }: { version: number }) =>
+    `its session log format ${version} is newer than this release`,
+  'host-shell-result': () => "its shell tool's result has an unknown shape",
+  'host-log-too-new': ({ version }: { version: number }) =>
+    `a later DSH wrote it in log format ${version}, which this one cannot read. Run backfill in that DSH.`,
+  'git-not-started': ({ cause }: { cause: string }) => `git cannot be used (${cause})`,
+} satisfies Entries
