@@ -124,6 +124,7 @@ export async function laterHost(home, settings?) {
           )
       },
       async endTurn() {
+        await emit('agent/pre-step', { agent, messages: [] }, async () => ({ kind: 'reject' }))
         await emit('agent/turn-stopping', { agent, turn: 1, signal: new AbortController().signal })
         append('turn/end', { turn: 1, reason: { kind: 'completed' } })
         await emit('session/flush', self)
