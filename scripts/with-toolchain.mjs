@@ -28,33 +28,29 @@ function whenChanged(lockfile, folder, install) {
   writeFileSync(stamp, digest)
 }
 
+const works = (program) => run(program, ['--version'], { stdio: 'ignore' }).status === 0
+
+/** The folder of a program from conda-forge, which is installed on first need. */
+function fromCondaForge({ program, spec, need }) {
+  const prefix = join(toolchain, program)
+  const folders = windows ? [prefix, join(prefix, 'bin')] : [join(prefix, 'bin')]
+  if (folders.some((folder) => ['', '.exe', '.cmd'].some((end) => existsSync(join(folder, program + end)))))
+    return folders.join(delimiter)
+  const installer = ['micromamba', 'mamba', 'conda'].find(works)
+  if (!installer) {
+    console.error(`${need} Install it, or micromamba, with which this script fetches it.`)
+    process.exit(1)
+  }
+  const channel = ['--override-channels', '-c', 'conda-forge']
+  setUp(`${spec} from conda-forge`, installer, ['create', '-y', '-q', '-p', prefix, ...channel, spec])
+  return folders.join(delimiter)
+}
+
 function nodeFolder() {
   const [major, minor] = process.versions.node.split('.').map(Number)
   if (major >= 24 || (major === 22 && minor >= 19)) return dirname(process.execPath)
-  const prefix = join(toolchain, 'node')
-  const folder = windows ? prefix : join(prefix, 'bin')
-  if (existsSync(join(folder, windows ? 'node.exe' : 'node'))) return folder
-  const installer = ['micromamba', 'mamba', 'conda'].find(
-    (name) => run(name, ['--version'], { stdio: 'ignore' }).status === 0,
-  )
-  if (!installer) {
-    console.error(
-      `DSH needs Node 22.19 or later, and this is ${process.version}. Install Node 24, or micromamba, with which this script fetches it.`,
-    )
-    process.exit(1)
-  }
-  setUp('Node 24 from conda-forge', installer, [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    'nodejs=24',
-  ])
-  return folder
+  const need = `DSH needs Node 22.19 or later, and this is ${process.version}.`
+  return fromCondaForge({ program: 'node', spec: 'nodejs=24', need })
 }
 
 process.env.PATH = [nodeFolder(), join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
@@ -70,6 +66,10 @@ whenChanged(join(pinned, 'pnpm-lock.yaml'), host, () => {
 })
 
 const [command, ...args] = process.argv.slice(2)
+if (command === 'vitest' && !works('pwsh')) {
+  const folder = fromCondaForge({ program: 'pwsh', spec: 'powershell=7', need: 'The tests need PowerShell 7.' })
+  process.env.PATH += delimiter + folder
+}
 const { status, error } = run(command, args)
 if (error) console.error(error.message)
 process.exit(status ?? 1)

@@ -6,8 +6,9 @@ import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
 import { othersIn, type PlannedTests, planTests } from './runs/plan.ts'
 import type { Project } from './shell/context.ts'
+import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
-import { plainPowershell } from './shell/powershell.ts'
+import { analysePowershell } from './shell/powershell/lower.ts'
 import { copyScope, newScope, type Scope, UNKNOWN } from './shell/scope.ts'
 import { stashLeftBy } from './shell/stash.ts'
 import { analyseLine } from './shell/walk.ts'
@@ -108,19 +109,21 @@ function settled(check: Flow, planned: Attempt, project: Project): Attempt | und
 export function planLine(request: LineRequest): LinePlan {
   const { command, dialect, root, files, home } = request
   const project: Project = { root, files, home }
-  const asBash = (text: string): string | undefined => (dialect === 'powershell' ? plainPowershell(text) : text)
+  const inPowershell = dialect === 'powershell'
   const checks = request.checks.flatMap(({ id, command: text }) => (text?.trim() ? { id, text: text.trim() } : []))
   const scope = startingScope(request)
-  const source = asBash(command)
-  const line = source === undefined ? undefined : analyseLine(source, project, scope)?.flow
+  const analysis = inPowershell
+    ? analysePowershell(command, project, scope, request.shell !== undefined)
+    : analyseLine(command, project, scope)
+  const line = analysis?.flow
   if (!line) {
-    const doubt = reason(source === undefined ? 'line-not-plain-powershell' : 'line-too-complex')
+    const doubt = reason('line-too-complex')
     const runs = checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt, project))
     return { readOnly: false, runs, tests: [], others: [], shell: UNSURE_SHELL }
   }
 
   const matches = checks.map(({ id, text }) => {
-    const check = analyseLine(asBash(text) ?? text, project, newScope(root))?.flow
+    const check = analyseCheck(text, project, inPowershell)?.flow
     return { id, text, check, match: check && findCheck(check, line, { ...project, testFilesUnknown: true }) }
   })
   const allChecks = matches.flatMap(({ match }) =>

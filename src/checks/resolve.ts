@@ -4,9 +4,8 @@ import { isOpaque } from './judge/report.ts'
 import { type Execution, isTestRunner, mayRunTests } from './runs/plan.ts'
 import { executionsIn, isBuiltFirst, runnersIn } from './runs/suite.ts'
 import type { Definition, Project } from './shell/context.ts'
+import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, type Step } from './shell/flow.ts'
-import { newScope } from './shell/scope.ts'
-import { analyseLine } from './shell/walk.ts'
 import type { ProjectFiles } from './types.ts'
 
 export interface ResolvedCheck {
@@ -55,7 +54,7 @@ function testFilesOf(line: Flow, project: Project): string[] | undefined {
 /** Follows a check's command, run at the workspace root, down to its tools. */
 export function resolveCheck(command: string, root: string, files: ProjectFiles): ResolvedCheck {
   const project = { root, files }
-  const { flow = listOf([]), definitions = [] } = analyseLine(command, project, newScope(root)) ?? {}
+  const { flow = listOf([]), definitions = [] } = analyseCheck(command, project) ?? {}
   const readers = [...new Set(programsOf(flow).flatMap((step) => step.reader ?? []))]
   const executions = executionsIn(flow, project)
   const otherKind = readers.length > 0 ? 'diagnostics' : 'other'

@@ -167,14 +167,6 @@ describe('a line that is not the check', () => {
     const { outcome, reason } = assess(command, green)
     expect(narrowed ? inEnglish(narrowed) : outcome === 'unknown' && reason).toMatch(/\w+ \w+/)
   })
-
-  it('reads PowerShell only as a plain command', () => {
-    expect(assess('npm.cmd test 2>&1', green, { dialect: 'powershell' }).outcome).toBe('pass')
-    expect(assess('npm test | Select-Object -Last 9', green, { dialect: 'powershell' })).toMatchObject({
-      outcome: 'unknown',
-      reason: expect.stringContaining('PowerShell'),
-    })
-  })
 })
 
 it.each([

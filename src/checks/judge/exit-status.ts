@@ -1,5 +1,6 @@
 import { captures } from '../readers/reader.ts'
 import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
+import type { ErrorRecords } from '../shell/powershell/role.ts'
 import { isReliable } from '../shell/programs.ts'
 import { isKnown, STATUS_MARK } from '../shell/scope.ts'
 import { type World, worldsOf } from '../shell/status.ts'
@@ -13,6 +14,8 @@ export interface Standing {
   printed?: boolean
   /** None of the parts failed, though some may not have run. */
   noneFailed?: boolean
+  /** The parts failed if they ran at all. */
+  nonePassed?: boolean
 }
 
 export interface Ending {
@@ -23,6 +26,8 @@ export interface Ending {
   forgeable: boolean
   /** The programs that complained by name. */
   complaints: ReadonlySet<string> | undefined
+  /** Only for a PowerShell line. */
+  records?: ErrorRecords | undefined
 }
 
 const COMPLAINT =
@@ -65,7 +70,7 @@ function printedBy(step: Step, steps: readonly Step[], lines: readonly string[])
 
 export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): Standing {
   const { exitCode, lines } = ending
-  const question = { targets: new Set(parts), mayFail: mayFailGiven(ending) }
+  const question = { targets: new Set(parts), mayFail: mayFailGiven(ending), records: ending.records }
   const possible = (watch?: Step): World[] =>
     worldsOf(line, { ...question, watch }).filter(
       ({ status }) => exitCode === null || (status === 'zero') === (exitCode === 0),
@@ -105,7 +110,12 @@ export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): 
         code: told === 'passed' ? 0 : agreeing.every((world) => statusIn(world) === 'own') ? code : undefined,
       }
   }
-  return { result: 'masked', noneFailed: worlds.length > 0 && !worlds.some((world) => world.failed) }
+  const always = (holds: (world: World) => boolean): boolean => worlds.length > 0 && worlds.every(holds)
+  return {
+    result: 'masked',
+    noneFailed: always((world) => !world.failed),
+    nonePassed: always((world) => world.failed || world.passed === 0),
+  }
 }
 
 /** Whether `step` runs only once all of `earlier` have succeeded. */

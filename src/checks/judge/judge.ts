@@ -17,6 +17,7 @@ import {
   troubleInSurroundings,
   wasInterrupted,
 } from './trouble.ts'
+import { troubleOnWindows } from './windows.ts'
 import type { Visibility } from './visibility.ts'
 
 type Verdict = Pick<RunAssessment, 'outcome' | 'reason'> & Partial<RunAssessment>
@@ -117,6 +118,7 @@ function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verd
   const why = vouched ? undefined : whyNoPass(attempt, reports, neighbours, output)
   if (why) return { ...unknown(reason('status-masked', { why })), resultUnseen: HIDES_RESULT.has(why.code) }
   if (forged) return unknown(reason('summary-echoed'))
+  if (observed.own.nonePassed) return unknown(reason('run-status-contradicts-output'))
   const name = toolWithoutSummary(attempt, observed)
   if (name) return { ...unknown(reason('summary-missing', { name })), resultUnseen: true }
   return { outcome: 'pass', ...(!vouched && { strength: 'medium' }), ...describePass(attempt, observed) }
@@ -159,7 +161,7 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
   if (attempt.fit.doubt) return unknown(attempt.fit.doubt)
   if (observed.folderFailed) return unknown(reason('run-folder-change-failed'))
 
-  const trouble = troubleOf(attempt, observed)
+  const trouble = troubleOnWindows(observed) ?? troubleOf(attempt, observed)
   if (trouble && own.code !== expectExitCode) return { outcome: 'unknown', ...trouble }
   if (expectExitCode !== 0) return byExitCode(attempt, observed, expectExitCode)
   if (failure) return asFailed(attempt, observed)

@@ -1,5 +1,6 @@
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { programOf, type Step } from '../shell/flow.ts'
+import { cmdletOf } from '../shell/powershell/role.ts'
 import { readable } from '../shell/scope.ts'
 import type { Filter } from '../shell/view.ts'
 import type { RunOutput } from '../types.ts'
@@ -9,7 +10,7 @@ import { closingSummaries, isFailing, type Report } from './report.ts'
 import { type Neighbours, visibilityOf } from './visibility.ts'
 import { hasTimeLimit, taskFailed } from './trouble.ts'
 
-const nameOf = (step: Step): { name: string } => ({ name: readable(programOf(step)) })
+const nameOf = (step: Step): { name: string } => ({ name: cmdletOf(step) ?? readable(programOf(step)) })
 const coversPackages = ({ members, argv }: Step): boolean => members !== undefined || argv.includes('--workspaces')
 
 /** A program that we cannot look into may go on after the runner that it started. */

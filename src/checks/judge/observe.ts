@@ -1,6 +1,7 @@
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Counts } from '../readers/reader.ts'
-import type { Step } from '../shell/flow.ts'
+import { type Step, stepsOf } from '../shell/flow.ts'
+import { errorRecordsIn, failedToChangeFolder, withoutStderrRecords } from '../shell/powershell/output.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, peersOf } from './attempt.ts'
 import { complaintsIn, type Ending, type Standing, standingOf } from './exit-status.ts'
@@ -29,6 +30,7 @@ export interface Observed {
   /** The line echoes a summary. */
   forged: boolean
   folderFailed: boolean
+  inPowershell: boolean
   /** The line runs the same tool again, and their output cannot be told apart. */
   shared: boolean
   replayed: Reason | undefined
@@ -37,8 +39,8 @@ export interface Observed {
 export const isWhole = ({ hidden, filters }: Visibility): boolean => !hidden && filters.length === 0
 
 export const streamsOf = ({ stdout, stderr, outputUnseen }: RunOutput): Lines => ({
-  stdout: linesOf(outputUnseen ? '' : stdout),
-  stderr: linesOf(outputUnseen ? '' : stderr),
+  stdout: withoutStderrRecords(linesOf(outputUnseen ? '' : stdout)),
+  stderr: withoutStderrRecords(linesOf(outputUnseen ? '' : stderr)),
 })
 
 const joined = ({ stdout, stderr }: Lines): string[] => stderr.concat(stdout)
@@ -51,13 +53,19 @@ function separate(attempt: Attempt, all: Lines, output: RunOutput): { streams: L
   return streams ? { streams, apart: peers, shared: false } : { streams: all, apart: [], shared: true }
 }
 
-function endingOf(output: RunOutput, lines: string[], { imitations, printer }: Neighbours): Ending {
+function endingOf(
+  output: RunOutput,
+  lines: string[],
+  { imitations, printer }: Neighbours,
+  inPowershell: boolean,
+): Ending {
   const mayBeEchoed = output.textOnly && imitations.some((text) => /exit/i.test(text))
   return {
     exitCode: mayBeEchoed ? null : output.exitCode,
     lines: output.outputUnseen || output.truncated ? undefined : lines,
     forgeable: printer !== undefined,
     complaints: output.outputUnseen ? undefined : complaintsIn(lines),
+    records: inPowershell ? errorRecordsIn(output.outputUnseen ? undefined : lines) : undefined,
   }
 }
 
@@ -95,7 +103,8 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const neighbours = neighboursOf(attempt, readers, apart)
   const echoed = reportsOf(attempt, { stdout: neighbours.imitations.flatMap(linesOf), stderr: [] }, () => true)
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
-  const ending = endingOf(output, joined(all), neighbours)
+  const inPowershell = stepsOf(attempt.line).some((step) => step.powershell)
+  const ending = endingOf(output, joined(all), neighbours, inPowershell)
   const { trust, ...standings } = standingsOf(attempt, ending)
   const contested = neighbours.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
   const endIsShown = (step: Step): boolean => {
@@ -113,7 +122,10 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
     failure:
       contested && trust !== 'failed' ? undefined : visibleFailure(reports, trust, neighbours.imitations.length > 0),
     counts: forged || countsMayMix(visibilities, neighbours) ? {} : countsOf(reports),
-    folderFailed: ['cd', 'pushd'].some((name) => ending.complaints?.has(name)),
+    inPowershell,
+    folderFailed:
+      ['cd', 'pushd'].some((name) => ending.complaints?.has(name)) ||
+      (inPowershell && failedToChangeFolder(joined(all))),
     replayed: replayIn(attempt.workers, reports, joined(streams), endIsShown),
   }
 }

@@ -3,8 +3,7 @@ import { leavesCodeAlone } from '../match/harmless.ts'
 import type { Project } from '../shell/context.ts'
 import { type Flow, leavesOf, type Step } from '../shell/flow.ts'
 import { isHousekeeping, isReadOnly } from '../shell/programs.ts'
-import { newScope } from '../shell/scope.ts'
-import { analyseLine } from '../shell/walk.ts'
+import { analyseCheck } from '../shell/dialect.ts'
 import { type Execution, isTestRunner, reachedIn } from './plan.ts'
 import type { Request } from './selection/choice.ts'
 import { requestOf, select, type Selected } from './selection/index.ts'
@@ -40,7 +39,7 @@ export function runnersIn(line: Flow, project: Project): Runner[] {
 }
 
 export function runnersOf(command: string, project: Project): Runner[] {
-  const line = analyseLine(command, project, newScope(project.root))?.flow
+  const line = analyseCheck(command, project)?.flow
   return line ? runnersIn(line, project) : []
 }
 

@@ -1,5 +1,6 @@
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Reader } from '../readers/reader.ts'
+import type { Role } from './powershell/role.ts'
 
 /** Where a stream goes. A file has no path where the line computes its name. */
 export type Sink =
@@ -62,6 +63,8 @@ export interface Step extends Streams {
   doubt?: Reason | undefined
   /** The doubt stands even where the check, as it is written, has it too. */
   hollow?: boolean
+  /** Only in a PowerShell line. */
+  powershell?: Role
 }
 
 /** A command line as a tree of what may run. */

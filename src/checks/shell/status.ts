@@ -1,5 +1,7 @@
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { type Flow, nodesOf, programOf, type Step } from './flow.ts'
+import type { ErrorRecords } from './powershell/role.ts'
+import { powershellEndings } from './powershell/status.ts'
 import { statusSourceOf } from './scope.ts'
 
 /** `own`: a target's failure, with its own code. `relayed`: its failure under another code. `other`: something else's. */
@@ -23,6 +25,7 @@ export interface Question {
   targets: ReadonlySet<Flow>
   watch?: Step | undefined
   mayFail(step: Step): boolean
+  records?: ErrorRecords | undefined
 }
 
 function distinct(worlds: World[]): World[] {
@@ -34,6 +37,9 @@ const ending = (world: World, status: Status): World => ({ ...world, status, fir
 const either = (worlds: World[]): World[] => worlds.flatMap((world) => [ending(world, 'zero'), ending(world, 'other')])
 const leaveShell = (worlds: World[]): World[] =>
   worlds.map((world) => ({ ...ending(world, world.status), exited: false }))
+
+const afterTarget = (world: World): World =>
+  world.status === 'zero' ? { ...world, passed: world.passed + 1 } : { ...ending(world, 'own'), failed: true }
 
 /** The worlds after something that is not followed, and that holds this many targets. */
 function anyEnding(worlds: World[], targets: number, watched: boolean): World[] {
@@ -71,7 +77,7 @@ function exit(world: World, code: string | undefined): World[] {
 }
 
 /** Every way in which the line can end. */
-export function worldsOf(line: Flow, { targets, watch, mayFail }: Question): World[] {
+export function worldsOf(line: Flow, { targets, watch, mayFail, records }: Question): World[] {
   function step(flow: Step, worlds: World[], tested: boolean): World[] {
     if (flow === watch)
       worlds = worlds.map((world) => ({
@@ -180,12 +186,11 @@ export function worldsOf(line: Flow, { targets, watch, mayFail }: Question): Wor
   function run(flow: Flow, worlds: World[], tested: boolean): World[] {
     const going = worlds.filter((world) => !world.exited)
     if (going.length === 0) return worlds
-    let after = enter(flow, going, tested)
-    if (targets.has(flow)) {
-      after = after.map((world) =>
-        world.status === 'zero' ? { ...world, passed: world.passed + 1 } : { ...ending(world, 'own'), failed: true },
-      )
-    }
+    const count = (ended: World[]): World[] => (targets.has(flow) ? ended.map(afterTarget) : ended)
+    const role = flow.type === 'step' ? flow.powershell : undefined
+    let after = role
+      ? powershellEndings(role, going, { records, count, enter: (all) => enter(flow, all, tested) })
+      : count(enter(flow, going, tested))
     const stops = !tested && (flow.type === 'step' || flow.type === 'pipe' || flow.type === 'subshell') && flow.errexit
     if (stops) after = after.map((world) => (world.status === 'zero' ? world : { ...world, exited: true }))
     return distinct([...worlds.filter((world) => world.exited), ...after])

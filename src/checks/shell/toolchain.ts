@@ -11,6 +11,8 @@ export const SYSTEM_FOLDER =
   /^(?:\/(?:usr|opt|nix|bin|sbin|snap)\b|[A-Z]:\/Program Files)|\/\.(?:cargo|local|pyenv|nvm|bun|rbenv|asdf|volta|dotnet|sdkman)\/|conda/
 const NAMED_TOOLCHAIN =
   /^\uE000\$(?:\{?(?:[A-Z]+_(?:HOME|ROOT|PREFIX)|GO(?:PATH|ROOT)|VIRTUAL_ENV)\}?|\(go env \w+\))\/bin$|\/go\/bin$/
+/** Any colon but that of a drive letter. */
+const PATH_SEPARATOR = /(?<!(?:^|:)[a-z](?=:\/)):/i
 const OLD_PATH = /^\uE000\$\{?PATH\}?$/
 
 /** How a binary begins, and what pip, npm, pnpm and the version managers write to start a program. */
@@ -39,7 +41,7 @@ export function noteCreated(step: Step, { tally }: Context): void {
 
 /** The files on a `PATH` that the line set which may take the place of these programs. */
 export function standInsFor(names: readonly string[], step: Step, { project, tally }: Context): string[] {
-  const entries = step.env.get('PATH')?.split(':') ?? []
+  const entries = step.env.get('PATH')?.split(PATH_SEPARATOR) ?? []
   // What follows the old PATH only supplies programs that were missing. An unknown folder there is no sign of a trick.
   const old = entries.findIndex((entry) => OLD_PATH.test(entry))
   return entries.flatMap((entry, at) => {

@@ -1,6 +1,7 @@
 import { reason, type Reason, verbatim } from '../../domain/reasons/reason.ts'
 import { pathFrom } from './context.ts'
 import { programOf, type Sink, type Step } from './flow.ts'
+import { cmdletOf } from './powershell/role.ts'
 import { filesWrittenBy, isReadOnly } from './programs.ts'
 import { isKnown, readable } from './scope.ts'
 
@@ -139,7 +140,8 @@ export function viewOf(from: Step, sink: Sink, steps: readonly Step[]): View {
     if (!next || view.carriers.includes(next)) return view
     view.viaFile ||= filesReadBy(next).length > 0
     const { filter } = asFilter(next)
-    if (filter) view.filters.push(filter)
+    const cmdlet = cmdletOf(next)
+    if (filter) view.filters.push(cmdlet ? { ...filter, by: verbatim(cmdlet) } : filter)
     view.carriers.push((step = next))
   }
   return { ...view, stream: sink.stream }

@@ -229,19 +229,21 @@ export interface Analysis {
   definitions: Definition[]
 }
 
+export const outermostContext = (source: string, project: Project, scope: Scope): Context => ({
+  project,
+  scope,
+  source,
+  depth: 0,
+  background: false,
+  tally: { steps: 0, chars: 0, definitions: [], created: new Set() },
+  analyse,
+  out: { kind: 'shown', stream: 'stdout' },
+  err: { kind: 'shown', stream: 'stderr' },
+})
+
 /** Follows a line through `scope`, which it changes. Undefined if the line does not parse or is past the limits. */
 export function analyseLine(source: string, project: Project, scope: Scope): Analysis | undefined {
-  const tally = { steps: 0, chars: 0, definitions: [], created: new Set<string>() }
-  const shown = { out: { kind: 'shown', stream: 'stdout' }, err: { kind: 'shown', stream: 'stderr' } } as const
-  const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), {
-    project,
-    scope,
-    source,
-    depth: 0,
-    background: false,
-    tally,
-    analyse,
-    ...shown,
-  })
-  return flow && { flow, definitions: tally.definitions }
+  const context = outermostContext(source, project, scope)
+  const flow = analyse(source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), context)
+  return flow && { flow, definitions: context.tally.definitions }
 }

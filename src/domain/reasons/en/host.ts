@@ -29,4 +29,11 @@ export const host = {
   'host-log-too-new': ({ version }: { version: number }) =>
     `a later DSH wrote it in log format ${version}, which this one cannot read. Run backfill in that DSH.`,
   'git-not-started': ({ cause }: { cause: string }) => `git cannot be used (${cause})`,
+
+  'run-status-contradicts-output': () => 'its output shows a pass, but the line ended as it does after a failure',
+  'windows-scripts-disabled': () =>
+    "PowerShell's execution policy kept a script from running; call the .cmd instead, such as npm.cmd",
+  'windows-no-chains': () => 'Windows PowerShell 5.1 has no && or ||, so nothing in the line ran',
+  'windows-spawn-refused': () =>
+    'the sandbox kept it from starting other programs (spawn EPERM); run it again with wider permissions',
 } satisfies Entries

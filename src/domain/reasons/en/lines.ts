@@ -8,7 +8,6 @@ const HIDDEN_CODE = { eval: 'eval', source: 'a sourced script', function: 'a fun
 /** How a command line differs from a check, or why it is not understood. */
 export const lines = {
   'line-too-complex': () => 'the command line is too complex, or does not parse',
-  'line-not-plain-powershell': () => 'PowerShell is read only as one plain command',
   'line-runs-no-check': () => 'the command line runs no check',
   'line-uses': ({ words }: Words) => `the line uses ${words}`,
   'line-computes-exports': () => 'the line exports variables that it computes',

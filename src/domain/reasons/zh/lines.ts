@@ -5,7 +5,6 @@ const HIDDEN_CODE = { eval: 'eval ', source: '用 source 载入的脚本', funct
 
 export const lines: Translation<typeof english> = {
   'line-too-complex': () => '命令行过于复杂，或无法解析',
-  'line-not-plain-powershell': () => 'PowerShell 只能按单条简单命令解读',
   'line-runs-no-check': () => '命令行没有运行任何检查',
   'line-uses': ({ words }) => `命令行使用了 ${words}`,
   'line-computes-exports': () => '命令行导出了运行时才算出的变量',

@@ -1,0 +1,119 @@
+import { pathFrom } from '../context.ts'
+import { type Flow, listOf, type Step } from '../flow.ts'
+import { copyScope, isKnown, UNKNOWN } from '../scope.ts'
+import { equivalentOf, isCmdlet } from './cmdlets.ts'
+import {
+  asPath,
+  bookkeeping,
+  hiddenCode,
+  isSilenced,
+  isWindows,
+  opaqueStep,
+  type Place,
+  stepLike,
+  withSlashes,
+} from './place.ts'
+import { programStep } from './programs.ts'
+import { type ProgramRole, UNFOLLOWED, UNSETTLED } from './role.ts'
+import { type Command, literalOf, type Statement, type Value } from './syntax.ts'
+import { forgetExitCode, textOf, textsOf } from './values.ts'
+
+/** Commands that run a text, or change what a name means. */
+const CHANGES_SHELL =
+  /^(?:invoke-(?:expression|command)|iex|icm|(?:set|new|clear|remove)-(?:alias|variable)|sal|nal|set|sv|nv|set-item|si)$/
+const SHELL_DRIVE = /^\uE000?(?:function|alias|variable|env):/i
+const CMDLET_NAME =
+  /^(?:add|clear|compress|convert\w*|copy|expand|export|format|get|import|install|invoke|measure|move|new|out|remove|rename|restart|select|set|start|stop|test|wait|write)-\w+$/
+/** PowerShell has none of these, and `exit` is no keyword after `&&` or `||`. */
+const BASH_BUILTIN = /^(?:[.:]|exit|exec|eval|source|export|unset|alias|declare|local|read|trap|return|shift|hash)$/
+const ACTIVATES_TOOLCHAIN = /\/(?:bin|scripts)\/activate(?:\.ps1|\.bat)?$/i
+/** npm's shims hand on the exit code of the program that they start. */
+const SHIM = /(?<=^(?:npm|npx|pnpm|yarn)|node_modules\/\.bin\/[\w-]+)\.ps1$/
+
+/** A stage's surroundings in its pipeline. */
+export interface Setting {
+  piped: boolean
+  mayBeCut: boolean
+  /** An error record of the shell would go unseen, whatever the stage's own redirects. */
+  silenced: boolean
+  redirectsStderr: boolean
+}
+
+export const hasParameter = ({ args }: Command, pattern: RegExp): boolean =>
+  args.some((arg) => arg.type === 'text' && typeof arg.parts[0] === 'string' && pattern.test(arg.parts[0]))
+
+function cmdletStep(name: string, command: Command, { piped }: Setting, place: Place): Step {
+  const silent = isSilenced(place) || hasParameter(command, /^-(?:ea|errora)/i)
+  const role = { kind: 'cmdlet', silent, name: literalOf(command.name) } as const
+  const texts = command.args.map((arg) => textOf(arg, place))
+  const equivalent = equivalentOf(name, command.args, piped, place)
+  const writes = !equivalent || equivalent.out?.kind === 'file' || /^(?:rm|cp|mv)$/.test(equivalent.argv[0]!)
+  if (writes && texts.some((text) => SHELL_DRIVE.test(text))) return hiddenCode([role.name ?? name], place, false)
+  if (!equivalent) return opaqueStep([role.name ?? name, ...texts], role, place)
+
+  const { argv, out = place.out } = equivalent
+  const isSureToShow = !hasParameter(command, /^-(?:ea|errora)/i) || texts.some((text) => /^stop$/i.test(text))
+  const [builtin = '', folder = UNKNOWN] = argv
+  const mayMissFolder = /^(?:cd|pushd)$/.test(builtin) && (isSilenced(place) || !isSureToShow) && !exists(folder, place)
+  const step = stepLike(mayMissFolder ? [builtin, UNKNOWN] : argv, role, { ...place, out })
+  if (equivalent.out?.kind === 'file') step.opens.push(equivalent.out.path)
+  return step
+}
+
+function exists(folder: string, { scope, project }: Place): boolean {
+  const path = pathFrom(scope.cwd, folder)
+  const [, parent, name] = /^(.*)[\\/]([^\\/]+)$/.exec(path ?? '') ?? []
+  return path === project.root || (name !== undefined && project.files.folders?.(parent!).includes(name) === true)
+}
+
+function programRole({ mayBeCut, silenced, redirectsStderr }: Setting, place: Place): ProgramRole {
+  const hidesRecords = isWindows(place) && place.err.kind !== 'shown'
+  const records = hidesRecords ? 'unseen' : 'seen'
+  const stderrRecords = redirectsStderr || place.err.kind !== 'shown' ? records : 'none'
+  return { kind: 'program', slot: place.slot, silent: silenced, mayBeCut, stderrRecords }
+}
+
+/** Statements that run once, in place. 5.1 and 7 differ in what `$?` is after them. */
+export function inPlace(statements: Statement[], { mayBeCut }: Setting, place: Place): Flow {
+  const body = place.lower(statements, place)
+  const ending = mayBeCut ? UNFOLLOWED : UNSETTLED
+  return listOf([mayBeCut ? { type: 'loop', parts: [body], errexit: false } : body, bookkeeping(ending, place)])
+}
+
+function calledBlock(block: Extract<Value, { type: 'block' }>, setting: Setting, place: Place): Flow {
+  const scope = copyScope(place.scope)
+  const flow = inPlace(block.body, setting, { ...place, scope })
+  // The folder and the environment outlast the block. Its other variables may not.
+  for (const [name, value] of scope.variables)
+    if (name.startsWith('$') && place.scope.variables.get(name) !== value) scope.variables.set(name, UNKNOWN)
+  Object.assign(place.scope, scope)
+  return flow
+}
+
+export function commandFlow(command: Command, setting: Setting, place: Place): Flow {
+  if (command.name.type === 'block') return calledBlock(command.name, setting, place)
+  const typed = withSlashes(textOf(command.name, place))
+  const name = (typed.includes('/') ? typed : typed.toLowerCase()).replace(SHIM, '')
+  const isDefined = place.scope.functions.has(name)
+  if (!isDefined && isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
+  if (ACTIVATES_TOOLCHAIN.test(name))
+    return stepLike(['source', name.replace(ACTIVATES_TOOLCHAIN, '/bin/activate')], UNFOLLOWED, place)
+
+  const args = command.args.flatMap((arg) => wordsOf(arg, place))
+  forgetExitCode(place)
+  const argv = [asPath(name, place), ...args.map(withSlashes)]
+  if (isDefined) return hiddenCode([`function ${name}`, ...args], place)
+  const isComputed = !isKnown(name) && !/\.(?:exe|cmd|bat)$/i.test(name)
+  if (command.dotted || isComputed || CHANGES_SHELL.test(name)) return hiddenCode(argv, place)
+  // A script's `exit` ends only the script.
+  if (/\.ps1$/i.test(name)) return hiddenCode(argv, place, false)
+  if (CMDLET_NAME.test(name)) return opaqueStep(argv, UNFOLLOWED, place)
+  if (BASH_BUILTIN.test(name)) return opaqueStep([`./${name}`, ...args], UNFOLLOWED, place)
+  return programStep(name, args, programRole(setting, place), place)
+}
+
+/** A program is given `a,b` as one word, and a list in brackets as several. */
+function wordsOf(arg: Value, place: Place): string[] {
+  const texts = textsOf(arg, place)
+  return arg.type === 'operation' ? [texts.join(',')] : texts
+}

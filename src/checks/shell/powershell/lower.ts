@@ -1,0 +1,133 @@
+// Lowers PowerShell statements to the flow that bash lines become, so that all later steps serve both.
+import { CHECK_LIMITS } from '../../../domain/limits.ts'
+import { newStep } from '../command.ts'
+import type { Project } from '../context.ts'
+import { type Flow, listOf, programOf, stepsOf } from '../flow.ts'
+import { assign, copyScope, mergeScope, type Scope, UNKNOWN } from '../scope.ts'
+import { type Analysis, outermostContext } from '../walk.ts'
+import { assignmentFlow } from './assignment.ts'
+import { testOf } from './conditions.ts'
+import { evaluation, onlyRunsCmdlets, repeated } from './nested.ts'
+import { parsePowershell } from './parse.ts'
+import { pipelineFlow } from './pipeline.ts'
+import { bookkeeping, type Place } from './place.ts'
+import { UNSETTLED } from './role.ts'
+import { type Clause, onlyStage, type Statement, type Value } from './syntax.ts'
+import { textOf, variableKey } from './values.ts'
+
+type Of<Type> = Extract<Statement, { type: Type }>
+
+const apart = (place: Place): Place => ({ ...place, scope: copyScope(place.scope) })
+const unfollowed = (parts: Flow[]): Flow => ({ type: 'loop', parts: [listOf(parts)], errexit: false })
+const leavesLine = (flow: Flow): boolean =>
+  flow.type === 'step' ? programOf(flow) === 'exit' : flow.type === 'list' && flow.parts.some(leavesLine)
+
+function chain({ parts, operators }: Of<'chain'>, place: Place): Flow {
+  const flows: Flow[] = []
+  let stopped: Scope | undefined
+  for (const [at, part] of parts.entries()) {
+    if (stopped && operators[at - 1] !== operators[at - 2]) mergeScope(place.scope, stopped)
+    // A cmdlet that fails says so, and a change of folder that failed voids the run.
+    const surelyRuns = at === 0 || (!stopped && operators[at - 1] === '&&' && onlyRunsCmdlets(flows.at(-1)!))
+    if (!surelyRuns) {
+      if (stopped) mergeScope(stopped, place.scope)
+      else stopped = copyScope(place.scope)
+    }
+    flows.push(pipelineFlow(part, place))
+  }
+  if (stopped) mergeScope(place.scope, stopped)
+  return { type: 'chain', parts: flows, operators }
+}
+
+function branches([first, ...rest]: readonly Clause[], otherwise: Statement[], place: Place): Flow {
+  if (!first) return listOf(otherwise.map((statement) => statementFlow(statement, place)))
+  const condition: Value = { type: 'group', body: first.test }
+  const role = testOf(condition, place)
+  const readsStatus = role.whenZero !== undefined
+  const before = readsStatus ? [] : [...evaluation([condition], place), bookkeeping(UNSETTLED, place)]
+  const test = listOf([...before, bookkeeping(role, place)])
+  const other = apart(place)
+  const branch = (flow: Flow): Flow => {
+    const isEmpty = flow.type === 'list' && flow.parts.length === 0
+    return listOf([bookkeeping({ kind: 'branch' }, place), ...(isEmpty ? [] : [flow])])
+  }
+  const taken = branch(lower(first.body, place))
+  const notTaken = branch(branches(rest, otherwise, other))
+  // What follows a branch that exits has the state of the other.
+  if (leavesLine(taken)) Object.assign(place.scope, other.scope)
+  else if (!leavesLine(notTaken)) mergeScope(place.scope, other.scope)
+  return { type: 'if', parts: [test, taken, notTaken] }
+}
+
+function attempt({ body, catches, cleanUp }: Of<'try'>, place: Place): Flow {
+  const tried = lower(body, { ...place, catching: place.catching || catches.length > 0 })
+  const handlers = catches.map((handler) => repeated(handler, place))
+  const last = cleanUp.length > 0 ? [lower(cleanUp, place)] : []
+  // An `exit` in the body still runs the clean-up, whose own `exit` would then decide.
+  const exitsLast = last.some((flow) => stepsOf(flow).some((step) => programOf(step) === 'exit'))
+  const parts = [tried, ...handlers, ...last]
+  return catches.length > 0 || exitsLast ? unfollowed(parts) : listOf(parts)
+}
+
+function jump({ keyword, value }: Of<'jump'>, place: Place): Flow {
+  const given: Value | undefined = value && { type: 'group', body: [value] }
+  const isPlain = !value || onlyStage([value])?.type === 'value'
+  const before =
+    keyword === 'return' && value ? [lower([value], place)] : evaluation(given && !isPlain ? [given] : [], place)
+  if (keyword === 'throw') return listOf([...before, newStep(['exit', '1'], place)])
+  if (keyword === 'exit') return listOf([...before, newStep(['exit', given ? textOf(given, place) : '0'], place)])
+  // These leave a block, a loop or the line.
+  return unfollowed([...before, newStep(['exit', UNKNOWN], place)])
+}
+
+function statementFlow(statement: Statement, place: Place): Flow {
+  switch (statement.type) {
+    case 'pipeline':
+      return pipelineFlow(statement, place)
+    case 'chain':
+      return chain(statement, place)
+    case 'assignment':
+      return assignmentFlow(statement, place)
+    case 'if':
+      return branches(statement.clauses, statement.otherwise, place)
+    case 'try':
+      return attempt(statement, place)
+    case 'jump':
+      return jump(statement, place)
+    case 'loop': {
+      const header = repeated(statement.header, { ...place, out: { kind: 'lost' } })
+      if (statement.variable) assign(place.scope, variableKey(statement.variable), UNKNOWN)
+      return listOf([header, repeated(statement.body, place), bookkeeping(UNSETTLED, place)])
+    }
+    case 'function':
+      place.scope.functions.set(statement.name.toLowerCase(), UNKNOWN)
+      return bookkeeping(UNSETTLED, place)
+  }
+}
+
+const lower = (statements: readonly Statement[], place: Place): Flow =>
+  listOf(statements.map((statement) => statementFlow(statement, place)))
+
+/**
+ * Follows a line through `scope`, which it changes. Undefined if the line is not read or is past the limits.
+ * The `persistent` tool catches errors, and reports a status of its own.
+ */
+export function analysePowershell(
+  source: string,
+  project: Project,
+  scope: Scope,
+  persistent = false,
+): Analysis | undefined {
+  const statements = source.length > CHECK_LIMITS.commandChars ? undefined : parsePowershell(source)
+  if (!statements) return undefined
+  const context = outermostContext(source, project, scope)
+  const place: Place = { ...context, slot: context.tally.steps++, console: context.out, catching: persistent, lower }
+  try {
+    const flow = lower(statements, place)
+    const report = persistent ? [bookkeeping({ kind: 'report' }, place)] : []
+    return { flow: listOf([flow, ...report]), definitions: context.tally.definitions }
+  } catch (error) {
+    if (error instanceof RangeError) return undefined
+    throw error
+  }
+}

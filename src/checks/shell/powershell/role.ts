@@ -1,0 +1,53 @@
+import type { Step } from '../flow.ts'
+
+/** How a step of a PowerShell line bears on `$?` and `$LASTEXITCODE`. */
+export type Role =
+  | ProgramRole
+  /** It sets only `$?`, and fails only with an error record. `silent`: that record may not be shown. */
+  | { kind: 'cmdlet'; silent: boolean; name?: string }
+  /** It may leave anything in both. */
+  | { kind: 'unknown'; mayExit: boolean }
+  | TestRole
+  /** The first step of a branch. An `if` leaves `$?` as it found it. */
+  | { kind: 'branch' }
+  /** The persistent tool reports `$LASTEXITCODE` if a program has set it, and else `$?`. */
+  | { kind: 'report' }
+
+export interface ProgramRole {
+  kind: 'program'
+  /** The name under which its shell keeps `$LASTEXITCODE`. */
+  slot: number
+  /** No error record would show that it did not start. */
+  silent: boolean
+  /** `Select-Object -First` may end it, and then nothing records a failure. */
+  mayBeCut: boolean
+  /**
+   * Windows PowerShell 5.1 turns redirected stderr into error records, which make `$?` false.
+   * `unseen`: the output need not show that it did.
+   */
+  stderrRecords: 'none' | 'seen' | 'unseen'
+}
+
+/** A condition, by whether it holds for a zero and for any other status. Undefined where it may go either way. */
+export interface TestRole {
+  kind: 'test'
+  /** `$LASTEXITCODE` in this slot, or else `$?`. */
+  slot?: number
+  whenZero?: boolean
+  otherwise?: boolean
+}
+
+/** What the output shows of PowerShell's own errors. */
+export interface ErrorRecords {
+  fromShell: boolean
+  fromStderr: boolean
+}
+
+/** The name that was typed, of a step that stands for a cmdlet. */
+export const cmdletOf = ({ powershell }: Step): string | undefined =>
+  powershell?.kind === 'cmdlet' ? powershell.name : undefined
+
+/** After it, `$?` may be either. */
+export const UNSETTLED: Role = { kind: 'cmdlet', silent: true }
+/** After it, `$?` and `$LASTEXITCODE` may be anything. */
+export const UNFOLLOWED: Role = { kind: 'unknown', mayExit: false }

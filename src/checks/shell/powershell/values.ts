@@ -1,0 +1,123 @@
+import { pathFrom } from '../context.ts'
+import { assign, savedOutput, savedOutputFile, statusMark, temporaryFile, UNKNOWN } from '../scope.ts'
+import type { Place } from './place.ts'
+import { type Command, literalOf, onlyStage, unbracketed, type Value } from './syntax.ts'
+
+/** Stands for the system's temporary folder, which lies outside every workspace. */
+const TEMPORARY_FOLDER = '/dev/temporary'
+
+/**
+ * The name under which a scope keeps a variable. Names ignore case. One of the environment is kept as bash
+ * would have it, and any other behind a `$`.
+ */
+export function variableKey(name: string): string {
+  const [, outer] = /^env:(.*)/i.exec(name) ?? []
+  if (outer === undefined) return `$${name.replace(/^(?:global|script|local|private):/i, '').toLowerCase()}`
+  return /^npm_config_/i.test(outer) ? outer.toLowerCase() : outer.toUpperCase()
+}
+
+function variableText(name: string, { scope, project, slot }: Place): string | undefined {
+  const key = variableKey(name)
+  switch (key) {
+    case '$lastexitcode':
+      return statusMark(slot)
+    // It prints as True or False. No output is ever compared with a text that holds a question mark.
+    case '$?':
+      return '$?'
+    case '$pwd':
+      return scope.cwd
+    case '$null':
+      return ''
+    case '$true':
+      return 'True'
+    case '$false':
+      return 'False'
+    case '$home':
+    case 'USERPROFILE':
+      return scope.variables.get(key) ?? project.home
+    case 'TEMP':
+    case 'TMP':
+      return scope.variables.get(key) ?? TEMPORARY_FOLDER
+    default:
+      return scope.variables.get(key) ?? (key.startsWith('$') ? undefined : `${UNKNOWN}$${key}`)
+  }
+}
+
+/** The few commands whose output is known without running them. */
+function commandText({ name, args }: Command, place: Place): string | undefined {
+  const operands = args.filter((arg) => !/^-(?:child|literal)?path$/i.test(literalOf(arg) ?? ''))
+  const texts = operands.map((arg) => textOf(arg, place))
+  if (texts.some((text) => text.startsWith('-'))) return undefined
+  switch (literalOf(name)?.toLowerCase()) {
+    case 'get-location':
+    case 'pwd':
+      return place.scope.cwd
+    case 'join-path':
+      return texts.join('/')
+    case 'resolve-path':
+      return texts.length === 1 ? pathFrom(place.scope.cwd, texts[0]!.replaceAll('\\', '/')) : undefined
+    default:
+      return undefined
+  }
+}
+
+function knownText(value: Value, place: Place): string | undefined {
+  switch (value.type) {
+    case 'text':
+      return value.parts.map((part) => (typeof part === 'string' ? part : textOf(part, place))).join('')
+    case 'variable':
+      return variableText(value.name, place)
+    case 'group': {
+      const stage = onlyStage(value.body)
+      if (stage?.type === 'value') return knownText(stage.value, place)
+      return stage && commandText(stage, place)
+    }
+    case 'member':
+      return /^path$/i.test(value.name) ? knownText(value.of, place) : undefined
+    case 'operation': {
+      const [first] = value.operands
+      const startsWithString = first?.type === 'text' && !/^\d/.test(literalOf(first) ?? '')
+      const concatenates = startsWithString && value.operators.every((operator) => operator === '+')
+      return concatenates ? value.operands.map((operand) => textOf(operand, place)).join('') : undefined
+    }
+    default:
+      return undefined
+  }
+}
+
+export const textOf = (value: Value, place: Place): string => knownText(value, place) ?? `${UNKNOWN}…`
+
+/** A list's items, or the one value. */
+export function textsOf(value: Value, place: Place): string[] {
+  const inner = unbracketed(value)
+  const isList = inner.type === 'operation' && inner.operators.every((operator) => operator === ',')
+  return (isList ? inner.operands : [inner]).map((item) => textOf(item, place))
+}
+
+/** The value without what only tidies a text: brackets, `.Trim()`, and joining lines by line breaks. */
+export function untidied(value: Value): Value {
+  const inner = unbracketed(value)
+  if (inner.type === 'member' && /^(?:trim|trimend|tostring)$/i.test(inner.name) && inner.args.length === 0)
+    return untidied(inner.of)
+  const joinsLines =
+    inner.type === 'operation' &&
+    inner.operators.join() === '-join' &&
+    /^\r?\n$/.test(literalOf(inner.operands[1]) ?? '')
+  return joinsLines ? untidied(inner.operands[0]!) : inner
+}
+
+/** Output that a variable holds is followed as if it were in a file. This names a new one. */
+export function outputVariable(place: Place): { path: string; value: string } {
+  const name = temporaryFile(place.scope, place.tally.steps)
+  return { path: pathFrom(undefined, name)!, value: savedOutput(name) }
+}
+
+export function outputHeldBy(value: Value, place: Place): string | undefined {
+  const inner = untidied(value)
+  return inner.type === 'variable' ? savedOutputFile(textOf(inner, place)) : undefined
+}
+
+/** What was copied from `$LASTEXITCODE` cannot be followed once that changes. */
+export function forgetExitCode({ scope, slot }: Place): void {
+  for (const [name, value] of scope.variables) if (value.includes(statusMark(slot))) assign(scope, name, UNKNOWN)
+}
