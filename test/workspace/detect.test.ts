@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { chmodSync } from 'node:fs'
+import { afterEach, expect, test, vi } from 'vitest'
 import { detectChecks } from '../../src/workspace/detect.ts'
 import { scratch } from './scratch.ts'
 
@@ -14,7 +15,52 @@ const unittest = 'import unittest\nclass A(unittest.TestCase):\n    def test_a(s
 const maven = { 'pom.xml': '<project>\n</project>\n', 'src/test/java/ATest.java': '' }
 const gradle = { 'settings.gradle.kts': '', 'app/build.gradle.kts': '', 'app/src/test/kotlin/A.kt': '' }
 
+const PROGRAMS = ['npm', 'pnpm', 'yarn', 'bun', 'python', 'python3', 'pytest', 'uv', 'poetry', 'bundle']
+const django = {
+  'setup.cfg': '',
+  'tests/runtests.py': 'import django\n',
+  ...npm('grunt test'),
+  'js_tests/a.test.js': '',
+  ...Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`tests/app${n}/tests.py`, unittest])),
+}
+
+function withPrograms(folder, names) {
+  for (const name of names) chmodSync(folder.write({ [name]: '' }).path(name), 0o755)
+  return folder
+}
+
+/** `installed` are on `PATH`, or in the project where they have a folder. */
+async function detect(files, installed = PROGRAMS) {
+  const { bare = [], own = [] } = Object.groupBy(installed, (name) => (name.includes('/') ? 'own' : 'bare'))
+  vi.stubEnv('PATH', withPrograms(scratch(), bare).root)
+  return detectChecks(withPrograms(scratch(files), own).root, Object.keys(files))
+}
+const commandsOf = (checks) => checks.map(({ command }) => command)
+afterEach(() => vi.unstubAllEnvs())
+
 const CASES = [
+  ["a project's own driver", django, ['python tests/runtests.py']],
+  ['a driver without an extension', { ...pytest, 'bin/test': '#!/usr/bin/env python\nx.test()' }, ['python bin/test']],
+  ['a driver around pytest', { ...pytest, 'runtests.py': 'import django\nimport pytest' }, ['pytest']],
+  ['a shell script', { 'scripts/test.sh': '#!/bin/sh\n./t/all\n' }, ['bash scripts/test.sh']],
+  ['a script that lints', npm('eslint . && npx tsc --noEmit'), []],
+  ['a script that lints and tests', npm('eslint . && node test.js'), ['npm test']],
+  [
+    'tests beside a script that starts linters',
+    npm('', { scripts: { test: 'run-s lint:*', 'lint:a': 'xo', 'lint:b': 'npm run c', c: 'tsc', unit: 'ava' } }),
+    ['npm run unit'],
+  ],
+  ['a target that lints', { Makefile: 'test: lint\nlint:\n\t@flake8 .\n' }, []],
+  [
+    'a workspace without a script of its own',
+    { 'package.json': '{}', 'pnpm-workspace.yaml': '', ...within('packages/a', npm()) },
+    ['pnpm -r test'],
+  ],
+  [
+    'a crate with members',
+    { ...cargo, ...within('crates/a', cargo), 'Cargo.toml': '[package]\n[workspace]\n' },
+    ['cargo test --workspace'],
+  ],
   ['nothing', { 'README.md': '' }, []],
   ['npm', npm(), ['npm test']],
   ['the placeholder', npm('echo "Error: no test specified" && exit 1'), []],
@@ -101,13 +147,35 @@ const CASES = [
 
 test.each(CASES)('%s', async (_, files, commands) => {
   for (const save of [(text) => text, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`]) {
-    const folder = scratch(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text)])))
-    expect((await detectChecks(folder.root, Object.keys(files))).map(({ command }) => command)).toEqual(commands)
+    const saved = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text)]))
+    expect(commandsOf(await detect(saved))).toEqual(commands)
   }
+})
+
+test.each([
+  [['pytest'], { ...pytest, 'uv.lock': '' }, ['pytest']],
+  [['python3'], { ...pytest, 'poetry.lock': '' }, ['python3 -m pytest']],
+  [['pytest', '.venv/bin/python', '.venv/bin/pytest'], { ...pytest, 'uv.lock': '' }, ['.venv/bin/python -m pytest']],
+  [['python3'], { 'requirements.txt': 'pytest', 'test_a.py': unittest }, ['python3 -m unittest']],
+  [['python3'], django, ['python3 tests/runtests.py']],
+  [['python', 'npm', 'node_modules/.bin/grunt'], django, ['npm test', 'python tests/runtests.py']],
+  [['npm'], { ...npm(), 'pnpm-lock.yaml': '' }, ['npm test']],
+])('with only %j installed, case %#', async (installed, files, commands) => {
+  expect(commandsOf(await detect(files, installed))).toEqual(commands)
+})
+
+test('a check says what it covers', async () => {
+  const checks = await detect({ ...npm('jest && cargo test'), ...within('api', go), Makefile: 'test:\n\t./run\n' })
+  expect(checks.map(({ covers }) => covers)).toEqual([
+    { languages: ['javascript', 'rust'], folder: '' },
+    { folder: '' },
+    { languages: ['go'], folder: 'api' },
+  ])
 })
 
 test('a package of a monorepo takes the package manager from the top, and no check from its siblings', async () => {
   const folder = scratch({ ...within('packages/a', npm()), ...within('packages/b', go), 'pnpm-lock.yaml': '' })
+  vi.stubEnv('PATH', withPrograms(scratch(), PROGRAMS).root)
   expect(
     await detectChecks(folder.path('packages/a'), [
       'package.json',
@@ -115,5 +183,5 @@ test('a package of a monorepo takes the package manager from the top, and no che
       '../b/x_test.go',
       '../../pnpm-lock.yaml',
     ]),
-  ).toEqual([{ command: 'pnpm test', description: 'The JavaScript tests pass' }])
+  ).toEqual([{ command: 'pnpm test', covers: { languages: ['javascript'], folder: '' } }])
 })

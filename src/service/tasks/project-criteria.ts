@@ -25,9 +25,10 @@ export async function projectCriteria(root: string, capture: Capture, addedBy?: 
     const paths = (): string[] => (isSnapshot(capture) ? Array.from(listFiles(capture), ({ path }) => path) : [])
     const criteria = file?.checks
       ? file.checks.map((stated) => buildCriterion(stated, addedBy ?? 'project-file'))
-      : (await detectChecks(root, paths())).map(({ command }) =>
-          buildCriterion(commandCheck(command), addedBy ?? 'detection'),
-        )
+      : (await detectChecks(root, paths())).map(({ command, covers }) => ({
+          ...buildCriterion(commandCheck(command), addedBy ?? 'detection'),
+          covers,
+        }))
     return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
   } catch (error) {
     return {
