@@ -5,11 +5,11 @@ import { bash } from '../../test/support/model.mjs'
 const TIMEOUT_MS = 600_000
 
 const program = (names) =>
-  String.raw`(?:^|[;&|(\`'"]|\b(?:then|do|xargs|exec|env|timeout \S+)\s)\s*(?:\S*/)?(?:${names})\s`
+  String.raw`(?:^|[;&|(\`'"]|\b(?:then|do|xargs|exec|env|timeout \S+)\s)\s*(?:\S*/)?(?:${names})(?:\s|$)`
 
 /** What a replay leaves out, and why. */
 const LEFT_OUT = [
-  ['reaches the network', /\bgit\b[^;&|\n]* (clone|fetch|pull|push|ls-remote|submodule)\b/],
+  ['reaches the network', /\bgit( +-[cC] +\S+| +--\S+)* +(clone|fetch|pull|push|ls-remote|submodule)\b/],
   ['reaches the network', new RegExp(program('curl|wget|gh|ssh|scp|rsync|nc|ping'), 'm')],
   ['reaches the network', /\burlopen\(|\brequests\.(get|post|put|head|request)\(|\bhttpbin\b/],
   [
