@@ -30,15 +30,24 @@ export function readAttachment(sql: Sql, contractId: ContractId, name: string): 
   return parts.length > 0 ? { name, parts } : undefined
 }
 
-export function removeAttachments(sql: Sql, contractId: ContractId): void {
-  for (const { key } of sql.all<{ key: string }>(
-    'DELETE FROM outcome_attachments WHERE contract_id = ? RETURNING blob_key AS key',
-    contractId,
-  )) {
+function dropUnusedBlobs(sql: Sql, keys: { key: string }[]): void {
+  for (const { key } of keys) {
     sql.run(
       'DELETE FROM outcome_blobs WHERE key = ? AND NOT EXISTS (SELECT 1 FROM outcome_attachments WHERE blob_key = ?)',
       key,
       key,
     )
   }
+}
+
+const DETACH = 'DELETE FROM outcome_attachments WHERE contract_id = ?'
+
+export const removeAttachments = (sql: Sql, contractId: ContractId): void =>
+  dropUnusedBlobs(sql, sql.all(`${DETACH} RETURNING blob_key AS key`, contractId))
+
+/** Does nothing if the task has been deleted meanwhile. */
+export function replaceAttachment(sql: Sql, contractId: ContractId, attachment: Attachment): void {
+  const old = sql.all<{ key: string }>(`${DETACH} AND name = ? RETURNING blob_key AS key`, contractId, attachment.name)
+  if (old.length > 0) attach(sql, contractId, attachment)
+  dropUnusedBlobs(sql, old)
 }

@@ -17,7 +17,7 @@ export interface Contents {
 }
 
 const PAGE_ROWS = 1_000
-const FINDING_TABLES = {
+export const FINDING_TABLES = {
   projects,
   findings,
   evidence: sources,

@@ -3,10 +3,15 @@ import type { Verb } from '../verb.ts'
 export const careVerbs: Verb[] = [
   {
     name: 'doctor',
-    usage: '',
+    usage: '[--remove-secrets [--yes]]',
     summary: 'Check the ledger and this folder, and say what to do about a fault',
-    details: 'It reads every row and changes none. The binary exits with 1 if it finds a problem.',
-    run: async (_, call) => (await import('./doctor.ts')).runDoctor(call),
+    details:
+      'It reads every row and changes none. The binary exits with 1 if it finds a problem. --remove-secrets redacts what an earlier release stored, and asks first unless --yes is given.',
+    options: { 'remove-secrets': 'flag', yes: 'flag' },
+    run: async (args, call) =>
+      args.flag('remove-secrets')
+        ? (await import('./secrets.ts')).runRemoveSecrets(args, call)
+        : (await import('./doctor.ts')).runDoctor(call),
   },
   {
     name: 'backup',

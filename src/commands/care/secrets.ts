@@ -1,0 +1,31 @@
+import { LedgerError } from '../../domain/errors.ts'
+import { plural } from '../../domain/wording.ts'
+import { countSecrets, removeSecrets } from '../../service/care/secrets.ts'
+import type { Arguments, Call, Reply } from '../verb.ts'
+
+const COPIES = 'Backups, .bak files and exports keep what they hold: delete those, and replace the secrets.'
+
+export async function runRemoveSecrets(args: Arguments, call: Call): Promise<Reply> {
+  call.requirePerson('doctor --remove-secrets')
+  const found = await countSecrets(call.ledger)
+  const agreed =
+    found === 0 ||
+    args.flag('yes') ||
+    (await call.confirm(
+      `Redact the secrets in ${plural(found, 'record')}?`,
+      'The rest of each record stays. This cannot be undone.',
+      'Redact',
+    ))
+  if (!agreed)
+    throw new LedgerError(
+      'invalid-input',
+      'not confirmed, so nothing was changed. Where you cannot be asked, add --yes.',
+    )
+  // Also with nothing found, since an earlier run may have ended before it wiped.
+  const done = await removeSecrets(call.ledger)
+  const lines = [
+    done.redacted === 0 ? 'No record holds a secret.' : `Redacted ${plural(done.redacted, 'record')}. ${COPIES}`,
+    ...(done.wiped ? [] : ['Another process was reading, so the old text may remain in its log. Run this again.']),
+  ]
+  return { text: lines.join('\n'), json: done }
+}
