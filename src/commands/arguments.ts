@@ -8,39 +8,56 @@ const OPTION = /^--([a-zA-Z][\w-]*)(?:=(.*))?$/s
 
 const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
-export function parseArguments(verb: Verb, tokens: readonly Token[]): Arguments {
+type Kinds = ReadonlyMap<string, OptionKind>
+
+function kindOf(verb: Verb, kinds: Kinds, name: string): OptionKind {
+  const kind = kinds.get(name)
+  if (kind) return kind
+  const known = [...kinds.keys()].map((each) => `--${each}`)
+  throw invalid(`${verb.name} has no option --${name}.${didYouMean(`--${name}`, known)}`)
+}
+
+/** The word after an option, unless it is an option itself. */
+function valueAfter(name: string, next: Token | undefined, kinds: Kinds): string {
+  if (next === undefined || kinds.has(OPTION.exec(next.value)?.[1] ?? '')) throw invalid(`--${name} needs a value.`)
+  return next.value
+}
+
+function sortTokens(verb: Verb, tokens: readonly Token[]): { words: Token[]; given: Map<string, string[]> } {
   const kinds = new Map(Object.entries({ ...COMMON_OPTIONS, ...verb.options }))
   const given = new Map<string, string[]>()
   const words: Token[] = []
+  const rest = tokens.toReversed()
   let literal = false
   let inCommand = false
 
-  for (let index = 0; index < tokens.length; index++) {
-    const token = tokens[index] as Token
-    const [, name, inline] = OPTION.exec(token.value) ?? []
-    const stillOurs = name === 'json' ? index === tokens.length - 1 : verb.trailingOptions?.includes(name ?? '')
-    if (token.value === '--' && !literal && !inCommand) literal = true
-    else if (name === undefined || literal || (inCommand && !stillOurs)) {
-      words.push(token)
-      inCommand ||= verb.takesCommand?.(words.map(({ value }) => value)) ?? false
-    } else {
-      const kind = kinds.get(name)
-      if (!kind)
-        throw invalid(
-          `${verb.name} has no option --${name}.${didYouMean(
-            `--${name}`,
-            [...kinds.keys()].map((known) => `--${known}`),
-          )}`,
-        )
-      if (kind === 'flag' && inline !== undefined) throw invalid(`--${name} takes no value.`)
-      if (kind === 'value' && given.has(name)) throw invalid(`--${name} is given twice.`)
-      const value = kind === 'flag' ? '' : (inline ?? tokens[++index]?.value)
-      if (value === undefined || (inline === undefined && kinds.has(OPTION.exec(value)?.[1] ?? '')))
-        throw invalid(`--${name} needs a value.`)
-      given.set(name, [...(given.get(name) ?? []), value])
-    }
+  function takeOption(name: string, inline: string | undefined): void {
+    const kind = kindOf(verb, kinds, name)
+    if (kind === 'flag' && inline !== undefined) throw invalid(`--${name} takes no value.`)
+    if (kind === 'value' && given.has(name)) throw invalid(`--${name} is given twice.`)
+    const value = kind === 'flag' ? '' : (inline ?? valueAfter(name, rest.pop(), kinds))
+    given.set(name, [...(given.get(name) ?? []), value])
   }
 
+  function isOurs(name: string): boolean {
+    if (!inCommand) return true
+    return name === 'json' ? rest.length === 0 : (verb.trailingOptions?.includes(name) ?? false)
+  }
+
+  for (let token = rest.pop(); token; token = rest.pop()) {
+    const [, name, inline] = OPTION.exec(token.value) ?? []
+    if (token.value === '--' && !literal && !inCommand) literal = true
+    else if (name !== undefined && !literal && isOurs(name)) takeOption(name, inline)
+    else {
+      words.push(token)
+      inCommand ||= verb.takesCommand?.(words.map(({ value }) => value)) ?? false
+    }
+  }
+  return { words, given }
+}
+
+export function parseArguments(verb: Verb, tokens: readonly Token[]): Arguments {
+  const { words, given } = sortTokens(verb, tokens)
   const value = (name: string): string | undefined => given.get(name)?.[0]
   return {
     words: words.map((word) => word.value),

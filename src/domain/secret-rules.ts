@@ -84,8 +84,9 @@ function namesSecret(word: string, suffix: string): boolean {
 
 const isAssignedSecret: Rule['applies'] = (value, { word = '', suffix = '', sign = '' }) => {
   if (!namesSecret(word, suffix) || !isLiteral(value)) return false
-  // With spaces around its sign it may be code, where only a quoted value is a literal.
-  if (EXPRESSION.test(value) && (sign !== '=' || !looksRandom(value))) return value.length > LONGEST_HONEST_VALUE
+  // `hash_of(seed2` is code, and `Spring(2024` is a password.
+  const mayBeCode = sign !== '=' && /^[A-Za-z]*[_.]/.test(value)
+  if (EXPRESSION.test(value) && (mayBeCode || !looksRandom(value))) return value.length > LONGEST_HONEST_VALUE
   if (SECRET_NAME.test(word + suffix) || !HAS_OTHER_MEANINGS.test(word) || VARIANT.test(suffix)) return true
   const isVariable = !/[a-z]/.test(word + suffix)
   return looksRandom(value) || (isVariable && !/^[\d.]{1,5}$/.test(value))
@@ -122,6 +123,8 @@ const NAME = `(?<word>${SECRET_WORD})${SUFFIX}`
 /** As in `PASSWORD: str = "x"`, `password string = "x"` and `char password[] = "x"`. */
 const TYPE = `(?::[ \\t]?&?[A-Za-z][\\w.<>[\\]|?' ]{0,40}?(?= =|=["'])| string|\\[\\d{0,4}\\])?`
 const SIGN = `(?<sign>${GAP}(?::=|(?:=>|={2,3})(?=${GAP}["'])|\\?=|<-(?= )|[:=：](?![:=>]))${GAP})`
+/** `cache[cache_key] = value` names no secret, and `config[:password] = "x"` does. */
+const NAME_END = `(?:${QUOTE}\\]?|\\](?= ?= ?["']))?`
 /** A test's own name is no variable: `test_password_reset: FAILED`. */
 const NOT_A_TEST = '(?<!(?<![A-Za-z0-9])test\\w{0,60}(?=\\w{1,60}: ))'
 
@@ -168,9 +171,16 @@ export const SECRET_RULES: readonly Rule[] = [
     'i',
     isNamedSecret,
   ),
+  // A line of a .env file, where any punctuation is part of the value.
   rule(
     'secret assignment',
-    `(?<keep>(?=${SECRET_WORD})${NOT_A_TEST}${NAME}${QUOTE}?\\]?${TYPE}${SIGN})${VALUE}`,
+    `(?<keep>^(?:export )?\\w{0,60}?${NAME}(?<sign>=))[^\\s"'\`]\\S*[^\\s,;)\\]}]$`,
+    'im',
+    isAssignedSecret,
+  ),
+  rule(
+    'secret assignment',
+    `(?<keep>(?=${SECRET_WORD})${NOT_A_TEST}${NAME}${NAME_END}${TYPE}${SIGN})${VALUE}`,
     'i',
     isAssignedSecret,
   ),

@@ -5,7 +5,7 @@ import { criterionInputSchema, textSchema } from '../domain/criterion-input.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
 import { nat } from '../domain/primitives.ts'
-import { redact, REDACTED, redactSecrets, redactSecretsIn } from '../domain/redaction.ts'
+import { redact, REDACTED, redactSecrets } from '../domain/redaction.ts'
 import { listed, oneLine } from '../domain/wording.ts'
 import { faultsOf, fieldName, jsonFault } from './faults.ts'
 import { withoutRoot } from './scrub.ts'
@@ -154,5 +154,5 @@ export function parseContractFile(text: string, label: string): { file: Contract
     throw invalid(
       `criteria[${unfinished}].specification.command: replace ${REDACTED} with the variable that holds the secret.`,
     )
-  return { file: { ...file, constraints: redactSecretsIn(file.constraints) }, ignored }
+  return { file, ignored }
 }

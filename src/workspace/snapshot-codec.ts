@@ -14,7 +14,7 @@ import { fingerprintOf, type Snapshot } from './snapshot-content.ts'
 const VERSION = 1
 const SMALLEST_STRETCH = 64 * 1024
 
-export interface SnapshotPart {
+interface SnapshotPart {
   key: string
   bytes: () => Promise<Uint8Array>
 }

@@ -32,7 +32,7 @@ import { Survey } from './survey.ts'
 import { ignoreMatcher } from './task-scope.ts'
 
 export { readBlobs } from './blobs.ts'
-export { decodeSnapshot, encodeSnapshot, type SnapshotPart } from './snapshot-codec.ts'
+export { decodeSnapshot, encodeSnapshot } from './snapshot-codec.ts'
 export { changedFiles, type FileChange, hashOf, isInGit, listFiles, type Snapshot } from './snapshot-content.ts'
 
 const RUNNER_SETTINGS =

@@ -50,6 +50,9 @@ test('a value under a key that is named like a secret goes whole', () => {
 const FORMS = String.raw`
 SECRET_KEY_BASE=@@
 DB_PASSWORD_PROD=@@
+SECRET_KEY=a1&b)c;@@
+password: Spring(24@@
+config[:password] = '@@'
 export OPENAI_API_KEY_2="@@"
 dbPasswordProd: @@
 TEST_DB_PASSWORD=@@
@@ -124,6 +127,7 @@ test.each([
   'ok  example.test/token 0.012s',
   'password = getpass()',
   'token = self.token',
+  'cache[cache_key] = value',
   'def login(user: str, password: str) -> Token:',
   'const secret = process.env.SECRET',
   'password == other',

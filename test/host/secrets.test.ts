@@ -32,7 +32,9 @@ function project(key) {
 }
 
 const agentSteps = (key) => [
-  bash(`rm test/removed.test.js; cat > test/red.test.js <<'END'\n${testOf(key('failing'), `assert.equal('${key('cause')}', 1)`)}END`),
+  bash(
+    `rm test/removed.test.js; cat > test/red.test.js <<'END'\n${testOf(key('failing'), `assert.equal('${key('cause')}', 1)`)}END`,
+  ),
   bash(`X=${key('line')} npm test`),
   bash(`node --test --test-name-pattern ${key('filter')}; touch ${key('written')}.js`),
   npmTest,

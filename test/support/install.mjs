@@ -14,7 +14,7 @@ export const OFFLINE = {
   DSH_TELEMETRY_MODE: 'DISABLED',
 }
 
-export function pack(folder) {
+function pack(folder) {
   mkdirSync(folder, { recursive: true })
   const output = execFileSync('npm', ['pack', '--silent', '--pack-destination', folder], {
     cwd: CHECKOUT,
