@@ -76,8 +76,19 @@ export function redact(input: string, classes: readonly RedactionClass[]): Redac
 /** Most of what a row holds: a plain word, a number, a hash or one of our ids. */
 const HOLDS_NO_SECRET = /^(?:[A-Za-z]{0,15}|[a-z]{1,15}-[a-z]{1,15}|(?:ol[a-z]{1,2}-)?[0-9a-f-]+)$/
 
-export const redactSecrets = (text: string): string =>
-  HOLDS_NO_SECRET.test(text) ? text : redact(text, ['secret']).text
+/** A removal can change where a quoted value ends, and so uncover another. Real text settles in one or two. */
+const MOST_PASSES = 8
+
+export function redactSecrets(input: string): string {
+  if (HOLDS_NO_SECRET.test(input)) return input
+  let text = input
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const next = redact(text, ['secret'])
+    if (next.hits.length === 0) break
+    text = next.text
+  }
+  return text
+}
 
 /**
  * A name as the store keeps it: a test's id, a path, a branch. Where a secret goes, a short digest of the whole name

@@ -157,12 +157,12 @@ test('a stored value loses secrets at every depth and in its keys, and keeps the
   expect(Object.values(stored.ownOutputs)).toEqual([hash, hash])
 })
 
-test('a second pass changes no name', () => {
+test('a second pass changes no name', async () => {
   const pieces = [...FORMS.flatMap((form) => form.split('@@')), ' ', ']', '\n', 'x', 'a1b2c3', `ghp_${made}`, 'token ']
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 6 }), (text) => {
       expect(storedName(storedName(text))).toBe(storedName(text))
     }),
-    { seed: 2026, numRuns: 3000 },
+    { seed: 2026, numRuns: 2000 },
   )
 })

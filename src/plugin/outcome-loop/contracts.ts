@@ -12,7 +12,6 @@ import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { epochMs, nat, positive } from '../../domain/primitives.ts'
-import { redactSecrets, redactSecretsIn } from '../../domain/redaction.ts'
 import { prepareTask, storeOpening } from '../../service/tasks/open-task.ts'
 import * as revise from '../../service/tasks/revise-task.ts'
 import type { Runtime } from '../runtime.ts'
@@ -34,7 +33,7 @@ const changesSchema = z.object({
     .array(statedSchema)
     .max(INPUT_LIMITS.criteriaPerTask + 1)
     .optional(),
-  constraints: z.array(constraintSchema).max(INPUT_LIMITS.criteriaPerTask).transform(redactSecretsIn).optional(),
+  constraints: z.array(constraintSchema).max(INPUT_LIMITS.criteriaPerTask).optional(),
 })
 const requestSchema = changesSchema
   .extend({
@@ -72,7 +71,7 @@ async function create(runtime: Runtime, input: unknown, mayExist: boolean): Prom
   await revise.requireCheckable(criteria ?? [], place.cwd)
   const goal: Contract['goal'] =
     goalSeq === undefined
-      ? { kind: 'explicit', text: redactSecrets(goalText) }
+      ? { kind: 'explicit', text: goalText }
       : { kind: 'reference', ref: { sessionId, seq: goalSeq, logVersion: header?.version } }
   const seed = externalKey === undefined ? { goal: goalSeq ?? goalText } : { externalKey }
   const id = contractIdOf(sessionId, seed)
@@ -86,7 +85,7 @@ async function create(runtime: Runtime, input: unknown, mayExist: boolean): Prom
     if (existing && !mayExist)
       throw new LedgerError('contract-revision-conflict', `this contract exists already, as ${existing.id}`)
     if (!existing) storeOpening(transaction, opening)
-    return existing ?? opening.contract
+    return existing ?? transaction.sidecar.contract(id)
   })
 }
 

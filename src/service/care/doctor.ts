@@ -4,6 +4,7 @@ import { LedgerError, toLedgerError, type ErrorCode } from '../../domain/errors.
 import { STORAGE_LIMITS } from '../../domain/limits.ts'
 import { inEnglish } from '../../domain/reasons/reason.ts'
 import { VERSION } from '../../domain/version.ts'
+import { plural } from '../../domain/wording.ts'
 import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
@@ -14,9 +15,10 @@ import { newestBackup } from './backup.ts'
 import { errorCodeOf, featureMissing, type HostReport, hostReports } from './host-reports.ts'
 import { hostVersionIn, profilesOf, type Profile } from './profiles.ts'
 import { remedyFor } from './remedies.ts'
+import { countSecrets } from './secrets.ts'
 import { storageNotices } from './storage-notices.ts'
 
-export interface Problem {
+interface Problem {
   code: ErrorCode
   message: string
   remedy: string
@@ -78,49 +80,25 @@ function hostProblems(hosts: readonly HostReport[]): Problem[] {
   )
 }
 
-function profileNotes(profiles: readonly Profile[]): string[] {
-  if (!profiles.some(({ version }) => version))
-    return [
-      'No profile of this home has the plugin, so no session is recorded. `dsh plugin --profile NAME add` installs it.',
-    ]
-  return profiles
-    .filter(({ version }) => version && version !== VERSION)
-    .map(
-      ({ name, version }) => `The ${name} profile has release ${version}, and this is ${VERSION}. Keep them in step.`,
-    )
+async function secretProblems(ledger: Ledger): Promise<Problem[]> {
+  const count = await countSecrets(ledger)
+  if (count === 0) return []
+  const message = `what looks like a secret is stored unredacted in ${plural(count, 'record')}, by an earlier release`
+  return [{ code: 'policy-denied', message, remedy: 'Run `outcome doctor --remove-secrets`.' }]
 }
 
-/** Works whatever state the ledger is in, and changes no record. `off` is the fault at which this host turned the ledger off. */
-export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: LedgerError): Promise<Diagnosis> {
-  const { home, store, config } = ledger
+function turnedOff(off: LedgerError, hasOtherProblems: boolean): Problem {
+  const restart = `Restart this host${hasOtherProblems ? ' once that is mended' : ''}.`
+  const remedy = off.code === 'dsh-version-unsupported' ? 'Upgrade dsh-outcome-ledger.' : restart
+  return { code: off.code, message: `this host turned the ledger off at: ${off.message}`, remedy }
+}
+
+/** What a task that is opened in this folder would meet. */
+async function diagnoseFolder(
+  ledger: Ledger,
+  { cwd, programs }: Place,
+): Promise<Pick<Diagnosis, 'checks' | 'problems' | 'notes'>> {
   const problems: Problem[] = []
-  function note(caught: unknown): undefined {
-    const fault = toLedgerError(caught)
-    if (!problems.some(({ message }) => message === fault.message))
-      problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
-  }
-
-  let integrity: Diagnosis['integrity'] = 'ok'
-  const contents = await inspect(store).catch((caught: unknown) => {
-    integrity = faultKind(toLedgerError(caught)) === 'damaged' ? 'failed' : 'unchecked'
-    return note(caught)
-  })
-  if (contents) await probeWriting(store).catch(note)
-  await requireRoom(ledger).catch(note)
-  if (off) {
-    const remedy =
-      off.code === 'dsh-version-unsupported'
-        ? 'Upgrade dsh-outcome-ledger.'
-        : `Restart this host${problems.length > 0 ? ' once that is mended' : ''}.`
-    problems.push({ code: off.code, message: `this host turned the ledger off at: ${off.message}`, remedy })
-  }
-  const profiles = profilesOf(home)
-  const reports = (contents && (await hostReports(ledger).catch(note))) ?? []
-  const hosts = reports.filter(({ profile }) => profiles.some(({ name, version }) => name === profile && version))
-  problems.push(...profileProblems(profiles), ...hostProblems(hosts))
-  for (const message of ledger.configProblems)
-    problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
-
   const capture = await captureFolder(ledger, cwd, programs)
   const { criteria, problem } = await projectCriteria(cwd, capture)
   if (problem)
@@ -136,10 +114,59 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
       remedy: "Mend that, or work in a project's own folder. Until then, no task here can pass.",
     })
 
-  const unchecked =
-    criteria.length === 0 && !problem
+  const isUnchecked = criteria.length === 0 && !problem
+  return {
+    checks: criteria
+      .filter((criterion) => !isTestIntegrity(criterion))
+      .map(({ description, addedBy }) => ({ description, source: addedBy })),
+    problems,
+    notes: isUnchecked
       ? ['No check was found in this folder. Name one in .dsh/outcome.yml, or with `check COMMAND`.']
-      : []
+      : [],
+  }
+}
+
+function profileNotes(profiles: readonly Profile[]): string[] {
+  if (!profiles.some(({ version }) => version))
+    return [
+      'No profile of this home has the plugin, so no session is recorded. `dsh plugin --profile NAME add` installs it.',
+    ]
+  return profiles
+    .filter(({ version }) => version && version !== VERSION)
+    .map(
+      ({ name, version }) => `The ${name} profile has release ${version}, and this is ${VERSION}. Keep them in step.`,
+    )
+}
+
+/** Works whatever state the ledger is in, and changes no record. `off` is the fault at which this host turned the ledger off. */
+export async function diagnose(ledger: Ledger, place: Place, off?: LedgerError): Promise<Diagnosis> {
+  const { home, store, config } = ledger
+  const problems: Problem[] = []
+  function note(caught: unknown): undefined {
+    const fault = toLedgerError(caught)
+    if (!problems.some(({ message }) => message === fault.message))
+      problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
+  }
+
+  let integrity: Diagnosis['integrity'] = 'ok'
+  const contents = await inspect(store).catch((caught: unknown) => {
+    integrity = faultKind(toLedgerError(caught)) === 'damaged' ? 'failed' : 'unchecked'
+    return note(caught)
+  })
+  if (contents) await probeWriting(store).catch(note)
+  await requireRoom(ledger).catch(note)
+  if (off) problems.push(turnedOff(off, problems.length > 0))
+  if (contents) problems.push(...((await secretProblems(ledger).catch(note)) ?? []))
+  const profiles = profilesOf(home)
+  const reports = (contents && (await hostReports(ledger).catch(note))) ?? []
+  const hosts = reports.filter(({ profile }) => profiles.some(({ name, version }) => name === profile && version))
+  problems.push(...profileProblems(profiles), ...hostProblems(hosts))
+  for (const message of ledger.configProblems)
+    problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
+
+  const folder = await diagnoseFolder(ledger, place)
+  problems.push(...folder.problems)
+
   return {
     healthy: problems.length === 0,
     versions: {
@@ -154,12 +181,14 @@ export async function diagnose(ledger: Ledger, { cwd, programs }: Place, off?: L
     integrity,
     newestBackup: newestBackup(ledger) ?? null,
     gate: config.gate,
-    checks: criteria
-      .filter((criterion) => !isTestIntegrity(criterion))
-      .map(({ description, addedBy }) => ({ description, source: addedBy })),
+    checks: folder.checks,
     profiles: profiles.map(({ name, version }) => ({ name, version })),
     hosts,
     problems,
-    notes: [...(contents ? await storageNotices(ledger).catch(() => []) : []), ...profileNotes(profiles), ...unchecked],
+    notes: [
+      ...(contents ? await storageNotices(ledger).catch(() => []) : []),
+      ...profileNotes(profiles),
+      ...folder.notes,
+    ],
   }
 }

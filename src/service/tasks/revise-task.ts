@@ -5,7 +5,6 @@ import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { inEnglish } from '../../domain/reasons/reason.ts'
-import { redactSecrets } from '../../domain/redaction.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import { isTestFile } from '../../integrity/roles.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
@@ -42,7 +41,7 @@ function reviseTask(
       throw new LedgerError('invalid-input', `a task has at most ${INPUT_LIMITS.criteriaPerTask} criteria`)
     sidecar.putContract(revised, stored.revision)
     for (const attachment of attachments) attach(sql, id, attachment)
-    return revised
+    return sidecar.contract(id)
   })
 }
 
@@ -145,7 +144,7 @@ export async function waive(
   why: string,
   expectedRevision?: number,
 ): Promise<Contract> {
-  const reason = oneLine(redactSecrets(parseInput(textSchema, why, 'the reason')))
+  const reason = oneLine(parseInput(textSchema, why, 'the reason'))
   const { contract, evidence, isLive } = await loadTask(ledger, id, place)
   const criterion = findCriterion(contract, typed)
   if (!isTestIntegrity(criterion))
