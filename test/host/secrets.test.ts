@@ -56,10 +56,18 @@ async function typeEverywhere(json, key) {
   await typed('verify', '--run')
   await typed('new', key('goal'))
 
+  const options = ['details', 'tag', 'note'].flatMap((name) => [`--${name}`, key(name)])
+  const evidence = ['--file', 'settings.ini:1', '--url', `https://example.test/${key('url')}`]
+  const scope = ['--match', `branch=${key('branch')}`, '--context', `host=${key('context')}`]
   const { id } = await typed(
-    ...['findings', 'add', key('statement'), '--kind', 'decision', '--details', key('details'), '--tag', key('tag')],
-    ...['--file', 'settings.ini:1', '--url', `https://example.test/${key('url')}`, '--note', key('note')],
-    ...['--match', `branch=${key('branch')}`, '--context', `host=${key('context')}`],
+    'findings',
+    'add',
+    key('statement'),
+    '--kind',
+    'decision',
+    ...options,
+    ...evidence,
+    ...scope,
   )
   await typed('findings', 'cite', id, '--said', key('said'), '--reason', key('cited'))
   await typed('findings', 'link', id, `settings.ini#${key('anchor')}`)
