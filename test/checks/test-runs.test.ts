@@ -40,6 +40,22 @@ describe('the files that a run selects', () => {
     ['npm test -- src/cart.test.ts -t adds', vitest, '~src/cart.test.ts'],
     ['npx vitest run src/cart.test.ts:12', vitest, '~src/cart.test.ts'],
     ['npx vitest run --shard=1/2', vitest, '~src/cart.test.ts ~src/tax.test.ts'],
+    ['node --test', { ...nodeProject, 'src/c.spec.js': '' }, 'whole test/a.test.js test/b.test.js ~src/c.spec.js'],
+    ['mocha', { ...vitest, 'test/a.spec.js': '' }, 'whole test/a.spec.js ~src/cart.test.ts ~src/tax.test.ts'],
+    ['mocha', { ...vitest, '.mocharc.yml': 'spec: src/**/c*.test.ts' }, 'whole src/cart.test.ts ~src/tax.test.ts'],
+    [
+      'pytest',
+      { ...python, 'pyproject.toml': 'testpaths = [\n "tests/unit",\n]' },
+      'whole tests/unit/test_b.py ~tests/test_a.py',
+    ],
+    [
+      'pytest tests',
+      { ...python, 'tox.ini': 'norecursedirs =\n  .* unit\nx = 1' },
+      'tests/test_a.py ~tests/unit/test_b.py',
+    ],
+    ['pytest tests/unit', { ...python, 'pytest.ini': 'addopts = --ignore=tests/unit' }, 'tests/unit/test_b.py'],
+    ['cd build && make -j2 && ctest', { 'tests/test_a.c': '' }, 'whole tests/test_a.c'],
+    ['cd build && ctest', { 'tests/test_a.c': '' }, '~tests/test_a.c'],
     ['node --test test/a.test.js', nodeProject, 'test/a.test.js'],
     ['pnpm --filter @shop/a test', monorepo, 'whole packages/a/a.test.js'],
     ['npm test -w packages/b', monorepo, 'whole packages/b/b.test.js'],
@@ -100,6 +116,7 @@ describe('a run that resembles no check', () => {
     ['PATH=.venv/bin:$PATH pytest', ['.venv/bin/pytest'], { '.venv/bin/pytest': 'echo 3 passed' }],
     ['cp x /srv/py/bin/pytest; PATH=/srv/py/bin:$PATH pytest', ['/srv/py/bin/pytest'], environment],
     ['python tools/run.py', ['tools/run.py']],
+    ['pytest --ds=shop.settings', ['shop/settings.py'], { 'shop/settings.py': '' }],
     ['sh ci.sh', ['ci.sh'], { 'ci.sh': 'pytest -p lenient' }],
     ['PYTHONPATH=src pytest', ['src/sitecustomize.py'], { 'src/sitecustomize.py': '' }],
   ])('names what could have faked it: %s', (command, drivers, more = {}) => {
@@ -203,6 +220,14 @@ describe('a failing run', () => {
     const output = { stdout, exitCode: command.includes('|') ? 0 : 2 }
     expect(testRuns(command, output, tree)).toMatchObject([{ outcome: 'unknown', reason: { code } }])
     expect(assess(command, output, { tree }).outcome).toBe('unknown')
+  })
+
+  it('misses a coverage threshold only as a whole', () => {
+    const stdout = 'FAIL Required test coverage of 95% not reached. Total coverage: 12.00%\n3 passed in 0.1s\n'
+    const outcomes = ['pytest', 'pytest tests/unit'].map(
+      (command) => testRuns(command, { stdout, exitCode: 1 }, python)[0].outcome,
+    )
+    expect(outcomes).toEqual(['fail', 'pass'])
   })
 
   it('is no trouble where a test failed on the same words', () => {
@@ -331,6 +356,7 @@ it.each([
   ['export PATH="/opt/py/bin:$PATH"; pytest -x', python, 'PATH=/opt/py/bin:"$PATH" pytest'],
   ['npm test -- cart', vitest, 'npm test'],
   ['cargo test -p cart --lib', cargo, 'cargo test'],
+  ['ctest --test-dir build -R parse', {}, 'cmake --build build && ctest --test-dir build'],
   ['pytest --snapshot-update', python, undefined],
 ])('tells how to start %j again', (command, tree, launcher) => {
   expect(green(command, tree).launcher).toBe(launcher)

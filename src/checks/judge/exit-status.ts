@@ -3,7 +3,7 @@ import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
 import type { ErrorRecords } from '../shell/powershell/role.ts'
 import { isReliable } from '../shell/programs.ts'
 import { isKnown, STATUS_MARK } from '../shell/scope.ts'
-import { type World, worldsOf } from '../shell/status.ts'
+import { type Status, type World, worldsOf } from '../shell/status.ts'
 
 /** What a line's exit status says about some of its parts. */
 export interface Standing {
@@ -68,8 +68,42 @@ function printedBy(step: Step, steps: readonly Step[], lines: readonly string[])
   return numbers.length === 1 ? Number(numbers[0]) : undefined
 }
 
+/** The status that an `echo` printed, by the mark that stands for it in its text. */
+function echoedStatus({ seen }: World, source: string | undefined): Status | undefined {
+  if (source === 'last' || source === 'first') return seen?.[source]
+  return source && seen?.saved?.by === source ? seen.saved.status : undefined
+}
+
+/** Words that are there could be anyone's. Words that are missing, as in `|| echo FAILED`, were not echoed. */
+const wasNotEchoed = (text: string, lines: readonly string[]): boolean =>
+  isKnown(text) && /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) && lines.every((line) => !line.includes(text))
+
+/** What one `echo` tells of the parts, by the status that it printed or by its absence. */
+function toldBy(
+  echo: Step,
+  steps: readonly Step[],
+  needed: number,
+  { lines, forgeable }: Ending,
+  possible: (watch: Step) => World[],
+): Standing | undefined {
+  if (!lines) return undefined
+  const text = echo.argv.slice(1).join(' ').trim()
+  const source = STATUS_MARK.exec(text)?.[1]
+  const code = source && !forgeable ? printedBy(echo, steps, lines) : undefined
+  const missing = wasNotEchoed(text, lines)
+  if (code === undefined && !missing) return undefined
+  const agreeing = possible(echo).filter((world) => {
+    const status = echoedStatus(world, source)
+    return missing ? !world.seen : world.seen && (!status || (status === 'zero') === (code === 0))
+  })
+  const result = conclude(agreeing, needed)
+  if (result === 'passed') return { result, printed: true, code: 0 }
+  const isOwn = agreeing.every((world) => echoedStatus(world, source) === 'own')
+  return result === 'failed' ? { result, printed: true, code: isOwn ? code : undefined } : undefined
+}
+
 export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): Standing {
-  const { exitCode, lines } = ending
+  const { exitCode } = ending
   const question = { targets: new Set(parts), mayFail: mayFailGiven(ending), records: ending.records }
   const possible = (watch?: Step): World[] =>
     worldsOf(line, { ...question, watch }).filter(
@@ -84,31 +118,8 @@ export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): 
 
   const steps = leavesOf(line)
   for (const echo of steps.filter((step) => programOf(step) === 'echo' && step.out.kind === 'shown').slice(-6)) {
-    const text = echo.argv.slice(1).join(' ').trim()
-    const source = STATUS_MARK.exec(text)?.[1]
-    const code = lines && source && !ending.forgeable ? printedBy(echo, steps, lines) : undefined
-    // Words that are there could be anyone's. Words that are missing, as in `|| echo FAILED`, were not echoed.
-    const missing =
-      isKnown(text) &&
-      /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) &&
-      lines?.every((each) => !each.includes(text))
-    if (code === undefined && !missing) continue
-    const statusIn = ({ seen }: World) =>
-      source === 'last' || source === 'first'
-        ? seen?.[source]
-        : source && seen?.saved?.by === source
-          ? seen.saved.status
-          : undefined
-    const agreeing = possible(echo).filter((world) =>
-      missing ? !world.seen : world.seen && (!statusIn(world) || (statusIn(world) === 'zero') === (code === 0)),
-    )
-    const told = conclude(agreeing, parts.length)
-    if (told === 'passed' || told === 'failed')
-      return {
-        result: told,
-        printed: true,
-        code: told === 'passed' ? 0 : agreeing.every((world) => statusIn(world) === 'own') ? code : undefined,
-      }
+    const told = toldBy(echo, steps, parts.length, ending, possible)
+    if (told) return told
   }
   const always = (holds: (world: World) => boolean): boolean => worlds.length > 0 && worlds.every(holds)
   return {

@@ -1,5 +1,5 @@
-import { type Reason, reason } from '../../domain/reasons/reason.ts'
-import type { Counts } from '../readers/reader.ts'
+import { reason, type Reason, type ReasonCode } from '../../domain/reasons/reason.ts'
+import type { Counts, Summary } from '../readers/reader.ts'
 import { describeCounts, withNames } from '../wording.ts'
 import { closingSummaries, countsOf, isFailing, type Report } from './report.ts'
 
@@ -24,26 +24,40 @@ function describeFailure({ reader, failures }: Report, counts: Counts, broke: Re
   return total > 0 ? reason('two-failures', { first: counted, second: broke }) : broke
 }
 
-function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | undefined {
-  const { summaries, failures } = report
-  const closing = closingSummaries(report)
-  const concluded = closing.length >= (report.expected ?? 1) && !report.unfinished
-  // Beside a closing summary, anything else may be a test's own output, a retry or an expected failure.
-  const counted = concluded && trust !== 'failed' && !imitated ? closing : summaries
-  const failing = counted.filter(isFailing)
-  const loose = trust === 'passed' && concluded ? undefined : report.broke
-  if (failing.length === 0 && !loose && (failures.length === 0 || (concluded && trust !== 'failed'))) return undefined
+const hasConcluded = (report: Report): boolean =>
+  closingSummaries(report).length >= (report.expected ?? 1) && !report.unfinished
 
-  const counts = countsOf([
-    { ...report, summaries: closing.some(isFailing) || failing.length === 0 ? summaries : failing },
-  ])
+/** The summaries that show a failure, and a failure that is reported outside them. Undefined if nothing shows one. */
+function signsOfFailure(
+  report: Report,
+  trust: Trust,
+  imitated: boolean,
+): { failing: Summary[]; loose: Reason | undefined } | undefined {
+  const concluded = hasConcluded(report)
+  // Beside a closing summary, anything else may be a test's own output, a retry or an expected failure.
+  const summaryDecides = concluded && trust !== 'failed'
+  const failing = (summaryDecides && !imitated ? closingSummaries(report) : report.summaries).filter(isFailing)
+  const loose = trust === 'passed' && concluded ? undefined : report.broke
+  const namesFailure = report.failures.length > 0 && !summaryDecides
+  return failing.length > 0 || loose || namesFailure ? { failing, loose } : undefined
+}
+
+const REPEATS_COUNT = new Set<ReasonCode | undefined>(['tests-failed', 'suite-failed'])
+const THRESHOLDS = new Set<ReasonCode | undefined>(['coverage-missed', 'too-many-warnings'])
+
+function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | undefined {
+  const signs = signsOfFailure(report, trust, imitated)
+  if (!signs) return undefined
+  const { failing, loose } = signs
+  const closingFails = closingSummaries(report).some(isFailing)
+  const counts = countsOf([closingFails || failing.length === 0 ? report : { ...report, summaries: failing }])
   const total = counts.failed ?? counts.errors ?? 0
-  const repeatsCount = total > 0 && (loose?.code === 'tests-failed' || loose?.code === 'suite-failed')
-  const broke = failing.find((summary) => summary.broke)?.broke ?? (repeatsCount ? undefined : loose)
+  const besides = total > 0 && REPEATS_COUNT.has(loose?.code) ? undefined : loose
+  const broke = failing.find((summary) => summary.broke)?.broke ?? besides
   return {
     reason: describeFailure(report, counts, broke),
-    inTests: total > 0 || (broke?.code !== 'coverage-missed' && broke?.code !== 'too-many-warnings'),
-    onlyCounts: total > 0 && !broke && concluded,
+    inTests: total > 0 || !THRESHOLDS.has(broke?.code),
+    onlyCounts: total > 0 && !broke && hasConcluded(report),
   }
 }
 

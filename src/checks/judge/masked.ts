@@ -1,4 +1,5 @@
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { argumentsOf } from '../arguments.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { cmdletOf } from '../shell/powershell/role.ts'
 import { readable } from '../shell/scope.ts'
@@ -41,6 +42,12 @@ function hasOpenThreshold(worker: Step, { reader, lines }: Report, { thresholds,
   return mayBeSet && !lines.some((line) => met?.test(line))
 }
 
+/** It names test files, or a folder within the tests. A coverage threshold does not hold for such a part. */
+function runsPartOfSuite({ argv, reader }: Step): boolean {
+  const operands = reader?.operands === 'folder' ? argumentsOf(argv, reader).operands : []
+  return operands.length > 0 && operands.every((path) => /\.py\b|\btest(?:s|ing)?\/\w|\w\/\w+\/tests\b/.test(path))
+}
+
 /** The first filter that may have dropped the only sign of a failure. */
 function droppingFilter(
   filters: readonly Filter[],
@@ -52,7 +59,7 @@ function droppingFilter(
   const { alone } = attempt
   const { reported, missed } = reader.threshold ?? {}
   // Without the project, a threshold may be set in a file, and a script may go on after its runner.
-  const startsLate = alone && reader.closingLines?.test(lines.find(Boolean) ?? '')
+  const startsLate = alone && !runsPartOfSuite(worker) && reader.closingLines?.test(lines.find(Boolean) ?? '')
   const mayGoOn = alone && worker.task !== undefined && !worker.reader
   if (startsLate || reportsInParts(worker, report, attempt)) return filters[0]
   const threshold = hasOpenThreshold(worker, report, attempt)

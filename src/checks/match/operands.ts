@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import { reason } from '../../domain/reasons/reason.ts'
+import type { Selection } from '../../domain/test-run.ts'
 import { argumentsOf } from '../arguments.ts'
 import type { Reader } from '../readers/reader.ts'
-import { requestOf, select } from '../runs/selection/index.ts'
+import { requestOf, select, type Selected } from '../runs/selection/index.ts'
 import { fileOf } from '../runs/selection/paths.ts'
 import { isInside, type Project } from '../shell/context.ts'
 import type { Step } from '../shell/flow.ts'
@@ -32,34 +33,41 @@ function foldersFit(wanted: string[], given: string[], cwd: string): Fit | undef
   )
 }
 
-/** Compares the test files that the operands choose. Options are compared apart from this. */
-function testFilesFit(check: Step, run: Step, operands: string[][], reader: Reader, project: Project): Fit | undefined {
-  const [wanted = [], given = []] = operands
-  const chosenBy = (step: Step) => {
-    const request = requestOf(step, reader, project)
-    return select({ ...request, options: request.options.filter((option) => reader.options.neutral?.test(option)) })
-  }
-  const [ofCheck, ofRun] = [chosenBy(check), chosenBy(run)]
-  const needed = new Set([...ofCheck.selection.files, ...ofCheck.selection.partOf])
+/** The test files that a step's operands choose. Options are compared apart from this. */
+function chosenBy(step: Step, reader: Reader, project: Project): Selected {
+  const request = requestOf(step, reader, project)
+  return select({ ...request, options: request.options.filter((option) => reader.options.neutral?.test(option)) })
+}
+
+function covers(check: Selection, run: Selection, given: readonly string[], { operands, name }: Reader): boolean {
+  const ran = new Set(run.files)
+  // A file that the runner may not collect, such as a helper or one behind a build tag, need only be within reach.
+  const mayPassOver = operands === 'substring' || operands === 'package' || name === 'pytest'
+  const reached = new Set(mayPassOver && given.every((operand) => operand === fileOf(operand)) ? run.partOf : [])
+  return check.files.every((file) => ran.has(file)) && check.partOf.every((file) => ran.has(file) || reached.has(file))
+}
+
+function testFilesFit(
+  check: Step,
+  run: Step,
+  [wanted = [], given = []]: string[][],
+  reader: Reader,
+  project: Project,
+): Fit | undefined {
+  const ofCheck = chosenBy(check, reader, project).selection
+  const { selection: ofRun, unmatched } = chosenBy(run, reader, project)
+  const needed = new Set([...ofCheck.files, ...ofCheck.partOf])
   const takesPaths = reader.operands === 'folder' || reader.operands === 'module'
   if (needed.size === 0 && wanted.length > 0 && takesPaths) return foldersFit(wanted, given, check.cwd)
 
-  const isTestFile = new Set(project.files.testFiles())
-  const touched = [...ofRun.selection.files, ...ofRun.selection.partOf].filter((file) => isTestFile.has(file))
+  const testFiles = new Set(project.files.testFiles())
+  const touched = [...ofRun.files, ...ofRun.partOf].filter((file) => testFiles.has(file))
   if (touched.length > 0 && needed.size > 0 && !touched.some((file) => needed.has(file))) return undefined
-  const ran = new Set(ofRun.selection.files)
-  // A file that the runner may not collect, such as a helper or one behind a build tag, need only be within reach.
-  const reaches = reader.operands === 'substring' || reader.operands === 'package'
-  const reached = new Set(reaches && given.every((operand) => operand === fileOf(operand)) ? touched : [])
-  const { files, partOf } = ofCheck.selection
-  const covers =
-    needed.size > 0 &&
-    files.every((file) => ran.has(file)) &&
-    partOf.every((file) => ran.has(file) || reached.has(file))
-  const narrowed = covers ? undefined : reason('ran-only', shown(given))
+  const narrowed =
+    needed.size > 0 && covers(ofCheck, ofRun, given, reader) ? undefined : reason('ran-only', shown(given))
   // node and unittest report a path that they cannot load as a failed test.
-  const [missing] = /^(?:file|module|label)$/.test(reader.operands ?? '') ? ofRun.unmatched : []
-  if (missing !== undefined) return { narrowed, unrelated: reason('ran-no-test-file', shown([missing])) }
+  if (unmatched.length > 0 && /^(?:file|module|label)$/.test(String(reader.operands)))
+    return { narrowed, unrelated: reason('ran-no-test-file', shown(unmatched.slice(0, 1))) }
   return { narrowed, unrelated: touched.some((file) => !needed.has(file)) ? reason('ran-other-tests') : undefined }
 }
 

@@ -5,11 +5,13 @@ import { type Attempt, hasOption } from '../judge/attempt.ts'
 import { whyNotOwnReport } from '../judge/masked.ts'
 import { isWhole, type Observed } from '../judge/observe.ts'
 import { type Report, resultsOf } from '../judge/report.ts'
+import { isFailed } from '../readers/results/result.ts'
 import { relativePath } from '../shell/context.ts'
 import { programOf } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
+import { withoutHollow } from './hollow.ts'
 import { languageOfRunner } from './language.ts'
 import { launcherOf, STOPS_AT_FAILURE } from './launcher.ts'
 import type { Execution } from './plan.ts'
@@ -36,10 +38,7 @@ const KEEPS_GOING: Record<string, RegExp> = {
 }
 const STASH_FAILED =
   /^(?:error: could not write index|Cannot save the current|You do not have the initial commit|fatal: (?:not a git|Unable to create))|: needs merge$/m
-/** How many test files jest, vitest and bun say that they ran. */
-const FILES_RUN = /^ *Test (?:Files|Suites:) .*?(?:\((\d+)\)|(\d+) total)$|^Ran \d+ tests? across (\d+) files?/
-
-const isFailed = ({ status }: TestResult): boolean => status === 'failed'
+const NOT_FOUND = /No module named '([\w.]+)'$|has no attribute '(\w+)'(?:\. Did you mean.*)?$/
 
 /** The part of a build that a file belongs to: a module, or one of Cargo's test binaries. */
 const partOfBuild = (file: string): string =>
@@ -53,15 +52,6 @@ function stoppedEarly({ report }: Judged, { step }: Execution, { files, partOf }
   return new Set([...files, ...partOf].map(partOfBuild)).size !== 1
 }
 
-/** Its configuration may leave out files that the command names. Then only those that the output names are sure. */
-function asFarAsCounted(selection: Selection, { lines }: Report, folder: string): Selection {
-  const counted = lines.map((line) => FILES_RUN.exec(line)?.slice(1).find(Boolean)).findLast(Boolean)
-  if (selection.whole || counted === undefined || Number(counted) >= selection.files.length) return selection
-  const text = lines.join('\n')
-  const named = selection.files.filter((file) => text.includes(` ${file.slice(folder ? folder.length + 1 : 0)}`))
-  return selectionFrom(false, named, [...selection.files, ...selection.partOf])
-}
-
 /** The failing tests that are named add up to the runner's count. */
 function namesEveryFailure({ assessment, observed, report }: Judged, results: readonly TestResult[]): boolean {
   const failing = results.filter(isFailed)
@@ -72,26 +62,45 @@ function namesEveryFailure({ assessment, observed, report }: Judged, results: re
   return isAllShown && assessment.failedOnlyByCounts && count === assessment.failed
 }
 
-/** unittest reports a name that it cannot find as a test that failed to load. */
-function mistypedOperand({ by, unmatched, selection }: Selected, results: readonly TestResult[]): string | undefined {
-  const failing = results.filter(isFailed)
-  const isOwnFile = ({ file = '' }: TestResult): boolean => selection.files.includes(file)
-  if (failing.length === 0 || !failing.every((result) => result.didNotLoad && !isOwnFile(result))) return undefined
-  const lacking = failing.flatMap(({ cause = '' }) => /has no attribute '(\w+)'/.exec(cause)?.[1] ?? [])
-  return unmatched[0] ?? by.find((label) => lacking.some((name) => label.split('.').slice(1).includes(name)))
+/** unittest reports a name that it cannot find as a test that failed. Gives such a name, if nothing else failed. */
+function mistypedOperand(
+  { report, assessment }: Judged,
+  { by, unmatched, selection }: Selected,
+  results: readonly TestResult[],
+): string | undefined {
+  const isReal = ({ didNotLoad, file = '' }: TestResult): boolean => !didNotLoad || selection.files.includes(file)
+  if (!/^(?:module|label)$/.test(report.reader.operands ?? '') || results.filter(isFailed).some(isReal))
+    return undefined
+  const missing = report.lines.map((line) => NOT_FOUND.exec(line)).filter((match) => match !== null)
+  const mistyped = by.filter((label) => {
+    const parts = label.split(/[./]/)
+    return missing.some(([, module, member = '']) =>
+      module === undefined
+        ? parts.slice(1).includes(member) && !selection.files.some((file) => file.endsWith(`${parts.join('/')}.py`))
+        : unmatched.includes(label) && `${parts.join('.')}.`.startsWith(`${module}.`),
+    )
+  })
+  return (assessment.failed ?? 0) <= mistyped.length ? mistyped[0] : undefined
 }
 
 /** Why the result says nothing about any code that the ledger knows. */
 function whyVoid(
-  { output }: Judged,
+  judged: Judged,
   { stashed }: Execution,
   selected: Selected,
   results: TestResult[],
+  bent: Reason | undefined,
 ): Reason | undefined {
+  const { output, assessment } = judged
   if (stashed === 'some' || (stashed && STASH_FAILED.test(`${output.stderr}\n${output.stdout}`)))
     return reason('ran-on-other-code')
-  const operand = mistypedOperand(selected, results)
-  return operand === undefined ? undefined : reason('ran-no-test-file', { words: readable(operand) })
+  if (assessment.outcome !== 'fail') return undefined
+  const operand = mistypedOperand(judged, selected, results)
+  if (operand !== undefined) return reason('ran-no-test-file', { words: readable(operand) })
+  // An unusual way to start the runner may be all that was wrong.
+  const noTestRan = !assessment.passed && !assessment.failed && results.length === 0
+  const isBroken = ['runner-broke', 'run-exited', 'run-failed'].includes(assessment.reason.code)
+  return bent && noTestRan && isBroken ? reason('run-failed-but', { why: bent }) : undefined
 }
 
 function showsOwnReport({ attempt, observed, assessment, output, report }: Judged): boolean {
@@ -124,8 +133,7 @@ function whatRan(
   inFull: boolean,
 ): Selection {
   if (!inFull) return onlyInPart(asked)
-  const folder = relativePath(execution.project.root, execution.step.cwd)
-  const { whole, files, partOf } = asFarAsCounted(asked, judged.report, folder)
+  const { whole, files, partOf } = withoutHollow(asked, judged.report, execution)
   const unloaded = new Set(results.filter((result) => result.didNotLoad && isFailed(result)).map(({ file }) => file))
   return selectionFrom(
     whole,
@@ -145,7 +153,7 @@ export function conclude(
   const { passed, failed, skipped, strength, missingModule, replayed } = assessment
   // Where the output of several runs is mixed, a name may be another run's.
   const named = observed.shared ? [] : resultsOf(report, project)
-  const voided = assessment.outcome === 'pass' && !stashed ? undefined : whyVoid(judged, execution, selected, named)
+  const voided = whyVoid(judged, execution, selected, named, bent)
   const outcome = voided ? 'unknown' : assessment.outcome
   const trustworthy = !voided && !bent && showsOwnReport(judged)
   const stopped = outcome === 'fail' && stoppedEarly(judged, execution, selected.selection)

@@ -5,6 +5,7 @@ import type { Member, Step } from '../shell/flow.ts'
 import { isKnown } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { Execution } from './plan.ts'
+import { valuesOf } from './selection/choice.ts'
 
 export const STOPS_AT_FAILURE =
   /^(?:--(?:exitfirst|maxfail|bail|fail-?fast|stop-on-(?:failure|error|defect))|-failfast)(?:=|$)/
@@ -42,6 +43,13 @@ function wordsOf(start: Step, { step }: Execution, selecting: readonly string[])
   return step.reader?.name === 'pytest' ? words.flatMap(withoutExitFirst) : words
 }
 
+/** CTest builds nothing itself. */
+function buildFor({ argv, reader }: Step): string[] {
+  if (argv[0] !== 'ctest' || !reader) return []
+  const [folder = '.'] = valuesOf(argumentsOf(argv, reader).options, /^--test-dir$/).values
+  return [`cmake --build ${quote(folder)}`]
+}
+
 /** `selecting` are the runner's arguments that chose tests, and `added` take their place. Undefined where only the running shell knew a part. */
 export function launcherOf(
   execution: Execution,
@@ -56,7 +64,7 @@ export function launcherOf(
   if (start.doubt || !words.every(isKnown) || variables.some(([, value]) => value === undefined)) return undefined
   const folder = relativePath(execution.project.root, start.typedIn)
   const command = [...variables.map((pair) => pair.join('=')), ...words.map(quote)].join(' ')
-  return [...start.activations, ...(folder ? [changeTo(folder)] : []), command].join(' && ')
+  return [...start.activations, ...(folder ? [changeTo(folder)] : []), ...buildFor(start), command].join(' && ')
 }
 
 /** The line that runs, in one package, the script that `spread` runs in several. */

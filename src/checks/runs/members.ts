@@ -102,7 +102,7 @@ function runOfAllMembers(judged: Judged, execution: Execution): TestRun {
     unmatched: [],
     unknown: [],
   }
-  const bent = influences.some((one) => one.bent)
+  const bent = influences.find((one) => one.bent)?.bent
   return conclude(judged, execution, selected, { bent, drivers: influences.flatMap(({ drivers }) => drivers) })
 }
 

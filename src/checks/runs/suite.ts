@@ -34,7 +34,7 @@ export function runnersIn(line: Flow, project: Project): Runner[] {
       const request = requestOf(execution.step, execution.step.reader!, project)
       const selected = select(request)
       const { bent } = influencesOn(execution, selected.unknown)
-      return { ...selected, execution, request, bent, inMember: execution.line !== line }
+      return { ...selected, execution, request, bent: bent !== undefined, inMember: execution.line !== line }
     })
 }
 

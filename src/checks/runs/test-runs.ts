@@ -4,19 +4,22 @@ import { reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import { type Attempt, attemptOf, peersOf } from '../judge/attempt.ts'
 import { verdictOn } from '../judge/judge.ts'
+import { whyNotOwnReport } from '../judge/masked.ts'
 import { observe } from '../judge/observe.ts'
 import { type Report, resultsOf } from '../judge/report.ts'
 import { effectsAround } from '../match/effects.ts'
 import { READERS } from '../readers/index.ts'
 import type { Reader } from '../readers/reader.ts'
+import { isFailed } from '../readers/results/result.ts'
 import { isInside } from '../shell/context.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import type { RunOutput } from '../types.ts'
+import { describeCounts } from '../wording.ts'
 import { conclude, type Judged } from './conclude.ts'
 import type { Execution } from './plan.ts'
 import { fileRunBy, hasInlineCode } from './program.ts'
-import { requestOf, select, type Selected } from './selection/index.ts'
+import { onlyInPart, requestOf, select, type Selected } from './selection/index.ts'
 import { selectByOutput } from './selection/wrapper.ts'
 import { influencesOn, preparationsFor } from './trust.ts'
 
@@ -53,25 +56,50 @@ function judgeTogether(alone: Judged, { line, step, project }: Execution): Judge
 
 /** It tested no file of the workspace. */
 function asScratch(run: TestRun, { by }: Selected, { step, project }: Execution): TestRun {
-  const { files, partOf, whole } = run.selection
-  const isOwn = whole || files.length + partOf.length > 0 || run.results.some(({ file }) => file !== undefined)
+  const { files, partOf } = run.selection
+  const isOwn = files.length + partOf.length > 0 || run.results.some(({ file }) => file !== undefined)
   const script = step.reader ? undefined : fileRunBy(step, project)
-  const paths = [step.cwd, ...(script === undefined ? [] : [script]), ...by.filter((word) => word.startsWith('/'))]
-  const isElsewhere = paths.some((path) => !isInside(project.root, path))
+  const named = [...(script === undefined ? [] : [script]), ...by.filter((word) => word.startsWith('/'))]
+  const isAway = (path: string): boolean => !isInside(project.root, path) && !isInside(path, project.root)
+  // A build folder may lie anywhere.
+  const isElsewhere = named.some(isAway) || (isAway(step.cwd) && programOf(step) !== 'ctest')
   return !isOwn && (isElsewhere || hasInlineCode(step)) ? { ...run, scratch: true } : run
 }
 
+/** A coverage threshold is set for the whole suite, so a part of it that misses only that has passed. */
+function withoutThreshold(judged: Judged): Judged {
+  const { assessment, observed, attempt, report, output } = judged
+  const missedOnlyThat = assessment.outcome === 'fail' && assessment.reason.code === 'coverage-missed'
+  if (!missedOnlyThat || !assessment.passed || assessment.failed !== 0 || report.unfinished) return judged
+  if (observed.forged || whyNotOwnReport(attempt, [report], observed.neighbours.printer, output)) return judged
+  return {
+    ...judged,
+    assessment: { ...assessment, outcome: 'pass', strength: 'medium', reason: describeCounts(assessment, []) },
+  }
+}
+
 export function runOfKnownRunner(execution: Execution, reader: Reader, output: RunOutput): TestRun[] {
-  const { step, project } = execution
-  const alone = judgeReport(attemptAt(execution), reader, output)
+  const selected = select(requestOf(execution.step, reader, execution.project))
+  const { whole } = selected.selection
+  const alone = judgeReport(attemptAt(execution, whole ? {} : { thresholds: new Set() }), reader, output)
   if (!alone) return []
-  const together =
-    alone.observed.shared && alone.assessment.outcome === 'unknown' ? judgeTogether(alone, execution) : undefined
-  const selected = select(requestOf(step, reader, project))
-  const { bent, drivers } = influencesOn(execution, selected.unknown)
+  const isUndecided = alone.observed.shared && alone.assessment.outcome === 'unknown'
+  const judged = (isUndecided ? judgeTogether(alone, execution) : undefined) ?? alone
+  const run = conclude(
+    whole ? judged : withoutThreshold(judged),
+    execution,
+    selected,
+    influencesOn(execution, selected.unknown),
+  )
   // In a failure of several runs, it is not known whose other tests passed.
-  const influences = { bent: bent || together?.assessment.outcome === 'fail', drivers }
-  return [asScratch(conclude(together ?? alone, execution, selected, influences), selected, execution)]
+  const isShared = isUndecided && run.outcome === 'fail'
+  const unshared = {
+    selection: onlyInPart(run.selection),
+    results: run.results.filter(isFailed),
+    trustworthy: false,
+    failuresComplete: false,
+  }
+  return [asScratch(isShared ? { ...run, ...unshared } : run, selected, execution)]
 }
 
 const holdsResult = ({ summaries, reader }: Report): boolean => reader.kind === 'tests' && summaries.length > 0
@@ -105,7 +133,10 @@ export function runsOfOpaqueProgram(execution: Execution, output: RunOutput): Te
     const { bent, drivers } = influencesOn(execution, selected.unknown)
     const file = fileRunBy(step, project) ?? step.script
     // Inline code, or a program such as docker, has no file by which to tell who wrote the report.
-    const influences = { bent: bent || file === undefined, drivers: file === undefined ? drivers : [file, ...drivers] }
+    const influences = {
+      bent: bent ?? (file === undefined ? reason('wrapper-opaque', { name: readable(programOf(step)) }) : undefined),
+      drivers: file === undefined ? drivers : [file, ...drivers],
+    }
     return asScratch(conclude(judged, execution, selected, influences), selected, execution)
   })
 }

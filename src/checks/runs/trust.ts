@@ -1,16 +1,18 @@
 // What, besides the tests, may have decided what a runner printed.
 import { join } from 'node:path'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { isHarmlessVariable } from '../match/environment.ts'
 import { isInside, relativePath } from '../shell/context.ts'
 import { leavesOf, programOf, type Step } from '../shell/flow.ts'
 import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts'
-import { isKnown } from '../shell/scope.ts'
+import { isKnown, readable, UNKNOWN } from '../shell/scope.ts'
 import type { Execution } from './plan.ts'
 import { fileRunBy } from './program.ts'
+import { importRootsOf } from './selection/python.ts'
 
 export interface Influences {
-  /** The line gave it an option or a variable that is not known to be harmless. */
-  bent: boolean
+  /** Why a pass proves nothing, such as an option or a variable that is not known to be harmless. */
+  bent: Reason | undefined
   /** Absolute paths. */
   drivers: string[]
 }
@@ -26,23 +28,50 @@ function standInsOnPythonPath({ step, project }: Execution): string[] {
     .filter((path) => project.files.read(path) !== undefined)
 }
 
+const NAMES_SETTINGS = /^--(?:settings|ds)=(.*)/
+
+/** Django's settings choose its test runner. Undefined if the named module is not in the workspace. */
+function settingsFile(module: string, { step, project }: Execution): string | undefined {
+  const path = module.replaceAll('.', '/')
+  return importRootsOf({ step, project, folder: relativePath(project.root, step.cwd) })
+    .flatMap((root) => [`${path}.py`, `${path}/__init__.py`].map((file) => join(project.root, root, file)))
+    .find((file) => project.files.read(file) !== undefined)
+}
+
 /**
- * `unknownOptions` bend the run where the line types them. Where a script of the project adds them, they are how the
+ * `unknown` options bend the run where the line types them. Where a script of the project adds them, they are how the
  * project is tested, unless the task changed that script. The same holds for variables.
  */
-export function influencesOn(execution: Execution, unknownOptions: readonly string[]): Influences {
+export function influencesOn(execution: Execution, unknown: readonly string[]): Influences {
   const { step, callers, project } = execution
   const start = callers[0] ?? step
+  const settingsIn = (option: string): string | undefined =>
+    settingsFile(NAMES_SETTINGS.exec(option)?.[1] ?? UNKNOWN, execution)
+  const options = unknown.filter((option) => !NAMES_SETTINGS.test(option) || settingsIn(option) === undefined)
+  const settings = [...unknown, `--settings=${step.env.get('DJANGO_SETTINGS_MODULE') ?? UNKNOWN}`]
+    .filter((option) => NAMES_SETTINGS.test(option) && isKnown(option))
+    .flatMap((option) => settingsIn(option) ?? [])
   const variables = [...step.env.keys()].filter(
     (name) => name !== 'PATH' && !isHarmlessVariable(name, step, project.root),
   )
   const isTyped = (option: string): boolean =>
     callers.length === 0 || start.typed.some((word) => word === option || word === option.split('=')[0])
   const standIns = [...callers, step].flatMap((each) => each.standIns ?? [])
-  const addedByScripts = unknownOptions.length + variables.length > 0 ? scriptsOf(callers) : []
+  const addedByScripts = options.length + variables.length > 0 ? scriptsOf(callers) : []
+  const typedVariables = standIns.every(isKnown) ? variables.filter((name) => start.env.has(name)) : ['PATH']
+  const [bent] = [
+    ...options.filter(isTyped).map((option) => reason('ran-with', { words: readable(option) })),
+    ...typedVariables.map((name) => reason('ran-with-variable', { name })),
+  ]
   return {
-    bent: unknownOptions.some(isTyped) || variables.some((name) => start.env.has(name)) || !standIns.every(isKnown),
-    drivers: [...scriptsOf([step]), ...standIns.filter(isKnown), ...standInsOnPythonPath(execution), ...addedByScripts],
+    bent,
+    drivers: [
+      ...scriptsOf([step]),
+      ...settings,
+      ...standIns.filter(isKnown),
+      ...standInsOnPythonPath(execution),
+      ...addedByScripts,
+    ],
   }
 }
 

@@ -142,7 +142,7 @@ const BUILTINS = new Map(
     'exec return': (step, { scope }) => distrust(scope, reason('line-uses', { words: programOf(step) })),
     eval: evaluate,
     'source .': source,
-    'conda mamba micromamba nvm': versionManager,
+    'conda mamba micromamba nvm pyenv': versionManager,
   }).flatMap(([names, builtin]) => names.split(' ').map((name) => [name, builtin] as const)),
 )
 

@@ -25,7 +25,7 @@ const BUILD_TOOLS = new RegExp(
 )
 const INSTALLERS =
   /^(?:(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|poetry) (?:install|ci|i|add)|uv (?:sync|pip)|go (?:mod|clean)|cargo clean)$/
-const ACTIVATIONS = /^(?:nvm use|(?:conda|mamba|micromamba) activate)$/
+const ACTIVATIONS = /^(?:nvm use|pyenv shell|(?:conda|mamba|micromamba) activate)$/
 const GIT_READS = oneOf(
   'status diff log show rev-parse ls-files ls-tree blame grep describe shortlog cat-file rev-list merge-base check-ignore',
 )
@@ -62,50 +62,40 @@ export function isReliable(step: Step): boolean {
 const onlyInforms = ({ argv }: Step): boolean =>
   argv.length <= 4 && argv.slice(1).some((arg) => arg === '--version' || arg === '--help')
 
+/** Programs that write only when they are given one of these arguments. */
+const WRITES_WITH = new Map([
+  ['find', /^-(?:delete|exec|ok|fprint|fls)/],
+  ['rg', /^--pre/],
+  ['sort', /^-\w*o|^--output/],
+  ['tree', /^-\w*o|^--output/],
+  ['uniq', /^[^-]/],
+  ['sed', /^-\w*[if]|^--in-place|^--file|(?:^|[;{}\d$/|gp\s])[wWe](?:\s|$)/],
+  ['awk', /[>|]|system|^-[if]/],
+])
+
+const lacks = ({ argv }: Step, pattern: RegExp): boolean =>
+  argv.slice(1).every((arg) => isKnown(arg) && !pattern.test(arg))
+
+function gitOnlyReads(step: Step): boolean {
+  const [verb = '', ...rest] = gitVerb(step)
+  if (/^(?:branch|remote|tag)$/.test(verb)) return rest.every((arg) => /^(?:-[avr]+|--show-current|--list)$/.test(arg))
+  return verb === 'stash' ? rest[0] === 'list' : GIT_READS.has(verb) && lacks(step, /^--output/)
+}
+
 /** The program itself, apart from its redirects, is known to write nothing. */
 export function isReadOnly(step: Step): boolean {
-  const [name = '', ...args] = step.argv
-  const lacks = (pattern: RegExp): boolean => args.every((arg) => isKnown(arg) && !pattern.test(arg))
-  switch (name) {
-    case 'git': {
-      const [verb = '', ...rest] = gitVerb(step)
-      const lists = /^(?:branch|remote|tag)$/.test(verb)
-        ? rest.every((arg) => /^(?:-[avr]+|--show-current|--list)$/.test(arg))
-        : verb === 'stash' && rest[0] === 'list'
-      return lists || (GIT_READS.has(verb) && lacks(/^--output/))
-    }
-    case 'find':
-      return lacks(/^-(?:delete|exec|ok|fprint|fls)/)
-    case 'rg':
-      return lacks(/^--pre/)
-    case 'sort':
-    case 'tree':
-      return lacks(/^-\w*o|^--output/)
-    case 'uniq':
-      return lacks(/^[^-]/)
-    case 'sed':
-      return lacks(/^-\w*[if]|^--in-place|^--file|(?:^|[;{}\d$/|gp\s])[wWe](?:\s|$)/)
-    case 'awk':
-      return lacks(/[>|]|system|^-[if]/)
-    case 'tee':
-      return true
-    case 'mktemp':
-      return MKTEMP.test(step.argv.join(' '))
-    case 'source':
-    case '.':
-      return !step.doubt && /activate|conda\.sh$|nvm|env$|rc$|profile$/.test(args[0] ?? '')
-    case 'trap':
-      return false
-    default:
-      return (
-        SHELL_STATE.has(name) ||
-        SILENT.has(name) ||
-        REPORTERS.has(name) ||
-        PRINTERS.has(name) ||
-        isActivation(step) ||
-        (!name.includes('/') && onlyInforms(step))
-      )
-  }
+  const [name = '', first = ''] = step.argv
+  const writing = WRITES_WITH.get(name)
+  if (writing) return lacks(step, writing)
+  if (name === 'git') return gitOnlyReads(step)
+  if (name === 'mktemp') return MKTEMP.test(step.argv.join(' '))
+  if (name === 'source' || name === '.') return !step.doubt && /activate|conda\.sh$|nvm|env$|rc$|profile$/.test(first)
+  if (name === 'trap' || name === 'tee') return name === 'tee'
+  return (
+    [SHELL_STATE, SILENT, REPORTERS, PRINTERS].some((names) => names.has(name)) ||
+    isActivation(step) ||
+    (!name.includes('/') && onlyInforms(step))
+  )
 }
 
 /** Every file that a step's redirects, or `tee`, write. */

@@ -10,6 +10,20 @@ const DEVICES = new Map([
   ['/dev/null', '-'],
 ])
 
+type FileRedirect = Extract<Redirection, { type: 'Redirect' }>
+
+const copiesDescriptor = ({ operator }: FileRedirect, target: string): boolean =>
+  operator === '>&' && /^(?:\d+|-)$/.test(target)
+
+/** The descriptors that a redirect changes. */
+function descriptorsOf(each: FileRedirect, target: string): string[] {
+  const { operator, descriptor } = each
+  if (operator.startsWith('&') || (operator === '>&' && !descriptor && !copiesDescriptor(each, target)))
+    return ['1', '2']
+  if (!descriptor) return [operator === '<>' ? '0' : '1']
+  return [descriptor.type === 'FileDescriptor' ? String(descriptor.value) : descriptor.name]
+}
+
 export function redirect(
   redirects: readonly Redirection[],
   { out, err, scope, project, source }: Context,
@@ -20,31 +34,25 @@ export function redirect(
   ])
   const opens: Step['opens'] = []
   let input: string | undefined
+
+  function sinkOf(each: FileRedirect, target: string): Sink {
+    const copied = copiesDescriptor(each, target) ? target : DEVICES.get(target)
+    if (copied) return sinks.get(copied) ?? { kind: 'lost' }
+    const path = pathFrom(scope.cwd, target)
+    opens.push(path)
+    return { kind: 'file', path, append: /<>|>>/.test(each.operator) }
+  }
+
   for (const each of redirects) {
     if (each.type !== 'Redirect' || each.operator === '<&') {
       const { pos, end } = each.type === 'HereDoc' ? each.body : each
       input = UNKNOWN + source.slice(pos, end)
-      continue
+    } else if (each.target) {
+      const target = expandText(each.target, scope, project)
+      const sink = each.operator === '<' ? undefined : sinkOf(each, target)
+      if (sink) for (const number of descriptorsOf(each, target)) sinks.set(number, sink)
+      else input = pathFrom(scope.cwd, target) ?? UNKNOWN + target
     }
-    if (!each.target) continue
-    const { operator, descriptor } = each
-    const target = expandText(each.target, scope, project)
-    if (operator === '<') {
-      input = pathFrom(scope.cwd, target) ?? UNKNOWN + target
-      continue
-    }
-    const copied = operator === '>&' && /^(?:\d+|-)$/.test(target) ? target : undefined
-    const known = copied ?? DEVICES.get(target)
-    const sink: Sink = known
-      ? (sinks.get(known) ?? { kind: 'lost' })
-      : { kind: 'file', path: pathFrom(scope.cwd, target), append: /<>|>>/.test(operator) }
-    if (!known && sink.kind === 'file') opens.push(sink.path)
-    const both = operator.startsWith('&') || (operator === '>&' && !copied && !descriptor)
-    const from =
-      descriptor?.type === 'FileDescriptor'
-        ? String(descriptor.value)
-        : (descriptor?.name ?? (operator === '<>' ? '0' : '1'))
-    for (const number of both ? ['1', '2'] : [from]) sinks.set(number, sink)
   }
   return { out: sinks.get('1')!, err: sinks.get('2')!, opens, input }
 }

@@ -34,6 +34,8 @@ const PYTHON_MODULES = /^(?:pytest|unittest|mypy|ruff|coverage|pylint|flake8|bla
 /** A project may have `bin` and `lib` of its own, so within it only Python's environments count. */
 function isInstalled(path: string, inWorkspace: boolean, project: Project): boolean {
   const folder = dirname(path)
+  // These are single files, which may lie anywhere.
+  if (!inWorkspace && /^(?:micromamba|uv|pixi)$/.test(basename(path))) return !isHomemade(path, project)
   const isEnvironment = !inWorkspace || project.files.read(join(folder, '..', 'pyvenv.cfg')) !== undefined
   return isEnvironment && isInstallation(folder, project) && !isHomemade(path, project)
 }

@@ -7,6 +7,7 @@ import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './make
 
 const NEUTRAL =
   /^(?:-[skwB]+|-j\S*|--(?:silent|quiet|keep-going|always-make|(?:no-)?print-directory|jobs(?:=\S+)?)|V(?:ERBOSE)?=1)$/
+const DISARMS = /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/
 const BUILT_IN = new Map([
   ['MAKE', 'make'],
   ['CC', 'cc'],
@@ -80,68 +81,73 @@ function isNeverRemade(target: string, { rules }: Makefile, cwd: string, { files
   return files.read(resolve(cwd, target)) !== undefined || (files.folders?.(cwd).includes(target) ?? false)
 }
 
-export const resolveMake: TaskResolver = (step, context) => {
-  const [name, ...words] = step.argv
-  if (name !== 'make' && name !== 'gmake') return false
-  const forced = words.some((word) => /^-[skw]*B|^--always-make$/.test(word))
-  const targets: string[] = []
-  const options: string[] = []
-  const given = new Map<string, string>()
-  let file: string | undefined
+interface MakeCall {
+  targets: string[]
+  /** Those that are not known to be harmless. */
+  options: string[]
+  given: Map<string, string>
+  file?: string | undefined
+}
+
+function changeFolder(step: Step, to: string): void {
+  const folder = pathFrom(step.cwd, to)
+  if (folder) step.cwd = folder
+  else step.doubt ??= reason('command-folder-unknown')
+}
+
+/** Reads make's arguments, and moves the step where `-C` says. */
+function readCall(step: Step): MakeCall {
+  const words = step.argv.slice(1)
+  const call: MakeCall = { targets: [], options: [], given: new Map() }
   while (words.length > 0) {
     const word = words.shift()!
     const [, option, attached] = /^(-[Cf]|--directory|--file)=?(.*)/s.exec(word) ?? []
-    if (option === '-f' || option === '--file') file = attached || words.shift()
-    else if (option) {
-      const folder = pathFrom(step.cwd, attached || (words.shift() ?? ''))
-      if (folder) step.cwd = folder
-      else step.doubt ??= reason('command-folder-unknown')
-    } else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
+    if (option === '-f' || option === '--file') call.file = attached || words.shift()
+    else if (option) changeFolder(step, attached || (words.shift() ?? ''))
+    else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
     else if (NEUTRAL.test(word)) continue
-    else if (/^\w+=/.test(word)) given.set(...(word.split(/=(.*)/s, 2) as [string, string]))
-    else (word.startsWith('-') ? options : targets).push(word)
+    else if (/^\w+=/.test(word)) call.given.set(...(word.split(/=(.*)/s, 2) as [string, string]))
+    else (word.startsWith('-') ? call.options : call.targets).push(word)
   }
+  return call
+}
+
+/** All but the targets, in one spelling. */
+const settingsOf = ({ options, given, file }: MakeCall): string[] => [
+  ...options,
+  ...[...given].map((pair) => pair.join('=')),
+  ...(file && file !== 'Makefile' ? [`--file=${file}`] : []),
+]
+
+function bodyOf(step: Step, call: MakeCall, makefile: Makefile, context: TaskContext): Flow | undefined {
+  const { targets, options, given } = call
+  const ignoresErrors = options.length > 0 && options.every((option) => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
+  const body = targetsFlow(step, targets, given, ignoresErrors, makefile, context)
+  if (options.length > 0) return ignoresErrors ? body : undefined
+  if (body || targets.length < 2) return body
+  // `make clean test` holds a run of `make test`, even where the recipes are not understood.
+  const rest = settingsOf(call).map(quote).join(' ')
+  return context.run(targets.map((target) => `make ${quote(target)} ${rest}`).join(' && '), step.cwd)
+}
+
+function noteSkippedTarget(step: Step, { targets }: MakeCall, makefile: Makefile, project: Project): void {
+  if (step.typed.some((word) => /^-[skw]*B|^--always-make$/.test(word))) return
+  const name = targets.find((target) => isNeverRemade(target, makefile, step.cwd, project))
+  if (name) Object.assign(step, { hollow: true, doubt: reason('make-skips-target', { name }) })
+}
+
+export const resolveMake: TaskResolver = (step, context) => {
+  if (step.argv[0] !== 'make' && step.argv[0] !== 'gmake') return false
+  const call = readCall(step)
   let makefile: Makefile | undefined
-  for (const each of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile'])
+  for (const each of call.file ? [call.file] : ['GNUmakefile', 'makefile', 'Makefile'])
     makefile ??= readMakefile(context.project, resolve(step.cwd, each))
   const goal = makefile?.variables.get('.DEFAULT_GOAL')?.value ?? makefile?.firstTarget
-  if (targets.length === 0 && goal) targets.push(goal)
-  step.task = 'target'
-  step.argv = [
-    'make',
-    ...targets,
-    ...options,
-    ...[...given].map((pair) => pair.join('=')),
-    ...(file && file !== 'Makefile' ? [`--file=${file}`] : []),
-  ]
-  const skipped =
-    makefile && !forced
-      ? targets.find((target) => isNeverRemade(target, makefile, step.cwd, context.project))
-      : undefined
-  if (skipped)
-    Object.assign(step, {
-      hollow: true,
-      doubt: reason('make-skips-target', { name: skipped }),
-    })
-  const ignoresErrors = options.length > 0 && options.every((option) => /^-[sk]*i[sk]*$|^--ignore-errors$/.test(option))
-  const body = makefile && targetsFlow(step, targets, given, ignoresErrors, makefile, context)
-  const isFollowed = options.length === 0 || (ignoresErrors && body !== undefined)
-  if (
-    !isFollowed &&
-    options.some((option) => /^-[a-z]*[niqt]|^--(?:dry-run|just-print|ignore-errors|question|touch)/.test(option))
-  ) {
-    step.doubt ??= reason('make-disarmed')
-  }
-  // `make clean test` holds a run of `make test`, even where the recipes are not understood.
-  const rest = step.argv
-    .slice(targets.length + 1)
-    .map(quote)
-    .join(' ')
-  const flow =
-    body ??
-    (makefile && targets.length > 1
-      ? context.run(targets.map((target) => `make ${quote(target)} ${rest}`).join(' && '), step.cwd)
-      : undefined)
-  if (flow && isFollowed) Object.assign(step, { body: flow, through: 'make' })
+  if (call.targets.length === 0 && goal) call.targets.push(goal)
+  Object.assign(step, { task: 'target', argv: ['make', ...call.targets, ...settingsOf(call)] })
+  if (makefile) noteSkippedTarget(step, call, makefile, context.project)
+  const body = makefile && bodyOf(step, call, makefile, context)
+  if (body) Object.assign(step, { body, through: 'make' })
+  else if (call.options.some((option) => DISARMS.test(option))) step.doubt ??= reason('make-disarmed')
   return true
 }

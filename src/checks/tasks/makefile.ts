@@ -49,6 +49,80 @@ export function variablesUsedBy(text: string, { variables }: Makefile): string[]
   return [...used]
 }
 
+const ASSIGNMENT = /^(export +)?(?:override +)?([\w.-]+) *([:?+!]{0,2})= *(.*)/
+const RULE_HEAD = /^([^:=]+)::?([^;]*)(?:;(.*))?$/
+const MOST_INCLUDES_DEEP = 3
+
+/** Where a line stands: its file, and the `ifeq` lines around it. */
+interface Position {
+  file: string
+  conditions: string
+}
+
+function addRecipeLine(rules: readonly Rule[], raw: string, { conditions }: Position): void {
+  if (/^\s*(?:#|$)/.test(raw)) return
+  for (const rule of rules) {
+    rule.recipe.push(raw.trim())
+    rule.text += `${conditions}${raw}\n`
+    rule.simple &&= !conditions
+  }
+}
+
+function valueAfter(old: Variable | undefined, operator: string | undefined, value: string): string {
+  if (old && operator === '+') return `${old.value} ${value}`
+  return old && operator === '?' ? old.value : value
+}
+
+function addAssignment({ variables }: Makefile, assignment: RegExpExecArray, { file, conditions }: Position): void {
+  const [line, exported, name = '', operator, value = ''] = assignment
+  const old = variables.get(name)
+  variables.set(name, {
+    file,
+    text: `${old?.text ?? ''}${conditions}${line}\n`,
+    overridable: old?.overridable ?? operator === '?',
+    exported: Boolean(exported || old?.exported),
+    value: valueAfter(old, operator, value),
+    simple: (old?.simple ?? true) && !conditions && operator !== '!',
+  })
+}
+
+/** Gives the rules that the recipe lines below belong to. */
+function addRules(makefile: Makefile, head: RegExpExecArray, { file, conditions }: Position): Rule[] {
+  const { rules, variables } = makefile
+  const [line, names = '', prerequisites = '', recipe] = head
+  const targets = (expandMake(names, (name) => variables.get(name)?.value) ?? names).trim().split(/\s+/)
+  const setsVariable = prerequisites.includes('=')
+  makefile.firstTarget ??= targets.find((target) => !/^\.|%/.test(target))
+  return targets.map((target) => {
+    const rule = rules.get(target) ?? { file, prerequisites: [], recipe: [], text: '', simple: true }
+    if (!setsVariable) rule.prerequisites.push(prerequisites)
+    if (recipe) rule.recipe.push(recipe.trim())
+    rule.text += `${conditions}${line}\n`
+    rule.simple &&= !conditions && !setsVariable
+    rules.set(target, rule)
+    return rule
+  })
+}
+
+/** Tells whether the line opens, turns or closes a conditional. */
+function followCondition(open: string[], line: string): boolean {
+  if (/^ifn?(?:eq|def)\b/.test(line)) open.push(line)
+  else if (/^else\b/.test(line)) open.push(`${open.pop()} ${line}`)
+  else if (line === 'endif') open.pop()
+  else return false
+  return true
+}
+
+/** A `define` block becomes one assignment whose value is not plain. */
+const logicalLines = (source: string): string[] =>
+  source
+    .replaceAll('\\\n', ' ')
+    .replace(
+      /^define +([\w.-]+).*\n([^]*?)^endef/gm,
+      (_, name, body: string) => `${name} != ${body.replaceAll('\n', ';')}`,
+    )
+    .split('\n')
+
 export function readMakefile(
   project: Project,
   file: string,
@@ -56,68 +130,22 @@ export function readMakefile(
   depth = 0,
 ): Makefile | undefined {
   const source = readText(project, file)
-  if (source === undefined || depth > 3) return undefined
-  const { rules, variables } = makefile
-  const conditions: string[] = []
-  let open: Rule[] = []
-  const joined = source
-    .replaceAll('\\\n', ' ')
-    .replace(
-      /^define +([\w.-]+).*\n([^]*?)^endef/gm,
-      (_, name, body: string) => `${name} != ${body.replaceAll('\n', ';')}`,
-    )
-  for (const raw of joined.split('\n')) {
-    const under = conditions.map((condition) => `${condition}\n`).join('')
-    if (raw.startsWith('\t') && open.length > 0) {
-      for (const rule of open) {
-        if (!/^\s*(?:#|$)/.test(raw))
-          Object.assign(rule, {
-            recipe: [...rule.recipe, raw.trim()],
-            text: `${rule.text}${under}${raw}\n`,
-            simple: rule.simple && !under,
-          })
-      }
-      continue
-    }
+  if (source === undefined || depth > MOST_INCLUDES_DEEP) return undefined
+  const openConditions: string[] = []
+  let openRules: Rule[] = []
+  for (const raw of logicalLines(source)) {
+    const position = { file, conditions: openConditions.map((condition) => `${condition}\n`).join('') }
     const line = raw.replace(/(?<!\\)#.*/, '').trim()
-    const assignment = /^(export +)?(?:override +)?([\w.-]+) *([:?+!]{0,2})= *(.*)/.exec(line)
-    const head = /^([^:=]+)::?([^;]*)(?:;(.*))?$/.exec(line)
-    if (/^ifn?(?:eq|def)\b/.test(line)) conditions.push(line)
-    else if (/^else\b/.test(line)) conditions.push(`${conditions.pop()} ${line}`)
-    else if (line === 'endif') conditions.pop()
-    else if (/^[-s]?include /.test(line))
+    const [assignment, head] = [ASSIGNMENT.exec(line), RULE_HEAD.exec(line)]
+    if (raw.startsWith('\t') && openRules.length > 0) addRecipeLine(openRules, raw, position)
+    else if (followCondition(openConditions, line)) continue
+    else if (/^[-s]?include /.test(line)) {
       for (const name of line.split(/\s+/).slice(1))
         readMakefile(project, resolve(file, '..', name), makefile, depth + 1)
-    else if (assignment) {
-      const [, exported, name = '', operator, value = ''] = assignment
-      const old = variables.get(name)
-      variables.set(name, {
-        file,
-        text: `${old?.text ?? ''}${under}${line}\n`,
-        overridable: old?.overridable ?? operator === '?',
-        exported: Boolean(exported || old?.exported),
-        value: old && operator === '+' ? `${old.value} ${value}` : old && operator === '?' ? old.value : value,
-        simple: (old?.simple ?? true) && !under && operator !== '!',
-      })
-      open = []
-    } else if (head) {
-      const targets = (expandMake(head[1]!, (name) => variables.get(name)?.value) ?? head[1]!).trim().split(/\s+/)
-      makefile.firstTarget ??= targets.find((target) => !/^\.|%/.test(target))
-      open = targets.map((target) => {
-        const rule = rules.get(target) ?? { file, prerequisites: [], recipe: [], text: '', simple: true }
-        const setsVariable = head[2]!.includes('=')
-        if (!setsVariable) rule.prerequisites.push(head[2]!)
-        if (head[3]) rule.recipe.push(head[3].trim())
-        rules.set(
-          target,
-          Object.assign(rule, {
-            text: `${rule.text}${under}${line}\n`,
-            simple: rule.simple && !under && !setsVariable,
-          }),
-        )
-        return rule
-      })
-    }
+    } else if (assignment) {
+      addAssignment(makefile, assignment, position)
+      openRules = []
+    } else if (head) openRules = addRules(makefile, head, position)
   }
   return makefile
 }

@@ -69,10 +69,7 @@ const TASK_VALUED =
 const TASK_QUIET =
   /^--(?:force|skip-nx-cache|skipNxCache|(?:no-)?cache|continue|concurrency|parallel|stream|no-bail|no-daemon|output-(?:logs|style)|log-order|ui|all|verbose|(?:no-)?color)(?:=|$)/
 
-/** `turbo run test`, `lerna run test`, `nx run-many -t test` or `nx test shop`, as a call of that script in packages. */
-export function taskRunnerCallOf({ argv: [program = '', ...words], cwd }: Step): PackageCall | undefined {
-  if (!/^(?:turbo|lerna|nx)$/.test(program)) return undefined
-  const args = words.includes('--') ? words.splice(words.indexOf('--')).slice(1) : []
+function taskRunnerWords(words: string[]): { names: string[]; options: string[] } {
   const options: string[] = []
   const names: string[] = []
   while (words.length > 0) {
@@ -84,11 +81,23 @@ export function taskRunnerCallOf({ argv: [program = '', ...words], cwd }: Step):
     else if (!word.startsWith('-')) names.push(word)
     else if (!TASK_QUIET.test(whole)) options.push(whole.replace(/^(?:-p|--projects)=/, '--filter='))
   }
-  const isOneProject = program === 'nx' && names[0] !== 'run-many' && !options.includes('--affected')
-  const [first = '', second = ''] = names
-  const [project, target] = first === 'run' ? second.split(/:(.*)/) : [second, first]
-  if (isOneProject) options.push(`--filter=${project}`)
-  const scripts = isOneProject ? [target ?? ''] : names.filter((name) => !/^run(?:-many)?$/.test(name))
+  return { names, options }
+}
+
+/** `turbo run test`, `lerna run test`, `nx run-many -t test` or `nx test shop`, as a call of that script in packages. */
+export function taskRunnerCallOf({ argv: [program = '', ...words], cwd }: Step): PackageCall | undefined {
+  if (!/^(?:turbo|lerna|nx)$/.test(program)) return undefined
+  const args = words.includes('--') ? words.splice(words.indexOf('--')).slice(1) : []
+  const { names, options } = taskRunnerWords(words)
+  const call = { args, folder: cwd, options, named: true }
+  const [first = '', second = '', ...more] = names
+  if (program === 'nx' && first !== 'run-many' && !options.includes('--affected')) {
+    const [project, script] = first === 'run' ? second.split(/:(.*)/) : [second, first]
+    return script
+      ? { ...call, script, args: [...more, ...args], options: [...options, `--filter=${project}`] }
+      : undefined
+  }
+  const scripts = names.filter((name) => !/^run(?:-many)?$/.test(name))
   const script = scripts.find((name) => /test|spec/.test(name)) ?? scripts[0]
-  return script ? { script, args, folder: cwd, options, named: true } : undefined
+  return script ? { ...call, script } : undefined
 }

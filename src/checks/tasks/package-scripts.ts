@@ -9,6 +9,9 @@ import { chosenMembers, memberFolders, packageName, readManifest } from './works
 
 const SEVERAL = /^(?:-[wrF]|-ws|--(?:workspaces?|recursive|filter))(?:=|$)/
 
+const CHOOSES_PACKAGES =
+  /^(?:-F|--(?:workspaces?|filter|scope|affected|since|base|head|exclude|ignore|include-[\w-]+|workspace-concurrency|sequential))(?:=|$)/
+
 const scriptsIn = (project: Project, folder: string): Record<string, unknown> =>
   Object(readManifest(project, folder)?.scripts) as Record<string, unknown>
 
@@ -64,8 +67,10 @@ function resolveMembers(step: Step, call: PackageCall, context: TaskContext): vo
   const { project } = context
   const all = memberFolders(project, step.cwd)
   const chosen = chosenMembers(call.options, all, step.cwd, project)
+  // Any other option may reach the script, as nx's do.
+  const args = [...call.options.filter((option) => !CHOOSES_PACKAGES.test(option)), ...call.args]
   step.members = (chosen ?? all).flatMap((folder) => {
-    const flow = scriptFlow(call, folder, true, context)
+    const flow = scriptFlow({ ...call, args }, folder, true, context)
     return flow
       ? { folder, name: packageName(project, folder), script: call.script, flow, surelyChosen: chosen !== undefined }
       : []

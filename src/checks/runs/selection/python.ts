@@ -25,7 +25,7 @@ function discovered(start: string, { project, candidates }: Request): string[] {
 }
 
 /** The folders from which modules are imported: the driver's, the working folder, and those on `PYTHONPATH`. */
-export function importRootsOf({ step, project, folder }: Request): string[] {
+export function importRootsOf({ step, project, folder }: Pick<Request, 'step' | 'project' | 'folder'>): string[] {
   const onPath = step.env.get('PYTHONPATH')?.split(':').filter(isKnown) ?? []
   const ofDriver = step.script === undefined ? [] : [parentOf(fromRoot(project, '', step.script))]
   const roots = [...ofDriver, folder, ...onPath.map((entry) => fromRoot(project, folder, entry))]

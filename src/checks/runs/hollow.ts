@@ -1,0 +1,63 @@
+// Ways in which a green run may not have tested the files that it was asked for.
+import { resolve } from 'node:path'
+import type { Selection } from '../../domain/test-run.ts'
+import { followsSuccessOf } from '../judge/exit-status.ts'
+import type { Report } from '../judge/report.ts'
+import { readText, relativePath } from '../shell/context.ts'
+import { leavesOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
+import { viewOf } from '../shell/view.ts'
+import type { Execution } from './plan.ts'
+import { selectionFrom } from './selection/index.ts'
+
+/** How many test files jest, vitest and bun say that they ran. */
+const FILES_RUN = /^ *Test (?:Files|Suites:) .*?(?:\((\d+)\)|(\d+) total)$|^Ran \d+ tests? across (\d+) files?/
+const PASSED_AS_A_WHOLE = /^(?:✔|ok \d+ -) (\S+\.[cm]?[jt]s)(?: \(|$)/
+const BUILD_FAILED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: (?:build stopped|error)|^(?:CMake )?Error\b/
+
+/** Its configuration may leave out files that the command reaches. Then only those that the output names are sure. */
+function leftOutByCount(files: readonly string[], { lines }: Report, folder: string): string[] {
+  const counted = lines.map((line) => FILES_RUN.exec(line)?.slice(1).find(Boolean)).findLast(Boolean)
+  if (counted === undefined || Number(counted) >= files.length) return []
+  const named = new Set(lines.flatMap((line) => line.split(/[\s:]+/)))
+  return files.filter((file) => !named.has(file.slice(folder ? folder.length + 1 : 0)))
+}
+
+/** node:test counts a file that exits before its tests run as one passing test, named after the file. */
+function cutShort({ reader, lines }: Report, { step, project }: Execution): string[] {
+  const paths = reader.name === 'node:test' ? lines.flatMap((line) => PASSED_AS_A_WHOLE.exec(line)?.[1] ?? []) : []
+  return paths
+    .map((path) => resolve(step.cwd, path))
+    .filter((path) => /^(?:await )?(?:test|it|describe|suite)\(/m.test(readText(project, path) ?? ''))
+    .map((path) => relativePath(project.root, path))
+}
+
+const isBuild = ({ argv }: Step): boolean => /^(?:make|ninja|cmake --build)(?: |$)/.test(argv.join(' '))
+
+/** The step that built what CTest runs. It builds nothing itself, so without one it may test old binaries. */
+const buildBefore = ({ line, step }: Execution): Step | undefined =>
+  stepsOf(line).findLast((each) => each.index < step.index && isBuild(each) && !stepsOf(each).includes(step))
+
+function mayTestOldBuild(execution: Execution, { lines }: Report): boolean {
+  const { line, step } = execution
+  if (programOf(step) !== 'ctest') return false
+  const build = buildBefore(execution)
+  if (!build) return true
+  if (followsSuccessOf(line, step, [build])) return false
+  const { stream, filters } = viewOf(build, build.err, leavesOf(line))
+  return (
+    stream === undefined || filters.some(({ kind }) => kind !== 'tail') || lines.some((each) => BUILD_FAILED.test(each))
+  )
+}
+
+/** The selection, with only those files in full that the run is sure to have tested. */
+export function withoutHollow({ whole, files, partOf }: Selection, report: Report, execution: Execution): Selection {
+  if (mayTestOldBuild(execution, report)) return selectionFrom(false, [], [...files, ...partOf])
+  const folder = relativePath(execution.project.root, execution.step.cwd)
+  const early = cutShort(report, execution)
+  const unloaded = new Set([...leftOutByCount(files, report, folder), ...early])
+  return selectionFrom(
+    whole && early.length === 0,
+    files.filter((file) => !unloaded.has(file)),
+    [...files, ...partOf],
+  )
+}
