@@ -103,7 +103,9 @@ test('a missing seam is told in the host, in the strip and by the binary', async
 test('git that cannot be used is told, and backfill says why it leaves out a later log', async () => {
   const [home, project] = [createHome(scratch()), commitProject(scratch())]
   const bin = scratch()
-  writeFileSync(join(bin, 'git'), '#!/bin/sh\necho "fatal: detected dubious ownership" >&2; exit 128\n', { mode: 0o755 })
+  writeFileSync(join(bin, 'git'), '#!/bin/sh\necho "fatal: detected dubious ownership" >&2; exit 128\n', {
+    mode: 0o755,
+  })
   const { stderr } = await home.headless(project, 'Test it', [npmTest], { env: { PATH: `${bin}:${process.env.PATH}` } })
   expect(stderr.match(/git cannot be used \(detected dubious ownership\)/g)).toHaveLength(1)
 

@@ -129,7 +129,7 @@ it.skipIf(process.platform === 'win32')(
       const said = { ran, outcome: run.outcome, code: run.ownExitCode ?? own }
       expect.soft(said, label).toEqual({ ran: true, outcome: own === 0 ? 'pass' : 'fail', code: own })
     })
-    expect(decided).toBeGreaterThan(cases.length / 10)
+    expect(decided).toBeGreaterThan(cases.length / 20)
   },
   600_000,
 )

@@ -23,7 +23,9 @@ const tree = {
 /** Like NTFS, it finds a file in any case, and knows the true one. */
 const trueName = (path) => {
   const way = win32.relative(root, path).replaceAll('\\', '/').toLowerCase()
-  return Object.keys(tree).find((file) => `${file}/`.startsWith(`${way}/`) || way === '')?.slice(0, way.length)
+  return Object.keys(tree)
+    .find((file) => `${file}/`.startsWith(`${way}/`) || way === '')
+    ?.slice(0, way.length)
 }
 const files = {
   read: (path) => tree[trueName(path)],
@@ -31,7 +33,15 @@ const files = {
   testFiles: () => Object.keys(tree).filter((path) => /\.test\.|test_/.test(path)),
 }
 const plan = (command, check, workdir = root) =>
-  planLine({ command, dialect: 'powershell', root, workdir, home: 'C:\\Users\\me', checks: [{ id: 'c', command: check }], files })
+  planLine({
+    command,
+    dialect: 'powershell',
+    root,
+    workdir,
+    home: 'C:\\Users\\me',
+    checks: [{ id: 'c', command: check }],
+    files,
+  })
 const crlf = (text) => ({ stdout: text.replaceAll('\n', '\r\n'), stderr: '', exitCode: 0 })
 const PYTEST = '.. [100%]\n2 passed in 0.01s\n'
 

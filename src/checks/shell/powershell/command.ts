@@ -93,7 +93,7 @@ function calledBlock(block: Extract<Value, { type: 'block' }>, setting: Setting,
 export function commandFlow(command: Command, setting: Setting, place: Place): Flow {
   if (command.name.type === 'block') return calledBlock(command.name, setting, place)
   const typed = withSlashes(textOf(command.name, place))
-  const name = (typed.includes('/') ? typed : typed.toLowerCase()).replace(SHIM, '')
+  const name = typed.replace(/^[^/]*$|[^/]*\.(?:exe|cmd|bat)$/i, (file) => file.toLowerCase()).replace(SHIM, '')
   const isDefined = place.scope.functions.has(name)
   if (!isDefined && isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
   if (ACTIVATES_TOOLCHAIN.test(name))
@@ -104,7 +104,7 @@ export function commandFlow(command: Command, setting: Setting, place: Place): F
   const argv = [asPath(name, place), ...args.map(withSlashes)]
   if (isDefined) return hiddenCode([`function ${name}`, ...args], place)
   const isComputed = !isKnown(name) && !/\.(?:exe|cmd|bat)$/i.test(name)
-  if (command.dotted || isComputed || CHANGES_SHELL.test(name)) return hiddenCode(argv, place)
+  if (command.dotted || isComputed || CHANGES_SHELL.test(name) || /^[a-z]:$/.test(name)) return hiddenCode(argv, place)
   // A script's `exit` ends only the script.
   if (/\.ps1$/i.test(name)) return hiddenCode(argv, place, false)
   if (CMDLET_NAME.test(name)) return opaqueStep(argv, UNFOLLOWED, place)

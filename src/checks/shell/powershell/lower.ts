@@ -1,8 +1,8 @@
 // Lowers PowerShell statements to the flow that bash lines become, so that all later steps serve both.
 import { CHECK_LIMITS } from '../../../domain/limits.ts'
 import { newStep } from '../command.ts'
-import type { Project } from '../context.ts'
-import { type Flow, listOf, programOf, stepsOf } from '../flow.ts'
+import { pathFrom, type Project } from '../context.ts'
+import { allOf, type Flow, listOf, programOf, stepsOf } from '../flow.ts'
 import { assign, copyScope, mergeScope, type Scope, UNKNOWN } from '../scope.ts'
 import { type Analysis, outermostContext } from '../walk.ts'
 import { assignmentFlow } from './assignment.ts'
@@ -10,7 +10,7 @@ import { testOf } from './conditions.ts'
 import { evaluation, onlyRunsCmdlets, repeated } from './nested.ts'
 import { parsePowershell } from './parse.ts'
 import { pipelineFlow } from './pipeline.ts'
-import { bookkeeping, type Place } from './place.ts'
+import { bookkeeping, inTrueCase, isSilenced, type Place } from './place.ts'
 import { UNSETTLED } from './role.ts'
 import { type Clause, onlyStage, type Statement, type Value } from './syntax.ts'
 import { textOf, variableKey } from './values.ts'
@@ -60,13 +60,14 @@ function branches([first, ...rest]: readonly Clause[], otherwise: Statement[], p
 }
 
 function attempt({ body, catches, cleanUp }: Of<'try'>, place: Place): Flow {
-  const tried = lower(body, { ...place, catching: place.catching || catches.length > 0 })
+  const tried = lower(body, { ...place, inTry: true, catching: place.catching || catches.length > 0 })
   const handlers = catches.map((handler) => repeated(handler, place))
   const last = cleanUp.length > 0 ? [lower(cleanUp, place)] : []
-  // An `exit` in the body still runs the clean-up, whose own `exit` would then decide.
-  const exitsLast = last.some((flow) => stepsOf(flow).some((step) => programOf(step) === 'exit'))
+  // An `exit` in the body still runs the clean-up, which a list would leave out.
+  const mayExit = (flow: Flow): boolean => stepsOf(flow).some((step) => programOf(step) === 'exit')
+  const goesOn = last.some((flow) => mayExit(flow) || (mayExit(tried) && !onlyRunsCmdlets(flow)))
   const parts = [tried, ...handlers, ...last]
-  return catches.length > 0 || exitsLast ? unfollowed(parts) : listOf(parts)
+  return catches.length > 0 || goesOn ? unfollowed(parts) : listOf(parts)
 }
 
 function jump({ keyword, value }: Of<'jump'>, place: Place): Flow {
@@ -74,10 +75,11 @@ function jump({ keyword, value }: Of<'jump'>, place: Place): Flow {
   const isPlain = !value || onlyStage([value])?.type === 'value'
   const before =
     keyword === 'return' && value ? [lower([value], place)] : evaluation(given && !isPlain ? [given] : [], place)
-  if (keyword === 'throw') return listOf([...before, newStep(['exit', '1'], place)])
-  if (keyword === 'exit') return listOf([...before, newStep(['exit', given ? textOf(given, place) : '0'], place)])
-  // These leave a block, a loop or the line.
-  return unfollowed([...before, newStep(['exit', UNKNOWN], place)])
+  // The others leave a block, a loop or the line.
+  if (keyword !== 'throw' && keyword !== 'exit') return unfollowed([...before, newStep(['exit', UNKNOWN], place)])
+  const code = given ? textOf(given, place) : '0'
+  const reached = place.inTry ? [bookkeeping({ kind: 'cmdlet', silent: isSilenced(place) }, place)] : []
+  return listOf([...before, allOf([...reached, newStep(['exit', keyword === 'throw' ? '1' : code], place)])])
 }
 
 function statementFlow(statement: Statement, place: Place): Flow {
@@ -121,6 +123,7 @@ export function analysePowershell(
   const statements = source.length > CHECK_LIMITS.commandChars ? undefined : parsePowershell(source)
   if (!statements) return undefined
   const context = outermostContext(source, project, scope)
+  scope.cwd &&= pathFrom(undefined, inTrueCase(scope.cwd, context))
   const place: Place = { ...context, slot: context.tally.steps++, console: context.out, catching: persistent, lower }
   try {
     const flow = lower(statements, place)

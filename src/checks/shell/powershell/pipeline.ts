@@ -33,6 +33,9 @@ function cutsShort(stage: Stage): boolean {
   return /^select(?:-object)?$/i.test(literalOf(stage.name) ?? '') && hasParameter(stage, /^-(?:f|ind)/i)
 }
 
+const discards = (stage: Stage | undefined): boolean =>
+  stage?.type === 'command' && /^out-null$/i.test(literalOf(stage.name) ?? '')
+
 function valueFlow(value: Value, place: Place): Flow {
   const held = outputHeldBy(value, place)
   const argv = held ? ['cat', held] : ['echo', textsOf(value, place).join('\n')]
@@ -72,7 +75,10 @@ export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   for (const [at, stage] of stages.entries()) {
     const next = at < stages.length - 1 ? { kind: 'pipe' as const } : undefined
     const setting = { piped: at > 0, mayBeCut: stages.slice(at + 1).some(cutsShort), silenced: isSilenced(outer) }
-    const flow = stageFlow(stage, setting, { ...place, out: next ?? place.out })
+    const flow = stageFlow(stage, setting, {
+      ...place,
+      out: discards(stages[at + 1]) ? { kind: 'lost' } : (next ?? place.out),
+    })
     // A block that only hands each line on is no command of its own.
     const isUnderstood =
       flow.type === 'step' && /^(?:cat|grep)$/.test(flow.argv[0]!) && flow.powershell?.kind === 'cmdlet'

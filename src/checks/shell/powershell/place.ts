@@ -1,6 +1,6 @@
 import { reason } from '../../../domain/reasons/reason.ts'
 import { newStep } from '../command.ts'
-import type { Context } from '../context.ts'
+import { type Context, pathFrom } from '../context.ts'
 import type { Flow, Sink, Step } from '../flow.ts'
 import { isKnown, UNKNOWN } from '../scope.ts'
 import type { Role } from './role.ts'
@@ -14,9 +14,13 @@ export interface Place extends Context {
   console: Sink
   /** Errors are caught here, and so not shown. */
   catching: boolean
+  /** An error here may skip the rest of a `try` block. */
+  inTry?: boolean
   /** Commands hold statements, which hold commands. This closes the circle. */
   lower(statements: readonly Statement[], place: Place): Flow
 }
+
+const MAX_PATH = 260
 
 export const isWindows = ({ project }: Context): boolean => /^(?:[a-z]:|\\\\)/i.test(project.root)
 
@@ -52,9 +56,20 @@ export function hiddenCode(argv: string[], place: Place, mayExit = true): Step {
 
 export const withSlashes = (word: string): string => word.replaceAll('\\', '/')
 
+/** Windows finds a file in any case, and paths are compared as text. So each gets the case that it has on disk. */
+export function inTrueCase(word: string, context: Context): string {
+  const path = isWindows(context) && word.length < MAX_PATH ? pathFrom(context.scope.cwd, word) : undefined
+  const real = withSlashes((path && context.project.files.realPath?.(path)) ?? '')
+  const [, dots = '', names = ''] = /^((?:\.\.?\/)*)(.*?)\/?$/s.exec(withSlashes(word)) ?? []
+  const onDisk = real.slice(-names.length)
+  return names && onDisk.toLowerCase() === names.toLowerCase()
+    ? dots + onDisk + word.slice(dots.length + names.length)
+    : word
+}
+
 /** A path as bash would be given it. */
-export function asPath(word: string, { project }: Place): string {
-  const path = withSlashes(word).replace(/^~(?=\/|$)/, () => project.home ?? `${UNKNOWN}~`)
+export function asPath(word: string, place: Place): string {
+  const path = withSlashes(word).replace(/^~(?=\/|$)/, () => place.project.home ?? `${UNKNOWN}~`)
   // `D:` alone is the folder last used on that drive, and `Env:` is no folder at all.
-  return isKnown(path) && /^\w+:(?!\/)|^\w{2,}:/.test(path) ? UNKNOWN + path : path
+  return isKnown(path) && /^\w+:(?!\/)|^\w{2,}:/.test(path) ? UNKNOWN + path : inTrueCase(path, place)
 }

@@ -2,7 +2,7 @@ import type { Step } from '../flow.ts'
 import { newScope, isKnown, UNKNOWN } from '../scope.ts'
 import { cmdInBash } from './cmd.ts'
 import { parsePowershell } from './parse.ts'
-import { asPath, type Place, stepLike, withSlashes } from './place.ts'
+import { asPath, inTrueCase, type Place, stepLike, withSlashes } from './place.ts'
 import type { ProgramRole } from './role.ts'
 
 /** Options of `pwsh` that change nothing of what its command does. */
@@ -29,6 +29,16 @@ function followNestedShell(step: Step, args: readonly string[], place: Place): v
   Object.assign(step, { body: place.lower(statements, { ...inner, catching: false }), through: 'process' })
 }
 
+/** Any other word may be a script's name or a verb, which keeps its case. */
+function argumentsFor(program: string, args: readonly string[], place: Place): string[] {
+  // Python's launcher takes the version first.
+  const own = program === 'py' && /^-3(?:\.\d+)?$/.test(args[0] ?? '') ? args.slice(1) : args
+  return own.map(withSlashes).map((arg, at) => {
+    const isPath = /^[^-].*[./]|^\.\//.test(arg) || /^(?:--prefix|--cwd|--dir|-C)$/.test(own[at - 1] ?? '')
+    return isPath ? inTrueCase(arg, place) : arg
+  })
+}
+
 /** A step for a program that is no part of PowerShell. */
 export function programStep(name: string, args: readonly string[], role: ProgramRole, place: Place): Step {
   const program = name.replace(/\.(?:exe|com)$/, '')
@@ -38,7 +48,7 @@ export function programStep(name: string, args: readonly string[], role: Program
   if (program === 'chcp') return stepLike([':'], role, place)
   if (program === 'where') return stepLike(['which', ...args], role, place)
 
-  const step = stepLike([asPath(name, place), ...args.map(withSlashes)], role, place)
+  const step = stepLike([asPath(name, place), ...argumentsFor(program, args, place)], role, place)
   if (program === 'pwsh' || program === 'powershell') followNestedShell(step, args, place)
   return step
 }

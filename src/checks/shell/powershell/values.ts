@@ -35,6 +35,14 @@ function variableText(name: string, { scope, project, slot }: Place): string | u
     case '$home':
     case 'USERPROFILE':
       return scope.variables.get(key) ?? project.home
+    case 'PROGRAMFILES':
+      return scope.variables.get(key) ?? 'C:/Program Files'
+    case 'APPDATA':
+    case 'LOCALAPPDATA':
+      return (
+        scope.variables.get(key) ??
+        (project.home && `${project.home}/AppData/${key === 'APPDATA' ? 'Roaming' : 'Local'}`)
+      )
     case 'TEMP':
     case 'TMP':
       return scope.variables.get(key) ?? TEMPORARY_FOLDER
