@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { checkInPowershell } from '../../../src/checks/shell/powershell/own-run.ts'
 import { parsePowershell } from '../../../src/checks/shell/powershell/parse.ts'
 import { literalOf } from '../../../src/checks/shell/powershell/syntax.ts'
 import { inPowershell } from '../../support/powershell.mjs'
@@ -133,3 +135,25 @@ it.skipIf(process.platform === 'win32')(
   },
   600_000,
 )
+
+it.skipIf(process.platform === 'win32')('rewrites a check so that it runs without && as it does in bash', () => {
+  const folder = scratch()
+  writeFileSync(join(folder, 'verify'), '#!/bin/sh\necho "$1$MODE"; exit $1\n', { mode: 0o755 })
+  const checks = [
+    'verify 0 && verify 3 && verify 4',
+    'verify 2 && verify 0 || verify 5',
+    'verify 0 || verify 1 && verify 0',
+    `MODE='it'"'"'s' verify 6`,
+    "'verify' 0; verify 7",
+  ]
+  const env = { PATH: folder + delimiter + process.env.PATH }
+  const lines = checks.map(checkInPowershell)
+  expect(lines.join()).not.toMatch(/&&|\|\|/)
+  const cases = lines.map((line) => ({ line: `$env:MODE = ''; ${line}` }))
+  inPowershell(folder, RUN, cases, env).forEach(({ stdout, exitCode }, at) => {
+    const inBash = spawnSync('bash', ['-c', checks[at]], { env, encoding: 'utf8' })
+    expect({ stdout, exitCode }, checks[at]).toEqual({ stdout: inBash.stdout, exitCode: inBash.status })
+  })
+  const run = assess(checkInPowershell('cd . && verify'), { exitCode: 3 }, { check: 'verify', dialect: 'powershell' })
+  expect(run).toMatchObject({ outcome: 'fail', ownExitCode: 3 })
+})

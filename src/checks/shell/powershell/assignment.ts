@@ -30,11 +30,19 @@ function variablesIn(target: Value): string[] {
   return target.type === 'operation' ? target.operands.flatMap(variablesIn) : []
 }
 
-function setVariable(name: string, text: string, { scope }: Place): void {
+/** A list of folders with colons between them. Only in PATH is a drive's colon told apart, so others lose the workspace's drive. */
+function searchPath(key: string, text: string, { project }: Place): string {
+  const drive = key === 'PATH' ? undefined : /^[a-z]:/i.exec(project.root)?.[0].toLowerCase()
+  const folders = withSlashes(text).split(';')
+  return folders.map((folder) => (drive && folder.toLowerCase().startsWith(drive) ? folder.slice(2) : folder)).join(':')
+}
+
+function setVariable(name: string, text: string, place: Place): void {
+  const { scope } = place
   const key = variableKey(name)
   if (key.startsWith('$')) return assign(scope, key, text)
   if (text === '') return void scope.variables.delete(key)
-  assign(scope, key, key.endsWith('PATH') ? withSlashes(text).replaceAll(';', ':') : text)
+  assign(scope, key, key.endsWith('PATH') ? searchPath(key, text, place) : text)
   scope.exported.add(key)
 }
 

@@ -1,3 +1,4 @@
+import { isInside } from '../context.ts'
 import type { Step } from '../flow.ts'
 import { newScope, isKnown, UNKNOWN } from '../scope.ts'
 import { cmdInBash } from './cmd.ts'
@@ -7,6 +8,10 @@ import type { ProgramRole } from './role.ts'
 
 /** Options of `pwsh` that change nothing of what its command does. */
 const PLAIN_OPTIONS = /^(?:-(?:nop\w*|nol\w*|noni\w*|(?:ex\w*|ep) \w+) )*-c(?:ommand)?$/i
+
+/** Where installers put programs, other than Program Files. */
+const INSTALLED =
+  /^(?:[a-z]:\/(?:Python\d+|nvm4w)|.*\/AppData\/(?:Local\/Programs|Roaming\/npm)|.*\/scoop)\/(?:.*\/)?(?=[^/]+$)/i
 
 /** `findstr` takes its words as alternatives, and `/c:` as one literal text. */
 function findstrAsGrep(args: readonly string[]): string[] {
@@ -48,7 +53,13 @@ export function programStep(name: string, args: readonly string[], role: Program
   if (program === 'chcp') return stepLike([':'], role, place)
   if (program === 'where') return stepLike(['which', ...args], role, place)
 
-  const step = stepLike([asPath(name, place), ...argumentsFor(program, args, place)], role, place)
+  const path = asPath(name, place)
+  const isInstalled = isKnown(path) && !path.includes('..') && !isInside(place.project.root, path)
+  const step = stepLike(
+    [isInstalled ? path.replace(INSTALLED, '') : path, ...argumentsFor(program, args, place)],
+    role,
+    place,
+  )
   if (program === 'pwsh' || program === 'powershell') followNestedShell(step, args, place)
   return step
 }
