@@ -30,7 +30,8 @@ function expansion(scanner: Scanner): string | Value | undefined {
 function doubleQuoted(scanner: Scanner): Parts {
   const parts: Parts = []
   for (;;) {
-    if (scanner.take(/["“”]{2}/y)) parts.push('"')
+    const doubled = scanner.take(/["“”](["“”])/y)?.[1]
+    if (doubled) parts.push(doubled)
     else if (scanner.take(/["“”]/y)) return parts
     else parts.push(expansion(scanner) ?? scanner.expect(/[^"“”`$]+|\$/y)[0])
   }
