@@ -2,7 +2,8 @@ import { parseXml, XmlElement } from '@rgrove/parse-xml'
 import { stripVTControlCharacters } from 'node:util'
 import type { Outcome } from '../domain/fact.ts'
 import { inEnglish, type Reason, reason } from '../domain/reasons/reason.ts'
-import type { TestResult } from '../domain/test-run.ts'
+import { junitResult } from './readers/results/junit.ts'
+import { failingIds, isFailed, numbered, type PrintedResult } from './readers/results/result.ts'
 import type { Assessment } from './types.ts'
 import { describeCounts } from './wording.ts'
 
@@ -52,7 +53,7 @@ export interface JunitReport {
   reason: Reason
   /** Undefined where the report cannot be read, or the run did not end. */
   counts?: { passed: number; failed: number; skipped: number }
-  results: TestResult[]
+  results: PrintedResult[]
 }
 
 function rootOf(xml: string): XmlElement | undefined {
@@ -89,6 +90,24 @@ function contentsOf(root: XmlElement): { testCases: XmlElement[]; suiteFailed: b
   return { testCases, suiteFailed }
 }
 
+function printedResult(testCase: XmlElement): PrintedResult {
+  const suites: string[] = []
+  for (let around = testCase.parent; around instanceof XmlElement; around = around.parent) suites.unshift(around.attributes.name ?? '')
+  const children = childrenOf(testCase)
+  const failure = children.find(({ name }) => name === 'failure' || name === 'error')
+  const { attributes } = testCase
+  return junitResult({
+    status: resultOf(testCase),
+    attributes,
+    name: attributes.name ?? '',
+    classname: attributes.classname ?? '',
+    suites,
+    message: failure?.attributes.message ?? '',
+    text: failure?.text ?? '',
+    output: children.find(({ name }) => name === 'system-out')?.text ?? '',
+  })
+}
+
 /** pytest leaves the test that stopped the run without a name. */
 const stoppedTheRun = (testCase: XmlElement): boolean =>
   testCase.attributes.name === undefined && resultOf(testCase) === 'passed'
@@ -103,12 +122,10 @@ export function readJunit(xml: string): JunitReport {
 
   const { testCases, suiteFailed } = contentsOf(root)
   const ended = testCases.filter((testCase) => !stoppedTheRun(testCase))
-  const results = ended.map((testCase) => ({ id: testCase.attributes.name ?? '', status: resultOf(testCase) }))
+  const results = ended.map(printedResult)
   const counts = { passed: 0, failed: 0, skipped: 0 }
-  for (const testCase of ended) counts[resultOf(testCase)]++
-  const names = ended
-    .filter((testCase) => resultOf(testCase) === 'failed')
-    .map(({ attributes }) => attributes.name ?? '')
+  for (const { status } of results) counts[status]++
+  const names = results.filter(isFailed).map(({ name = '' }) => name)
   const judged = (outcome: Outcome, why: Reason): JunitReport => ({ outcome, reason: why, counts, results })
 
   if (counts.failed > 0) return judged('fail', describeCounts(counts, names))
@@ -123,6 +140,6 @@ export function readJunit(xml: string): JunitReport {
 /** `readJunit` as the library offers it. */
 export function assessJunit(xml: string): Assessment {
   const { outcome, reason: why, counts, results } = readJunit(xml)
-  const failures = results.filter(({ status }) => status === 'failed').map(({ id }) => id)
+  const failures = failingIds(numbered(results))
   return { outcome, reason: inEnglish(why), ...counts, ...(failures.length > 0 && { failures }) }
 }

@@ -4,10 +4,18 @@ import { CHECK_LIMITS } from '../../domain/limits.ts'
 /** What pnpm, turbo and lerna put before each line of a package's output. */
 const PACKAGE_PREFIX = /^([\w@./-]+[ :](?:test|lint|check|typecheck)(?:[:-][\w-]+)*):(?: |$)/
 
-function clean(line: string): string {
+/** The JSON report of Jest, Vitest or RSpec, which is one line. */
+const JSON_REPORT = /^\{"(?:num(?:Failed|Total)TestSuites|version)":/
+
+/** Both ends of a line that is too long for a pattern to search. */
+export function bounded(line: string): string {
   const half = CHECK_LIMITS.outputLineChars / 2
-  const bounded = line.length > 2 * half ? line.slice(0, half) + line.slice(-half) : line
-  return (bounded.includes('\u001B') ? stripVTControlCharacters(bounded) : bounded).trimEnd()
+  return line.length > 2 * half ? line.slice(0, half) + line.slice(-half) : line
+}
+
+function clean(line: string): string {
+  const kept = JSON_REPORT.test(line) ? line : bounded(line)
+  return (kept.includes('\u001B') ? stripVTControlCharacters(kept) : kept).trimEnd()
 }
 
 /** Lines as readers want them. */

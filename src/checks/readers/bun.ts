@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { bunResults } from './results/bun.ts'
 
 export const bun: Reader = {
   name: 'bun',
@@ -40,7 +41,8 @@ export const bun: Reader = {
     })
     return {
       summaries,
-      failures: captures(lines, /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/),
+      results: bunResults(lines),
+      stoppedEarly: lines.some((line) => line.startsWith('Bailed out after ')),
       broke:
         reasonIf(lines, /^# Unhandled error between tests/, reason('error-outside-tests')) ??
         reasonIf(lines, /^Bailed out after \d+ failure/, reason('tests-failed')),

@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
-import { captures, reasonIf, countOf, type Reader, type Summary, sumOf } from './reader.ts'
+import { reasonIf, countOf, type Reader, type Summary, sumOf } from './reader.ts'
+import { cargoResults } from './results/rust.ts'
 
 export const CARGO_VALUED =
   /^(?:-[pjFDWA]|--(?:package|jobs|features|color|message-format|test|bin|example|exclude|target|target-dir|profile|manifest-path|test-threads|skip|format))$/
@@ -48,7 +49,9 @@ export const cargoTest: Reader = {
     const counts = sumOf(binaries)
     return {
       summaries: binaries.length > 0 ? [counts] : [],
-      failures: captures(lines, /^test (.+) \.\.\. FAILED$/),
+      results: cargoResults(lines),
+      // Without `--no-fail-fast`, the binaries after one that failed do not run.
+      stoppedEarly: Boolean(counts.failed) && !lines.some((line) => /^error: \d+ targets? failed/.test(line)),
       broke:
         reasonIf(lines, /^error: could not compile /, reason('not-compiled')) ??
         reasonIf(lines, /^ +process didn't exit successfully: .*signal/, reason('test-binary-crashed')) ??

@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { ctestResults } from './results/ctest.ts'
 
 export const ctest: Reader = {
   name: 'ctest',
@@ -30,20 +31,9 @@ export const ctest: Reader = {
         skipped: skipped + disabled,
       }),
     )
-    const listed = captures(lines, /^\t +\d+ - (.+) \((?!Skipped|Disabled)[\w -]+\)(?: .*)?$/)
-    // With `--repeat`, a test's last try counts.
-    const tries = new Map(
-      lines.flatMap((line) => {
-        const [, name, result = ''] = /^ *(?:\d+\/\d+ )?Test +#\d+: (\S+) (.*)/.exec(line) ?? []
-        return name ? [[name, result] as const] : []
-      }),
-    )
-    const failing = [...tries]
-      .filter(([, result]) => /\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)/.test(result))
-      .map(([name]) => name)
     return {
       summaries,
-      failures: listed.length > 0 ? listed : failing,
+      results: ctestResults(lines),
       broke:
         summaries.some(({ failed }) => failed) || lines.includes('No tests were found!!!')
           ? undefined

@@ -20,7 +20,6 @@ export const gcc: Reader = {
     const warnings = captures(lines, /^[^\s:][^:]*(?::\d+){0,2}: warning: /).length
     return {
       summaries: errors + warnings > 0 && !idle ? [{ errors, warnings, partial: errors === 0 }] : [],
-      failures: [],
       idle,
     }
   },

@@ -1,5 +1,7 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { jestJsonResults } from './results/javascript.ts'
+import { jestResults } from './results/jest.ts'
 
 /** These fail the run in the main process, but not in a worker. */
 const LATE = /^ {2}● {2}Cannot log after tests are done|^ReferenceError: You are trying to .* torn down/
@@ -32,6 +34,7 @@ export const jest: Reader = {
       /^(?=[^]*(?:--coverage|--collectCoverage|collectCoverage["']?:(?! *false)))[^]*(?:coverageThreshold|--config|\n-c\n|\.\.\.\w)/,
     files: ['package.json', ...['js', 'cjs', 'mjs', 'ts', 'json'].map((extension) => `jest.config.${extension}`)],
   },
+  jsonResults: (lines) => jestJsonResults(lines, ' '),
   read(lines) {
     const summaries = summariesAt(lines, /^Tests: +((?:\d+ \w+, )*\d+ total)$/, ([, tests = ''], near) => {
       const suites = /^Test Suites: .*\d+ total$/.exec(near(-1))?.[0]
@@ -50,13 +53,15 @@ export const jest: Reader = {
         partial: !suites,
       }
     })
-    const named = captures(lines, /^ {2}● (?!Console$|Test suite failed| |Validation|Deprecation)(.+)/)
+    const results = jestResults(lines)
+    const named = results.filter(({ status, didNotLoad }) => status === 'failed' && !didNotLoad)
     const files = captures(lines, /^ ?FAIL +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/)
     const afterwards =
       summaries.length > 0 ? lines.slice(lines.findLastIndex((line) => line.startsWith('Tests: '))) : []
     return {
       summaries,
-      failures: files.length > 0 && named.length > 0 ? named : files,
+      results,
+      failures: files.length > 0 && named.length > 0 ? named.map(({ name = '' }) => name) : files,
       broke:
         reasonIf(lines, /^Jest: .*(?:threshold|Coverage data for)/, THRESHOLD_MISSED) ??
         reasonIf(lines, /^ {2}● Test suite failed to run/, reason('test-file-not-run')) ??

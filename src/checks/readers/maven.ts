@@ -1,5 +1,32 @@
 import { reason } from '../../domain/reasons/reason.ts'
-import { captures, reasonIf, NO_TESTS, type Reader, summariesAt, sumOf } from './reader.ts'
+import { captures, linesBefore, sectionsOf, reasonIf, NO_TESTS, type Reader, summariesAt, sumOf } from './reader.ts'
+import { exceptionCause, jvmResult } from './results/jvm.ts'
+import { merged, type PrintedResult } from './results/result.ts'
+
+const FAILURE = /^(?:\[ERROR\] )?(?!Tests run)([\w$].*?) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/
+const CLASS = /^(?:\[\w+\] )?Tests run: .*Time elapsed.* in ([\w.$]+)$/
+
+/** Surefire 3 prints `class.method`. Surefire 2 prints `method(class)`, or for JUnit 5 the method under its class. */
+function failedTest(printed: string, lastClass: string | undefined): PrintedResult {
+  const [, method = '', owner] = /^(.+)\(([\w$]+(?:\.[\w$]+)+|[A-Z]\w*Test\w*)\)$/.exec(printed) ?? []
+  if (owner) return jvmResult(owner, method, 'failed')
+  const [, className, member = ''] = /^((?:[\w$]+\.)*[A-Z][\w$]*)\.([^.([]+(?:[([].*)?)$/.exec(printed) ?? []
+  if (className) return jvmResult(className, member, 'failed')
+  // A class stands alone where its set-up failed.
+  if (printed === lastClass || lastClass === undefined) return { id: printed, status: 'failed', didNotLoad: printed === lastClass }
+  return jvmResult(lastClass, printed, 'failed')
+}
+
+function surefireResults(lines: readonly string[]): PrintedResult[] {
+  const failuresIn = (body: readonly string[], lastClass?: string): PrintedResult[] =>
+    sectionsOf(body, FAILURE).map(({ heading: [, printed = ''], body: details }) => ({
+      ...failedTest(printed, lastClass),
+      name: printed.replace(/[([].*/, ''),
+      cause: exceptionCause(details),
+    }))
+  const classes = sectionsOf(lines, CLASS)
+  return merged([...failuresIn(linesBefore(lines, CLASS)), ...classes.flatMap(({ heading, body }) => failuresIn(body, heading[1]))])
+}
 
 export const maven: Reader = {
   name: 'maven',
@@ -49,10 +76,7 @@ export const maven: Reader = {
         modules.length > 0 || broke
           ? [{ ...counts, broke, partial: end !== 'SUCCESS' && !counts.failed && !broke }]
           : [],
-      failures: captures(
-        lines,
-        /^(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:[([]\S*)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
-      ),
+      results: surefireResults(lines),
       idle:
         unresolved ??
         (modules.length === 0

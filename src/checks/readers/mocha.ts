@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { mochaJsonResults, mochaResults } from './results/mocha.ts'
 
 export const mocha: Reader = {
   name: 'mocha',
@@ -26,6 +27,7 @@ export const mocha: Reader = {
         ? undefined
         : { passed: Number(passed), failed: Number(failed), skipped: Number(skipped) }
     }),
+  jsonResults: mochaJsonResults,
   read(lines) {
     const summaries = summariesAt(lines, /^ {2}(\d+) passing \(\d+\w+\)$/, ([, passed], near) => {
       const skipped = /^ {2}(\d+) pending$/.exec(near(1))?.[1]
@@ -42,6 +44,7 @@ export const mocha: Reader = {
         summaries.length > 0
           ? summaries
           : captures(lines, /^ {2}(\d+) failing$/).map((failed) => ({ failed: Number(failed), partial: true })),
+      results: mochaResults(lines),
       failures: isSpec ? captures(lines, /^ {4,}\d+\) (.+)/) : [],
       broke:
         reasonIf(

@@ -1,5 +1,7 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, type Reader, type Summary, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { FAILURE_LIST, nodeSpecResults } from './results/node-test.ts'
+import { tapResults } from './results/tap.ts'
 
 const FIELD = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/
 
@@ -41,7 +43,7 @@ export const nodeTest: Reader = {
   failureLines: [],
   threshold: { option: /^--test-coverage-(?:lines|branches|functions)/ },
   read(lines) {
-    const listed = lines.findIndex((line) => /^(?:✖ failing tests|Failed tests):$/.test(line))
+    const listed = lines.findIndex((line) => FAILURE_LIST.test(line))
     const hasList = listed >= 0 && lines.findLastIndex(Boolean) > listed
     const marked = captures(hasList ? lines.slice(listed) : lines, /^\s*✖ (.+) \([\d.]+ms\)$/)
     const summaries = nodeSummaries(lines)
@@ -54,6 +56,7 @@ export const nodeTest: Reader = {
     const uncounted = summaries.length > 0 ? reason('suite-failed') : reason('tests-failed')
     return {
       summaries,
+      results: [...nodeSpecResults(lines), ...tapResults(lines)],
       failures: [...marked, ...captures(lines, /^\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.*)/)],
       broke:
         reasonIf(lines, /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet threshold/, THRESHOLD_MISSED) ??

@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, NO_TESTS, type Reader, summariesAt } from './reader.ts'
+import { phpunitResults } from './results/phpunit.ts'
 
 export const phpunit: Reader = {
   name: 'phpunit',
@@ -43,16 +44,7 @@ export const phpunit: Reader = {
     )
     return {
       summaries,
-      failures: captures(
-        lines.slice(
-          0,
-          Math.max(
-            0,
-            lines.findLastIndex((line) => /^(?:FAILURES|ERRORS)!$/.test(line)),
-          ),
-        ),
-        /^\d+\) ([\w\\]+::\w+)/,
-      ),
+      results: phpunitResults(lines),
       broke:
         summaries.length > 0
           ? undefined

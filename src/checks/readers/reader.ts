@@ -122,6 +122,8 @@ export interface Reader {
   read(lines: readonly string[]): PartialReading
   /** Reads its JSON reporter. */
   readJson?(lines: readonly string[]): Summary[]
+  /** The tests in its JSON report, whose line is not bounded. */
+  jsonResults?(lines: readonly string[]): PrintedResult[]
 }
 
 export const THRESHOLD_MISSED = reason('coverage-missed')

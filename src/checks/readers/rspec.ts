@@ -1,5 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
-import { captures, reasonIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reasonIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { rspecJsonResults, rspecResults } from './results/rspec.ts'
 
 export const rspec: Reader = {
   name: 'rspec',
@@ -25,6 +26,7 @@ export const rspec: Reader = {
       skipped: countOf(rest, 'pending'),
       broke: rest.includes('outside') ? reason('error-outside-examples') : undefined,
     })),
+  jsonResults: rspecJsonResults,
   read(lines) {
     const summaries = summariesAt(
       lines,
@@ -43,7 +45,7 @@ export const rspec: Reader = {
     )
     return {
       summaries,
-      failures: captures(lines, /^rspec '?\.\/\S+ # (.*)/),
+      results: rspecResults(lines),
       broke:
         reasonIf(
           lines,

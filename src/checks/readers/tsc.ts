@@ -26,7 +26,6 @@ export const tsc: Reader = {
     )
     return {
       summaries: !idle && (errors > 0 || total) ? [{ errors: Number(total ?? errors), warnings: 0 }] : [],
-      failures: [],
       idle,
     }
   },

@@ -1,5 +1,7 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { jestJsonResults } from './results/javascript.ts'
+import { vitestResults } from './results/vitest.ts'
 
 const UNHANDLED = reason('error-outside-tests')
 
@@ -44,6 +46,7 @@ export const vitest: Reader = {
         broke,
       }
     }),
+  jsonResults: (lines) => jestJsonResults(lines, ' > '),
   read(lines) {
     const summaries = summariesAt(
       lines,
@@ -73,6 +76,7 @@ export const vitest: Reader = {
     const named = captures(lines, /^ FAIL {2}(?:\S+ +)?\S+ > (.+)/)
     return {
       summaries,
+      results: vitestResults(lines),
       failures: named.length > 0 ? named : captures(lines, /^ ❯ (?:\S+ )?(\S+) +\(\d+ tests? \| \d+ failed/),
       broke:
         reasonIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ??

@@ -1,3 +1,4 @@
+import type * as z from 'zod'
 import type { TestResult } from '../../../domain/test-run.ts'
 
 /** What a runner prints in place of a test's file. `placeResults` finds the file from it. */
@@ -13,7 +14,7 @@ export type Origin =
 
 /** A result as the runner printed it. An id that starts with `file` moves with it. */
 export interface PrintedResult extends TestResult {
-  /** What a reason calls it, if not by its id. */
+  /** What a reason calls it, if not by its id. Empty for none. */
   name?: string | undefined
   /** The absolute folder that `file` starts from, where the runner says so. */
   folder?: string | undefined
@@ -26,6 +27,15 @@ export type Status = TestResult['status']
 export const isFailed = ({ status }: TestResult): boolean => status === 'failed'
 
 export const failingIds = (results: readonly TestResult[]): string[] => results.filter(isFailed).map(({ id }) => id)
+
+/** A JSON report, unless it was cut or has another shape. */
+export function jsonIn<Report>(text: string | undefined, schema: z.ZodType<Report>): Report | undefined {
+  try {
+    return schema.parse(JSON.parse(text ?? ''))
+  } catch {
+    return undefined
+  }
+}
 
 /** For a runner whose ids are unique: makes one result of all that it says about a test. A failure prevails. */
 export function merged(results: readonly PrintedResult[]): PrintedResult[] {

@@ -1,0 +1,62 @@
+import { linesBefore, sectionsOf } from '../reader.ts'
+import { causeOf } from './cause.ts'
+import { byTitle, errorCause, SCRIPT_FILE, unloadedFile } from './javascript.ts'
+import { isFailed, type PrintedResult, type Status } from './result.ts'
+import { Subtests } from './subtests.ts'
+
+export const FAILURE_LIST = /^(?:✖ failing tests|Failed tests):$/
+const ENDED = /^( *)([✔✖﹣⚠▶]) (.+) \([\d.]+ms\)( # .*)?$/
+
+/** A file that ends badly outside its tests is reported as a test with the file's name. */
+export function orUnloadedFile(result: PrintedResult, output: readonly string[] = []): PrintedResult {
+  const { id, file = id } = result
+  if (!isFailed(result) || !SCRIPT_FILE.test(id) || !file.endsWith(id)) return result
+  // The error is only in what the file printed, before its result.
+  const error = output.map((line) => /^(?:[#ℹ] )?(\w*Error\b.*)/.exec(line)?.[1]).findLast(Boolean)
+  return unloadedFile(id, causeOf(error?.replace(/^Error: /, '')))
+}
+
+function statusOf(mark: string, note: string | undefined): Status {
+  if (note !== undefined || mark === '﹣' || mark === '⚠') return 'skipped'
+  return mark === '✖' ? 'failed' : 'passed'
+}
+
+function treeIn(lines: readonly string[]): PrintedResult[] {
+  const tests = new Subtests()
+  let printedFrom = 0
+  for (const [at, line] of lines.entries()) {
+    const [, indent, mark = '', name = '', note] = ENDED.exec(line) ?? []
+    if (indent === undefined) continue
+    const result = { ...byTitle(name, statusOf(mark, note)), name }
+    tests.add(indent.length, orUnloadedFile(result, lines.slice(printedFrom, at)))
+    printedFrom = at
+  }
+  return tests.results()
+}
+
+function failuresIn(lines: readonly string[]): PrintedResult[] {
+  const places = lines.map((line, at) => /^test at (.+):\d+:\d+$/.exec(lines[at - 1] ?? '')?.[1])
+  const files = places.filter((_, at) => /^✖ .+ \([\d.]+ms\)$/.test(lines[at]!))
+  return sectionsOf(lines, /^✖ (.+) \([\d.]+ms\)$/, /^\S/).map(({ heading: [, name = ''], body }, at) => ({
+    ...byTitle(name, 'failed'),
+    name,
+    file: files[at],
+    cause: errorCause(body.map((line) => line.replace(/^ {2}'(.*)'$/, '$1'))),
+  }))
+}
+
+/** The `spec` reporter: a tree that has the suites of each test, and then a list with each failure's file and error. */
+export function nodeSpecResults(lines: readonly string[]): PrintedResult[] {
+  const hasTree = lines.some((line) => FAILURE_LIST.test(line)) || !lines.some((line) => line.startsWith('test at '))
+  const treeLines = hasTree ? linesBefore(lines, FAILURE_LIST) : []
+  const detailed = failuresIn(lines.slice(treeLines.length))
+  const waiting = Map.groupBy(detailed, ({ name }) => name)
+  // From the end, since `tail` may have cut the start of the tree.
+  const inTree = treeIn(treeLines)
+    .toReversed()
+    .map((result) => {
+      const details = isFailed(result) ? waiting.get(result.name ?? result.id)?.pop() : undefined
+      return details && !result.didNotLoad ? { ...result, file: details.file, cause: details.cause } : result
+    })
+  return [...[...waiting.values()].flat().map((result) => orUnloadedFile(result)), ...inTree.toReversed()]
+}
