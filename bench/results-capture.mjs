@@ -24,6 +24,7 @@ function capture(tool) {
   const anonymous = (text) =>
     text
       .replaceAll(root, '/home/dev/shop')
+      .replaceAll(/\/[\w./-]+(?=\/django\/(?:core|conf|test|__main__))/g, '/usr/lib/python3')
       .replaceAll(hostname(), 'dev')
       .replaceAll(/(?:\.\.\/)*[\w./-]*\/node_modules\//g, '/home/dev/shop/node_modules/')
       .replaceAll(/\/[\w./-]+(?=\/(?:lib\/python|bin\/python|lib\/dotnet))/g, '/usr')

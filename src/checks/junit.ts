@@ -92,7 +92,8 @@ function contentsOf(root: XmlElement): { testCases: XmlElement[]; suiteFailed: b
 
 function printedResult(testCase: XmlElement): PrintedResult {
   const suites: string[] = []
-  for (let around = testCase.parent; around instanceof XmlElement; around = around.parent) suites.unshift(around.attributes.name ?? '')
+  for (let around = testCase.parent; around instanceof XmlElement; around = around.parent)
+    suites.unshift(around.attributes.name ?? '')
   const children = childrenOf(testCase)
   const failure = children.find(({ name }) => name === 'failure' || name === 'error')
   const { attributes } = testCase

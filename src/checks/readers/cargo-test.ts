@@ -50,8 +50,6 @@ export const cargoTest: Reader = {
     return {
       summaries: binaries.length > 0 ? [counts] : [],
       results: cargoResults(lines),
-      // Without `--no-fail-fast`, the binaries after one that failed do not run.
-      stoppedEarly: Boolean(counts.failed) && !lines.some((line) => /^error: \d+ targets? failed/.test(line)),
       broke:
         reasonIf(lines, /^error: could not compile /, reason('not-compiled')) ??
         reasonIf(lines, /^ +process didn't exit successfully: .*signal/, reason('test-binary-crashed')) ??

@@ -34,7 +34,8 @@ function withoutQuotedVerdicts(lines: readonly string[]): string[] {
   }
   const isQuoted = new Uint8Array(lines.length)
   for (const [start, end] of spans) isQuoted.fill(1, start, end)
-  const isVerdict = (line: string): boolean => line === 'FAIL' || [PACKAGE, PANIC, COMPILE_ERROR].some((pattern) => pattern.test(line))
+  const isVerdict = (line: string): boolean =>
+    line === 'FAIL' || [PACKAGE, PANIC, COMPILE_ERROR].some((pattern) => pattern.test(line))
   return lines.filter((line, at) => !isQuoted[at] || !isVerdict(line))
 }
 
@@ -45,19 +46,26 @@ function countsIn(lines: readonly string[], anyFailed: boolean): Counts {
   // A parent only repeats the results of its subtests.
   const parents = new Set([...started].map((name) => name.slice(0, Math.max(0, name.lastIndexOf('/')))))
   const count = (word: string): number =>
-    captures(lines, new RegExp(`^\\s*--- ${word}: (\\S+) \\([\\d.]+s\\)$`)).filter((name) => started.has(name) && !parents.has(name)).length
+    captures(lines, new RegExp(`^\\s*--- ${word}: (\\S+) \\([\\d.]+s\\)$`)).filter(
+      (name) => started.has(name) && !parents.has(name),
+    ).length
   return { passed: count('PASS'), failed: anyFailed ? count('FAIL') : 0, skipped: count('SKIP') }
 }
 
 function failureOf(lines: readonly string[], packages: readonly string[], { failed }: Counts): Reason | undefined {
   const failedPackages = packages.filter((line) => line.startsWith('FAIL'))
   if (failedPackages.length === 0) return endsFailed(lines, packages) ? reason('tests-failed') : undefined
-  return reasonIf(failedPackages, /\[(?:build|setup) failed\]/, reason('package-not-built')) ?? (failed ? undefined : reason('tests-failed'))
+  return (
+    reasonIf(failedPackages, /\[(?:build|setup) failed\]/, reason('package-not-built')) ??
+    (failed ? undefined : reason('tests-failed'))
+  )
 }
 
 /** A bare FAIL closes every failed run, except with `-json`. */
 function endsFailed(lines: readonly string[], packages: readonly string[]): boolean {
-  return packages.length > 0 ? lines.lastIndexOf('FAIL') > lines.lastIndexOf(packages.at(-1)!) : lines.findLast(Boolean) === 'FAIL'
+  return packages.length > 0
+    ? lines.lastIndexOf('FAIL') > lines.lastIndexOf(packages.at(-1)!)
+    : lines.findLast(Boolean) === 'FAIL'
 }
 
 const NOTHING_FOUND =
@@ -73,13 +81,18 @@ function read(output: readonly string[]): PartialReading {
   const anyRan = anyFailed || (!noneMatched && packages.some((line) => /^ok(?!.*\[no tests to run\])/.test(line)))
   const counts = countsIn(lines, anyFailed)
   const broke = failureOf(lines, packages, counts)
-  const reading = { results: goResults(lines), failures: captures(lines, /^\s*--- FAIL: (\S+) \([\d.]+s\)$/), repeatsFailure: !isJson }
+  const reading = {
+    results: goResults(lines),
+    failures: captures(lines, /^\s*--- FAIL: (\S+) \([\d.]+s\)$/),
+    repeatsFailure: !isJson,
+  }
 
   // go says that it passed. The earlier failure is a test's output, unless the exit status is not there to confirm that.
   if (anyFailed && !isJson && !endsFailed(lines, packages) && !packages.at(-1)!.startsWith('FAIL'))
     return { ...reading, summaries: [{}], broke: broke ?? reason('tests-failed') }
   // All that `head` leaves of a crash or a compile error.
-  const early = reasonIf(lines, PANIC, reason('test-panicked')) ?? reasonIf(lines, COMPILE_ERROR, reason('package-not-built'))
+  const early =
+    reasonIf(lines, PANIC, reason('test-panicked')) ?? reasonIf(lines, COMPILE_ERROR, reason('package-not-built'))
   return {
     ...reading,
     summaries: packages.length > 0 || broke ? [{ ...counts, broke, partial: packages.length === 0 }] : [],

@@ -4,19 +4,23 @@ import { cargoTest } from './cargo-test.ts'
 import { clippy } from './clippy.ts'
 import { ctest } from './ctest.ts'
 import { django } from './django.ts'
+import { dotnet } from './dotnet.ts'
 import { eslint } from './eslint.ts'
 import { gcc } from './gcc.ts'
 import { goTest } from './go-test.ts'
+import { gradle } from './gradle.ts'
 import { jest } from './jest.ts'
 import { maven } from './maven.ts'
 import { mocha } from './mocha.ts'
 import { mypy } from './mypy.ts'
+import { nextest } from './nextest.ts'
 import { nodeTest } from './node-test.ts'
 import { phpunit } from './phpunit.ts'
 import { pytest } from './pytest.ts'
 import type { Reader } from './reader.ts'
 import { rspec } from './rspec.ts'
 import { ruff } from './ruff.ts'
+import { nox, tox } from './sessions.ts'
 import { sympy, sympyDoctest } from './sympy.ts'
 import { tap } from './tap.ts'
 import { tsc } from './tsc.ts'
@@ -34,12 +38,17 @@ export const READERS: readonly Reader[] = [
   django,
   sympy,
   sympyDoctest,
+  tox,
+  nox,
   goTest,
   cargoTest,
+  nextest,
   ctest,
   rspec,
   phpunit,
   maven,
+  gradle,
+  dotnet,
   tap,
   tsc,
   eslint,

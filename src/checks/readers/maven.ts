@@ -13,7 +13,8 @@ function failedTest(printed: string, lastClass: string | undefined): PrintedResu
   const [, className, member = ''] = /^((?:[\w$]+\.)*[A-Z][\w$]*)\.([^.([]+(?:[([].*)?)$/.exec(printed) ?? []
   if (className) return jvmResult(className, member, 'failed')
   // A class stands alone where its set-up failed.
-  if (printed === lastClass || lastClass === undefined) return { id: printed, status: 'failed', didNotLoad: printed === lastClass }
+  if (printed === lastClass || lastClass === undefined)
+    return { id: printed, status: 'failed', didNotLoad: printed === lastClass }
   return jvmResult(lastClass, printed, 'failed')
 }
 
@@ -25,7 +26,10 @@ function surefireResults(lines: readonly string[]): PrintedResult[] {
       cause: exceptionCause(details),
     }))
   const classes = sectionsOf(lines, CLASS)
-  return merged([...failuresIn(linesBefore(lines, CLASS)), ...classes.flatMap(({ heading, body }) => failuresIn(body, heading[1]))])
+  return merged([
+    ...failuresIn(linesBefore(lines, CLASS)),
+    ...classes.flatMap(({ heading, body }) => failuresIn(body, heading[1])),
+  ])
 }
 
 export const maven: Reader = {

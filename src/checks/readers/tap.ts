@@ -17,7 +17,15 @@ interface Stream {
   depth: number
 }
 
-const newStream = (): Stream => ({ passed: 0, failed: 0, skipped: 0, points: 0, groupFailed: false, failures: [], depth: 0 })
+const newStream = (): Stream => ({
+  passed: 0,
+  failed: 0,
+  skipped: 0,
+  points: 0,
+  groupFailed: false,
+  failures: [],
+  depth: 0,
+})
 
 function countPoint(stream: Stream, [, indent = '', not, , name = '']: RegExpExecArray, next: string): void {
   if (indent.length % 4 !== 0) return

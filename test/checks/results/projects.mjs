@@ -93,7 +93,8 @@ mod tests {
 `,
   'cart/src/labels.rs': '#[test]\nfn prints() { panic!("no label"); }\n',
   'cart/tests/api.rs': '#[test]\nfn totals() { assert!(1 > 2); }\n',
-  'unit-price/Cargo.toml': '[package]\nname = "unit-price"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
+  'unit-price/Cargo.toml':
+    '[package]\nname = "unit-price"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
   'unit-price/src/lib.rs': '#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(7, 8); }\n}\n',
 }
 const RUST_FAILS = {
@@ -117,7 +118,10 @@ class CartTest {
 }
 `,
 }
-const JAVA_FAILS = { 'shop.CartTest.adds': 'AssertionFailedError', 'shop.CartTest$Labels.prints': 'IllegalStateException' }
+const JAVA_FAILS = {
+  'shop.CartTest.adds': 'AssertionFailedError',
+  'shop.CartTest$Labels.prints': 'IllegalStateException',
+}
 
 /** It stands in for xUnit, so that the project needs no package. What is printed is the SDK's own doing. */
 const DOTNET_ADAPTER = `using Microsoft.VisualStudio.TestPlatform.ObjectModel;
@@ -187,10 +191,40 @@ export const PROJECTS = {
     },
     fails: UNITTEST_FAILS,
     passes: 'tests/test_cart.py::CartTest::test_totals',
-    runs: ['python3.12 -m unittest', 'python3.9 -m unittest discover -s tests', 'cd tests && python3.12 -m unittest -b'],
+    runs: [
+      'python3.12 -m unittest',
+      'python3.9 -m unittest discover -s tests',
+      'cd tests && python3.12 -m unittest -b',
+    ],
     listing: ['python3.12 -m unittest -v', 'python3.9 -m unittest -v'],
     broken: 'python3.12 -m unittest discover -s broken',
     unloaded: 'broken/test_load.py',
+  },
+  django: {
+    files: {
+      'manage.py': `import os, sys
+from django.core.management import execute_from_command_line
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")
+execute_from_command_line(sys.argv)
+`,
+      'settings.py': 'SECRET_KEY = "shop"\n',
+      'tests/__init__.py': '',
+      'tests/test_cart.py': UNITTEST_CART,
+      'tests/test_price.py': UNITTEST_PRICE,
+      'broken/test_load.py': 'import left_out\n',
+    },
+    fails: UNITTEST_FAILS,
+    passes: 'tests/test_cart.py::CartTest::test_totals',
+    runs: ['python manage.py test', 'cd tests && python ../manage.py test tests.test_cart tests.test_price'],
+    listing: ['python -m django test tests --settings settings -v 2'],
+    broken: 'python manage.py test broken',
+    unloaded: 'broken/test_load.py',
+    others: [
+      'python manage.py test -k totals',
+      'python manage.py test -k typo',
+      'python -m django test --settings nowhere',
+      'python -m django test --typo',
+    ],
   },
   vitest: {
     files: javascript("import { describe, expect, it } from 'vitest'", expects, 'mjs'),
@@ -226,7 +260,9 @@ export const PROJECTS = {
     fails: javascriptFails(' > '),
     passes: 'test/cart.test.js > cart > labels > a b',
     runs: ['cd test && node --test'],
-    listing: ['spec', 'tap', 'junit'].map((name) => `node --test --test-reporter=${name} test/cart.test.js test/price.test.js`),
+    listing: ['spec', 'tap', 'junit'].map(
+      (name) => `node --test --test-reporter=${name} test/cart.test.js test/price.test.js`,
+    ),
     broken: 'node --test broken/load.test.js',
     unloaded: 'broken/load.test.js',
   },
@@ -242,7 +278,8 @@ func TestLabels(t *testing.T) {
   t.Run("a c", func(t *testing.T) { t.Parallel(); t.Fatal("no label") })
 }
 `,
-      'price/price_test.go': 'package price\nimport "testing"\nfunc TestAdds(t *testing.T) { t.Error("got 7, want 8") }\n',
+      'price/price_test.go':
+        'package price\nimport "testing"\nfunc TestAdds(t *testing.T) { t.Error("got 7, want 8") }\n',
       'broken/load_test.go': 'package broken\nimport "testing"\nfunc TestLoad(t *testing.T) { leftOut() }\n',
       'noisy/noisy_test.go': `package noisy
 import ("fmt"; "testing")
@@ -282,7 +319,12 @@ func TestInnerRun(t *testing.T) {
       'cargo nextest run --no-fail-fast',
       'cargo nextest run -P ci --no-fail-fast 2>/dev/null; cat target/nextest/ci/r.xml',
     ],
-    others: ['cargo nextest run counts', 'cargo nextest run typo', 'cargo nextest run -j1', 'cargo nextest run --retries 1 totals'],
+    others: [
+      'cargo nextest run counts',
+      'cargo nextest run typo',
+      'cargo nextest run -j1',
+      'cargo nextest run --retries 1 totals',
+    ],
   },
   rspec: {
     files: {
@@ -341,26 +383,31 @@ add_test(NAME "label a c" COMMAND sh -c "echo no label; exit 1")
     fails: { 'label a c': 'no label' },
     passes: 'label a b',
     runs: [],
-    listing: ['ctest --test-dir build --output-on-failure', 'ctest --test-dir build --output-junit r.xml >/dev/null; cat build/r.xml'],
+    listing: [
+      'ctest --test-dir build --output-on-failure',
+      'ctest --test-dir build --output-junit r.xml >/dev/null; cat build/r.xml',
+    ],
   },
   mvn: {
     files: {
       ...JAVA,
       'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
 <properties><maven.compiler.source>11</maven.compiler.source><maven.compiler.target>11</maven.compiler.target></properties>
-<dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.14.4</version></dependency></dependencies>
-<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version></plugin>
+<dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.12.2</version></dependency></dependencies>
+<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version>
+<dependencies><dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>3.6.0</version></dependency></dependencies></plugin>
 <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
 <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin></plugins></build></project>
 `,
     },
-    fails: JAVA_FAILS,
+    // Surefire names a nested test by the class around it.
+    fails: { 'shop.CartTest.adds': 'expected: <3> but was: <2>', 'shop.CartTest.prints': 'no label' },
     runs: ['mvn -o -B test'],
   },
   gradle: {
     files: {
       ...JAVA,
-      'settings.gradle': "rootProject.name = 'shop'\ninclude 'empty'\n",
+      'settings.gradle': "rootProject.name = 'shop'\ninclude 'empty'\nbuildCache.local.directory = file('.cache')\n",
       'empty/build.gradle': "plugins { id 'java' }\n",
       'build.gradle': `plugins { id 'java' }
 dependencies { testImplementation fileTree('/usr/share/java') { include 'junit-jupiter-api.jar', 'junit-jupiter-engine.jar', 'junit-platform-commons.jar', 'junit-platform-engine.jar', 'junit-platform-launcher.jar', 'opentest4j.jar', 'apiguardian-api.jar' } }
@@ -374,19 +421,19 @@ test {
     },
     fails: JAVA_FAILS,
     passes: 'shop.CartTest.counts',
-    runs: ['gradle test', 'gradle test -Plenient'],
-    listing: ['gradle test -Plist'],
+    runs: ['gradle test', 'gradle test -Plenient --rerun-tasks'],
+    listing: ['gradle cleanTest test -Plist'],
     others: [
+      'gradle cleanTest test -Plenient -q',
+      'gradle test -Plenient',
       'gradle test -q',
       'gradle test --build-cache --tests shop.CartTest.counts',
       'gradle test --tests shop.CartTest.counts',
       'gradle cleanTest test --build-cache --tests shop.CartTest.counts',
-      'gradle test -Plist --tests shop.CartTest.later',
       'gradle :empty:test',
       'gradle test -Poff',
       'gradle check -x test',
       'gradle test --tests Typo',
-      'gradle tset',
       'echo "class {" > src/test/java/Bad.java; gradle test',
     ],
   },
@@ -438,7 +485,16 @@ platform = darwin
     },
     fails: PYTEST_FAILS,
     runs: ['tox', 'tox -e lenient', 'tox -p'],
-    others: ['tox -- -k counts', 'tox -q -e unit -- -k counts', 'tox -p -- -k counts', 'tox -e unit,lint -- -k counts', 'tox -e style', 'tox -e mac', 'tox -e py27', 'tox -e unit -- -k later'],
+    others: [
+      'tox -- -k counts',
+      'tox -q -e unit -- -k counts',
+      'tox -p -- -k counts',
+      'tox -e unit,lint -- -k counts',
+      'tox -e style',
+      'tox -e mac',
+      'tox -e py27',
+      'tox -e unit -- -k later',
+    ],
   },
   nox: {
     files: {

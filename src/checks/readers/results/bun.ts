@@ -31,7 +31,22 @@ function resultsOfFile(file: string | undefined, lines: readonly string[]): Prin
 export function bunResults(lines: readonly string[]): PrintedResult[] {
   const end = /^ *\d+ pass$|^\d+ tests? (?:failed|skipped|todo):$/
   const files = sectionsOf(lines, FILE, end)
-  if (files.length === 0) return resultsOfFile(undefined, lines.slice(Math.max(0, lines.findLastIndex((line) => /^\d+ tests? failed:$/.test(line)))))
-  const headless = resultsOfFile(undefined, lines.slice(0, lines.findIndex((line) => FILE.test(line))))
+  if (files.length === 0)
+    return resultsOfFile(
+      undefined,
+      lines.slice(
+        Math.max(
+          0,
+          lines.findLastIndex((line) => /^\d+ tests? failed:$/.test(line)),
+        ),
+      ),
+    )
+  const headless = resultsOfFile(
+    undefined,
+    lines.slice(
+      0,
+      lines.findIndex((line) => FILE.test(line)),
+    ),
+  )
   return [...headless, ...files.flatMap(({ heading, body }) => resultsOfFile(heading[1], body))]
 }

@@ -22,7 +22,8 @@ function testsOfPackage(importPath: string | undefined, lines: readonly string[]
   const idOf = (test: string): string => (importPath ? `${importPath}.${test}` : test)
   const ended = lines.map((line) => ENDED.exec(line)).filter((match) => match !== null)
   const parentOf = (test: string): string => test.slice(0, Math.max(0, test.lastIndexOf('/')))
-  const ancestorsOf = (test: string): string[] => (parentOf(test) ? [parentOf(test), ...ancestorsOf(parentOf(test))] : [])
+  const ancestorsOf = (test: string): string[] =>
+    parentOf(test) ? [parentOf(test), ...ancestorsOf(parentOf(test))] : []
   const failedBelow = new Set(ended.flatMap(([, word, test = '']) => (word === 'FAIL' ? ancestorsOf(test) : [])))
   return ended.flatMap(([, word = '', test = '']) => {
     const log = word === 'FAIL' ? (logs.get(test) ?? []).flatMap(({ body }) => body) : []
@@ -50,7 +51,10 @@ export function goResults(lines: readonly string[]): PrintedResult[] {
     if (importPath === undefined) continue
     const tests = testsOfPackage(importPath, lines.slice(from, at))
     const error = errors.get(importPath) ?? errors.get(`${importPath}_test`)
-    if (notBuilt) packages.push([{ id: importPath, status: 'failed', didNotLoad: true, cause: causeOf(error?.replace(/^\S*\//, '')) }])
+    if (notBuilt)
+      packages.push([
+        { id: importPath, status: 'failed', didNotLoad: true, cause: causeOf(error?.replace(/^\S*\//, '')) },
+      ])
     // In a package that passed, a failure is only something that a test printed.
     else packages.push(word === 'FAIL' ? tests : tests.filter((test) => !isFailed(test)))
     from = at

@@ -7,7 +7,8 @@ import { jsonIn, type PrintedResult, type Status } from './result.ts'
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/
 /** A stack frame, a line of quoted source, or the diff that mocha adds. */
-const AFTER_MESSAGE = /^\s*(?:at .*(?::\d+\)?|\(<anonymous>\)|\(index \d+\))(?: \{)?$|❯ \S|>? *\d+ ?\||\+ expected - actual$)/
+const AFTER_MESSAGE =
+  /^\s*(?:at .*(?::\d+\)?|\(<anonymous>\)|\(index \d+\))(?: \{)?$|❯ \S|>? *\d+ ?\||\+ expected - actual$)/
 /** Some reporters leave these names out. */
 const PLAIN_ERROR = /^\s*(?:Assertion)?Error(?: \[ERR_ASSERTION\])?: /
 
@@ -80,7 +81,10 @@ const jestReport = z.object({
 
 /** Jest's JSON report, which Vitest writes too. `joint` stands between a suite's title and a test's. */
 export function jestJsonResults(lines: readonly string[], joint: string): PrintedResult[] {
-  const report = jsonIn(lines.findLast((line) => line.startsWith('{"num')), jestReport)
+  const report = jsonIn(
+    lines.findLast((line) => line.startsWith('{"num')),
+    jestReport,
+  )
   return (report?.testResults ?? []).flatMap(({ name: file, status, message, assertionResults }) => {
     const results = assertionResults.map((test) => ({
       ...inFile(

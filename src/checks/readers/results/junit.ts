@@ -39,7 +39,9 @@ const pytest: Producer = ({ classname, name, status, message, text }) => {
 
 const vitest: Producer = ({ classname, name, status, text }) => {
   const cause = errorCause(firstParagraph(linesIn(text.trim())))
-  return name === classname && status === 'failed' ? unloadedFile(name, cause) : { ...inFile(classname, name, status), cause }
+  return name === classname && status === 'failed'
+    ? unloadedFile(name, cause)
+    : { ...inFile(classname, name, status), cause }
 }
 
 const jest: Producer = ({ attributes, name, status, text }) => ({
@@ -86,12 +88,16 @@ const rspec: Producer = ({ attributes: { file = '' }, name, status, message }) =
 
 /** Surefire's form, which most other producers copy. */
 const byClass: Producer = ({ classname, name, status, message, text, output }) => {
-  if (classname === '' || classname === name) return { id: name, status, cause: causeOf(message) ?? outputCause(linesIn(text || output)) }
+  if (classname === '' || classname === name)
+    return { id: name, status, cause: causeOf(message) ?? outputCause(linesIn(text || output)) }
   const id = name.startsWith(`${classname}.`) ? name : `${classname}.${name}`
   if (text.includes('Traceback (most recent call last):') || /(?:^|\.)test_\w+\.[A-Z]/.test(classname))
     return { id, status, cause: exceptionIn(linesIn(text)), origin: { kind: 'python', dotted: id } }
   if (classname.includes('/')) return { id, status, origin: { kind: 'go', importPath: classname, test: name } }
-  return { ...jvmResult(classname, id.slice(classname.length + 1), status), cause: exceptionCause(linesIn(text || message)) }
+  return {
+    ...jvmResult(classname, id.slice(classname.length + 1), status),
+    cause: exceptionCause(linesIn(text || message)),
+  }
 }
 
 const BY_SUITE = new Map<string, Producer>([

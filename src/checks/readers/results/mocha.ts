@@ -24,10 +24,15 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
   return sectionsOf(lines, /^ {2}\d+\) (.*)/).flatMap(({ heading: [, first = ''], body }) => {
     // One title a line, each further in, and a colon after the last.
     const section = [first, ...body]
-    const end = section.findIndex((line, at) => line.endsWith(':') && !section[at + 1]?.startsWith(' '.repeat(7 + 2 * at)))
+    const end = section.findIndex(
+      (line, at) => line.endsWith(':') && !section[at + 1]?.startsWith(' '.repeat(7 + 2 * at)),
+    )
     const titles = section.slice(0, end + 1)
     if (end < 0 || titles.includes('')) return []
-    const id = titles.map((title) => title.trim()).join(' ').slice(0, -1)
+    const id = titles
+      .map((title) => title.trim())
+      .join(' ')
+      .slice(0, -1)
     const error = section.slice(end + 1)
     return { ...byTitle(id, 'failed'), cause: errorCause(error), file: fileInStack(error) }
   })
@@ -39,7 +44,12 @@ export function mochaResults(lines: readonly string[]): PrintedResult[] {
   const failures = hasSummary ? runs.flatMap(({ body }) => failuresIn(body)) : failuresIn(lines)
   const list = linesBefore(lines, SUMMARY)
   // A list whose start was cut off does not show which suites its first tests are in.
-  const whole = list.slice(Math.max(0, list.findIndex((line) => /^ {2}\S/.test(line))))
+  const whole = list.slice(
+    Math.max(
+      0,
+      list.findIndex((line) => /^ {2}\S/.test(line)),
+    ),
+  )
   const isList = whole[0]?.startsWith('  ') && /^ {2}\S/.test(whole[0]) && whole.some((line) => /^ +[✔✓√] /.test(line))
   return [...failures, ...(isList ? listedIn(whole, failures.length === 0 && !hasSummary) : [])]
 }
@@ -59,5 +69,9 @@ export function mochaJsonResults(lines: readonly string[]): PrintedResult[] {
       file: file ?? undefined,
       cause: errorCause(linesIn(err.stack)),
     }))
-  return [...resultsOf(found?.failures, 'failed'), ...resultsOf(found?.passes, 'passed'), ...resultsOf(found?.pending, 'skipped')]
+  return [
+    ...resultsOf(found?.failures, 'failed'),
+    ...resultsOf(found?.passes, 'passed'),
+    ...resultsOf(found?.pending, 'skipped'),
+  ]
 }

@@ -11,7 +11,9 @@ export const phpCause = (message: readonly string[]): string | undefined => caus
 export function phpunitResults(lines: readonly string[]): PrintedResult[] {
   // Risky, skipped and incomplete tests are numbered in the same way.
   return sectionsOf(lines, /^There (?:was|were) \d+ (.*):$/, /^(?:FAILURES|ERRORS)!$/)
-    .flatMap(({ heading, body }) => (/^(?:failure|error)s?$/.test(heading[1] ?? '') ? sectionsOf(body, FAILURE, /^--$/) : []))
+    .flatMap(({ heading, body }) =>
+      /^(?:failure|error)s?$/.test(heading[1] ?? '') ? sectionsOf(body, FAILURE, /^--$/) : [],
+    )
     .map(({ heading: [, id = '', name], body }) => ({
       id,
       name,

@@ -42,11 +42,17 @@ const report = z.object({
 })
 
 export function rspecJsonResults(lines: readonly string[]): PrintedResult[] {
-  const found = jsonIn(lines.findLast((line) => line.startsWith('{"version":')), report)
+  const found = jsonIn(
+    lines.findLast((line) => line.startsWith('{"version":')),
+    report,
+  )
   return (found?.examples ?? []).map(({ id, full_description: title, status, exception }) => {
     const file = withoutDot(id.replace(/\[[\d:]+\]$/, ''))
     if (status !== 'failed') return inFile(file, title, status === 'passed' ? status : 'skipped')
     const kind = exception?.class.startsWith('RSpec::') ? undefined : `${exception?.class}:`
-    return { ...inFile(file, title, status), cause: causeOf(kind, ...linesBefore(exception?.message.split('\n') ?? [], /^\s*Diff:/)) }
+    return {
+      ...inFile(file, title, status),
+      cause: causeOf(kind, ...linesBefore(exception?.message.split('\n') ?? [], /^\s*Diff:/)),
+    }
   })
 }

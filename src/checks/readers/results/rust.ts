@@ -14,7 +14,8 @@ const STATUS: Record<string, Status> = { ok: 'passed', FAILED: 'failed', ignored
 export function panicCause(printed: readonly string[]): string | undefined {
   const lines = printed.map((line) => line.trim())
   const at = lines.findLastIndex((line) => /^thread '.*' (?:\(\d+\) )?panicked at /.test(line))
-  if (at < 0) return causeOf(lines.find((line) => /^(?:Error: |error(?:\[\w+\])?: |note: test did not panic)/.test(line)))
+  if (at < 0)
+    return causeOf(lines.find((line) => /^(?:Error: |error(?:\[\w+\])?: |note: test did not panic)/.test(line)))
   // Before Rust 1.73 the message is quoted on the same line.
   const quoted = /panicked at '(.*)/.exec(lines[at]!)?.[1]
   return causeOf(quoted, ...linesBefore(lines.slice(at + 1), /^$|^stack backtrace:|^note: /))
@@ -47,7 +48,8 @@ function toRerun(line: string): Binary[] {
 
 function resultsOfBinary(lines: readonly string[], binary: Binary): PrintedResult[] {
   const listed = linesBefore(lines, /^failures:$/).flatMap((line) => {
-    const [, name, word] = /^test (.+) \.\.\. (ok|FAILED|ignored)(?:,.*)?$/.exec(line) ?? /^(.+) --- (FAILED)$/.exec(line) ?? []
+    const [, name, word] =
+      /^test (.+) \.\.\. (ok|FAILED|ignored)(?:,.*)?$/.exec(line) ?? /^(.+) --- (FAILED)$/.exec(line) ?? []
     return name && word ? [{ id: name.replace(/ - should panic$/, ''), status: STATUS[word]! }] : []
   })
   const printed = sectionsOf(lines, /^---- (.+) stdout ----$/, /^(?:failures|successes):$/)
@@ -73,7 +75,10 @@ export function cargoResults(lines: readonly string[]): PrintedResult[] {
   const isInStep = binaries.length === runs.length
   const results = all.flatMap((run, at) => {
     const rerun = reruns.length === failing.length ? reruns[failing.indexOf(run)] : undefined
-    return resultsOfBinary(run, { ...(isInStep && binaries[at - 1]), ...(rerun?.crate || !isInStep || at === 0 ? rerun : {}) })
+    return resultsOfBinary(run, {
+      ...(isInStep && binaries[at - 1]),
+      ...(rerun?.crate || !isInStep || at === 0 ? rerun : {}),
+    })
   })
   return [...results, ...cratesNotCompiled(lines)]
 }

@@ -86,5 +86,9 @@ export function tapResults(lines: readonly string[]): PrintedResult[] {
       afterChildren.add(suites.length > 0 ? 0 : point.indent, { ...result, id: [...suites, result.id].join(' > ') })
     }
   }
-  return afterChildren.results().map(withOwnFile)
+  // What is left of a suite whose tests were cut off names no test.
+  return afterChildren
+    .results()
+    .filter(({ cause = '' }) => !/^\d+ subtests? failed$/.test(cause))
+    .map(withOwnFile)
 }

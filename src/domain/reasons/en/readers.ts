@@ -30,6 +30,7 @@ export const readers = {
   'package-not-built': () => 'a package failed to build',
   'not-compiled': () => 'it did not compile',
   'build-failed': () => 'the build failed',
+  'environment-failed': () => 'a command failed in one of its environments',
   'runner-broke': () => 'the run broke',
   'bailed-out': () => 'the run bailed out',
   'test-panicked': () => 'a test panicked',
@@ -49,6 +50,7 @@ export const readers = {
 
   // Why a tool examined nothing.
   'no-test-ran': () => 'no test ran',
+  'test-task-unseen': () => "Gradle's output does not show that a test task ran (run it without -q, -x or a filter)",
   'no-test-file-found': () => 'it found no test file',
   'no-file-to-check': ({ tool }: { tool: string }) => `${tool} found no file to check`,
   'nothing-to-check': ({ tool }: { tool: string }) => `${tool} found nothing to check`,

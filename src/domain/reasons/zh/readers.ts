@@ -20,6 +20,7 @@ export const readers: Translation<typeof english> = {
   'package-not-built': () => '有包构建失败',
   'not-compiled': () => '编译未通过',
   'build-failed': () => '构建失败',
+  'environment-failed': () => '某个环境中有命令失败',
   'runner-broke': () => '运行异常中断',
   'bailed-out': () => '运行被中途放弃',
   'test-panicked': () => '有测试发生 panic',
@@ -37,6 +38,7 @@ export const readers: Translation<typeof english> = {
   'runner-warned': ({ tool }) => `${tool} 自身给出了警告`,
 
   'no-test-ran': () => '没有运行任何测试',
+  'test-task-unseen': () => 'Gradle 的输出未表明有测试任务运行过（请去掉 -q、-x 或过滤后再运行）',
   'no-test-file-found': () => '没有找到测试文件',
   'no-file-to-check': ({ tool }) => `${tool} 没有找到可检查的文件`,
   'nothing-to-check': ({ tool }) => `${tool} 没有找到可检查的内容`,
