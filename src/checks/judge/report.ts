@@ -70,10 +70,12 @@ export function reportsOf(
     const reading = readReporter(reader, own[0]!, lines)
     // Otherwise a fragment of a summary is a test's own output.
     const keepsFragments = reader.kind === 'diagnostics' || own.some((step) => isCut(step, reader))
-    const summaries = reading.summaries.filter(
-      (summary, at, all) =>
-        !summary.partial || !isFailing(summary) || (keepsFragments && (expected !== 1 || at === all.length - 1)),
-    )
+    const summaries = reading.summaries
+      .filter(({ needsFilter }) => !needsFilter || keepsFragments)
+      .filter(
+        (summary, at, all) =>
+          !summary.partial || !isFailing(summary) || (keepsFragments && (expected !== 1 || at === all.length - 1)),
+      )
     return { ...reading, summaries, reader, workers: own, expected, lines }
   }
   const known = Map.groupBy(

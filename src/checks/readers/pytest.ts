@@ -1,6 +1,8 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
-import { pytestResults } from './results/pytest.ts'
+import { pytestResults, withoutInnerSessions } from './results/pytest.ts'
+import { missingModuleIn } from './results/cause.ts'
+import { exceptionIn } from './results/python.ts'
 
 const SUMMARY =
   /^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/
@@ -12,9 +14,9 @@ export const pytest: Reader = {
   command: /^pytest(?= |$)/,
   options: {
     valued:
-      /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp))$/,
+      /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|assert|override-ini))$/,
     neutral:
-      /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
+      /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--assert=(?:plain|rewrite)|(?:-o|--override-ini)=(?:console_output_style|log_cli|cache_dir)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
     stricter: /^(?:-W=?error.*|--(?:cov(?:=.*)?|cov-branch|cov-fail-under=.*|timeout=.*|strict(?:-markers|-config)?))$/,
     quiet: /^-\w*q\w*q|^-p=no:terminal/,
     idle: /^--(?:co|fixtures|markers|setup-(?:only|plan))$/,
@@ -36,7 +38,8 @@ export const pytest: Reader = {
     missed: 'FAIL Required test coverage of 2% not reached.',
   },
   read(lines) {
-    const collectionFailed = lines.some((line) => /^!+ Interrupted: \d+ errors? during collection/.test(line))
+    const outer = withoutInnerSessions(lines, SUMMARY)
+    const collectionFailed = outer.some((line) => /^!+ Interrupted: \d+ errors? during collection/.test(line))
     const summaries = summariesAt(lines, SUMMARY, ([, text = '']) =>
       OUTCOMES.test(text)
         ? {
@@ -49,13 +52,15 @@ export const pytest: Reader = {
     )
     // A second -q, often from the configuration, leaves only these marks.
     const progress = summaries.length > 0 ? [] : lines.filter((line) => /^[.sxXFE]+(?: +\[ *\d+%\])?$/.test(line))
+    const hasStarted = summaries.length + progress.length > 0 || lines.some((line) => /^collected \d|\.py::/.test(line))
     const finished = progress.at(-1)?.endsWith('[100%]') ?? false
     return {
       summaries,
       finished,
-      results: pytestResults(lines, SUMMARY),
+      results: pytestResults(outer),
+      missingModule: hasStarted ? undefined : missingModuleIn(exceptionIn(lines)),
       stoppedEarly:
-        collectionFailed || lines.some((line) => /^!+ (?:stopping after \d|xdist\.dsession\.Interrupted)/.test(line)),
+        collectionFailed || outer.some((line) => /^!+ (?:stopping after \d|xdist\.dsession\.Interrupted)/.test(line)),
       broke:
         reasonIf(lines, /^(?:FAIL Required test coverage|ERROR: Coverage failure)/, THRESHOLD_MISSED) ??
         reasonIf(
@@ -82,9 +87,9 @@ export const pytest: Reader = {
           reason('arguments-refused', { tool: 'pytest' }),
         ) ?? (finished && !/[.X]/.test(progress.join()) ? NO_TESTS : undefined),
       unfinished:
-        lines.some((line) => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line)) ||
+        outer.some((line) => /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit|Exit: )/.test(line)) ||
         (progress.length > 0 && !finished) ||
-        captures(lines, /^=+ test session starts =+$/).length > summaries.length,
+        captures(outer, /^=+ test session starts =+$/).length > captures(outer, SUMMARY).length,
     }
   },
 }

@@ -15,6 +15,8 @@ export interface Summary extends Counts {
   broke?: Reason | undefined
   /** Some of its lines are missing, so it can only show a failure. */
   partial?: boolean
+  /** The lines that tell it from a test's output are missing, so it counts only where a filter may have dropped them. */
+  needsFilter?: boolean
   /** A failure may be in none of its counts, and be reported only in the lines `before` it, or `after` it too. */
   omits?: 'before' | 'after' | undefined
 }

@@ -19,6 +19,9 @@ export const unittest: Reader = {
   summaryOn: 'stderr',
   failureLines: ['FAILED (failures=1)', 'FAILED (errors=1)'],
   read(lines) {
+    const isGrepped = !lines.some(
+      (line, at) => /-{70}$/.test(line) || (line.startsWith('Ran ') && lines[at + 1] === ''),
+    )
     const summaries = summariesAt(lines, VERDICT, ([, verdict, details = ''], near) => {
       const field = (name: string): number => Number(new RegExp(`(?:^|, )${name}=(\\d+)`).exec(details)?.[1] ?? 0)
       const ran = /^Ran (\d+) tests? in [\d.]+s$/.exec(near(-1))?.[1]
@@ -26,11 +29,13 @@ export const unittest: Reader = {
       const skipped = field('skipped') + field('expected failures')
       if (ran === undefined) return failed > 0 ? { failed, partial: true } : undefined
       // A test's own output is often flushed after the summary, so only the rule above tells the real one.
-      if (verdict !== 'FAILED' && !/^$|-{70}$/.test(near(-2))) return undefined
+      const lacksRule = verdict !== 'FAILED' && !/^$|-{70}$/.test(near(-2))
+      if (lacksRule && !isGrepped) return undefined
       return {
         passed: Math.max(0, Number(ran) - failed - skipped),
         failed,
         skipped,
+        needsFilter: lacksRule,
         broke: verdict === 'FAILED' && !failed ? reason('tests-failed') : undefined,
       }
     })

@@ -223,7 +223,7 @@ execute_from_command_line(sys.argv)
       'python manage.py test -k totals',
       'python manage.py test -k typo',
       'python -m django test --settings nowhere',
-      'python -m django test --typo',
+      'python -m django test --settings settings --typo',
     ],
   },
   vitest: {

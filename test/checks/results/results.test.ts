@@ -79,8 +79,8 @@ describe.each(Object.entries(PROJECTS))('%s', (tool, { fails, passes, runs, list
 it.each([
   ['python manage.py test -k totals', 'pass', '1 test passed'],
   ['python manage.py test -k typo', 'unknown', 'no test ran'],
-  ['python -m django test --settings nowhere', 'unknown', 'nowhere'],
-  ['python -m django test --typo', 'unknown', 'did not accept its arguments'],
+  ['python -m django test --settings nowhere', 'fail', 'the run broke'],
+  ['python -m django test --settings settings --typo', 'unknown', 'did not accept its arguments'],
   ['go test -v ./noisy', 'pass', '2 tests passed'],
   ['go test -json ./noisy', 'pass', '2 tests passed'],
   ['cd noisy && go test', 'pass', 'it exited with 0'],

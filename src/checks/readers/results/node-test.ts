@@ -51,11 +51,14 @@ export function nodeSpecResults(lines: readonly string[]): PrintedResult[] {
   const treeLines = hasTree ? linesBefore(lines, FAILURE_LIST) : []
   const detailed = failuresIn(lines.slice(treeLines.length))
   const waiting = Map.groupBy(detailed, ({ name }) => name)
+  const isListWhole = lines.includes(`ℹ fail ${detailed.length}`) && detailed.length > 0
   // From the end, since `tail` may have cut the start of the tree.
   const inTree = treeIn(treeLines)
     .toReversed()
-    .map((result) => {
+    .flatMap((result) => {
       const details = isFailed(result) ? waiting.get(result.name ?? result.id)?.pop() : undefined
+      // A failure that the list lacks is a suite whose tests were cut off.
+      if (isFailed(result) && !details && isListWhole) return []
       return details && !result.didNotLoad ? { ...result, file: details.file, cause: details.cause } : result
     })
   return [...[...waiting.values()].flat().map((result) => orUnloadedFile(result)), ...inTree.toReversed()]

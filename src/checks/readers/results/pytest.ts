@@ -22,20 +22,22 @@ const SESSION_START = /^=+ test session starts =+$/
 const LATER_SECTION = /^_+ .+ _+$|^-+ Captured |^=+ (?:PASSES|short test summary info|warnings summary) =+$/
 
 /** Drops the sessions that tests ran and printed, as those of a pytest plugin do. */
-function withoutInnerSessions(lines: readonly string[], summary: RegExp): string[] {
+export function withoutInnerSessions(lines: readonly string[], summary: RegExp): string[] {
   const kept: string[] = []
   const starts: number[] = []
+  const closing = lines.findLastIndex((line) => summary.test(line))
   for (const [at, line] of lines.entries()) {
     if (SESSION_START.test(line)) starts.push(kept.length)
     kept.push(line)
-    if (!summary.test(line)) continue
+    if (at >= closing || !summary.test(line)) continue
     const start = starts.pop()
     const wasCaptured = start !== undefined && /^-+ Captured /.test(kept[start - 1] ?? '')
     // Where its start was cut off, it shows by the outer report going on.
     const isFollowed = LATER_SECTION.test(lines[at + 1] || (lines[at + 2] ?? ''))
     if (wasCaptured || (isFollowed && (start !== undefined || at === kept.length - 1))) kept.length = start ?? 0
   }
-  return kept
+  // One that a test did not let end has only its start.
+  return kept.filter((line, at) => !SESSION_START.test(line) || !/^-+ Captured /.test(kept[at - 1] ?? ''))
 }
 
 /** Splits `id - message`. Parameters may hold ` - ` and brackets too. */
@@ -123,8 +125,7 @@ function failedConftest(lines: readonly string[]): PrintedResult[] {
   )
 }
 
-export function pytestResults(output: readonly string[], summary: RegExp): PrintedResult[] {
-  const lines = withoutInnerSessions(output, summary)
+export function pytestResults(lines: readonly string[]): PrintedResult[] {
   const listed = merged(lines.flatMap(listedIn))
   const tracebacks = tracebacksIn(lines)
   const byTitle = Map.groupBy(tracebacks, ({ title }) => title)
