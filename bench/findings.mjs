@@ -68,10 +68,10 @@ for (const size of sizes) {
     findings: size,
     'import µs each': Math.round((importMs * 1000) / size),
     'recall ms': await spread(async (round) => {
-      if (await recallFindings(caller, [`${cited[round]} ${text(8)}`])) hits++
+      if (await recallFindings(caller, { prompts: [`${cited[round]} ${text(8)}`] })) hits++
     }),
     recalled: hits / ROUNDS,
-    'recall, 300 words': await spread(() => recallFindings(caller, [text(300)])),
+    'recall, 300 words': await spread(() => recallFindings(caller, { prompts: [text(300)] })),
     'search ms': await spread(() => searchFindings(caller, text(4))),
     MB: Math.round(statSync(caller.ledger.store.files.database).size / 1e6),
   })

@@ -46,8 +46,9 @@ async function withLedger(corpus, work) {
           (await searchFindings(caller, query.query, { limit: 10 })).items.map(({ id }) => id),
           query,
         ),
-      recallsRight: async (query) => rankIn((await recallFindings(caller, [query.query]))?.ids ?? [], query) > 0,
-      recallsAny: async ({ query }) => (await recallFindings(caller, [query])) !== undefined,
+      recallsRight: async (query) =>
+        rankIn((await recallFindings(caller, { prompts: [query.query] }))?.ids ?? [], query) > 0,
+      recallsAny: async ({ query }) => (await recallFindings(caller, { prompts: [query] })) !== undefined,
     })
   } finally {
     caller.ledger.store.close()

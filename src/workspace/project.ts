@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { GitUnavailable, readGitConfig } from './git.ts'
 import { realPathOf } from './paths.ts'
@@ -22,7 +23,7 @@ export async function identifyProject(folder: string, programs: Programs): Promi
   if (!repository) return { key: real, name: basename(real) || real, root: real }
 
   const root = repository.top
-  const home = withoutDotGit(repository.commonDir)
+  const home = homeOf(repository)
   const url = await remoteUrl(repository, programs)
   const remote = url === undefined ? undefined : normaliseRemote(url)
   if (remote) return { key: remote, name: remote.slice(remote.lastIndexOf('/') + 1), remote, root }
@@ -33,6 +34,22 @@ export async function identifyProject(folder: string, programs: Programs): Promi
 }
 
 const withoutDotGit = (path: string): string => (basename(path) === '.git' ? dirname(path) : path)
+
+/** The folder of the main worktree, or of a bare repository. */
+export const homeOf = ({ commonDir }: Repository): string => withoutDotGit(commonDir)
+
+/** Tells one repository on this machine from every other, whatever its remote, its folder and its commits. */
+export interface CheckoutMark {
+  id: string
+  madeAt: number
+}
+
+/** A clone, a copy and a new repository in the same folder each get a mark of their own. Undefined where the file system keeps no time of creation. */
+export function checkoutAt(folder: string): CheckoutMark | undefined {
+  const repository = existsSync(folder) ? findRepository(folder) : undefined
+  const stats = repository && statSync(repository.commonDir, { bigint: true, throwIfNoEntry: false })
+  return stats?.birthtimeNs ? { id: `${stats.ino}-${stats.birthtimeNs}`, madeAt: Number(stats.birthtimeMs) } : undefined
+}
 
 async function remoteUrl(repository: Repository, programs: Programs): Promise<string | undefined> {
   if (!/\[\s*(remote|include)/i.test(configText(repository))) return undefined

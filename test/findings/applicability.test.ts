@@ -127,6 +127,20 @@ test.each([
   ['2.9', '~=2.2', true],
   ['1.10', '1.1', false],
   ['20.1', '18+', true],
+  ['19.0.0-rc.1', '>=19.0.0', false],
+  ['19.0.0-rc.1', '^19', false],
+  ['19.0.0-rc.1', '19', false],
+  ['19.0.0-rc.1', '>=18', true],
+  ['19.0.0-rc.1', '>=19.0.0-beta.2', true],
+  ['19.0.0-rc.1', '<19.0.0', true],
+  ['5.0rc1', '>=5.0', false],
+  ['5.0.post1', '>=4.2,!=4.2.1', true],
+  ['7.0.4.3', '~> 7.0', true],
+  ['0.0.0-20240101-abcdef', '<1', true],
+  ['20.11.1', '18 - 20', true],
+  ['20.11.1', '>20', false],
+  ['4', '>=4.19', undefined],
+  ['4', '<5', true],
 ])('%s in %s is %s', (version, range, result) => expect(meetsRange(version, range)).toBe(result))
 
 test('each trigger watches its own kind of change, until the finding is revalidated', async () => {
@@ -193,4 +207,27 @@ test('a global finding crosses projects, and its lines are checked where they ar
   expect((await other.json('show', id)).applicability).toBe('needs_revalidation')
   rmSync(cwd, { recursive: true })
   expect((await other.json('show', id)).applicability).toBe('unknown')
+})
+
+test('the value of a key that the ledger cannot read is given for the project, or for one request', async () => {
+  const { add, json, recall } = await testLedger()
+  const id = await add(
+    'Logits drift',
+    '--match',
+    'runtime.backend=vLLM',
+    '--match',
+    'runtime.dtype=bf16|fp16',
+    '--match',
+    'task=Spider*',
+  )
+  const applicability = async (...more) => (await json('show', id, ...more)).applicability
+  await json('given', 'runtime.backend=vllm', 'runtime.dtype=bf16')
+  expect([await applicability(), await applicability('--given', 'task=Spider text-to-SQL')]).toEqual([
+    'unknown',
+    'applicable',
+  ])
+  await json('given', 'runtime.dtype=fp8')
+  expect([await applicability(), await recall('Why do the logits drift?')]).toEqual(['incompatible', undefined])
+  expect(await json('given', 'branch=dev')).toHaveProperty('error')
+  expect(await json('given', '--clear')).toEqual({})
 })

@@ -52,7 +52,8 @@ export function at(ledger, cwd) {
       return added.id
     },
     statements: async (...argv) => (await json(...argv)).map(({ statement }) => statement),
-    recall: async (prompt, inContext = undefined) => (await recallFindings(person, [prompt], inContext))?.text,
+    recall: async (prompt, more = {}) =>
+      (await recallFindings(person, { prompts: prompt === undefined ? [] : [prompt], ...more }))?.text,
     write: (files) => writeFiles(cwd, files),
     rows: (query) => ledger.store.read(({ sql }) => sql.all(query)),
     /** The database with its WAL. */

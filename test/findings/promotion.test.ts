@@ -59,3 +59,33 @@ test('documents stay inside the project, and a link is stored once', async () =>
   for (const path of ['config.yml', './config.yml']) await json('link', id, path, '--type', 'attribution')
   expect((await json('show', id)).links).toMatchObject([{ docPath: 'config.yml', linkType: 'attribution' }])
 })
+
+test('a written rule follows its document, and each change of the finding offers the diff', async () => {
+  const { add, json, text, write, cwd } = await testLedger({ 'AGENTS.md': '# Guide\n' })
+  const read = () => readFileSync(join(cwd, 'AGENTS.md'), 'utf8')
+  const stateOf = async (id) => (await json('show', id)).links[0].promotionState
+  const update = async (id) => json('apply', id, (await json('diff', id)).digest)
+  const old = await add('Use port 3000')
+  await json('approve', old, (await json('promote', old)).digest)
+  await json('apply', old)
+  write({ 'AGENTS.md': `${read().replace('Use port', 'Please use\n  port')}- By hand\n` })
+  expect(await json('diff', old)).toMatchObject({ state: 'applied', diff: '' })
+
+  expect(await text('supersede', old, 'Use port 4000', '--reason', 'moved')).toMatch(
+    /\n- {2}port 3000.*\n\+- Use port 4000[^]*apply olf-/,
+  )
+  expect(await json('apply', old)).toHaveProperty('error')
+  await update(old)
+  const [{ id }] = await json('list')
+  expect([await stateOf(old), await stateOf(id)]).toEqual(['removed', 'applied'])
+  const written = read()
+  expect(written).toMatch(/^# Guide\n\n## Rules from findings\n\n- Use port 4000 <!--.*-->\n- By hand\n$/)
+
+  write({ 'AGENTS.md': '# Guide\n' })
+  expect([await stateOf(id), await text('show', id)]).toEqual(['removed', expect.stringContaining('+- Use port 4000')])
+  write({ 'AGENTS.md': written })
+  expect(await text('refute', id, 'it is random')).toContain('\n-- Use port 4000')
+  await json('approve', id, (await json('diff', id)).digest)
+  expect(await json('apply', id)).toMatchObject({ state: 'removed', diff: '' })
+  expect(read()).toBe('# Guide\n\n## Rules from findings\n\n- By hand\n')
+})

@@ -166,7 +166,9 @@ test('recall gives whole findings within the budget, and none that is in context
   expect(estimateTokens(text)).toBeLessThanOrEqual(200)
   for (const line of text.split('\n').slice(1)) expect(stored).toContain(JSON.parse(/".*"$/.exec(line)[0]))
   expect(
-    await recall('Why do the Kafka consumers lag?', new Set((await json('list')).map(({ id }) => shortId(id)))),
+    await recall('Why do the Kafka consumers lag?', {
+      inContext: new Map((await json('list')).map(({ id }) => [shortId(id), ''])),
+    }),
   ).toBeUndefined()
 })
 
@@ -190,4 +192,24 @@ test.each([0, 2_000])('relevance works beside %i other findings, in both languag
   for (const prompt of ['Fix the typo in the README', 'continue', 'Is it on?', '帮我写一首诗', ''])
     expect(await recall(prompt)).toBeUndefined()
   if (count > 0) expect(await recall('缓存为什么失效了')).toContain('重启redis')
+})
+
+test('an id, a cited file and the start of a word are found', async () => {
+  const { add, statements } = await testLedger({ 'src/billing/rates.ts': 'a\n' })
+  const statement = 'Kubernetes reloads the configuration'
+  const id = await add(statement, '--file', 'src/billing/rates.ts:1')
+  await add('An olf is a unit of smell')
+  const queries = [
+    id,
+    shortId(id),
+    id.slice(4, 12),
+    'src/billing/rates.ts',
+    './src/billing/rates.ts:1',
+    'rates.ts',
+    'billing/',
+    'kube',
+    'configurat',
+  ]
+  for (const query of queries) expect([query, await statements('search', query)]).toEqual([query, [statement]])
+  expect(await statements('search', 'configurx')).toEqual([])
 })

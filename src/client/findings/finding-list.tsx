@@ -11,6 +11,7 @@ import { Empty, Unloaded } from '../parts/states.tsx'
 import { t } from '../words/index.ts'
 import { AddFinding } from './finding-dialogs.tsx'
 import { APPLICABILITY_TONES, CLAIM_KINDS, FindingLink, Standing, STATE_TONES } from './standing.tsx'
+import { worded } from './wording.ts'
 
 const PAGE_SIZE = 20
 const STATES = Object.keys(STATE_TONES) as EpistemicState[]
@@ -144,7 +145,7 @@ export function FindingList({ choices, version, onChange, onRecorded }: Props): 
                 <FindingLink
                   key={finding.id}
                   id={finding.id}
-                  statement={finding.statement}
+                  statement={worded(finding.statement, finding.statementData)}
                   note={<Standing finding={finding} />}
                 />
               ))}

@@ -1,8 +1,16 @@
 // Verbs that concern the project's findings as a whole.
+import { LedgerError } from '../../domain/errors.ts'
 import { describeMatch } from '../../domain/findings/scope.ts'
 import { shortId } from '../../domain/ids.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
-import { findRewordings, mergeRewordings, readGiven, setGiven, type Rewordings } from '../../service/findings/index.ts'
+import {
+  findRewordings,
+  mergeRewordings,
+  moveFindings,
+  readGiven,
+  setGiven,
+  type Rewordings,
+} from '../../service/findings/index.ts'
 import type { Verb } from '../verb.ts'
 import { callerOf, commandOf, pairsIn } from './options.ts'
 
@@ -34,6 +42,33 @@ export const projectVerbs: Verb[] = [
       }
       await mergeRewordings(caller, groups)
       return { text: `Merged ${what}.\n${listing}`, json: { groups, merged: count } }
+    },
+  },
+  {
+    name: 'move',
+    usage: '(ID… | --all) (--to PROJECT | --from PROJECT) [--reason TEXT]',
+    summary: 'Move findings to another project, or from one into this.',
+    details: 'PROJECT is its folder, its remote or its name.',
+    options: { to: 'value', from: 'value', all: 'flag', reason: 'value' },
+    words: [0, Infinity],
+    personOnly: true,
+    async run(args, call) {
+      const [to, from] = [args.value('to'), args.value('from')]
+      if ((to === undefined) === (from === undefined))
+        throw new LedgerError('invalid-input', 'name the other project with either --to or --from.')
+      if (args.flag('all') === args.words.length > 0)
+        throw new LedgerError('invalid-input', 'give either ids or --all.')
+      const result = await moveFindings(callerOf(call), {
+        direction: to === undefined ? 'from' : 'to',
+        project: to ?? from ?? '',
+        ids: args.flag('all') ? undefined : args.words,
+        reason: args.value('reason'),
+      })
+      const left = result.skipped > 0 ? ` ${plural(result.skipped, 'duplicate')} stayed.` : ''
+      return {
+        text: `Moved ${plural(result.moved, 'finding')} from ${result.from} to ${result.to}.${left}`,
+        json: result,
+      }
     },
   },
   {

@@ -15,9 +15,10 @@ const PHRASING = setOf(`
 const NEGATIONS = setOf(
   'not no never avoid cannot instead rather 不 不要 不能 不用 不是 不得 不会 而不是 别 勿 禁止 没有 无需',
 )
-/** With a negation or a failure, they state a need: "fails without Redis" is "needs Redis". */
-const CONDITIONS = setOf('without unless until otherwise if forget skip 否则 如果 除非 不然')
-const FAILURES = setOf('fail failure break broken crash hang error 失败 报错')
+/** They turn round what their clause says of its subject. */
+const FAILURES = setOf('fail failure break broken crash hang error ban banned forbid forbidden prohibited 失败 报错')
+/** They negate a condition. With a negation or a failure they state a need: "fails without Redis" is "needs Redis". */
+const CONDITIONS = setOf('without unless until otherwise or forget skip 否则 除非 不然')
 const BEFORE = setOf('before prior ahead 之前 前')
 const AFTER = setOf('after 之后 后')
 const OPPOSITES = `pass fail|succeed fail|work fail|enable disable|true false|allow forbid|add remove|include exclude|
@@ -38,8 +39,10 @@ export interface Claim {
   weights: Map<string, number>
   /** Numbers, paths, flags and names, which no rewording changes. */
   literals: Set<string>
-  /** For a word, whether the claim is for it or against it, and whether it comes early or late. */
+  /** For a word, whether the claim is for it or against it. */
   sides: Map<string, boolean>
+  /** For a word of a claim about order, whether it comes late. */
+  order: Map<string, boolean>
 }
 
 let synonyms: Map<string, string> | undefined
@@ -76,36 +79,47 @@ function weightOf(token: string, literal: boolean): number {
   return isUnspaced(word) && word.length > 1 ? Math.min(1, priorOf(word) / TELLING) : priorOf(word)
 }
 
-/** "not npm" is against npm, and whatever else the clause names it is for. */
-function notePolarity({ weights, sides }: Claim, stems: readonly string[], meanings: readonly string[]): void {
-  const has = (set: Set<string>): boolean => stems.some((word) => set.has(word))
-  const isNegative = has(NEGATIONS) || has(FAILURES)
-  if (isNegative && [CONDITIONS, BEFORE, AFTER].some(has)) return
+/** "not npm" is against npm, and "uploads are broken" against uploads. */
+function notePolarity(
+  { weights, sides }: Claim,
+  stems: readonly string[],
+  meanings: readonly string[],
+  statesNeed: boolean,
+): void {
+  const fails = stems.some((word) => FAILURES.has(word))
   let negated = false
   for (const [index, word] of meanings.entries()) {
     negated ||= NEGATIONS.has(stems[index] ?? '') || stems[index] === 'without'
-    if ((weights.get(word) ?? 0) >= TELLING && (negated || !has(FAILURES))) sides.set(`for ${word}`, !negated)
+    if ((weights.get(word) ?? 0) >= TELLING) sides.set(word, statesNeed || negated === fails)
   }
 }
 
+/** Two negatives, of which one is a condition, as in "never start it before migrating" or "it fails if Redis is not up". */
+function isDoubleNegative(stems: readonly string[]): boolean {
+  const has = (...sets: Set<string>[]): boolean => stems.some((word) => sets.some((set) => set.has(word)))
+  const isConditional = stems.includes('if') || stems.includes('when') || stems.includes('如果')
+  return (has(NEGATIONS, FAILURES) && has(CONDITIONS, BEFORE)) || (isConditional && has(NEGATIONS) && has(FAILURES))
+}
+
 /** In "migrate before starting the server" the server comes late. Chinese puts that part first. */
-function noteOrder({ weights, sides }: Claim, stems: readonly string[], meanings: readonly string[]): void {
+function noteOrder({ weights, order }: Claim, stems: readonly string[], meanings: readonly string[]): void {
   const at = stems.findIndex((word) => BEFORE.has(word) || AFTER.has(word))
   const marker = stems[at]
   if (marker === undefined) return
   const isNegated = stems.some((word) => NEGATIONS.has(word) || FAILURES.has(word))
   for (const [index, word] of meanings.entries()) {
     const isObject = isUnspaced(marker) ? index < at : index > at
-    if (!isNegated && weights.has(word)) sides.set(`late ${word}`, isObject === BEFORE.has(marker))
+    if (!isNegated && weights.has(word)) order.set(word, isObject === BEFORE.has(marker))
   }
 }
 
 export function claimOf(statement: string): Claim {
-  const claim: Claim = { words: [], weights: new Map(), literals: new Set(), sides: new Map() }
+  const claim: Claim = { words: [], weights: new Map(), literals: new Set(), sides: new Map(), order: new Map() }
   const plain = statement
     .normalize('NFKC')
     .replaceAll(/n['’]t\b/gi, ' not')
     .replaceAll(/\b(?:wo|ca) not/gi, 'not')
+  const statesNeed = isDoubleNegative(tokensOf(plain).map((token) => stem(token.toLowerCase())))
   for (const clause of plain.split(/[,;:.!?](?!\w)|[,;。()]| but | and | because /)) {
     const tokens = tokensOf(clause)
     const stems = tokens.map((token) => stem(token.toLowerCase()))
@@ -117,7 +131,7 @@ export function claimOf(statement: string): Claim {
       if (weight > 0 && literal) claim.literals.add(word)
     }
     claim.words.push(...stems)
-    notePolarity(claim, stems, meanings)
+    notePolarity(claim, stems, meanings, statesNeed)
     noteOrder(claim, stems, meanings)
   }
   return claim
@@ -142,12 +156,23 @@ function isMinimalPair(one: Claim, other: Claim): boolean {
   return differing.length <= 2 && differing.some(isSwitch)
 }
 
+/** "Never install with npm; use pnpm" is not against installing: it rules out one way, and names another. */
+function isAgainst(one: Claim, other: Claim): boolean {
+  const isFavoured = (word: string): boolean => other.sides.get(word) === true
+  const wordsOn = (side: boolean): string[] => [...one.sides.keys()].filter((word) => one.sides.get(word) === side)
+  const ruledOut = wordsOn(false)
+  const namesAnotherWay = !ruledOut.every(isFavoured) && wordsOn(true).some(isFavoured)
+  return ruledOut.some(isFavoured) && !namesAnotherWay
+}
+
 /** One is for what the other is against, or puts first what the other puts last. */
 export function takeOppositeSides(one: Claim, other: Claim): boolean {
   const onlyIn = (claim: Claim, rival: Claim, word = ''): boolean =>
     claim.words.includes(word) && !rival.words.includes(word)
   return (
-    [...one.sides].some(([topic, side]) => other.sides.get(topic) === !side) ||
+    isAgainst(one, other) ||
+    isAgainst(other, one) ||
+    [...one.order].some(([word, isLate]) => other.order.get(word) === !isLate) ||
     OPPOSITES.some(
       ([a, b]) => (onlyIn(one, other, a) && onlyIn(other, one, b)) || (onlyIn(one, other, b) && onlyIn(other, one, a)),
     )

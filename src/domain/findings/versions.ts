@@ -32,7 +32,7 @@ function asRange(comparator: string): string | undefined {
   const least = `>=${text.includes('-') ? text : [...numbers, '0', '0'].slice(0, 3).join('.')} `
   if (orLater || sign === '>=') return least
   if (sign === '~=' || sign === '~>') return least + (numbers.slice(0, -1).join('.') || text)
-  return /[\^~]/.test(sign) ? least + sign + text : sign.replace('==', '=') + text
+  return /[<>]/.test(sign) ? sign + text : least + sign.replace('==', '=') + text
 }
 
 /** Undefined where the version is known less exactly than the range asks, as 4 is for `4.19`. */

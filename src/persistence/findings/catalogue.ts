@@ -124,6 +124,12 @@ export function selectCiting(sql: Sql, projectId: string, filter: Filter, part: 
   return selectWhere(sql, projectId, filter, citing(sources), `/${part}/`, `/${part}.`)
 }
 
+/** The project's own findings that rest on this file. Another project's file of the same name is another file. */
+export function selectCitingFile(sql: Sql, projectId: string, filter: Filter, path: string): Selection {
+  const sources = `${IS_FILE} AND source_ref = ? AND relation <> 'context' AND metadata_json ->> '$.located'`
+  return selectWhere(sql, projectId, { ...filter, global: false }, citing(sources), path)
+}
+
 /** Those that can go stale: by a trigger, a cited file or a cited check. */
 export function selectPerishable(sql: Sql, projectId: string): Selection {
   const condition = `(json_array_length(scope_json, '$.revalidate_on') > 0 OR ${citing(`${IS_FILE} OR source_kind = 'test_result'`)})`

@@ -6,7 +6,7 @@ import type { Message, Session } from '../host/shapes.ts'
 
 const UNFINISHED = /^started background job |^\[(?:timed out after|killed by signal)/m
 
-export function* personMessagesOf(session: Session): Iterable<Witnessed> {
+function* personMessagesOf(session: Session): Iterable<Witnessed> {
   for (const { type, data, seq, time } of eventsOf(session).toReversed()) {
     if (type === 'user/message' && isFromPerson(session.header, data as Message))
       yield { sessionId: session.header.id, seq, time, text: textOf(data as Message) }

@@ -1,72 +1,107 @@
+import { resolve } from 'node:path'
+import { isInfrastructureFault, toLedgerError } from '../../domain/errors.ts'
 import { parsePlace } from '../../domain/findings/cited-lines.ts'
-import {
-  applyPromotion,
-  approvePromotion,
-  getFinding,
-  listFindings,
-  previewPromotion,
-  proposePromotion,
-  recordFinding,
-  refuteFinding,
-  rejectPromotion,
-  restoreFinding,
-  revalidateFinding,
-  searchFindings,
-  supersedeFinding,
-  withdrawFinding,
-  type Caller,
-  type PointerRequest,
-} from '../../service/findings/index.ts'
-import { confinePath } from '../../workspace/paths.ts'
+import { refusal } from '../../domain/findings/refusal.ts'
+import { reasonOf } from '../../domain/reasons/explained-error.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import * as ledger from '../../service/findings/index.ts'
+import type { BulkChange, FindingAction } from '../../service/web/finding-protocol.ts'
+import { isWithin, realPathOf } from '../../workspace/paths.ts'
 import type { Handlers, PageCall } from './page-call.ts'
 
-const callerOf = ({ ledger, place }: PageCall): Caller => ({
-  ledger,
-  place,
-  actor: { type: 'user', sessionId: place.sessionId },
+const callerOf = (call: PageCall): ledger.Caller => ({
+  ledger: call.ledger,
+  place: call.place,
+  actor: { type: 'user', sessionId: call.place.sessionId },
 })
 
 /** The lines that a form cites, if any. Like a slash command, a page stays inside the workspace. */
-async function evidenceOf(typed: string, { place }: PageCall): Promise<PointerRequest[]> {
+async function evidenceOf(typed: string, { place: { cwd } }: PageCall): Promise<ledger.PointerRequest[]> {
   const ref = typed.trim()
   if (ref === '') return []
-  await confinePath(place.cwd, parsePlace(ref).path)
+  const { path } = parsePlace(ref)
+  if (!isWithin(cwd, await realPathOf(resolve(cwd, path))))
+    throw refusal(reason('source-outside', { path }), 'policy-denied')
   return [{ kind: 'file', ref }]
 }
 
-export const findingReads: Handlers<'findings' | 'finding' | 'promotion'> = {
-  findings: ({ query, filter }, call) =>
-    query.trim() === '' ? listFindings(callerOf(call), filter) : searchFindings(callerOf(call), query, filter),
-  finding: ({ id }, call) => getFinding(callerOf(call), id),
-  promotion: ({ id }, call) => previewPromotion(callerOf(call), id),
+type Change = (
+  caller: ledger.Caller,
+  id: string,
+  grounds: { reason: string; evidence: ledger.PointerRequest[] },
+) => Promise<ledger.FindingDetail>
+
+const CHANGES: Record<FindingAction, Change> = {
+  refute: ledger.refuteFinding,
+  uphold: ledger.upholdFinding,
+  revalidate: ledger.revalidateFinding,
+  withdraw: ledger.withdrawFinding,
+  archive: ledger.archiveFinding,
+  restore: ledger.restoreFinding,
+  demote: ledger.demoteFinding,
 }
 
-export const findingActions: Handlers<'addFinding' | 'supersedeFinding' | 'changeFinding' | 'promote'> = {
-  addFinding: async ({ statement, claimKind, details, tags, match, file }, call) =>
-    recordFinding(callerOf(call), {
-      statement,
-      claimKind,
-      details,
-      tags,
-      scope: { match },
-      evidence: await evidenceOf(file, call),
-    }),
+export const findingReads: Handlers<
+  'findings' | 'finding' | 'staleFindings' | 'sessionFindings' | 'inheritance' | 'rewordings' | 'promotion'
+> = {
+  findings: ({ query, filter }, call) =>
+    query.trim() === ''
+      ? ledger.listFindings(callerOf(call), filter)
+      : ledger.searchFindings(callerOf(call), query, filter),
+  finding: ({ id }, call) => ledger.getFinding(callerOf(call), id),
+  staleFindings: (_, call) => ledger.staleFindings(callerOf(call)),
+  sessionFindings: (_, call) => ledger.sessionFindings(callerOf(call)),
+  inheritance: ({ id, statement }, call) => ledger.previewInheritance(callerOf(call), id, statement),
+  rewordings: (_, call) => ledger.findRewordings(callerOf(call)),
+  promotion: ({ id }, call) => ledger.previewPromotion(callerOf(call), id),
+}
 
-  supersedeFinding: async ({ id, statement, reason, file }, call) =>
-    supersedeFinding(callerOf(call), id, { statement, reason, evidence: await evidenceOf(file, call) }),
-
-  async changeFinding({ id, action, reason, file }, call) {
-    const change = {
-      refute: refuteFinding,
-      withdraw: withdrawFinding,
-      revalidate: revalidateFinding,
-      restore: restoreFinding,
-    }[action]
-    return change(callerOf(call), id, { reason, evidence: await evidenceOf(file, call) })
+export const findingActions: Handlers<
+  | 'addFinding'
+  | 'supersedeFinding'
+  | 'changeFinding'
+  | 'changeFindings'
+  | 'deleteFindings'
+  | 'mergeFindings'
+  | 'promote'
+> = {
+  async addFinding({ statement, claimKind, details, tags, match, file }, call) {
+    const evidence = await evidenceOf(file, call)
+    return ledger.recordFinding(callerOf(call), { statement, claimKind, details, tags, scope: { match }, evidence })
   },
 
+  async supersedeFinding({ id, statement, details, tags, keep = [], reason: why, file }, call) {
+    const kept = keep.map((ref) => ({ kind: 'evidence', ref }) as const)
+    const evidence = [...kept, ...(await evidenceOf(file, call))]
+    return ledger.supersedeFinding(callerOf(call), id, { statement, details, tags, reason: why, evidence })
+  },
+
+  changeFinding: async ({ id, action, reason: why, file }, call) =>
+    CHANGES[action](callerOf(call), id, { reason: why, evidence: await evidenceOf(file, call) }),
+
+  async changeFindings({ ids, action, reason: why }, call) {
+    const result: BulkChange = { changed: [], declined: [] }
+    for (const id of ids) {
+      try {
+        await CHANGES[action](callerOf(call), id, { reason: why, evidence: [] })
+        result.changed.push(id)
+      } catch (caught) {
+        const error = toLedgerError(caught)
+        if (isInfrastructureFault(error)) throw error
+        result.declined.push({ id, why: reasonOf(error) })
+      }
+    }
+    return result
+  },
+
+  deleteFindings: ({ ids }, call) => ledger.purgeFindings(callerOf(call), ids),
+
+  mergeFindings: ({ id, duplicates }, call) =>
+    ledger.mergeRewordings(callerOf(call), [{ keep: { id }, duplicates: duplicates.map((each) => ({ id: each })) }]),
+
   promote({ id, step, digest = '' }, call) {
-    if (step === 'approve') return approvePromotion(callerOf(call), id, { digest })
-    return { propose: proposePromotion, reject: rejectPromotion, apply: applyPromotion }[step](callerOf(call), id)
+    if (step === 'approve') return ledger.approvePromotion(callerOf(call), id, { digest })
+    if (step === 'apply') return ledger.applyPromotion(callerOf(call), id, { digest })
+    return (step === 'propose' ? ledger.proposePromotion : ledger.rejectPromotion)(callerOf(call), id)
   },
 }

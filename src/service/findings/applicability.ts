@@ -13,6 +13,7 @@ import {
 } from '../../domain/findings/scope.ts'
 import { divergingRun, groundsOf } from '../../domain/findings/states.ts'
 import { reason } from '../../domain/reasons/reason.ts'
+import { storedName } from '../../domain/redaction.ts'
 import { rootHintOf } from '../../persistence/findings/projects.ts'
 import { evidenceOf } from '../../persistence/findings/tables.ts'
 import type { Environment } from './environment.ts'
@@ -48,7 +49,10 @@ async function testFor(
   if (subject?.kind === 'file') return { test: (path) => environment.exists(path) }
   const actual = await (subject ? environment.value(subject) : environment.given(key))
   if (actual === undefined) return { test: () => undefined }
-  return { actual, test: (wanted) => (subject ? fits(subject, wanted, actual) : fitsGiven(wanted, actual)) }
+  const compare = (wanted: string): boolean | undefined =>
+    subject ? fits(subject, wanted, actual) : fitsGiven(wanted, actual)
+  // A branch whose name holds a secret was stored without it.
+  return { actual, test: (wanted) => wanted === storedName(actual) || compare(wanted) }
 }
 
 async function matchReason(environment: Environment, key: string, value: string): Promise<ApplicabilityReason> {

@@ -24,7 +24,7 @@ const DOUBTS = {
   incompatible: 'does not apply here',
 }
 
-/** A finding that needs revalidation is not called supported. */
+/** A finding that needs revalidation, or is retired, is not called supported. */
 export function briefOf({
   id,
   statement,
@@ -33,16 +33,40 @@ export function briefOf({
   lifecycleState,
   applicability,
   reasons,
+  standingRule,
 }: FindingView): string {
   const causes = reasons
     .filter((reason) => reason.applicability === applicability)
     .slice(0, 2)
     .map(({ text }) => oneLine(text, 160))
+  const isInDoubt = applicability === 'needs_revalidation' || lifecycleState !== 'current'
   const standing = [
     claimKind,
+    standingRule && 'standing rule',
     lifecycleState !== 'current' && lifecycleState,
-    !(applicability === 'needs_revalidation' && epistemicState === 'supported') && STATES[epistemicState],
+    !(isInDoubt && epistemicState === 'supported') && STATES[epistemicState],
     applicability !== 'applicable' && `${DOUBTS[applicability]}: ${quoted(causes.join('; '))}`,
   ]
   return `${shortId(id)} [${standing.filter(Boolean).join('; ')}] ${quoted(statement)}`
+}
+
+/** An entry as `briefOf` writes it. A summary that only names an id is not one. */
+const ENTRY = /(olf-[\w-]+) \[((?:observation|diagnosis|constraint|decision|procedure)[^"\]]*)/g
+
+/** The findings that a text presents, each with its label: the words in brackets, up to the first quotation. */
+export const entriesIn = (text: string): [id: string, label: string][] =>
+  text.includes('olf-') ? [...text.matchAll(ENTRY)].map(([, id = '', label = '']) => [id, label]) : []
+
+/** The gravest thing that a label would now warn of. */
+function warningOf({ lifecycleState, epistemicState, applicability }: FindingView): string | undefined {
+  if (lifecycleState === 'superseded' || lifecycleState === 'withdrawn') return lifecycleState
+  if (epistemicState === 'refuted') return STATES.refuted
+  if (applicability === 'needs_revalidation' || applicability === 'incompatible') return DOUBTS[applicability]
+  return epistemicState === 'contested' ? STATES.contested : undefined
+}
+
+/** Whether the model, which last saw this label, would rely on the finding more than it should. */
+export function needsCorrecting(view: FindingView, label: string): boolean {
+  const warning = warningOf(view)
+  return warning !== undefined && !label.includes(warning)
 }

@@ -1,11 +1,9 @@
-import { basename, dirname } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
 import type { Actor, Finding } from '../../domain/findings/records.ts'
 import { projectIdOf, registerProject, type ProjectIdentity } from '../../persistence/findings/projects.ts'
 import type { Transaction } from '../../persistence/store.ts'
-import { identifyProject } from '../../workspace/project.ts'
-import { configText, findRepository } from '../../workspace/repository.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { noteCheckout, projectOf } from '../projects/project-of.ts'
 import type { Book } from './journal.ts'
 
 /** Something that a session's log holds. */
@@ -42,24 +40,6 @@ export interface Visit extends Caller {
   write<T>(work: (book: Book, transaction: Transaction) => T): Promise<T>
 }
 
-const REMEMBERED_FOLDERS = 50
-const known = new Map<string, { config: string; project: ProjectIdentity }>()
-
-/** Asks git again only when the repository's configuration has changed. */
-export async function projectAt({ cwd, programs }: Place): Promise<ProjectIdentity> {
-  const repository = findRepository(cwd)
-  const config = repository ? `${repository.top}\n${repository.commonDir}\n${configText(repository)}` : ''
-  const remembered = known.get(cwd)
-  if (remembered?.config === config) return remembered.project
-  const home =
-    repository && (basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : repository.commonDir)
-  const identity = await identifyProject(cwd, programs)
-  const project = { ...identity, formerKey: identity.remote && home }
-  if (known.size >= REMEMBERED_FOLDERS) known.clear()
-  known.set(cwd, { config, project })
-  return project
-}
-
 export async function enter(caller: Caller): Promise<Visit> {
   const {
     ledger: { store },
@@ -68,7 +48,7 @@ export async function enter(caller: Caller): Promise<Visit> {
   } = caller
   if (!place.cwd)
     throw new LedgerError('invalid-input', 'findings belong to a project, and this session has no folder.')
-  const project = await projectAt(place)
+  const project = await projectOf(caller.ledger, place)
   return {
     ...caller,
     project,
@@ -87,6 +67,7 @@ export async function enter(caller: Caller): Promise<Visit> {
     write: (work) =>
       store.write((transaction) => {
         const now = new Date().toISOString()
+        noteCheckout(transaction, project)
         return work(
           { sql: transaction.sql, projectId: registerProject(transaction.sql, project, now), actor, now },
           transaction,

@@ -16,6 +16,7 @@ export {
   withdrawFinding,
   type Purged,
 } from './manage.ts'
+export { moveFindings } from './move.ts'
 export { sessionFindings, staleFindings, type SessionFindings, type StaleFindings } from './overview.ts'
 export {
   applyPromotion,

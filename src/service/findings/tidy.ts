@@ -70,9 +70,14 @@ function absorb(book: Book, keepId: string, duplicate: Finding): void {
 }
 
 /** The finding that is kept gets the others' evidence and tags. They are archived, and can be restored. */
-export async function mergeRewordings(caller: Caller, groups: readonly Rewordings[]): Promise<void> {
+export async function mergeRewordings(
+  caller: Caller,
+  groups: readonly { keep: { id: string }; duplicates: { id: string }[] }[],
+): Promise<void> {
   personOnly(caller, 'merge findings')
   const visit = await enter(caller)
   for (const { keep, duplicates } of groups)
-    await visit.write((book) => duplicates.forEach(({ id }) => absorb(book, keep.id, lookUpCurrent(book, id))))
+    await visit.write((book) =>
+      duplicates.forEach(({ id }) => absorb(book, lookUp(book, keep.id).id, lookUpCurrent(book, id))),
+    )
 }

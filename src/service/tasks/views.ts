@@ -7,8 +7,8 @@ import type { ErrorCode } from '../../domain/errors.ts'
 import type { Strength } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import type { CriterionResult, LabelStrength, RunStatus, Verdict } from '../../domain/verification-run.ts'
-import { identifyProject } from '../../workspace/project.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { projectOf } from '../projects/project-of.ts'
 import { judgeTask, loadTask, readTask, type Task } from '../verdict/judge.ts'
 import { newestAround } from './find-task.ts'
 
@@ -91,7 +91,7 @@ export async function listTasks(
   place: Place,
   { all, limit, offset = 0 }: Listing,
 ): Promise<TaskView[]> {
-  const project = all ? undefined : (await identifyProject(place.cwd, place.programs)).key
+  const project = all ? undefined : (await projectOf(ledger, place)).key
   const ids = await ledger.store.read(({ sidecar }) => {
     if (project === undefined) return sidecar.contracts({ limit, offset }).map(({ id }) => id)
     // By workspace too: other writers' tasks have no project, and a project's key changes when it gets a remote.

@@ -4,7 +4,7 @@ import type { DispositionStatus } from '../../domain/disposition.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
 import type { RunStatus, Verdict } from '../../domain/verification-run.ts'
-import { projectAt } from '../findings/caller.ts'
+import { projectOf } from '../projects/project-of.ts'
 import { newestOfWorkspace } from '../tasks/find-task.ts'
 import { judgeTask, keptVerdict, readTask, type Task } from '../verdict/judge.ts'
 import { goalOf, type Reader } from './task-page.ts'
@@ -41,7 +41,7 @@ async function* projectTasks(
   from: Position,
   signal?: AbortSignal,
 ): AsyncGenerator<{ task: Task; verdict: Verdict; position: Position }> {
-  const project = (await projectAt(place)).key
+  const project = (await projectOf(ledger, place)).key
   for (let [here, inProject] = from; !signal?.aborted; await breathe()) {
     const batch = await ledger.store.read(({ sidecar }) => {
       // By workspace too, as `list` does: other writers' tasks have no project, and a project's key can change.

@@ -3,13 +3,11 @@ import * as z from 'zod'
 import { criterionInputSchema } from '../../domain/criterion-input.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { ErrorCode } from '../../domain/errors.ts'
-import { claimKindSchema } from '../../domain/findings/records.ts'
-import { pageRequestSchema } from '../../domain/findings/requests.ts'
 import { contractIdSchema } from '../../domain/ids.ts'
 import { nat } from '../../domain/primitives.ts'
 import { runStatusSchema } from '../../domain/verification-run.ts'
-import type { FindingDetail, Page, Promotion, Recorded } from '../findings/index.ts'
 import type { Preview } from '../history/export.ts'
+import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
 
@@ -22,8 +20,6 @@ const request = z.strictObject({ sessionId: id })
 const seenSchema = z.strictObject({ contractId: contractIdSchema, revision: nat, dispositionRevision: nat })
 export type Seen = z.input<typeof seenSchema>
 const onTask = request.extend({ task: seenSchema })
-const onFinding = request.extend({ id })
-const grounds = { reason: text, file: text }
 /** Without an id, every task of every project. */
 const onExport = request.extend({ contractId: contractIdSchema.optional() })
 
@@ -44,20 +40,7 @@ export const REQUESTS = {
   waive: onTask.extend({ criterionId: id, reason: text, fingerprint: id.optional() }),
   previewExport: onExport,
   approveExport: onExport.extend({ digest: id }),
-  findings: request.extend({ query: text, filter: pageRequestSchema }),
-  finding: onFinding,
-  addFinding: request.extend({
-    statement: text,
-    claimKind: claimKindSchema,
-    details: text,
-    tags: z.array(text),
-    file: text,
-    match: z.record(text, text),
-  }),
-  supersedeFinding: onFinding.extend({ ...grounds, statement: text }),
-  changeFinding: onFinding.extend({ ...grounds, action: z.enum(['refute', 'withdraw', 'revalidate', 'restore']) }),
-  promotion: onFinding,
-  promote: onFinding.extend({ step: z.enum(['propose', 'approve', 'reject', 'apply']), digest: id.optional() }),
+  ...FINDING_REQUESTS,
 }
 export type Endpoint = keyof typeof REQUESTS
 
@@ -87,7 +70,7 @@ export interface SessionState {
   hostGaps?: Reason[]
 }
 
-export interface Replies extends Record<Endpoint, unknown> {
+export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof FindingReplies>, unknown> {
   /** No `state` where the page has it already. `pending`: a newer one is being worked out. */
   poll: { tag?: string; state?: SessionState; pending?: boolean }
   task: TaskPage
@@ -95,13 +78,6 @@ export interface Replies extends Record<Endpoint, unknown> {
   trend: VerdictPoint[]
   previewExport: Preview
   approveExport: { content: string; records: number }
-  findings: Page
-  finding: FindingDetail
-  addFinding: Recorded
-  supersedeFinding: Recorded
-  changeFinding: FindingDetail
-  promotion: Promotion
-  promote: Promotion
 }
 
 export type Request<Name extends Endpoint> = z.input<(typeof REQUESTS)[Name]>
