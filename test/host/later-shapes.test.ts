@@ -19,8 +19,10 @@ const LATER = patched('route confine jobs')
 async function webWith(env) {
   const home = createHome(scratch())
   skipOnboarding(home)
-  const [web, browser] = await Promise.all([home.web({ env }), launchChromium()])
-  onTestFinished(() => Promise.all([browser.close(), web.stop()]))
+  const web = await home.web({ env })
+  onTestFinished(() => web.stop())
+  const browser = await launchChromium()
+  onTestFinished(() => browser.close())
   return { home, web, browser }
 }
 
