@@ -65,7 +65,7 @@ function endingOf(
     lines: output.outputUnseen || output.truncated ? undefined : lines,
     forgeable: printer !== undefined,
     complaints: output.outputUnseen ? undefined : complaintsIn(lines),
-    records: inPowershell ? errorRecordsIn(output.outputUnseen ? undefined : lines) : undefined,
+    records: inPowershell ? errorRecordsIn(output, lines) : undefined,
   }
 }
 

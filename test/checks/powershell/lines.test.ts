@@ -45,6 +45,14 @@ describe('folders and programs', () => {
     expect(judged('npm test; exit $LASTEXITCODE', { ...red, exitCode: 3 }).ownExitCode).toBe(3)
   })
 
+  it('trusts the status after -First only where too few lines came for it to stop the program', () => {
+    const line = 'tsc --noEmit 2>&1 | Select-Object -First 3'
+    const check = 'tsc --noEmit'
+    expect(judged(line, {}, { check })).toMatchObject({ outcome: 'pass', strength: 'strong' })
+    expect(judged(line, { stdout: 'a\nb\nc\n' }, { check }).outcome).toBe('unknown')
+    expect(judged(`${line} | Out-Null`, {}, { check }).outcome).toBe('unknown')
+  })
+
   it('names the cmdlet that may have hidden a failure', () => {
     const { reason } = judged('npm test | Select-String " pass "; "done"', { stdout: 'ℹ pass 2\ndone\n' })
     expect(reason).not.toMatch(/grep/)

@@ -63,7 +63,7 @@ const command = oneOf(
 )
 const redirect = oneOf('2>&1   > $null   > nowhere/log')
 const filter = oneOf(
-  '| Out-String   | Out-Null   | Select-Object -Last 1   | Select-Object -First 1',
+  '| Out-String   | Out-Null   | Select-Object -Last 1   | Select-Object -First 1   | Select-Object -First 9',
   '| other   | % { "$_" }   | Select-String zzz   | % { other }',
 )
 const sometimes = (arbitrary) => fc.oneof(fc.constant(''), arbitrary)

@@ -33,7 +33,7 @@ const SHIM = /(?<=^(?:npm|npx|pnpm|yarn)|node_modules\/\.bin\/[\w-]+)\.ps1$/
 /** A stage's surroundings in its pipeline. */
 export interface Setting {
   piped: boolean
-  mayBeCut: boolean
+  cutAt: ProgramRole['cutAt']
   /** An error record of the shell would go unseen, whatever the stage's own redirects. */
   silenced: boolean
   redirectsStderr: boolean
@@ -66,15 +66,16 @@ function exists(folder: string, { scope, project }: Place): boolean {
   return path === project.root || (name !== undefined && project.files.folders?.(parent!).includes(name) === true)
 }
 
-function programRole({ mayBeCut, silenced, redirectsStderr }: Setting, place: Place): ProgramRole {
+function programRole({ cutAt, silenced, redirectsStderr }: Setting, place: Place): ProgramRole {
   const hidesRecords = isWindows(place) && place.err.kind !== 'shown'
   const records = hidesRecords ? 'unseen' : 'seen'
   const stderrRecords = redirectsStderr || place.err.kind !== 'shown' ? records : 'none'
-  return { kind: 'program', slot: place.slot, silent: silenced, mayBeCut, stderrRecords }
+  return { kind: 'program', slot: place.slot, silent: silenced, cutAt, stderrRecords }
 }
 
 /** Statements that run once, in place. 5.1 and 7 differ in what `$?` is after them. */
-export function inPlace(statements: Statement[], { mayBeCut }: Setting, place: Place): Flow {
+export function inPlace(statements: Statement[], { cutAt }: Setting, place: Place): Flow {
+  const mayBeCut = cutAt !== undefined
   const body = place.lower(statements, place)
   const ending = mayBeCut ? UNFOLLOWED : UNSETTLED
   return listOf([mayBeCut ? { type: 'loop', parts: [body], errexit: false } : body, bookkeeping(ending, place)])

@@ -1,5 +1,6 @@
 // What PowerShell and Windows add to a run's output. 5.1 translates and wraps its messages, but not their identifiers.
 import { reason, type Reason } from '../../../domain/reasons/reason.ts'
+import type { RunOutput } from '../../types.ts'
 import type { ErrorRecords } from './role.ts'
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
@@ -43,10 +44,10 @@ export const isSpawnRefusal = (text: string | undefined): boolean => SPAWN_REFUS
 
 export const failedToChangeFolder = (lines: readonly string[]): boolean => lines.some((line) => FOLDER_ERROR.test(line))
 
-/** `lines` is undefined where the output was not seen. */
-export function errorRecordsIn(lines: readonly string[] | undefined): ErrorRecords {
-  if (!lines) return { fromShell: true, fromStderr: true }
+export function errorRecordsIn(output: RunOutput, lines: readonly string[]): ErrorRecords {
+  if (output.outputUnseen) return { fromShell: true, fromStderr: true }
   return {
+    lineCount: output.truncated ? undefined : (output.stdout + output.stderr).split('\n').length,
     fromShell: lines.some((line) => SHELL_ERROR.test(line)) || whyNotStarted(lines) !== undefined,
     fromStderr: lines.some((line) => STDERR_RECORD.test(line)),
   }

@@ -33,6 +33,15 @@ function cutsShort(stage: Stage): boolean {
   return /^select(?:-object)?$/i.test(literalOf(stage.name) ?? '') && hasParameter(stage, /^-(?:f|ind)/i)
 }
 
+/** How many lines must be shown before these stages can have stopped what feeds them. 0 where the output does not tell. */
+function cutAt(later: readonly Stage[], { out }: Place): number | undefined {
+  const cutter = later.find(cutsShort)
+  if (cutter?.type !== 'command') return undefined
+  const isShown = cutter === later.at(-1) && cutter.redirects.length === 0 && out.kind === 'shown'
+  const count = /^-first (\d+)$/i.exec(cutter.args.map(literalOf).join(' '))?.[1]
+  return isShown ? Number(count ?? 0) : 0
+}
+
 const discards = (stage: Stage | undefined): boolean =>
   stage?.type === 'command' && /^out-null$/i.test(literalOf(stage.name) ?? '')
 
@@ -74,7 +83,7 @@ export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   let feed: Extract<Sink, { kind: 'pipe' }> | undefined
   for (const [at, stage] of stages.entries()) {
     const next = at < stages.length - 1 ? { kind: 'pipe' as const } : undefined
-    const setting = { piped: at > 0, mayBeCut: stages.slice(at + 1).some(cutsShort), silenced: isSilenced(outer) }
+    const setting = { piped: at > 0, cutAt: cutAt(stages.slice(at + 1), outer), silenced: isSilenced(outer) }
     const flow = stageFlow(stage, setting, {
       ...place,
       out: discards(stages[at + 1]) ? { kind: 'lost' } : (next ?? place.out),

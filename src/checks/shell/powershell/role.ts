@@ -19,8 +19,8 @@ export interface ProgramRole {
   slot: number
   /** No error record would show that it did not start. */
   silent: boolean
-  /** `Select-Object -First` may end it, and then nothing records a failure. */
-  mayBeCut: boolean
+  /** `Select-Object -First` may end it once this many lines are shown, and then nothing records a failure. */
+  cutAt: number | undefined
   /**
    * Windows PowerShell 5.1 turns redirected stderr into error records, which make `$?` false.
    * `unseen`: the output need not show that it did.
@@ -37,8 +37,10 @@ export interface TestRole {
   otherwise?: boolean
 }
 
-/** What the output shows of PowerShell's own errors. */
+/** What the output shows of PowerShell's own errors, and how long it is. */
 export interface ErrorRecords {
+  /** Undefined unless all of it was seen. */
+  lineCount?: number | undefined
   fromShell: boolean
   fromStderr: boolean
 }

@@ -14,13 +14,14 @@ const withUnknownCode = (world: World): World => ({ ...world, saved: { by: 'unkn
 
 function afterProgram(role: ProgramRole, worlds: World[], { records, enter, count }: Rules): World[] {
   const recordsStderr = role.stderrRecords === 'unseen' || (role.stderrRecords === 'seen' && records?.fromStderr)
+  const mayBeCut = role.cutAt !== undefined && (records?.lineCount ?? Infinity) >= role.cutAt
   const ran = count(enter(worlds)).flatMap((world) => {
     // A line's exit code is 1, whatever the program's was.
     const status = world.status === 'own' ? 'relayed' : world.status
     const ended = { ...ending(world, status), saved: { by: String(role.slot), status: world.status } }
     return [
       ended,
-      ...(role.mayBeCut ? [withUnknownCode(ending(world, 'zero'))] : []),
+      ...(mayBeCut ? [withUnknownCode(ending(world, 'zero'))] : []),
       ...(recordsStderr && status === 'zero' ? [ending(ended, 'other')] : []),
     ]
   })
