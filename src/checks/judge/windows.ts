@@ -1,5 +1,7 @@
 import { reason } from '../../domain/reasons/reason.ts'
+import { programOf, stepsOf } from '../shell/flow.ts'
 import { isSpawnRefusal, whyNotStarted } from '../shell/powershell/output.ts'
+import type { Attempt } from './attempt.ts'
 import type { Observed } from './observe.ts'
 import type { Trouble } from './trouble.ts'
 
@@ -13,9 +15,21 @@ function wasRefused({ lines, reports, counts, failure, own }: Observed): boolean
   return !counts.passed || (allKnown && failed.every(({ cause }) => isSpawnRefusal(cause)))
 }
 
+/** Where the sandbox does not let `npm.ps1` start Node, it prints nothing and exits with 0. */
+function silentShim({ line, workers }: Attempt, { lines, own }: Observed): string | undefined {
+  const steps = stepsOf(line)
+  const echoes = steps.filter((step) => programOf(step) === 'echo' && step.powershell && step.out.kind === 'shown')
+  const printed = lines.filter((each) => each !== '' && each !== '(no output)')
+  if (own.result !== 'passed' || printed.length > echoes.length) return undefined
+  const starters = steps.filter((step) => stepsOf(step).some((inner) => workers.includes(inner)))
+  return starters.map(({ powershell }) => (powershell?.kind === 'program' ? powershell.shim : undefined)).find(Boolean)
+}
+
 /** Windows or PowerShell kept the check from running. No exit code tells this from a failure, and it may even be 0. */
-export function troubleOnWindows(observed: Observed): Trouble | undefined {
+export function troubleOnWindows(attempt: Attempt, observed: Observed): Trouble | undefined {
   if (wasRefused(observed)) return { reason: reason('windows-spawn-refused'), errorCode }
+  const shim = silentShim(attempt, observed)
+  if (shim) return { reason: reason('windows-silent-shim', { name: shim }), errorCode }
   const { lines, own, failure, reports, inPowershell } = observed
   const ran =
     failure || own.result === 'passed' || (!inPowershell && reports.some(({ summaries }) => summaries.length > 0))

@@ -90,6 +90,13 @@ it.each([
   expect(outcome === 'pass' && !narrowed && !run.writesBefore).toBe(false)
 })
 
+it('takes no silence of a .ps1 shim for a pass', () => {
+  const outcomeOf = (line, stdout) => assessPlannedRun(plan(line, 'tsc --noEmit').runs[0], crlf(stdout)).outcome
+  expect(outcomeOf('npx tsc --noEmit 2>&1 | Select-Object -Last 12', '')).toBe('unknown')
+  expect(outcomeOf('npx tsc --noEmit; "exit: $LASTEXITCODE"', 'exit: 0\n')).toBe('unknown')
+  expect(outcomeOf('npx.cmd tsc --noEmit 2>&1 | Select-Object -Last 12', '')).toBe('pass')
+})
+
 it('names the files of a run from the root, with forward slashes', () => {
   const [planned] = plan('pytest tests\\test_a.py', 'pytest').tests
   const stdout = 'F [100%]\r\nFAILED tests\\test_a.py::test_x - assert 1 == 2\r\n1 failed in 0.01s\r\n'

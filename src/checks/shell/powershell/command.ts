@@ -110,7 +110,8 @@ export function commandFlow(command: Command, setting: Setting, place: Place): F
   if (/\.ps1$/i.test(name)) return hiddenCode(argv, place, false)
   if (CMDLET_NAME.test(name)) return opaqueStep(argv, UNFOLLOWED, place)
   if (BASH_BUILTIN.test(name)) return opaqueStep([`./${name}`, ...args], UNFOLLOWED, place)
-  return programStep(name, args, programRole(setting, place), place)
+  const shim = isWindows(place) && /^(?:npm|npx|pnpm|yarn)$/.test(name) ? name : undefined
+  return programStep(name, args, { ...programRole(setting, place), shim }, place)
 }
 
 /** A program is given `a,b` as one word, and a list in brackets as several. */

@@ -17,6 +17,8 @@ export interface ProgramRole {
   kind: 'program'
   /** The name under which its shell keeps `$LASTEXITCODE`. */
   slot: number
+  /** It is one of Node's .ps1 shims on Windows, by this name. */
+  shim?: string | undefined
   /** No error record would show that it did not start. */
   silent: boolean
   /** `Select-Object -First` may end it once this many lines are shown, and then nothing records a failure. */

@@ -33,6 +33,8 @@ export const host = {
   'run-status-contradicts-output': () => 'its output shows a pass, but the line ended as it does after a failure',
   'windows-scripts-disabled': () =>
     "PowerShell's execution policy kept a script from running; call the .cmd instead, such as npm.cmd",
+  'windows-silent-shim': ({ name }: { name: string }) =>
+    `it printed nothing, as when ${name}.ps1 cannot start Node; call ${name}.cmd instead`,
   'windows-no-chains': () => 'Windows PowerShell 5.1 has no && or ||, so nothing in the line ran',
   'windows-spawn-refused': () =>
     'the sandbox kept it from starting other programs (spawn EPERM); run it again with wider permissions',

@@ -27,6 +27,7 @@ export const host: Translation<typeof english> = {
     `该会话由更新的 DSH 以日志格式 ${version} 写入，当前版本无法读取。请在那个 DSH 中运行 backfill。`,
   'run-status-contradicts-output': () => '输出显示通过，但命令行的退出状态表明它失败了',
   'windows-scripts-disabled': () => 'PowerShell 的执行策略阻止了脚本运行；请改用对应的 .cmd，例如 npm.cmd',
+  'windows-silent-shim': ({ name }) => `它没有任何输出，${name}.ps1 无法启动 Node 时就是这样；请改用 ${name}.cmd`,
   'windows-no-chains': () => 'Windows PowerShell 5.1 不支持 && 和 ||，整行命令都没有运行',
   'windows-spawn-refused': () => '沙箱不允许它启动其他程序（spawn EPERM）；请放宽权限后重新运行',
   'git-not-started': ({ cause }) => `git 无法使用（${cause}）`,
