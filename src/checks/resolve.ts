@@ -11,6 +11,8 @@ import type { ProjectFiles } from './types.ts'
 export interface ResolvedCheck {
   /** The names of the readers of its tools. */
   runners: string[]
+  /** Those of them that run tests. */
+  testRunners: string[]
   kind: 'tests' | 'diagnostics' | 'other'
   /** The scripts, targets and variables whose change changes what it runs. */
   definitions: Definition[]
@@ -60,6 +62,7 @@ export function resolveCheck(command: string, root: string, files: ProjectFiles)
   const otherKind = readers.length > 0 ? 'diagnostics' : 'other'
   return {
     runners: readers.map(({ name }) => name),
+    testRunners: readers.filter(({ kind }) => kind === 'tests').map(({ name }) => name),
     kind: readers.some(({ kind }) => kind === 'tests') ? 'tests' : otherKind,
     definitions: [...new Map(definitions.map((each) => [`${each.file}\n${each.name}`, each])).values()],
     onlyTests: asksOnlyForTests(executions, project),

@@ -48,16 +48,9 @@ const runsTests = (step: Step): boolean =>
   leavesOf(step).some(({ reader }) => reader?.kind === 'tests') ||
   (step.task !== undefined && /test|spec/.test(step.argv.slice(0, 2).join(' ')))
 
-function publicPart({
-  outcome,
-  reason: why,
-  passed,
-  failed,
-  skipped,
-  errors,
-  warnings,
-  failures,
-}: RunAssessment): Assessment {
+type Judged = Pick<RunAssessment, keyof Assessment>
+
+function publicPart({ outcome, reason: why, passed, failed, skipped, errors, warnings, failures }: Judged): Assessment {
   return {
     outcome,
     reason: inEnglish(why),
@@ -69,17 +62,21 @@ function publicPart({
   }
 }
 
-/** Judges a finished command line by itself, narrowed or not, without its project. */
+/** `judgeRun` as the library offers it. */
 export function assessRun(run: Run): Assessment {
   const { command, stdout = '', stderr = '', exitCode } = Object(run) as Run
   const wrong = Object.entries({ command, stdout, stderr }).find(([, value]) => typeof value !== 'string')?.[0]
   if (wrong) return { outcome: 'unknown', reason: `${wrong} must be a string` }
   if (exitCode !== null && !Number.isInteger(exitCode))
     return { outcome: 'unknown', reason: 'exitCode must be an integer or null' }
+  return publicPart(judgeRun({ command, stdout, stderr, exitCode }))
+}
 
+/** Judges a finished command line by itself, narrowed or not, without its project. */
+export function judgeRun({ command, stdout = '', stderr = '', exitCode }: Run): Judged {
   const project = { root: ROOT, files: announcedScripts(stdout), output: `${stdout}\n${stderr}` }
   const line = analyseLine(command, project, newScope(ROOT))?.flow
-  if (!line) return { outcome: 'unknown', reason: inEnglish(reason('line-too-complex')) }
+  if (!line) return { outcome: 'unknown', reason: reason('line-too-complex') }
   const steps = typedSteps(line).filter((step) => !isHousekeeping(step) && !isIdle(step.argv) && !isReadOnly(step))
   const checks = steps.filter((step) => step.reader || step.task || isBuildTool(step))
   const tests = checks.filter(runsTests)
@@ -95,9 +92,7 @@ export function assessRun(run: Run): Assessment {
     return judge(attemptOf(line, targets, { doubt }, undefined), { stdout, stderr, exitCode }, project)
   }
   const all = checks.length > 0 ? checks : others
-  if (all.length === 0) return { outcome: 'unknown', reason: inEnglish(reason('line-runs-no-check')) }
+  if (all.length === 0) return { outcome: 'unknown', reason: reason('line-runs-no-check') }
   const whole = assess(all)
-  return publicPart(
-    whole.outcome === 'unknown' && tests.length > 0 && tests.length < all.length ? assess(tests) : whole,
-  )
+  return whole.outcome === 'unknown' && tests.length > 0 && tests.length < all.length ? assess(tests) : whole
 }

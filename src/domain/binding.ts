@@ -1,5 +1,6 @@
 import type { WorkspaceState } from './evidence.ts'
-import { listed } from './wording.ts'
+import { RUN_LIMITS } from './limits.ts'
+import { inEnglish, reason, type Reason } from './reasons/reason.ts'
 
 export interface LineChange {
   path: string
@@ -21,7 +22,10 @@ export interface RunCircumstances {
   overlapped: boolean
 }
 
-export type Binding = Pick<WorkspaceState, 'fingerprint' | 'unbound' | 'ownOutputs'>
+export type Binding = Pick<WorkspaceState, 'fingerprint' | 'unbound' | 'unboundData' | 'recordedOn' | 'ownOutputs'>
+
+/** For a run whose code is not known. */
+export const unbound = (why: Reason): Binding => ({ unbound: inEnglish(why), unboundData: why })
 
 /** Which content a run tested, given the workspace before and after its command line. */
 export function bindRun({
@@ -47,8 +51,8 @@ export function bindRun({
 
   if (others.length === 0 && onlyChecksWrite) return bound(after)
   if (others.length > 0 && (overlapped || (!writesBefore && !writesAfter)))
-    return { unbound: `${listed(others)} changed while it ran` }
+    return unbound(reason('changed-while-running', { files: others.slice(0, RUN_LIMITS.pathsInFact) }))
   if (!writesAfter) return bound(after)
   if (!writesBefore) return bound(before)
-  return { unbound: 'the same command line may have changed files both before and after it' }
+  return unbound(reason('changed-around-run'))
 }

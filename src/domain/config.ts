@@ -15,8 +15,11 @@ const priceSchema = z.strictObject({
   source: z.string().optional(),
 })
 
+export const gateSchema = z.enum(['observe', 'verify', 'enforce'])
+export type Gate = z.infer<typeof gateSchema>
+
 export const configSchema = z.strictObject({
-  gate: z.enum(['observe', 'verify', 'enforce']).default('observe'),
+  gate: gateSchema.default('observe'),
   storage: z.strictObject({ backend: z.enum(['auto', 'sqlite', 'json']).default('auto') }).prefault({}),
   verification: z
     .strictObject({

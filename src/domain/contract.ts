@@ -1,8 +1,10 @@
 import * as z from 'zod'
-import { criterionSchema } from './criterion.ts'
+import type { Gate } from './config.ts'
+import { criterionSchema, type Criterion } from './criterion.ts'
 import { contractIdSchema, criterionIdSchema } from './ids.ts'
 import { epochMs, logRefSchema, positive } from './primitives.ts'
-import { reasonSchema } from './reasons/stored.ts'
+import type { Reason } from './reasons/reason.ts'
+import { reasonSchema, storedReason } from './reasons/stored.ts'
 
 export const eligibilitySchema = z.enum(['private-only', 'exportable', 'contribution-approved'])
 export const constraintSchema = z.looseObject({ id: z.string(), description: z.string() })
@@ -36,6 +38,7 @@ const baselineSchema = z.looseObject({
   /** Absent where the workspace could not be read; `problem` says why. */
   fingerprint: z.string().optional(),
   problem: z.string().optional(),
+  problemData: reasonSchema.optional(),
   /** The task starts from the commit `head`, and all its work was done before it opened. */
   fromCommit: z.boolean().optional(),
   /** The content whose tests `test-integrity` compares against, where that is not `fingerprint`. */
@@ -83,10 +86,39 @@ export const contractSchema = z.looseObject({
   dshVersion: z.string().optional(),
   /** Why the project file gave no criteria. */
   criteriaProblem: z.string().optional(),
+  criteriaProblemData: reasonSchema.optional(),
   waivers: z.array(waiverSchema).optional(),
+  /** When a person made old failures known. Those hold for the project, so this is only the record of it. */
+  oldFailureWaivers: z.array(waiverSchema.omit({ criterionId: true, changes: true })).optional(),
+  /** Criteria that a person took off the task. */
+  removedCriteria: z.array(z.looseObject({ description: z.string(), at: epochMs })).optional(),
   findings: z.looseObject({ recalled: z.array(z.string()), recorded: z.array(z.string()) }).optional(),
 })
 export type Contract = z.infer<typeof contractSchema>
 
 export const isOpen = (contract: Contract): boolean =>
   contract.baseline !== undefined && contract.closedAt === undefined
+
+/** What a task takes over from a gate that was not there when it opened. An imported one still needs a person's consent. */
+export function gatePolicy(gate: Gate, { imported, scope, verificationPolicy }: Contract): Partial<Contract> {
+  if (imported || gate === 'observe') return {}
+  return {
+    scope: { ...scope, allowActiveVerification: true },
+    verificationPolicy: { ...verificationPolicy, autoRun: true },
+  }
+}
+
+/** Whether the ledger may run this criterion. An empty list allows all; otherwise it must name its kind or its verifier. */
+export function isAllowed({ verificationPolicy }: Contract, { specification }: Criterion): boolean {
+  const allowed = verificationPolicy.allowedVerifierIds
+  const names = specification.kind === 'custom' ? [specification.kind, specification.providerId] : [specification.kind]
+  return allowed.length === 0 || names.some((name) => allowed.includes(name))
+}
+
+export const problemOfBaseline = ({ baseline }: Pick<Contract, 'baseline'>): Reason | undefined =>
+  baseline?.problem ? storedReason(baseline.problemData, baseline.problem) : undefined
+
+export const problemOfCriteria = (
+  contract: Pick<Contract, 'criteriaProblem' | 'criteriaProblemData'>,
+): Reason | undefined =>
+  contract.criteriaProblem ? storedReason(contract.criteriaProblemData, contract.criteriaProblem) : undefined

@@ -3,11 +3,37 @@ import type { Criterion } from './criterion.ts'
 import { errorCodeSchema } from './errors.ts'
 import { strengthSchema } from './evidence.ts'
 import { criterionIdSchema, evidenceIdSchema } from './ids.ts'
+import { RUN_LIMITS } from './limits.ts'
+import { nat } from './primitives.ts'
 import { storedNote, storedNoteSchema, type Note } from './notes.ts'
 import { inEnglish, type Reason } from './reasons/reason.ts'
 import { reasonSchema, storedReason } from './reasons/stored.ts'
 
 export const criterionStatusSchema = z.enum(['pass', 'fail', 'unknown', 'not-applicable'])
+
+const failingTestSchema = z.looseObject({
+  test: z.string(),
+  since: z.enum(['new', 'old', 'unknown']),
+  file: z.string().optional(),
+  cause: z.string().optional(),
+  /** The run in which it failed. */
+  evidenceId: evidenceIdSchema,
+  /** It also passed on the same code. */
+  flaky: z.boolean().optional(),
+  /** For an old failure: the request asks for it to be fixed; a person has excused it. */
+  requested: z.boolean().optional(),
+  known: z.boolean().optional(),
+})
+export type FailingTest = z.infer<typeof failingTestSchema>
+
+/** How much of a check passed. `related` has its size: `passed` tests in `files` of its `of` test files. */
+const testedSchema = z.looseObject({
+  extent: z.enum(['whole', 'related']),
+  passed: nat.optional(),
+  files: nat.optional(),
+  of: nat.optional(),
+})
+export type Tested = z.infer<typeof testedSchema>
 
 export const criterionResultSchema = z.looseObject({
   criterionId: criterionIdSchema,
@@ -27,11 +53,29 @@ export const criterionResultSchema = z.looseObject({
   warningData: z.array(reasonSchema).optional(),
   /** They join the notes of the task. */
   notes: z.array(storedNoteSchema).optional(),
+  /** The tests that fail on today's code, the new ones first. */
+  failures: z.array(failingTestSchema).optional(),
+  /** Old failures that nobody has excused are all that keeps it from passing. */
+  onlyOldFailures: z.boolean().optional(),
+  tested: testedSchema.optional(),
+  /** The command that runs the related tests that lack a result. */
+  missing: z.string().optional(),
 })
 export type CriterionResult = z.infer<typeof criterionResultSchema>
 
 export interface ResultDetails extends Partial<
-  Pick<CriterionResult, 'evidenceIds' | 'staleEvidenceIds' | 'conflict' | 'code' | 'strength' | 'changes'>
+  Pick<
+    CriterionResult,
+    | 'evidenceIds'
+    | 'staleEvidenceIds'
+    | 'conflict'
+    | 'code'
+    | 'strength'
+    | 'changes'
+    | 'failures'
+    | 'tested'
+    | 'missing'
+  >
 > {
   warnings?: readonly Reason[]
   notes?: readonly Note[]
@@ -41,7 +85,7 @@ export function criterionResult(
   criterion: Pick<Criterion, 'id'>,
   status: CriterionResult['status'],
   why: Reason,
-  { warnings = [], notes = [], ...details }: ResultDetails = {},
+  { warnings = [], notes = [], failures = [], ...details }: ResultDetails = {},
 ): CriterionResult {
   return {
     criterionId: criterion.id,
@@ -53,7 +97,15 @@ export function criterionResult(
     noteData: why,
     ...details,
     ...(warnings.length > 0 && { warnings: warnings.map((each) => inEnglish(each)), warningData: [...warnings] }),
+    ...remarks({ notes, failures }),
+  }
+}
+
+/** Notes and failing tests as a result holds them. */
+export function remarks({ notes = [], failures = [] }: ResultDetails): Pick<CriterionResult, 'notes' | 'failures'> {
+  return {
     ...(notes.length > 0 && { notes: notes.map(storedNote) }),
+    ...(failures.length > 0 && { failures: failures.slice(0, RUN_LIMITS.failuresKept) }),
   }
 }
 

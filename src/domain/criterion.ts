@@ -99,3 +99,6 @@ export type CommandCriterion = Criterion & { specification: CommandSpecification
 /** Whether only a run of a command can decide it. */
 export const needsRun = (criterion: Criterion): criterion is CommandCriterion =>
   ['command-exit', 'test-report', 'diagnostic-count'].includes(criterion.specification.kind)
+
+/** Only our guess at how the project is tested, where a declared check is what a person or the project file demands. */
+export const isDetected = (criterion: Criterion): boolean => criterion.addedBy === 'detection' && needsRun(criterion)

@@ -10,6 +10,8 @@ export const dispositionSchema = z.looseObject({
   status: dispositionStatusSchema,
   revision: positive,
   noteRef: logRefSchema.optional(),
+  /** Why, in the person's words. */
+  reason: z.string().optional(),
   updatedAt: epochMs,
 })
 export type Disposition = z.infer<typeof dispositionSchema>

@@ -3,6 +3,7 @@ import { errorCodeSchema } from './errors.ts'
 import { factSchema, outcomeSchema } from './fact.ts'
 import { contractIdSchema, criterionIdSchema, evidenceIdSchema } from './ids.ts'
 import { epochMs, logRefSchema, nat, positive } from './primitives.ts'
+import { reasonSchema } from './reasons/stored.ts'
 
 export const strengthSchema = z.enum(['strong', 'medium', 'weak'])
 export type Strength = z.infer<typeof strengthSchema>
@@ -28,6 +29,7 @@ const workspaceStateSchema = z.looseObject({
   fingerprint: z.string().optional(),
   /** Why a run is bound to no content. */
   unbound: z.string().optional(),
+  unboundData: reasonSchema.optional(),
   /** For such a run, the content when it was recorded: its failure stands until that changes. */
   recordedOn: z.string().optional(),
   /** Files that the check itself wrote, each with the hash that it left. */
@@ -35,22 +37,49 @@ const workspaceStateSchema = z.looseObject({
 })
 export type WorkspaceState = z.infer<typeof workspaceStateSchema>
 
-/** What one run of a check showed for one criterion. */
-const checkRunSchema = z.looseObject({
-  commandLabel: z.string(),
-  commandDigest: z.string(),
+const runFields = {
   outcome: outcomeSchema,
   reason: z.string(),
-  errorCode: errorCodeSchema.optional(),
+  reasonData: reasonSchema.optional(),
   passed: nat.optional(),
   failed: nat.optional(),
   skipped: nat.optional(),
-  narrowed: z.boolean().optional(),
+  durationMs: nat.optional(),
   /** A background job is judged when it ends, and again when the agent has read its output. The later row replaces the earlier. */
   job: z.string().optional(),
   startedBy: z.enum(['agent', 'gate', 'person']),
+}
+
+/** What one run of a check showed for one criterion. */
+const checkRunSchema = z.looseObject({
+  ...runFields,
+  commandLabel: z.string(),
+  commandDigest: z.string(),
+  errorCode: errorCodeSchema.optional(),
+  narrowed: z.boolean().optional(),
+  /** Failing tests are all that failed it: nothing crashed, and no threshold was missed. */
+  onlyTestsFailed: z.boolean().optional(),
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
+
+/** A `TestRun` less its selection and results, which are too large for a row. They are in the attachment `details`. */
+const testRunSchema = z.looseObject({
+  ...runFields,
+  runner: z.string(),
+  language: z.string().optional(),
+  command: z.string(),
+  launcher: z.string().optional(),
+  folder: z.string(),
+  details: z.string(),
+  /** The first few. */
+  failures: z.array(z.looseObject({ test: z.string(), cause: z.string().optional() })),
+  failuresComplete: z.boolean(),
+  trustworthy: z.boolean(),
+  scratch: z.boolean().optional(),
+  /** Present if it ran on the task's starting code: the test files and leftovers that the task had added beside that. */
+  onStartWith: z.array(z.string()).optional(),
+})
+export type StoredTestRun = z.infer<typeof testRunSchema>
 
 export const evidenceSchema = z.looseObject({
   schemaVersion: z.literal(1),
@@ -68,5 +97,11 @@ export const evidenceSchema = z.looseObject({
   contractRevision: positive,
   verifierVersion: z.string(),
   checkRun: checkRunSchema.optional(),
+  testRun: testRunSchema.optional(),
+  /** The scripts, probes and builds of a call. They decide nothing. */
+  ran: z.array(z.string()).optional(),
 })
 export type Evidence = z.infer<typeof evidenceSchema>
+
+export const isSameCall = ({ fact: a }: Evidence, { fact: b }: Evidence): boolean =>
+  a.origin !== undefined && a.origin.key === b.origin?.key && a.origin.sessionId === b.origin.sessionId

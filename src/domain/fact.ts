@@ -1,12 +1,18 @@
 import * as z from 'zod'
 import { dispositionStatusSchema } from './disposition.ts'
 import { logRefSchema, nat } from './primitives.ts'
+import { reasonSchema } from './reasons/stored.ts'
 
 export const outcomeSchema = z.enum(['pass', 'fail', 'unknown'])
 export type Outcome = z.infer<typeof outcomeSchema>
 
 /** What a fact came from: a message, a sub-call or a run of ours. Call ids repeat, so they cannot serve. */
-const originSchema = z.looseObject({ sessionId: z.string(), key: z.string() })
+const originSchema = z.looseObject({
+  sessionId: z.string(),
+  key: z.string(),
+  /** Which of a call's test runs it is. */
+  run: nat.optional(),
+})
 export type Origin = z.infer<typeof originSchema>
 const origin = originSchema.optional()
 
@@ -71,6 +77,7 @@ export const factSchema = z.discriminatedUnion('kind', [
     providerId: z.string(),
     verdict: outcomeSchema,
     detail: z.string(),
+    detailData: reasonSchema.optional(),
     origin,
   }),
   z.looseObject({ kind: z.literal('turn'), turn: nat, reasonKind: z.string(), durationMs: nat.optional(), origin }),

@@ -1,28 +1,24 @@
+import { criterionResult, type CriterionResult, type ResultDetails } from './criterion-result.ts'
 import type { Criterion } from './criterion.ts'
 import type { ErrorCode } from './errors.ts'
-import type { Evidence } from './evidence.ts'
+import type { Evidence, Strength } from './evidence.ts'
 import { impliedOutcome, type Reading } from './implied-outcome.ts'
-import type { CriterionResult } from './verification-run.ts'
-import { listed, oneLine, sentence } from './wording.ts'
-
-export interface WorkspaceNow {
-  now: number
-  /** The files that differ between that content and today's: none if it is the same, undefined if it differs in ways unknown. */
-  changedSince(fingerprint: string): readonly string[] | undefined
-  /** Why today's content is not known. */
-  problem?: string
-  /** A task without a workspace has nothing that could change. */
-  hasWorkspace: boolean
-}
+import { advised, reason, sentenceOf, type Reason } from './reasons/reason.ts'
+import { storedReason } from './reasons/stored.ts'
+import { startsAnew, whyStale, type WorkspaceNow } from './rules/freshness.ts'
+import { oneLine } from './wording.ts'
 
 type Row = Reading & { evidence: Evidence }
-
-const PAST = { pass: 'passed', fail: 'failed', unknown: 'ran' } as const
 
 export function nameOf({ specification, description }: Criterion): string {
   return typeof specification.command === 'string'
     ? `\`${oneLine(specification.command, 80)}\``
     : `"${oneLine(description, 80)}"`
+}
+
+function readingOf({ specification }: Criterion, { checkRun, fact }: Evidence): Reading | undefined {
+  if (!checkRun) return impliedOutcome(specification, fact)
+  return { outcome: checkRun.outcome, reason: storedReason(checkRun.reasonData, checkRun.reason) }
 }
 
 /** The rows that speak of the criterion, oldest first. */
@@ -31,86 +27,79 @@ export function readingsOf(criterion: Criterion, evidence: readonly Evidence[]):
   const own = evidence.filter(
     (row) => row.criterionId === criterion.id || (isManual && row.criterionId === undefined && row.source === 'user'),
   )
-  const replaced = ({ checkRun }: Evidence, index: number): boolean =>
+  const isReplaced = ({ checkRun }: Evidence, index: number): boolean =>
     checkRun?.job !== undefined && own.findLastIndex((row) => row.checkRun?.job === checkRun.job) !== index
   return own.flatMap((row, index) => {
-    const reading = row.checkRun ?? impliedOutcome(criterion.specification, row.fact)
-    return reading && !replaced(row, index) ? [{ outcome: reading.outcome, reason: reading.reason, evidence: row }] : []
+    const reading = readingOf(criterion, row)
+    return reading && !isReplaced(row, index) ? [{ ...reading, evidence: row }] : []
   })
 }
 
-/** Why the row says nothing about the workspace as it is now. */
-function staleness(criterion: Criterion, { outcome, evidence }: Row, workspace: WorkspaceNow): string | undefined {
-  const event = `${nameOf(criterion)} ${criterion.kind === 'manual' ? 'was decided' : PAST[outcome]}`
-  const { fingerprint, recordedOn, unbound } = evidence.workspaceState
-  const { maxAgeMs, invalidateOnWorkspaceChange } = criterion.freshness
-  if (maxAgeMs !== undefined && workspace.now - evidence.observedAt > maxAgeMs)
-    return `${event} more than ${maxAgeMs / 1000} s ago, which is too old`
-  if (recordedOn !== undefined && outcome !== 'fail') return `${event}, but ${unbound}`
-  if (!invalidateOnWorkspaceChange || !workspace.hasWorkspace) return undefined
-  const content = fingerprint ?? recordedOn
-  if (content === undefined) return `${event}, but ${unbound ?? 'it is not known on which code'}`
-  if (workspace.problem) return `${event}, but ${workspace.problem}`
-  const changed = workspace.changedSince(content)
-  return changed?.length === 0 ? undefined : `${changed ? listed(changed) : 'the workspace'} changed after ${event}`
+function staleness(criterion: Criterion, { outcome, evidence }: Row, workspace: WorkspaceNow): Reason | undefined {
+  const report = { check: nameOf(criterion), event: criterion.kind === 'manual' ? ('decided' as const) : outcome }
+  return whyStale(evidence, report, criterion.freshness, workspace)
 }
 
-/** Whether a run replaces the earlier ones instead of contradicting them. */
-function startsAnew(earlier: Evidence, later: Evidence, workspace: WorkspaceNow): boolean {
-  if (!later.checkRun || later.checkRun.startedBy === 'person') return true
-  const [before, after] = [earlier.workspaceState, later.workspaceState]
-  if (before.fingerprint === undefined || after.fingerprint === undefined || after.epoch > before.epoch) return true
-  const isCurrent = (fingerprint: string): boolean => workspace.changedSince(fingerprint)?.length === 0
-  return before.fingerprint !== after.fingerprint && !(isCurrent(before.fingerprint) && isCurrent(after.fingerprint))
+function nextStep({ kind }: Criterion, again: boolean): Reason {
+  if (kind === 'manual') return reason('step-decide')
+  if (kind === 'custom') return reason('step-verify-in-host')
+  return reason(again ? 'step-run-again' : 'step-run')
 }
 
-function nextStep({ kind }: Criterion, again: boolean): string {
-  if (kind === 'manual') return 'Accept or reject the work.'
-  if (kind === 'custom') return 'Verify in a host that has its verifier.'
-  return again ? 'Run it again.' : 'Run it.'
+function awaited(criterion: Criterion): Reason {
+  const check = nameOf(criterion)
+  if (criterion.kind === 'manual') return reason('check-awaits-person', { check })
+  return reason(criterion.kind === 'custom' ? 'check-awaits-verifier' : 'check-not-run', { check })
 }
 
-function undecided(
-  criterion: Criterion,
-  last: Row | undefined,
-  workspace: WorkspaceNow,
-): { code: ErrorCode; note: string } {
-  const name = nameOf(criterion)
-  if (!last) {
-    const state =
-      { manual: "awaits a person's decision", custom: 'has no answer yet' }[criterion.kind as string] ??
-      'has not been run'
-    return { code: 'evidence-missing', note: `${name} ${state}. ${nextStep(criterion, false)}` }
-  }
+function whyUndecided(criterion: Criterion, last: Row | undefined, workspace: WorkspaceNow): [ErrorCode, Reason] {
+  if (!last) return ['evidence-missing', advised(awaited(criterion), nextStep(criterion, false))]
   const stale = staleness(criterion, last, workspace)
   if (stale)
-    return {
-      code: 'evidence-stale',
-      note: `${sentence(stale)} ${workspace.problem ? '' : nextStep(criterion, true)}`.trim(),
-    }
+    return ['evidence-stale', workspace.problem ? sentenceOf(stale) : advised(stale, nextStep(criterion, true))]
+
   const { checkRun } = last.evidence
+  const params = { check: nameOf(criterion), cause: last.reason }
   if (checkRun?.errorCode)
-    return {
-      code: checkRun.errorCode,
-      note: `${name} gave no result (${checkRun.errorCode}): ${sentence(last.reason)}`,
-    }
+    return [checkRun.errorCode, reason('check-without-result', { ...params, code: checkRun.errorCode })]
   if (last.outcome === 'pass')
-    return { code: 'evidence-missing', note: `${name} passed only in part: ${sentence(last.reason)} Run all of it.` }
-  return {
-    code: 'evidence-missing',
-    note: `${name} gave no clear result: ${sentence(last.reason)}${checkRun ? ' Run it again, on its own.' : ''}`,
-  }
+    return ['evidence-missing', advised(reason('check-passed-in-part', params), reason('step-run-all'))]
+  const unclear = reason('check-unclear', params)
+  return ['evidence-missing', checkRun ? advised(unclear, reason('step-run-alone')) : unclear]
 }
 
 /** A failure after a clean run shows both totals, so that no summary can pass the rest off as the whole. */
-function totals(rows: readonly Row[], failure: Row): string {
-  const { passed, narrowed } = failure.evidence.checkRun ?? {}
-  const clean = rows.findLast(({ outcome, evidence }) => outcome === 'pass' && !evidence.checkRun?.narrowed)?.evidence
-    .checkRun?.passed
-  return passed === undefined || narrowed || clean === undefined || clean === passed
-    ? ''
-    : `; ${passed} pass now, and ${clean} did earlier`
+function withTotals(failure: Row, rows: readonly Row[]): Reason {
+  const { passed: now, narrowed } = failure.evidence.checkRun ?? {}
+  const clean = rows.findLast(({ outcome, evidence }) => outcome === 'pass' && !evidence.checkRun?.narrowed)
+  const earlier = clean?.evidence.checkRun?.passed
+  if (now === undefined || narrowed || earlier === undefined || earlier === now) return failure.reason
+  return reason('fewer-pass-now', { result: failure.reason, now, earlier })
 }
+
+/** The latest fresh rows that nothing has replaced. More than one means that the check was repeated as it was. */
+function decidingRows(fresh: readonly Row[], workspace: WorkspaceNow): Row[] {
+  let deciding: Row[] = []
+  for (const row of fresh) {
+    const { checkRun } = row.evidence
+    // A narrowed run can fail the check but never pass it, and a run without a result leaves earlier ones standing.
+    if (checkRun && (row.outcome === 'unknown' || (row.outcome === 'pass' && checkRun.narrowed))) continue
+    const previous = deciding.at(-1)
+    deciding = previous && startsAnew(previous.evidence, row.evidence, workspace) ? [row] : [...deciding, row]
+  }
+  return deciding
+}
+
+/** A check that the agent set up itself is never strong evidence. */
+export const strengthFor = ({ addedBy }: Criterion, strength: Strength): Strength =>
+  strength === 'strong' && addedBy === 'agent' ? 'medium' : strength
+
+export const conflictResult = (criterion: Criterion, check: string, details: ResultDetails): CriterionResult =>
+  criterionResult(criterion, 'unknown', advised(reason('check-conflict', { check }), reason('step-settle')), {
+    ...details,
+    conflict: true,
+    code: 'evidence-conflict',
+  })
 
 /** Judges a criterion that only recorded evidence can decide: a command, a person's decision or another plugin's verifier. */
 export function judgeEvidence(
@@ -120,54 +109,29 @@ export function judgeEvidence(
 ): CriterionResult {
   const rows = readingsOf(criterion, evidence)
   const fresh = rows.filter((row) => staleness(criterion, row, workspace) === undefined)
-
-  let deciding: Row[] = []
-  for (const row of fresh) {
-    // A narrowed run can fail the check but never pass it, and a run without a result leaves earlier ones standing.
-    if (
-      row.evidence.checkRun &&
-      (row.outcome === 'unknown' || (row.outcome === 'pass' && row.evidence.checkRun.narrowed))
-    )
-      continue
-    const previous = deciding.at(-1)
-    deciding = previous && startsAnew(previous.evidence, row.evidence, workspace) ? [row] : [...deciding, row]
-  }
-
-  const ids = (some: readonly Row[]): CriterionResult['evidenceIds'] => some.map((row) => row.evidence.id)
-  const base = {
-    criterionId: criterion.id,
-    evidenceIds: ids(deciding),
-    staleEvidenceIds: ids(rows.filter((row) => !fresh.includes(row))),
-    conflict: false,
-  }
-  const name = nameOf(criterion)
+  const deciding = decidingRows(fresh, workspace)
+  const idsOf = (some: readonly Row[]): CriterionResult['evidenceIds'] => some.map((row) => row.evidence.id)
+  const details = { evidenceIds: idsOf(deciding), staleEvidenceIds: idsOf(rows.filter((row) => !fresh.includes(row))) }
+  const check = nameOf(criterion)
   const last = deciding.at(-1)
-  const { fact } = rows.at(-1)?.evidence ?? {}
+  const fact = rows.at(-1)?.evidence.fact
 
   if (fact?.kind === 'user-confirmation' && fact.disposition === 'abandoned')
-    return { ...base, status: 'not-applicable', note: `${name}: the task was abandoned.` }
-  if (!last || last.outcome === 'unknown')
-    return { ...base, status: 'unknown', ...undecided(criterion, rows.at(-1), workspace) }
-  if (deciding.some(({ outcome }) => outcome !== last.outcome)) {
-    const note = `${name} both passed and failed on the same code. Find the flaky test, or settle it with \`verify --run\`.`
-    return { ...base, status: 'unknown', conflict: true, code: 'evidence-conflict', note }
+    return criterionResult(criterion, 'not-applicable', reason('check-abandoned', { check }), details)
+  if (!last || last.outcome === 'unknown') {
+    const [code, why] = whyUndecided(criterion, rows.at(-1), workspace)
+    return criterionResult(criterion, 'unknown', why, { ...details, code })
   }
+  if (deciding.some(({ outcome }) => outcome !== last.outcome)) return conflictResult(criterion, check, details)
   if (last.outcome === 'fail') {
-    const step = last.evidence.checkRun ? ' Fix it and run it again.' : ''
-    return {
-      ...base,
-      status: 'fail',
-      code: 'criterion-failed',
-      note: `${name}: ${sentence(last.reason + totals(rows, last))}${step}`,
-    }
+    const failure = reason('check-result', { check, result: withTotals(last, rows) })
+    const why = last.evidence.checkRun ? advised(failure, reason('step-fix')) : failure
+    return criterionResult(criterion, 'fail', why, { ...details, code: 'criterion-failed' })
   }
-  const best = (['strong', 'medium', 'weak'] as const).find((level) =>
-    deciding.some((row) => row.evidence.strength === level),
-  )
-  return {
-    ...base,
-    status: 'pass',
-    strength: best === 'strong' && criterion.addedBy === 'agent' ? 'medium' : best,
-    note: `${name}: ${sentence(last.reason)}`,
-  }
+  const best = (['strong', 'medium'] as const).find((level) => deciding.some((row) => row.evidence.strength === level))
+  const strength = strengthFor(criterion, best ?? 'weak')
+  return criterionResult(criterion, 'pass', reason('check-result', { check, result: last.reason }), {
+    ...details,
+    strength,
+  })
 }

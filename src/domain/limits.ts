@@ -69,6 +69,22 @@ export const RUN_LIMITS = {
   labelCharacters: 200,
   /** Earlier contents of the workspace that one verdict compares file by file; evidence on older ones is stale */
   statesCompared: 16,
+  /** Test files of a suite that must run whole; in a larger one the related tests can pass a detected check */
+  smallSuiteFiles: 50,
+  /** Test files of a suite that the gate tries whole before it knows how long that takes */
+  triedWholeFiles: 200,
+  /** Characters kept of a test runner's command */
+  testCommandCharacters: 2_000,
+  /** Results kept of one run; of a larger one, only the failures */
+  resultsKept: 20_000,
+  /** Failing tests that a row or a reason names */
+  failuresInRow: 20,
+  /** Failing tests that a verdict lists for one check */
+  failuresKept: 500,
+  /** Changed files that a verdict lists */
+  changedFilesKept: 1_000,
+  /** Earlier tasks of a workspace that are searched for runs of the starting code, and for a check's duration */
+  earlierTasks: 20,
   /** Paths kept in one `git-scope` fact */
   pathsInFact: 200,
   /** Test files of one run that are examined for having exited early */

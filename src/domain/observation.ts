@@ -14,6 +14,12 @@ export interface ShellCall {
   workdir?: string
 }
 
+export interface PersonMessage {
+  seq: number
+  time: number
+  text: string
+}
+
 interface Logged {
   seq: number
   time: number
@@ -26,8 +32,10 @@ export type Observation = Logged &
   (
     | { kind: 'person-message' }
     | { kind: 'fact'; fact: FactOf<'usage' | 'turn' | 'feedback'> }
-    /** `text` is what the model was shown. */
-    | { kind: 'shell-result'; call: ShellCall; text: string; isError: boolean }
+    /** `text` is what the model was shown. A `persistent` shell remembers its folder and variables from call to call. */
+    | { kind: 'shell-result'; call: ShellCall; text: string; isError: boolean; persistent: boolean }
+    /** Another host took the session up, with a new persistent shell. */
+    | { kind: 'resumed' }
     /** The result of another tool that may write. */
     | { kind: 'write' }
   )

@@ -1,3 +1,4 @@
+import type { Evidence } from './evidence.ts'
 import type { Outcome } from './fact.ts'
 import type { Reason } from './reasons/reason.ts'
 
@@ -68,4 +69,11 @@ export interface TestRun {
   replayed?: Reason
   /** Its tests lie outside the workspace, or in the line itself. They are a probe, and decide nothing. */
   scratch?: boolean
+}
+
+/** A test run as the ledger holds it. */
+export interface RecordedRun extends TestRun {
+  row: Evidence
+  /** Present if it ran on the task's starting code: the test files and leftovers that the task had added beside that. */
+  onStartWith?: string[]
 }

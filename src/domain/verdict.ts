@@ -1,58 +1,99 @@
-import type { Contract } from './contract.ts'
+import { changedTests, withoutProse, type Change } from './change.ts'
+import { problemOfBaseline, problemOfCriteria, type Contract } from './contract.ts'
+import { reasonOfResult, warningsOfResult, type CriterionResult } from './criterion-result.ts'
 import { decidesVerdict, isTestIntegrity, type Criterion } from './criterion.ts'
-import type { CriterionResult, Verdict } from './verification-run.ts'
+import { RUN_LIMITS } from './limits.ts'
+import { storedNote, type Note } from './notes.ts'
+import { advised, inEnglish, reason, type Reason } from './reasons/reason.ts'
+import type { Verdict } from './verification-run.ts'
 
-const NOT_RUN_REASON = 'nothing has changed, and no check has run.'
+export interface TaskFacts {
+  /** Why there is nothing to judge, if so. */
+  idle?: Reason | undefined
+  /** Undefined where it is not known. */
+  change?: Change | undefined
+  /** What is to be said beside the criteria, such as a failing test that is part of no check. */
+  warnings?: readonly Reason[]
+  notes?: readonly Note[]
+}
 
-/** `results` holds one for each criterion, in the same order. `idle`: the task changed nothing and ran no check. */
+interface Judged {
+  criterion: Criterion
+  result: CriterionResult
+}
+
+const reasonsOf = (judged: readonly Judged[]): Reason[] => judged.flatMap(({ result }) => reasonOfResult(result) ?? [])
+
+/** `passed` must never read as "solved", so the verdict says whether the task touched any test. */
+function notesOnChange(change: Change | undefined): Note[] {
+  if (!change) return []
+  if (change.length === 0) return [{ code: 'no-file-changed', reason: reason('no-file-changed') }]
+  const changesCodeOnly = changedTests(change).length === 0 && withoutProse(change).length > 0
+  return changesCodeOnly ? [{ code: 'no-test-changed', reason: reason('no-test-changed') }] : []
+}
+
+function decide(
+  contract: Parameters<typeof aggregate>[0],
+  deciding: readonly Judged[],
+  idle: Reason | undefined,
+): [Verdict['status'], Reason[]] {
+  const having = (status: CriterionResult['status']): Judged[] =>
+    deciding.filter(({ result }) => result.status === status)
+  // A weakened check comes before a missing run, because running it again would not help.
+  const unknown = having('unknown').toSorted(
+    (a, b) => Number(isTestIntegrity(b.criterion)) - Number(isTestIntegrity(a.criterion)),
+  )
+  const mistake = problemOfCriteria(contract)
+  const problem = mistake ? [advised(mistake, reason('step-correct'))] : []
+  const unreadable = problemOfBaseline(contract)
+  const passes = having('pass').filter(({ criterion }) => !isTestIntegrity(criterion))
+
+  if (idle) return ['not-run', [idle, ...problem]]
+  if (having('fail').length > 0) return ['failed', [...reasonsOf(having('fail')), ...reasonsOf(unknown), ...problem]]
+  if (unknown.length > 0 || mistake) return ['inconclusive', [...problem, ...reasonsOf(unknown)]]
+  if (contract.criteria.length === 0 && unreadable)
+    return ['inconclusive', [reason('no-check-findable', { cause: unreadable })]]
+  if (passes.length === 0) return ['inconclusive', [advised(reason('no-check'), reason('step-add-check'))]]
+  return ['passed', reasonsOf(passes)]
+}
+
+export const withReasons = (reasons: Reason[]): Pick<Verdict, 'reasons' | 'reasonData'> => ({
+  reasons: reasons.map((each) => inEnglish(each)),
+  reasonData: reasons,
+})
+
+/** `results` holds one for each criterion, in the same order. */
 export function aggregate(
-  contract: Pick<Contract, 'criteria' | 'criteriaProblem' | 'baseline'>,
+  contract: Pick<Contract, 'criteria' | 'criteriaProblem' | 'criteriaProblemData' | 'baseline'>,
   results: CriterionResult[],
-  idle: boolean,
+  { idle, change, warnings = [], notes = [] }: TaskFacts = {},
 ): Verdict {
   const judged = results.map((result, index) => ({ result, criterion: contract.criteria[index] as Criterion }))
   const deciding = judged.filter(({ criterion }) => decidesVerdict(criterion))
-  const having = (status: CriterionResult['status']): typeof deciding =>
-    deciding.filter(({ result }) => result.status === status)
-  const notes = (some: typeof judged): string[] => some.flatMap(({ result }) => result.note ?? [])
-  const passes = having('pass').filter(({ criterion }) => !isTestIntegrity(criterion))
+  const [status, reasons] = decide(contract, deciding, idle)
+  const changes = change?.slice(0, RUN_LIMITS.changedFilesKept)
+  if (idle) return { status, labelStrength: 'unknown', results, ...withReasons(reasons), changes }
 
-  const labelStrength =
-    (['weak', 'medium', 'strong'] as const).find((level) => passes.some(({ result }) => result.strength === level)) ??
-    'unknown'
-  const warnings = [
-    ...notes(
-      judged.filter(
-        ({ criterion, result }) =>
-          !decidesVerdict(criterion) && (result.status === 'fail' || result.status === 'unknown'),
-      ),
-    ),
-    ...results.flatMap((result) => result.warnings ?? []),
-  ].map((warning) => `warning: ${warning}`)
-  const verdict = (status: Verdict['status'], reasons: string[]): Verdict => ({
-    status,
-    labelStrength,
-    results,
-    reasons: [...reasons, ...warnings],
-  })
-
-  // A weakened check comes before a missing run, because running it again would not help.
-  const unknowns = notes(
-    having('unknown').toSorted((a, b) => Number(isTestIntegrity(b.criterion)) - Number(isTestIntegrity(a.criterion))),
+  const passes = deciding.filter(({ criterion, result }) => result.status === 'pass' && !isTestIntegrity(criterion))
+  const weakest = (['weak', 'medium', 'strong'] as const).find((level) =>
+    passes.some(({ result }) => result.strength === level),
   )
-  const problem = contract.criteriaProblem ? [`${contract.criteriaProblem}. Correct it.`] : []
-  if (idle) return { status: 'not-run', labelStrength: 'unknown', results, reasons: [NOT_RUN_REASON, ...problem] }
-  if (having('fail').length > 0) return verdict('failed', [...notes(having('fail')), ...unknowns, ...problem])
-  if (having('unknown').length > 0 || problem.length > 0) return verdict('inconclusive', [...problem, ...unknowns])
-  if (results.length === 0 && contract.baseline?.problem)
-    return verdict('inconclusive', [
-      `the workspace cannot be read, so no check was found: ${contract.baseline.problem}.`,
-    ])
-  if (passes.length === 0)
-    return verdict('inconclusive', [
-      'no check decides this task. Add one with `check COMMAND`, or in .dsh/outcome.yml.',
-    ])
-  return verdict('passed', notes(passes))
+  const unmet = judged.filter(
+    ({ criterion, result }) => !decidesVerdict(criterion) && (result.status === 'fail' || result.status === 'unknown'),
+  )
+  const allWarnings = [...reasonsOf(unmet), ...results.flatMap(warningsOfResult), ...warnings]
+  return {
+    status,
+    labelStrength: weakest ?? 'unknown',
+    results,
+    ...withReasons([...reasons, ...allWarnings.map((what) => reason('warning', { what }))]),
+    changes,
+    notes: [
+      ...notesOnChange(change).map(storedNote),
+      ...results.flatMap((result) => result.notes ?? []),
+      ...notes.map(storedNote),
+    ],
+  }
 }
 
 /** 0 passed, 1 failed, 2 undecided. */

@@ -1,7 +1,11 @@
 import * as z from 'zod'
 import { criterionResultSchema } from './criterion-result.ts'
 import { contractIdSchema, runIdSchema } from './ids.ts'
-import { epochMs, positive } from './primitives.ts'
+import { changedFileSchema } from './change.ts'
+import { storedNoteSchema } from './notes.ts'
+import { epochMs, nat, positive } from './primitives.ts'
+import type { Reason } from './reasons/reason.ts'
+import { reasonSchema, storedReason } from './reasons/stored.ts'
 
 export { criterionStatusSchema, type CriterionResult } from './criterion-result.ts'
 
@@ -22,8 +26,21 @@ export const verificationRunSchema = z.looseObject({
   labelStrength: labelStrengthSchema,
   /** The first is the main reason; the rest are further reasons and warnings. */
   reasons: z.array(z.string()),
+  reasonData: z.array(reasonSchema).optional(),
+  /** What the task had changed by then. */
+  changes: z.array(changedFileSchema).optional(),
+  notes: z.array(storedNoteSchema).optional(),
+  branch: z.string().optional(),
+  /** The turn whose end occasioned it. */
+  turn: nat.optional(),
   source: z.enum(['passive', 'manual', 'active']),
   fingerprint: z.string().optional(),
 })
 export type VerificationRun = z.infer<typeof verificationRunSchema>
-export type Verdict = Pick<VerificationRun, 'status' | 'labelStrength' | 'results' | 'reasons'>
+export type Verdict = Pick<
+  VerificationRun,
+  'status' | 'labelStrength' | 'results' | 'reasons' | 'reasonData' | 'changes' | 'notes'
+>
+
+export const reasonsOfVerdict = ({ reasons, reasonData }: Pick<Verdict, 'reasons' | 'reasonData'>): Reason[] =>
+  reasons.map((words, index) => storedReason(reasonData?.[index], words))

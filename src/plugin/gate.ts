@@ -1,4 +1,7 @@
+import type { Contract } from '../domain/contract.ts'
+import { inEnglish } from '../domain/reasons/reason.ts'
 import { oneLine } from '../domain/wording.ts'
+import { gateOf } from '../service/project-memory.ts'
 import { openTaskOf } from '../service/tasks/find-task.ts'
 import type { SendBack } from '../service/verdict/gate.ts'
 import { isSubagent, pluginMessage } from './host/messages.ts'
@@ -11,7 +14,7 @@ const REASONS_SHOWN = 3
 function noticeOf({ status, reasons }: SendBack): string {
   const quoted = reasons
     .slice(0, REASONS_SHOWN)
-    .map((reason) => `- ${JSON.stringify(oneLine(reason.replace(/, or (?:accept|settle) it with `[^`]*`/, ''), 400))}`)
+    .map((reason) => `- ${JSON.stringify(oneLine(inEnglish(reason, 'agent'), 400))}`)
   return [
     `The outcome ledger's verdict on this task is ${status}:`,
     ...quoted,
@@ -20,16 +23,20 @@ function noticeOf({ status, reasons }: SendBack): string {
 }
 
 export function installGate({ ctx, ledger, guard, placeOf, settle }: Runtime): void {
-  if (ledger.config.gate === 'observe') return
   const turns = new WeakMap<Session, { turn: number; sent: SendBack[] }>()
 
   ctx.on('agent/turn-stopping', ({ agent, turn, signal }) =>
     guard(async () => {
       const { session } = agent
       if (isSubagent(session.header)) return
+      const openTask = (): Promise<Contract | undefined> =>
+        ledger.store.read(({ sidecar }) => openTaskOf(sidecar, session.header.id))
+      // Under the default gate, the agent is not kept waiting for the ledger to catch up.
+      const known = await openTask()
+      if (known && (await gateOf(ledger, known)) === 'observe') return
       await settle(session)
-      const task = await ledger.store.read(({ sidecar }) => openTaskOf(sidecar, session.header.id))
-      if (!task) return
+      const task = await openTask()
+      if (!task || (await gateOf(ledger, task)) === 'observe') return
       const earlier = turns.get(session)
       const sent = earlier?.turn === turn ? earlier.sent : []
       const { passGate } = await import('../service/verdict/gate.ts')

@@ -1,4 +1,5 @@
 import { verdictLines } from '../commands/outcome/verdict-text.ts'
+import { reviewOf } from '../domain/review.ts'
 import { exitCodeOf } from '../domain/verdict.ts'
 import type { VerificationRun } from '../domain/verification-run.ts'
 import { answer } from './commands.ts'
@@ -14,16 +15,18 @@ export function installHeadless(runtime: Runtime, trees: SessionTrees): void {
   let verdict: VerificationRun | undefined
   let commandExitCode: number | undefined
   let listening = false
-  trees.onVerdict = (run) => {
+  let { gate } = ledger.config
+  trees.onVerdict = (run, itsGate) => {
     verdict = run
+    gate = itsGate
   }
 
   // At the very end, so that it follows the host's last output and cannot replace the host's own failure code.
   function onExit(hostCode: number): void {
     const speaks = verdict && (verdict.status !== 'not-run' || verdict.reasons.length > 1)
-    if (verdict && speaks) process.stderr.write(`${verdictLines(verdict, 'outcome').join('\n')}\n`)
+    if (verdict && speaks) process.stderr.write(`${verdictLines(reviewOf(verdict), 'binary').join('\n')}\n`)
     const enforced = verdict?.status === 'not-run' ? 0 : exitCodeOf(verdict?.status ?? 'inconclusive')
-    if (hostCode === 0) process.exitCode = commandExitCode ?? (ledger.config.gate === 'enforce' ? enforced : 0)
+    if (hostCode === 0) process.exitCode = commandExitCode ?? (gate === 'enforce' ? enforced : 0)
   }
 
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os'
-import { isOpen, type Contract } from '../domain/contract.ts'
+import { gatePolicy, isOpen, type Contract } from '../domain/contract.ts'
 import type { Evidence } from '../domain/evidence.ts'
 import { contractIdOf, type ContractId } from '../domain/ids.ts'
 import type { Observation, SessionFacts } from '../domain/observation.ts'
@@ -7,6 +7,12 @@ import type { SessionCursor } from '../domain/session-cursor.ts'
 import type { Transaction } from '../persistence/store.ts'
 import type { Ledger, Place } from './ledger.ts'
 import { evidenceRow, storeProof, type Proof } from './rows.ts'
+import { gateIn, projectKeyOf } from './project-memory.ts'
+import { taskAt, wasDeleted } from './task-at.ts'
+import { isAllCommitted } from './tasks/finished-work.ts'
+import { judgeTask } from './verdict/judge.ts'
+import { recordRun } from './verdict/record-run.ts'
+import { readTask } from './verdict/task.ts'
 import { newestOfWorkspace, openTaskOf } from './tasks/find-task.ts'
 import { prepareTask, storeOpening, type Opening } from './tasks/open-task.ts'
 
@@ -25,34 +31,6 @@ export interface Batch {
 export const nextSeq = (cursor: SessionCursor | undefined, logVersion: number, logLength = Infinity): number =>
   cursor && (cursor.logVersion ?? 0) === logVersion && cursor.lastSeq < logLength ? cursor.lastSeq + 1 : 0
 
-const wasDeleted = ({ sql }: Transaction, sessionId: string, time: number): boolean =>
-  sql.get(
-    'SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at <= ? AND ended_at >= ?',
-    sessionId,
-    time,
-    time,
-  ) !== undefined
-
-/** The task that an event belongs to: the last one that the session had opened by then. */
-export function taskAt(transaction: Transaction, sessionId: string, time: number): Contract | undefined {
-  if (wasDeleted(transaction, sessionId, time)) return undefined
-  const where = ['session_id', sessionId] as const
-  const [newest] = transaction.sidecar.contracts({ where, limit: 1 })
-  if (newest && newest.createdAt <= time && isOpen(newest)) return newest
-  const begun = transaction.sidecar.contracts({ where }).filter(({ createdAt }) => createdAt <= time)
-  const deletedSince = ({ createdAt }: Contract): unknown =>
-    transaction.sql.get(
-      'SELECT 1 FROM outcome_deleted WHERE session_id = ? AND created_at > ? AND created_at <= ?',
-      sessionId,
-      createdAt,
-      time,
-    )
-  return (
-    begun.find((task) => task.baseline && (task.closedAt ?? Infinity) > time) ??
-    (begun[0] && !deletedSince(begun[0]) ? begun[0] : undefined)
-  )
-}
-
 function needsTask(transaction: Transaction, session: SessionFacts, { time, key }: Observation): boolean {
   const { sidecar } = transaction
   if (wasDeleted(transaction, session.id, time) || sidecar.tables.get('contracts', contractIdOf(session.id, key)))
@@ -66,6 +44,31 @@ function awaitingTask({ sidecar }: Transaction, root: string, time: number): Con
   return newest?.awaitingSession && isOpen(newest) && newest.createdAt <= time ? newest : undefined
 }
 
+/** A message that comes when the open task's work has all been committed begins something else. */
+async function closeIfCommitted(
+  ledger: Ledger,
+  place: Place,
+  session: SessionFacts,
+  { time }: Observation,
+): Promise<void> {
+  const task = await ledger.store.read(({ sidecar }) => {
+    const open = openTaskOf(sidecar, session.id)
+    return open && open.createdAt < time ? readTask(sidecar, open.id, session.id) : undefined
+  })
+  // A message in the middle of a turn steers that turn, and one after `revise` asks for more of the same work.
+  const isAtRest =
+    task?.evidence.findLast(({ fact }) => fact.kind === 'turn' || fact.kind === 'usage')?.fact.kind === 'turn'
+  if (!task?.isLive || !isAtRest || task.disposition?.status === 'revised') return
+  if (!(await isAllCommitted(ledger, place, task.contract))) return
+  const judgement = await judgeTask(ledger, task, place)
+  await ledger.store.write((transaction) => {
+    const closing = transaction.sidecar.tables.get('contracts', task.contract.id)
+    if (!closing || !isOpen(closing)) return
+    recordRun(transaction, closing, judgement, { source: 'passive', startedAt: time })
+    transaction.sidecar.putContract({ ...closing, closedAt: time }, closing.revision)
+  })
+}
+
 /** Baselines that a locked ledger could not take. One taken again later would already hold the agent's edits. */
 const unstored = new Map<ContractId, Opening>()
 
@@ -77,6 +80,9 @@ export async function openForMessages(
   observations: readonly Observation[],
 ): Promise<Contract | undefined> {
   const messages = observations.filter(({ kind }) => kind === 'person-message')
+  const latest = observations.findLast(({ kind }) => kind !== 'fact' && kind !== 'resumed')
+  // Only a message that no tool has followed yet: the workspace is still as it found it.
+  if (latest?.kind === 'person-message') await closeIfCommitted(ledger, place, session, latest)
   const message =
     messages.length > 0
       ? await ledger.store.read((transaction) => messages.find((each) => needsTask(transaction, session, each)))
@@ -92,7 +98,7 @@ export async function openForMessages(
           ...awaiting,
           sessionId: session.id,
           awaitingSession: undefined,
-          ...gatePolicy(ledger, awaiting),
+          ...gatePolicy(gateIn(transaction.sql, ledger, projectKeyOf(awaiting)), awaiting),
         }
         transaction.sidecar.putContract(adopted, awaiting.revision)
         return adopted
@@ -118,15 +124,6 @@ export async function openForMessages(
   return opened
 }
 
-/** A task from the binary runs under the gate of the host that takes it over. An imported one still needs a person's consent. */
-function gatePolicy({ config }: Ledger, { imported, scope, verificationPolicy }: Contract): Partial<Contract> {
-  if (imported || config.gate === 'observe') return {}
-  return {
-    scope: { ...scope, allowActiveVerification: true },
-    verificationPolicy: { ...verificationPolicy, autoRun: true },
-  }
-}
-
 export function storeProofs(transaction: Transaction, proofs: readonly Proof[]): void {
   for (const proof of proofs) {
     const contract = transaction.sidecar.tables.get('contracts', proof.evidence[0]?.contractId ?? '')
@@ -146,14 +143,20 @@ export const factRow = (
     fact: { ...fact, origin: { sessionId: session.id, key } },
   })
 
+export interface TurnEnd {
+  id: ContractId
+  key: string
+  turn: number
+}
+
 /** Commits the batch's evidence together with the cursor, and gives the task of its last finished turn. */
 export function consume(
   ledger: Ledger,
   { session, observations, proofs, lastSeq, inTurn, epoch }: Batch,
-): Promise<{ id: ContractId; key: string } | undefined> {
+): Promise<TurnEnd | undefined> {
   return ledger.store.write((transaction) => {
     const { tables } = transaction.sidecar
-    let ended: { id: ContractId; key: string } | undefined
+    let ended: TurnEnd | undefined
     for (const observation of observations) {
       const contract = observation.kind === 'fact' && taskAt(transaction, session.rootId, observation.time)
       if (!contract) continue
@@ -163,7 +166,7 @@ export function consume(
         fact.kind === 'turn' &&
         isOpen(contract)
       )
-        ended = { id: contract.id, key }
+        ended = { id: contract.id, key, turn: fact.turn }
     }
     storeProofs(transaction, proofs)
 

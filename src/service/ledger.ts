@@ -1,5 +1,6 @@
-import { resolveConfig, type Config, type ConfigSource } from '../domain/config.ts'
+import { gateSchema, resolveConfig, type Config, type ConfigSource, type Gate } from '../domain/config.ts'
 import { messageOf } from '../domain/errors.ts'
+import type { PersonMessage } from '../domain/observation.ts'
 import { filesOf } from '../persistence/files.ts'
 import { Store } from '../persistence/store.ts'
 import type { Programs } from '../workspace/programs.ts'
@@ -10,12 +11,16 @@ import type { Verifier } from './verdict/verifiers.ts'
 export interface Ledger {
   readonly home: string
   readonly config: Config
+  /** OUTCOME_GATE, which overrides the gate of a project too. */
+  readonly forcedGate?: Gate
   readonly store: Store
   readonly verifiers: Map<string, Verifier>
   /** Absent in the binary. */
   readonly hostVersion?: string
   /** Settings that were left out, each with its cause. */
   readonly configProblems: readonly string[]
+  /** Set by a host: the person's messages in a session that it has live. */
+  liveMessages?: (sessionId: string) => PersonMessage[] | undefined
 }
 
 /** Where a request comes from. */
@@ -52,6 +57,7 @@ export async function openLedger({ home, settings, gate, hostVersion }: LedgerOp
   return {
     home,
     config,
+    forcedGate: gateSchema.safeParse(gate).data,
     store: new Store(home, config.storage.backend),
     verifiers: new Map(),
     hostVersion,

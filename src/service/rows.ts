@@ -2,10 +2,12 @@ import type { Contract } from '../domain/contract.ts'
 import type { Evidence, Sensitivity } from '../domain/evidence.ts'
 import type { Fact } from '../domain/fact.ts'
 import { evidenceIdOf } from '../domain/ids.ts'
+import type { TestRun } from '../domain/test-run.ts'
 import { VERSION } from '../domain/version.ts'
 import { attach, type Attachment } from '../persistence/attachments.ts'
 import type { Transaction } from '../persistence/store.ts'
 import { reactToCheckRun } from './findings/check-flips.ts'
+import { forgetFixedFailures, projectKeyOf } from './project-memory.ts'
 
 const SENSITIVITY: Partial<Record<Fact['kind'], Sensitivity>> = {
   command: 'confidential',
@@ -15,16 +17,24 @@ const SENSITIVITY: Partial<Record<Fact['kind'], Sensitivity>> = {
   usage: 'public',
 }
 
-type Details = Pick<Evidence, 'source' | 'fact'> &
+export type RowDetails = Pick<Evidence, 'source' | 'fact'> &
   Partial<
     Pick<
       Evidence,
-      'criterionId' | 'sourceRef' | 'observedAt' | 'workspaceState' | 'strength' | 'sensitivity' | 'checkRun'
+      | 'criterionId'
+      | 'sourceRef'
+      | 'observedAt'
+      | 'workspaceState'
+      | 'strength'
+      | 'sensitivity'
+      | 'checkRun'
+      | 'testRun'
+      | 'ran'
     >
   >
 
-export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: Details): Evidence {
-  const { criterionId, source, sourceRef, fact, checkRun } = details
+export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: RowDetails): Evidence {
+  const { criterionId, source, sourceRef, fact, checkRun, testRun, ran } = details
   return {
     schemaVersion: 1,
     id: evidenceIdOf(contract.id, criterionId, fact),
@@ -40,6 +50,8 @@ export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details
     contractRevision: contract.revision,
     verifierVersion: VERSION,
     checkRun,
+    testRun,
+    ran,
   }
 }
 
@@ -47,9 +59,16 @@ export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details
 export interface Proof {
   evidence: Evidence[]
   attachments: Attachment[]
+  /** The test runs among the evidence, whole. */
+  testRuns?: TestRun[]
 }
 
-export function storeProof(transaction: Transaction, contract: Contract, { evidence, attachments }: Proof): void {
+export function storeProof(
+  transaction: Transaction,
+  contract: Contract,
+  { evidence, attachments, testRuns = [] }: Proof,
+): void {
+  if (testRuns.length > 0) forgetFixedFailures(transaction.sql, projectKeyOf(contract), testRuns)
   for (const attachment of attachments) attach(transaction.sql, contract.id, attachment)
   for (const row of evidence) {
     if (transaction.sidecar.addEvidence(row) && row.checkRun) reactToCheckRun(transaction, contract, row)

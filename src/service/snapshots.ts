@@ -1,13 +1,21 @@
-import type { Contract } from '../domain/contract.ts'
+import { problemOfBaseline, type Contract } from '../domain/contract.ts'
 import type { ContractId } from '../domain/ids.ts'
+import { reason } from '../domain/reasons/reason.ts'
 import { hasAttachment, readAttachment, readBlob, type Attachment } from '../persistence/attachments.ts'
 import { storageError } from '../persistence/files.ts'
 import type { Programs } from '../workspace/programs.ts'
-import { decodeSnapshot, encodeSnapshot, takeSnapshot, type Snapshot } from '../workspace/snapshot.ts'
+import {
+  decodeSnapshot,
+  encodeSnapshot,
+  takeSnapshot,
+  unreadable,
+  type Snapshot,
+  type Unreadable,
+} from '../workspace/snapshot.ts'
 import type { Ledger } from './ledger.ts'
 
 /** The workspace's content at one moment, or why it could not be read. */
-export type Capture = Snapshot | { problem: string }
+export type Capture = Snapshot | Unreadable
 
 export const isSnapshot = (capture: Capture | undefined): capture is Snapshot =>
   capture !== undefined && !('problem' in capture)
@@ -72,9 +80,10 @@ export function captureFolder(ledger: Ledger, root: string, programs: Programs, 
 
 /** The task's workspace as it is now. */
 export async function captureTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Capture> {
-  if (!contract.scope.workspaceRoot) return { problem: 'the task has no workspace' }
+  if (!contract.scope.workspaceRoot) return unreadable(reason('workspace-none'))
   // In a folder past the limits, such as a home folder, each capture would hold the host up for nothing.
-  if (contract.baseline?.problem && contract.criteria.length === 0) return { problem: contract.baseline.problem }
+  const problem = problemOfBaseline(contract)
+  if (problem && contract.criteria.length === 0) return unreadable(problem)
   return captureFolder(
     ledger,
     contract.scope.workspaceRoot,

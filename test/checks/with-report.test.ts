@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { assessPlannedRun } from '../../src/checks/assess.ts'
 import { planLine } from '../../src/checks/line.ts'
-import { withReport } from '../../src/service/proof/assess-criterion.ts'
+import { withReport } from '../../src/service/calls/assess-criterion.ts'
 import { projectFiles } from '../../src/workspace/project-files.ts'
 
 const check = 'pytest --junitxml=r.xml'

@@ -2,27 +2,38 @@ import { expect, test } from 'vitest'
 import { readReply } from '../../src/client/cards/read-reply.ts'
 import { lineOf } from '../../src/commands/findings/render.ts'
 import { statusLines } from '../../src/commands/outcome/verdict-text.ts'
+import { reviewOf } from '../../src/domain/review.ts'
 
 test('a status becomes a verdict, its criteria and the rest', () => {
   const reply = statusLines(
     {
-      contractId: 'olc-0123456789abcdef',
-      status: 'passed',
-      labelStrength: 'medium',
-      disposition: 'accepted',
-      cost: { calls: 0 },
-      reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
-      criteria: [
-        {
-          id: 'olcr-0123456789abcdef',
-          status: 'not-applicable',
-          description: 'failed: twice',
-          required: true,
-          severity: 'blocking',
-        },
-      ],
+      testRuns: [],
+      otherPrograms: [],
+      review: reviewOf({
+        status: 'passed',
+        labelStrength: 'medium',
+        results: [],
+        reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
+      }),
+      view: {
+        contractId: 'olc-0123456789abcdef',
+        status: 'passed',
+        labelStrength: 'medium',
+        disposition: 'accepted',
+        cost: { calls: 0 },
+        reasons: ['`make`: 2 tests passed.', 'warning: a.txt does not exist.'],
+        criteria: [
+          {
+            id: 'olcr-0123456789abcdef',
+            status: 'not-applicable',
+            description: 'failed: twice',
+            required: true,
+            severity: 'blocking',
+          },
+        ],
+      },
     },
-    '/outcome',
+    'chat',
   ).join('\n')
   expect(readReply('outcome', reply)).toEqual([
     {

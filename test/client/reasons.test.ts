@@ -48,8 +48,8 @@ test.each([
     '`npm test` 没有明确结果：a cause without a pattern。请单独重新运行。',
   ],
   [noteOf([], [], manual), '"好看吗" 等待人工决定。请接受或拒绝这项工作。'],
-  [aggregate({ criteria: [] }, [], false).reasons[0], '没有可判定此任务的检查。'],
-  [aggregate({ criteria: [] }, [], true).reasons[0], '没有任何改动，也没有运行过检查。'],
+  [aggregate({ criteria: [] }, []).reasons[0], '没有可判定此任务的检查。'],
+  [aggregate({ criteria: [] }, [], { idle: { code: 'nothing-done' } }).reasons[0], '没有任何改动，也没有运行过检查。'],
 ])('%s', (reason, chinese) => {
   expect(explainIn('zh', reason)).toBe(chinese)
 })

@@ -1,5 +1,5 @@
 // An archive of made-up sessions, in place of the host's. The benchmark uses it too.
-import { outputOfText } from '../../src/plugin/host/shell-text.ts'
+import { outputOfText, wasShellReset } from '../../src/plugin/host/shell-text.ts'
 import { sessionArchives } from '../../src/service/history/session-archive.ts'
 import { childPrograms } from '../../src/workspace/child-programs.ts'
 import { START } from './tasks.mjs'
@@ -24,6 +24,7 @@ export function offerArchive(ledger, cwd, trees, sessionOf) {
     const [rootId] = id.split('/')
     const observations = [...(id === rootId ? [{ kind: 'person-message' }] : []), ...events].map((event, seq) => ({
       ...event,
+      persistent: hasPersistentShell,
       seq,
       key: `m${seq}`,
       time: START + (event.time ?? seq),
@@ -33,14 +34,13 @@ export function offerArchive(ledger, cwd, trees, sessionOf) {
       cwd,
       observations,
       lastSeq: events.length,
-      hasPersistentShell,
       thumbs: [],
     }
   }
   sessionArchives.set(ledger, async () => ({
     trees: async () => trees,
     read,
-    outputOf: outputOfText,
+    shellText: { outputOf: outputOfText, wasReset: wasShellReset },
     placeAt: () => ({ cwd, programs: childPrograms }),
   }))
 }

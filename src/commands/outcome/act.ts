@@ -1,8 +1,9 @@
 import type { DispositionStatus } from '../../domain/disposition.ts'
-import { LedgerError } from '../../domain/errors.ts'
-import { shortId } from '../../domain/ids.ts'
-import type { Verb } from '../verb.ts'
-import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
+import { textSchema } from '../../domain/criterion-input.ts'
+import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { shortId, type ContractId } from '../../domain/ids.ts'
+import type { Call, Verb } from '../verb.ts'
+import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
 import { criterionLine, noChecksHint, statusLines, verdictLines } from './verdict-text.ts'
 
 export const newVerb: Verb = {
@@ -15,28 +16,34 @@ export const newVerb: Verb = {
   async run({ words }, call) {
     const { newTask } = await import('../../service/tasks/new-task.ts')
     const { id } = await newTask(call.ledger, call.place, words.join(' '))
-    return taskReply(call, id, ({ criteria }) => [
+    return taskReply(call, id, ({ view: { criteria } }) => [
       `Opened task ${shortId(id)}.`,
-      ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))]),
+      ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(audienceOf(call))]),
     ])
   },
 }
 
+const takesReason = (status: DispositionStatus): boolean => status === 'rejected' || status === 'revised'
+
 const disposing = (name: string, status: DispositionStatus, summary: string): Verb => ({
   name,
-  usage: '[ID]',
+  usage: takesReason(status) ? '[ID] [--reason TEXT]' : '[ID]',
+  options: takesReason(status) ? { reason: 'value' } : undefined,
   summary,
   details: 'It decides manual criteria and changes no other: an accepted task that failed stays failed.',
   words: [0, 1],
   personOnly: true,
-  async run({ words: [typed] }, call) {
+  async run(args, call) {
+    const [typed] = args.words
+    const given = args.value('reason')
+    const reason = given === undefined ? undefined : parseInput(textSchema, given, 'the reason')
     const { setDisposition } = await import('../../service/tasks/dispose.ts')
     const { id } = await taskNamed(call, typed)
-    await setDisposition(call.ledger, call.place, id, { status })
+    await setDisposition(call.ledger, call.place, id, { status, reason })
     const next = status === 'revised' ? 'stays open; tell the agent what to change' : 'is closed'
-    return taskReply(call, id, (view) => [
-      `${status}: task ${shortId(id)} ${next}. Its verdict is ${view.status}.`,
-      ...verdictLines(view, prefixOf(call)),
+    return taskReply(call, id, ({ review }) => [
+      `${status}: task ${shortId(id)} ${next}. Its verdict is ${review.status}.`,
+      ...verdictLines(review, audienceOf(call)),
     ])
   },
 })
@@ -48,12 +55,26 @@ export const dispositions: Verb[] = [
   disposing('abandon', 'abandoned', 'Close the task without judging the work'),
 ]
 
+/** Records the waiver, and gives what it covers. */
+async function waived(
+  { ledger, place }: Call,
+  id: ContractId,
+  criterion: string,
+  reason: string,
+): Promise<string | undefined> {
+  const { OLD_FAILURES, waiveOldFailures } = await import('../../service/tasks/waive-old-failures.ts')
+  if (criterion === OLD_FAILURES)
+    return (await waiveOldFailures(ledger, place, id, reason)).oldFailureWaivers?.at(-1)?.summary
+  const service = await import('../../service/tasks/revise-task.ts')
+  return (await service.waive(ledger, place, id, criterion, reason)).waivers?.at(-1)?.summary
+}
+
 export const waive: Verb = {
   name: 'waive',
-  usage: 'CRITERION --reason TEXT [--task ID]',
-  summary: 'Accept the change to tests that test-integrity names',
+  usage: 'test-integrity|old-failures --reason TEXT [--task ID]',
+  summary: 'Accept the change to tests that test-integrity names, or tests that failed before',
   details:
-    'The waiver covers the changes that stand now and no later one. It is recorded, and shown with every verdict.',
+    'A waiver covers what stands now and nothing later, and is shown with every verdict. Old failures stay known in the project until they pass once.',
   options: { reason: 'value', task: 'value' },
   words: [1, Infinity],
   personOnly: true,
@@ -63,9 +84,7 @@ export const waive: Verb = {
     const reason = args.value('reason')
     if (reason === undefined) throw new LedgerError('invalid-input', 'a waiver needs --reason TEXT.')
     const { id } = await taskNamed(call, args.value('task'))
-    const { waivers } = await (
-      await import('../../service/tasks/revise-task.ts')
-    ).waive(call.ledger, call.place, id, criterion, [reason, ...rest].join(' '))
-    return taskReply(call, id, (view) => [`Waived: ${waivers?.at(-1)?.summary}.`, ...statusLines(view, prefixOf(call))])
+    const summary = await waived(call, id, criterion, [reason, ...rest].join(' '))
+    return taskReply(call, id, (story) => [`Waived: ${summary}.`, ...statusLines(story, audienceOf(call))])
   },
 }

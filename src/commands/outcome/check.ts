@@ -3,7 +3,7 @@ import { shortId } from '../../domain/ids.ts'
 import { didYouMean, oneLine, plural } from '../../domain/wording.ts'
 import type { TaskView } from '../../service/tasks/views.ts'
 import type { Arguments, Call, OptionKind, Reply, Verb } from '../verb.ts'
-import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
+import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
 import { criterionLine, noChecksHint } from './verdict-text.ts'
 
 const VALUES = [
@@ -32,7 +32,7 @@ const CRITERION_OPTIONS: Record<string, OptionKind> = {
 }
 
 const criteriaLines = ({ criteria }: TaskView, call: Call): string[] =>
-  criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(prefixOf(call))]
+  criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(audienceOf(call))]
 
 async function add(args: Arguments, call: Call): Promise<Reply> {
   const [first = ''] = args.words
@@ -57,7 +57,7 @@ async function add(args: Arguments, call: Call): Promise<Reply> {
     named ?? (await openOrNewTask(call.ledger, call.place, `Meet: ${oneLine(criterion.description, 200)}`)),
     criterion,
   )
-  return taskReply(call, id, (view) => [
+  return taskReply(call, id, ({ view }) => [
     `Added to task ${shortId(id)}: ${criterion.description}`,
     ...criteriaLines(view, call),
   ])
@@ -70,7 +70,7 @@ async function remove(args: Arguments, call: Call): Promise<Reply> {
   const task = await taskNamed(call, args.value('task'))
   const { id, description } = findCriterion(task, args.commandLine(1))
   await removeCriterion(call.ledger, task.id, id)
-  return taskReply(call, task.id, (view) => [
+  return taskReply(call, task.id, ({ view }) => [
     `Removed from task ${shortId(task.id)}: ${description}`,
     ...criteriaLines(view, call),
   ])
@@ -101,7 +101,7 @@ export const check: Verb = {
     const [action, typed = args.value('task')] = args.words
     if (action === 'list' || (action === undefined && !Object.keys(CRITERION_OPTIONS).some(args.flag))) {
       const { id } = await taskNamed(call, typed)
-      return taskReply(call, id, (view) => [
+      return taskReply(call, id, ({ view }) => [
         `Task ${shortId(id)} has ${plural(view.criteria.length, 'check')}.`,
         ...criteriaLines(view, call),
       ])

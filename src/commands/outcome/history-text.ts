@@ -1,17 +1,31 @@
-import type { Evidence } from '../../domain/evidence.ts'
+import { isSameCall, type Evidence } from '../../domain/evidence.ts'
+import type { Fact } from '../../domain/fact.ts'
 import { shortId } from '../../domain/ids.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import type { TaskDetail } from '../../service/tasks/task-detail.ts'
-import { localTime } from './verdict-text.ts'
+import { localTime, section } from './verdict-text.ts'
 
 const STARTERS = { agent: 'the agent', gate: 'the gate', person: 'a person' }
 
 /** Undefined for a model call: the cost line sums those. */
-function describeEvidence({ fact, checkRun, strength, workspaceState: { unbound } }: Evidence): string | undefined {
+function describeEvidence(row: Evidence, all: readonly Evidence[]): string | undefined {
+  const { fact, checkRun, testRun, ran, strength } = row
+  const { unbound } = row.workspaceState
+  if (ran) return `the agent ran ${listed(ran.map((label) => `\`${label}\``))}`
+  if (testRun) {
+    const isToldAsCheck = all.some((other) => other.checkRun && isSameCall(other, row))
+    return isToldAsCheck
+      ? undefined
+      : `${STARTERS[testRun.startedBy]} ran \`${testRun.command}\`: ${testRun.outcome}, ${testRun.reason}`
+  }
   if (checkRun) {
     const { startedBy, commandLabel, outcome, narrowed, reason } = checkRun
     return `${STARTERS[startedBy]} ran \`${commandLabel}\`: ${outcome}${narrowed ? ' in part' : ''}, ${reason} (${strength}${unbound ? `; ${unbound}` : ''})`
   }
+  return describeFact(fact)
+}
+
+function describeFact(fact: Fact): string | undefined {
   switch (fact.kind) {
     case 'usage':
       return undefined
@@ -40,13 +54,16 @@ function describeEvidence({ fact, checkRun, strength, workspaceState: { unbound 
   }
 }
 
-const section = (title: string, lines: string[]): string[] =>
-  lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : []
-
-export function historyLines({ evidence, runs, waivers, findings }: TaskDetail): string[] {
+export function historyLines(detail: TaskDetail): string[] {
+  const { evidence, runs, turns, waivers, oldFailureWaivers, removedCriteria, findings } = detail
   const entries = [
-    ...evidence.map((row) => ({ at: row.observedAt, text: describeEvidence(row) })),
+    ...evidence.map((row) => ({ at: row.observedAt, text: describeEvidence(row, evidence) })),
     ...waivers.map(({ at, summary, reason }) => ({ at, text: `a person waived that ${summary} (reason: ${reason})` })),
+    ...oldFailureWaivers.map(({ at, summary, reason }) => ({
+      at,
+      text: `a person waived ${summary} (reason: ${reason})`,
+    })),
+    ...removedCriteria.map(({ at, description }) => ({ at, text: `a person removed the criterion "${description}"` })),
     ...runs.map(({ startedAt, finishedAt, status, reasons }) => ({
       at: finishedAt ?? startedAt,
       text: `verdict ${status}: ${reasons[0] ?? ''}`,
@@ -54,7 +71,11 @@ export function historyLines({ evidence, runs, waivers, findings }: TaskDetail):
   ].sort((a, b) => a.at - b.at)
   const findingLines = (some: TaskDetail['findings']['recalled']): string[] =>
     some.map(({ id, statement }) => `${shortId(id)}  ${oneLine(statement, 120)}`)
+  const turnLines = turns.map(
+    ({ turn, status, files }) => `${turn}  ${status.padEnd(12)} ${oneLine(listed(files, 6)) || 'no file changed'}`,
+  )
   return [
+    ...section('Turns', turnLines),
     ...section(
       'History',
       entries.flatMap(({ at, text }) => (text === undefined ? [] : `${localTime(at)}  ${oneLine(text)}`)),

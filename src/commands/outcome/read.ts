@@ -1,9 +1,9 @@
 import { shortId } from '../../domain/ids.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
-import { oneLine, plural } from '../../domain/wording.ts'
-import { listTasks, type TaskView } from '../../service/tasks/views.ts'
+import { listed, oneLine, plural } from '../../domain/wording.ts'
+import { listTasks, type TaskStory } from '../../service/tasks/views.ts'
 import type { Verb } from '../verb.ts'
-import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
+import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
 import { localTime, statusLines } from './verdict-text.ts'
 
 const LISTED_AS_TEXT = 20
@@ -15,22 +15,21 @@ export const status: Verb = {
   details: 'The binary exits with 0 for passed, 1 for failed, and 2 for inconclusive or not-run.',
   words: [0, 1],
   async run({ words: [id] }, call) {
-    const reply = await taskReply(call, (await taskNamed(call, id)).id, (view) => statusLines(view, prefixOf(call)))
+    const reply = await taskReply(call, (await taskNamed(call, id)).id, (story) => statusLines(story, audienceOf(call)))
     return { ...reply, exitCode: exitCodeOf(reply.json.status) }
   },
 }
 
-function listLine(
-  { contractId, createdAt, status: verdict, disposition, workspace, goal, reasons }: TaskView,
-  all: boolean,
-): string {
-  const about = `${all ? `${workspace}: ` : ''}${goal ?? reasons[0] ?? ''}`
+function listLine({ view, request }: TaskStory, all: boolean): string {
+  const { contractId, createdAt, status: verdict, disposition, workspace, branch, changedFiles, reasons } = view
+  const about = oneLine(`${all ? `${workspace}: ` : ''}${request ?? reasons[0] ?? ''}`, 70)
+  const work = [branch, listed(changedFiles, 2)].filter(Boolean).join(': ')
   return [
     shortId(contractId),
     localTime(createdAt).slice(0, -3),
     verdict.padEnd(12),
     (disposition === 'none' ? '-' : disposition).padEnd(9),
-    oneLine(about, 70),
+    work ? `${about}  [${oneLine(work, 100)}]` : about,
   ].join('  ')
 }
 
@@ -44,12 +43,15 @@ export const list: Verb = {
     const all = args.flag('all')
     const limit = args.count('limit') ?? (args.flag('json') ? undefined : LISTED_AS_TEXT)
     const found = await listTasks(ledger, place, { all, limit: limit === undefined ? undefined : limit + 1 })
-    const views = found.slice(0, limit)
+    const stories = found.slice(0, limit)
     const heading =
       found.length === 0
         ? `No tasks${all ? '' : ' in this project'} yet. One opens with your first message to the agent.`
-        : `${plural(views.length, 'task')}, newest first${found.length > views.length ? '; a higher --limit shows more' : ''}`
-    return { text: [heading, ...views.map((view) => listLine(view, all))].join('\n'), json: views }
+        : `${plural(stories.length, 'task')}, newest first${found.length > stories.length ? '; a higher --limit shows more' : ''}`
+    return {
+      text: [heading, ...stories.map((story) => listLine(story, all))].join('\n'),
+      json: stories.map(({ view }) => view),
+    }
   },
 }
 
@@ -63,7 +65,10 @@ export const show: Verb = {
       import('../../service/tasks/task-detail.ts'),
       import('./history-text.ts'),
     ])
-    const detail = await taskDetail(call.ledger, call.place, (await taskNamed(call, id)).id)
-    return { text: [...statusLines(detail, prefixOf(call)), ...historyLines(detail)].join('\n'), json: detail }
+    const { detail, story } = await taskDetail(call.ledger, call.place, (await taskNamed(call, id)).id)
+    return {
+      text: [...statusLines(story, audienceOf(call), Infinity), ...historyLines(detail)].join('\n'),
+      json: detail,
+    }
   },
 }

@@ -1,10 +1,11 @@
 import type { Contract } from '../../domain/contract.ts'
 import type { ContractId } from '../../domain/ids.ts'
+import type { Audience } from '../../domain/reasons/catalogue.ts'
 import { findTask } from '../../service/tasks/find-task.ts'
-import { viewTask, type TaskView } from '../../service/tasks/views.ts'
-import { commandName, type Call, type Reply } from '../verb.ts'
+import { storyOfTask, type TaskStory, type TaskView } from '../../service/tasks/views.ts'
+import type { Call, Reply } from '../verb.ts'
 
-export const prefixOf = ({ surface }: Call): string => commandName('outcome', surface)
+export const audienceOf = ({ surface }: Call): Audience => (surface === 'binary' ? 'binary' : 'chat')
 
 export const taskNamed = ({ ledger, place }: Call, id: string | undefined): Promise<Contract> =>
   ledger.store.read(({ sidecar }) => findTask(sidecar, place, id))
@@ -13,8 +14,8 @@ export const taskNamed = ({ ledger, place }: Call, id: string | undefined): Prom
 export async function taskReply(
   call: Call,
   id: ContractId,
-  lines: (view: TaskView) => string[],
+  lines: (story: TaskStory) => string[],
 ): Promise<Reply & { json: TaskView }> {
-  const view = await viewTask(call.ledger, call.place, id)
-  return { text: lines(view).join('\n'), json: view }
+  const story = await storyOfTask(call.ledger, call.place, id)
+  return { text: lines(story).join('\n'), json: story.view }
 }

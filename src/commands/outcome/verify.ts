@@ -3,7 +3,7 @@ import { LedgerError } from '../../domain/errors.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
 import { currentTask } from '../../service/tasks/find-task.ts'
 import type { Arguments, Call, Verb } from '../verb.ts'
-import { prefixOf, taskNamed, taskReply } from './task-reply.ts'
+import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
 import { statusLines } from './verdict-text.ts'
 
 async function taskToVerify(args: Arguments, call: Call): Promise<Contract> {
@@ -40,7 +40,7 @@ export const verify: Verb = {
     const { id } = await taskToVerify(args, call)
     const { verifyTask } = await import('../../service/verdict/verify.ts')
     await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', signal, progress })
-    const reply = await taskReply(call, id, (view) => statusLines(view, prefixOf(call)))
+    const reply = await taskReply(call, id, (story) => statusLines(story, audienceOf(call)))
     return { ...reply, exitCode: exitCodeOf(reply.json.status) }
   },
 }

@@ -38,4 +38,15 @@ export function say({ code, params = {} }: Reason, catalogue: Catalogue, audienc
   return entry(Object.fromEntries(Object.entries(params).map(([name, param]) => [name, inWords(param)])), audience)
 }
 
+/** The same reason with each of its texts changed, as for cutting them to a length. */
+export function withTexts({ code, params }: Reason, change: (text: string) => string): Reason {
+  const changed = (param: Param): Param => {
+    if (Array.isArray(param)) return param.map(changed) as Param
+    if (typeof param === 'object') return withTexts(param as Reason, change)
+    return typeof param === 'string' ? change(param) : param
+  }
+  if (!params) return { code }
+  return { code, params: Object.fromEntries(Object.entries(params).map(([name, param]) => [name, changed(param)])) }
+}
+
 export const inEnglish = (said: Reason, audience?: Audience): string => say(said, ENGLISH, audience)

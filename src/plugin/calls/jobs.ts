@@ -1,11 +1,11 @@
 import type { RunOutput } from '../../checks/types.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
+import type { CallWatch } from '../../service/calls/watch-call.ts'
 import { storeProofs } from '../../service/consume.ts'
 import type { Agent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import type { SessionTree } from '../sessions/session-tree.ts'
 import type { Activity, RunningCall } from './activity.ts'
-import type { WatchedLine } from './shell-line.ts'
 
 interface JobState {
   id: string
@@ -24,7 +24,7 @@ export interface StartedJob {
   agent: Agent
   tree: SessionTree
   running: RunningCall
-  watched: WatchedLine | undefined
+  watched: CallWatch | undefined
   epoch: number
 }
 
@@ -32,7 +32,7 @@ interface Job extends StartedJob {
   /** What the agent has read. Reading it ourselves would take it from the agent. */
   text: string
   lost: boolean
-  ended?: ReturnType<WatchedLine['finish']>
+  ended?: Promise<Awaited<ReturnType<CallWatch['finish']>> | undefined>
 }
 
 const hasEnded = ({ status }: JobState): boolean => status !== 'running' && status !== 'stopping'
@@ -61,7 +61,7 @@ export class Jobs {
   /** With the value of `job_output`. */
   async read({ text, job: state }: { text?: string; job?: JobState }): Promise<void> {
     const job = state && this.#jobs.get(state.id)
-    if (!state || !job?.watched?.before) return
+    if (!state || !job?.watched?.mayRunTests) return
     const all = job.text + (text ?? '')
     job.text = all.slice(-RUN_LIMITS.commandOutputBytes)
     job.lost ||= job.text.length < all.length || all.includes('[some output was dropped from memory')
@@ -76,12 +76,12 @@ export class Jobs {
     if (!job || job.ended) return
     const { running, watched, tree } = job
     // An install that was started before a failed run may have ended after it.
-    if (running.writes && !watched?.before) tree.epoch++
+    if (running.writes && !watched?.mayRunTests) tree.epoch++
     job.ended = this.#runtime
       .guard(async () => watched?.finish(running.overlapped))
       .finally(() => this.#activity.end(running))
     this.#activity.hold(job.ended)
-    if (watched?.before) void this.#record(job, state, 'ended', { stdout: '', outputUnseen: true })
+    if (watched?.mayRunTests) void this.#record(job, state, 'ended', { stdout: '', outputUnseen: true })
     else this.#jobs.delete(state.id)
   }
 
@@ -92,15 +92,17 @@ export class Jobs {
     seen: Pick<RunOutput, 'stdout' | 'truncated' | 'outputUnseen'>,
   ): Promise<void> {
     return job.tree.enqueue(async () => {
-      const { line, aftermath } = (await job.ended) ?? {}
-      if (!line || !aftermath) return
-      const { proveLine } = await import('../../service/proof/prove-line.ts')
+      const finished = await job.ended
+      if (!finished) return
+      const { ledger, placeOf } = this.#runtime
+      const { evidenceOf } = await import('../../service/calls/evidence.ts')
       const code = state.status === 'completed' ? /^exit code: (\d+)$/.exec(state.detail ?? '')?.[1] : undefined
       const output = { ...seen, stderr: '', exitCode: code === undefined ? null : Number(code) }
       // Job ids begin anew with each host.
       const name = `${state.id}@${state.startedAt}`
       const observedAt = state.finishedAt ?? Date.now()
-      const draft = await proveLine(line, aftermath, {
+      const pending = await evidenceOf(ledger, placeOf(job.agent.session).programs, {
+        ...finished,
         output,
         observedAt,
         durationMs: Math.max(0, observedAt - state.startedAt),
@@ -108,8 +110,8 @@ export class Jobs {
         startedBy: 'agent',
         job: name,
       })
-      const proof = draft({ sessionId: job.agent.session.header.id, key: `job:${name}:${stage}` })
-      await this.#runtime.ledger.store.write((transaction) => storeProofs(transaction, [proof]))
+      const proof = pending?.({ sessionId: job.agent.session.header.id, key: `job:${name}:${stage}` })
+      if (proof) await ledger.store.write((transaction) => storeProofs(transaction, [proof]))
     })
   }
 }

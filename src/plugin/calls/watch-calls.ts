@@ -1,6 +1,7 @@
 import type { ShellState } from '../../checks/line.ts'
 import type { ShellCall } from '../../domain/observation.ts'
-import type { Ending } from '../../service/proof/prove-line.ts'
+import type { Ending } from '../../service/calls/call.ts'
+import type { CallWatch } from '../../service/calls/watch-call.ts'
 import { programResultOf, type ShellResult } from '../host/programs.ts'
 import type { Agent, ToolExecution, ToolResult } from '../host/shapes.ts'
 import { outputOfText, wasShellReset } from '../host/shell-text.ts'
@@ -9,7 +10,6 @@ import type { Runtime } from '../runtime.ts'
 import type { SessionTrees } from '../sessions/session-trees.ts'
 import type { Activity } from './activity.ts'
 import { Jobs } from './jobs.ts'
-import type { WatchedLine } from './shell-line.ts'
 
 type Next = () => Promise<ToolResult>
 
@@ -31,14 +31,14 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
 
   async function followShell(
     agent: Agent,
-    watched: WatchedLine | undefined,
+    watched: CallWatch | undefined,
     earlier: ShellState | undefined,
     { value, error }: ToolResult,
   ): Promise<void> {
     const code = error?.info?.code
     if (typeof value === 'string' ? wasShellReset(value) : code === 'ABORTED') persistentShells.delete(agent)
     else if (typeof value === 'string' && watched && persistentShells.get(agent) === earlier)
-      persistentShells.set(agent, watched.line.plan.shell)
+      persistentShells.set(agent, watched.planned.plan.shell)
     else if (typeof value === 'string' || (earlier && code !== 'INVALID_ARGS'))
       persistentShells.set(agent, (await import('../../checks/line.ts')).UNSURE_SHELL)
   }
@@ -51,10 +51,12 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
   ): Promise<ToolResult> {
     const { session } = agent
     const [tree, place, shell] = [trees.of(session), placeOf(session), persistentShells.get(agent)]
-    const watched = await guard(async () => (await import('./shell-line.ts')).watchLine(ledger, place, call, shell))
+    const watched = await guard(async () =>
+      (await import('../../service/tasks/watch-agent-call.ts')).watchAgentCall(ledger, place, call, shell),
+    )
     const writes = watched?.writes ?? 1
     const running = activity.begin(place.cwd, writes > 0)
-    running.onOverlap = () => guard(async () => watched?.meanwhile())
+    running.onOverlap = () => guard(async () => watched?.noteOverlap())
     const [epoch, startedAt] = [tree.epoch, Date.now()]
     tree.epoch += writes
     let goesOn = false
@@ -69,15 +71,15 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
         const ending = endingOf(result)
         const finished = ending && (await watched?.finish(running.overlapped, result.meta?.cwd))
         if (!finished) return
-        const { proveLine } = await import('../../service/proof/prove-line.ts')
-        const details = {
+        const { evidenceOf } = await import('../../service/calls/evidence.ts')
+        const timing = { observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch }
+        const proof = await evidenceOf(ledger, place.programs, {
+          ...finished,
           ...ending,
-          observedAt,
-          durationMs: Math.max(0, observedAt - startedAt),
-          epoch,
+          ...timing,
           startedBy: 'agent',
-        } as const
-        tree.awaitResult(session, callId, await proveLine(finished.line, finished.aftermath, details))
+        })
+        if (proof) tree.awaitResult(session, callId, proof)
       })
       return result
     } finally {

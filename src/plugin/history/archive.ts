@@ -3,7 +3,7 @@ import type { PastSession, SessionArchive } from '../../service/history/session-
 import { isSubagent } from '../host/messages.ts'
 import { inheritedLength, observe } from '../host/observe.ts'
 import type { SessionEvent, SessionHeader } from '../host/shapes.ts'
-import { outputOfText } from '../host/shell-text.ts'
+import { outputOfText, wasShellReset } from '../host/shell-text.ts'
 import { storedHeaders, storedLog } from '../host/stored-logs.ts'
 import { mayWrite } from '../host/tool-kinds.ts'
 import type { Runtime } from '../runtime.ts'
@@ -32,15 +32,6 @@ function unfinishedCalls(log: readonly SessionEvent[]): Observation[] {
     .map(({ seq, time }) => ({ kind: 'write', seq, time, key: `unfinished:${seq}` }))
 }
 
-/** Both shell tools are named bash, but only the one that starts a shell for each call takes a description. */
-function hasPersistentShell(log: readonly SessionEvent[]): boolean {
-  const calls = log
-    .filter(({ type }) => type === 'tool/call')
-    .map(callOf)
-    .filter(({ name }) => name === 'bash' || name === 'pwsh')
-  return calls.length > 0 && !calls.some((call) => /(?<!\\)"description"\s*:/.test(call.arguments))
-}
-
 export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
   const { ctx, placeAt } = runtime
   // The sessions that this host is following must be known before the rest is taken for past.
@@ -63,7 +54,6 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
       cwd: placeAt(header.cwd ?? '').cwd,
       observations,
       lastSeq: Math.max(0, log.length - 1),
-      hasPersistentShell: hasPersistentShell(own),
       thumbs: thumbsOf(ratings?.get(id), observations),
     }
   }
@@ -74,7 +64,7 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
         .filter((header) => !isSubagent(header))
         .map(({ id }) => [id, ...(subagents.get(id)?.map((each) => each.id) ?? [])]),
     read,
-    outputOf: outputOfText,
+    shellText: { outputOf: outputOfText, wasReset: wasShellReset },
     placeAt,
   }
 }

@@ -56,6 +56,8 @@ function toolResult(
       call: { ...call, workdir: ranIn ?? call.workdir },
       text: textOf({ content }),
       isError,
+      // Both shell tools have one name, but only the one that starts a shell for each call takes a description.
+      persistent: !Object.hasOwn(args as object, 'description'),
     }
   return mayWrite(tool, args) ? { key, kind: 'write' } : undefined
 }
@@ -100,6 +102,8 @@ const READERS = new Map<string, Reader>(
             fact: { kind: 'turn', turn: count(turn), reasonKind: reason?.kind ?? 'unknown' },
           }
     },
+    'request/header': ({ data, time }) =>
+      (data as { reason?: string }).reason === 'resume' ? { key: `resume@${time}`, kind: 'resumed' } : undefined,
     'feedback/record': ({ data, seq, time }) => {
       const textDigest = sha256((data as { text?: string }).text ?? '')
       return {

@@ -12,6 +12,7 @@ import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { epochMs, nat, positive } from '../../domain/primitives.ts'
+import { storedName } from '../../domain/redaction.ts'
 import { prepareTask, storeOpening } from '../../service/tasks/open-task.ts'
 import * as revise from '../../service/tasks/revise-task.ts'
 import type { Runtime } from '../runtime.ts'
@@ -81,7 +82,7 @@ async function create(runtime: Runtime, input: unknown, mayExist: boolean): Prom
     // By the key too, since other writers derive their ids differently.
     const existing = transaction.sidecar
       .contracts({ where: ['session_id', sessionId] })
-      .find((each) => each.id === id || (externalKey && each.externalKey === externalKey))
+      .find((each) => each.id === id || (externalKey && each.externalKey === storedName(externalKey)))
     if (existing && !mayExist)
       throw new LedgerError('contract-revision-conflict', `this contract exists already, as ${existing.id}`)
     if (!existing) storeOpening(transaction, opening)

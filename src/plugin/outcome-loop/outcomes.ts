@@ -6,7 +6,7 @@ import { evidenceSourceSchema, sensitivitySchema, strengthSchema } from '../../d
 import { factSchema } from '../../domain/fact.ts'
 import { criterionIdSchema } from '../../domain/ids.ts'
 import { epochMs, logRefSchema, nat } from '../../domain/primitives.ts'
-import { recordStatement } from '../../service/proof/record-evidence.ts'
+import { recordStatement } from '../../service/verdict/record-statement.ts'
 import { captureTask } from '../../service/snapshots.ts'
 import * as dispose from '../../service/tasks/dispose.ts'
 import { loadTask } from '../../service/verdict/judge.ts'

@@ -1,12 +1,11 @@
-import type { ContractId } from '../../domain/ids.ts'
 import type { SessionFacts } from '../../domain/observation.ts'
-import { consume, openForMessages } from '../../service/consume.ts'
+import type { PendingProof } from '../../service/calls/evidence.ts'
+import { consume, openForMessages, type TurnEnd } from '../../service/consume.ts'
 import type { Ledger, Place } from '../../service/ledger.ts'
-import type { Draft } from '../../service/proof/prove-line.ts'
 import type { Proof } from '../../service/rows.ts'
 import { observe } from '../host/observe.ts'
 import type { SessionEvent, SessionHeader } from '../host/shapes.ts'
-import { outputOfText } from '../host/shell-text.ts'
+import { outputOfText, wasShellReset } from '../host/shell-text.ts'
 
 /** The part of a session's log that has not been counted. */
 export interface LogSegment {
@@ -17,7 +16,7 @@ export interface LogSegment {
   /** Results before this seq were not seen as they happened. */
   firstLiveSeq: number
   /** By the seq of their result. */
-  drafts: ReadonlyMap<number, Draft>
+  proofs: ReadonlyMap<number, PendingProof>
   inTurn: boolean
   epoch: number
   /** Resolves once the log is on disk, so that no cursor points past its end. */
@@ -25,12 +24,8 @@ export interface LogSegment {
 }
 
 /** Counts a segment, and gives the open task whose turn ended in it. */
-export async function ingest(
-  ledger: Ledger,
-  place: Place,
-  segment: LogSegment,
-): Promise<{ id: ContractId; key: string } | undefined> {
-  const { header, rootId, log, from, firstLiveSeq, drafts, inTurn, epoch } = segment
+export async function ingest(ledger: Ledger, place: Place, segment: LogSegment): Promise<TurnEnd | undefined> {
+  const { header, rootId, log, from, firstLiveSeq, inTurn, epoch } = segment
   const observations = observe(header, log, from)
   if (observations.length === 0 && firstLiveSeq !== Infinity) return undefined
   const session: SessionFacts = { id: header.id, rootId, logVersion: header.version ?? 0 }
@@ -38,18 +33,19 @@ export async function ingest(
   await openForMessages(ledger, place, session, observations)
 
   const proofs: Proof[] = []
-  const unseen = observations.filter(({ seq }) => seq < firstLiveSeq)
-  if (unseen.some(({ kind }) => kind === 'shell-result')) {
-    proofs.push(
-      ...(await (
-        await import('../../service/proof/logged-runs.ts')
-      ).proveLoggedRuns(ledger, place, session, unseen, outputOfText)),
-    )
+  if (observations.some(({ kind, seq }) => kind === 'shell-result' && seq < firstLiveSeq)) {
+    const { catchUp } = await import('../../service/calls/catch-up.ts')
+    const unwatched = {
+      facts: session,
+      cwd: place.cwd,
+      observations: observe(header, log).filter(({ seq }) => seq < firstLiveSeq),
+    }
+    proofs.push(...(await catchUp(ledger, place, unwatched, from, { outputOf: outputOfText, wasReset: wasShellReset })))
   }
+  const { id: sessionId, logVersion } = session
   for (const { seq, key } of observations) {
-    const draft = drafts.get(seq)
-    if (draft)
-      proofs.push(draft({ sessionId: session.id, key }, { sessionId: session.id, seq, logVersion: session.logVersion }))
+    const pending = segment.proofs.get(seq)
+    if (pending) proofs.push(pending({ sessionId, key }, { sessionId, seq, logVersion }))
   }
   return consume(ledger, { session, observations, proofs, lastSeq: Math.max(0, log.length - 1), inTurn, epoch })
 }

@@ -40,7 +40,7 @@ export async function recoverOrphans(
       log,
       from,
       firstLiveSeq: Infinity,
-      drafts: new Map(),
+      proofs: new Map(),
       inTurn: orphans.has(header.id),
       epoch: 0,
       flush: async () => {},

@@ -1,7 +1,9 @@
+import type { Gate } from '../../domain/config.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
-import { nextSeq } from '../../service/consume.ts'
-import type { Draft } from '../../service/proof/prove-line.ts'
+import { nextSeq, type TurnEnd } from '../../service/consume.ts'
+import type { PendingProof } from '../../service/calls/evidence.ts'
+import { gateOf } from '../../service/project-memory.ts'
 import { eventsOf } from '../host/messages.ts'
 import { finishedCallOf, isInTurn } from '../host/observe.ts'
 import type { Session, SessionEvent } from '../host/shapes.ts'
@@ -17,13 +19,13 @@ interface Feed {
   next?: number
   hasNews: boolean
   /** Proof that waits for its result to be logged, by call id; then for the cursor, by seq. */
-  unlogged: Map<string, Draft>
-  drafts: Map<number, Draft>
+  unlogged: Map<string, PendingProof>
+  proofs: Map<number, PendingProof>
 }
 
 export interface TreeHooks {
   flush(session: Session): Promise<void>
-  onVerdict(run: VerificationRun): void
+  onVerdict(run: VerificationRun, gate: Gate): void
 }
 
 /** A root session and its subagents. What they write to the ledger goes through one queue, in order. */
@@ -70,7 +72,7 @@ export class SessionTree {
   }
 
   join(session: Session, firstLiveSeq: number): Feed {
-    const feed = this.#feeds.get(session) ?? { firstLiveSeq, hasNews: true, unlogged: new Map(), drafts: new Map() }
+    const feed = this.#feeds.get(session) ?? { firstLiveSeq, hasNews: true, unlogged: new Map(), proofs: new Map() }
     this.#feeds.set(session, feed)
     return feed
   }
@@ -83,8 +85,8 @@ export class SessionTree {
   }
 
   /** The proof is stored with the cursor that passes the call's result. */
-  awaitResult(session: Session, callId: string, draft: Draft): void {
-    this.join(session, session.seq).unlogged.set(callId, draft)
+  awaitResult(session: Session, callId: string, proof: PendingProof): void {
+    this.join(session, session.seq).unlogged.set(callId, proof)
   }
 
   /** Called from the host's synchronous listener, so it only takes note. True if the event should not wait for a batch. */
@@ -93,8 +95,8 @@ export class SessionTree {
     feed.hasNews = true
     this.#timer ??= setTimeout(() => void this.settle(), BATCH_MS).unref()
     const callId = feed.unlogged.size > 0 ? (finishedCallOf(event) ?? '') : ''
-    const draft = feed.unlogged.get(callId)
-    if (draft) feed.drafts.set(event.seq, draft)
+    const proof = feed.unlogged.get(callId)
+    if (proof) feed.proofs.set(event.seq, proof)
     return feed.unlogged.delete(callId)
   }
 
@@ -113,17 +115,16 @@ export class SessionTree {
       } finally {
         this.#behind = turnEnds.length < feeds.length
       }
-      for (const { session, ended } of turnEnds) {
-        if (!ended) continue
-        const { verifyTask } = await import('../../service/verdict/verify.ts')
-        this.#hooks.onVerdict(
-          await verifyTask(this.#runtime.ledger, this.#runtime.placeOf(session), ended.id, {
-            run: 'none',
-            turnEnd: ended.key,
-          }),
-        )
-      }
+      for (const { session, ended } of turnEnds) if (ended) await this.#judge(session, ended)
     })
+  }
+
+  async #judge(session: Session, { id, ...turnEnd }: TurnEnd): Promise<void> {
+    const { ledger, placeOf } = this.#runtime
+    const { verifyTask } = await import('../../service/verdict/verify.ts')
+    const run = await verifyTask(ledger, placeOf(session), id, { run: 'none', turnEnd })
+    const gate = await gateOf(ledger, await ledger.store.read(({ sidecar }) => sidecar.contract(id)))
+    this.#hooks.onVerdict(run, gate)
   }
 
   async #drain(session: Session, feed: Feed): ReturnType<typeof ingest> {
@@ -136,7 +137,7 @@ export class SessionTree {
     const log = eventsOf(session)
     if (log.length === 0 && session.seq !== 0)
       throw new LedgerError('dsh-version-unsupported', "this host does not show a session's events")
-    const { firstLiveSeq, drafts, next: from = nextSeq(cursor, header.version ?? 0, firstLiveSeq) } = feed
+    const { firstLiveSeq, proofs, next: from = nextSeq(cursor, header.version ?? 0, firstLiveSeq) } = feed
     const flush = (): Promise<void> => this.#hooks.flush(session)
     const ended = await ingest(ledger, placeOf(session), {
       header,
@@ -144,14 +145,14 @@ export class SessionTree {
       log,
       from,
       firstLiveSeq,
-      drafts,
+      proofs,
       inTurn: isInTurn(log),
       epoch: this.epoch,
       flush,
     })
     feed.next = log.length
     feed.hasNews = session.seq > log.length
-    for (const seq of drafts.keys()) if (seq < log.length) drafts.delete(seq)
+    for (const seq of proofs.keys()) if (seq < log.length) proofs.delete(seq)
     return ended
   }
 }

@@ -1,11 +1,11 @@
-import type { VerificationRun } from '../../domain/verification-run.ts'
+import type { PersonMessage } from '../../domain/observation.ts'
 import { storageNotices } from '../../service/care/storage-notices.ts'
 import { tell } from '../faults.ts'
-import { isFromPerson, isSubagent } from '../host/messages.ts'
+import { eventsOf, isFromPerson, isSubagent, textOf } from '../host/messages.ts'
 import { isObserved } from '../host/observe.ts'
 import type { Message, Session, SessionEvent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
-import { SessionTree } from './session-tree.ts'
+import { SessionTree, type TreeHooks } from './session-tree.ts'
 import { recoverOrphans, rootOf } from './recover.ts'
 
 interface Sessions {
@@ -15,7 +15,7 @@ interface Sessions {
 
 /** Every session that this host has live, by its root. */
 export class SessionTrees {
-  onVerdict: (run: VerificationRun) => void = () => {}
+  onVerdict: TreeHooks['onVerdict'] = () => {}
 
   readonly #runtime: Runtime
   readonly #byRoot = new Map<string, SessionTree>()
@@ -28,7 +28,8 @@ export class SessionTrees {
   }
 
   listen(): void {
-    const { ctx, onEvent } = this.#runtime
+    const { ctx, ledger, onEvent } = this.#runtime
+    ledger.liveMessages = (id) => this.#messagesOf(id)
     onEvent((session, event) => {
       if (isObserved(event)) this.#note(session, event)
     })
@@ -48,9 +49,9 @@ export class SessionTrees {
 
   of(session: Session, firstLiveSeq = session.seq): SessionTree {
     const rootId = this.rootIdOf(session)
-    const hooks = {
+    const hooks: TreeHooks = {
       flush: (each: Session) => this.#flush(each),
-      onVerdict: (run: VerificationRun) => this.onVerdict(run),
+      onVerdict: (run, gate) => this.onVerdict(run, gate),
     }
     const tree = this.#byRoot.get(rootId) ?? new SessionTree(this.#runtime, rootId, hooks, this.start())
     this.#byRoot.set(rootId, tree)
@@ -90,6 +91,14 @@ export class SessionTrees {
       tree.opened = tree.settle()
     else if (event.type === 'turn/end' && !isSubagent(session.header)) tree.judged = tree.settle()
     else if (hasProof || event.type === 'turn/end' || event.type === 'feedback/record') void tree.settle()
+  }
+
+  #messagesOf(id: string): PersonMessage[] | undefined {
+    const session = this.#sessions()?.get(id)
+    if (!session) return undefined
+    return eventsOf(session)
+      .filter(({ type, data }) => type === 'user/message' && isFromPerson(session.header, data as Message))
+      .map(({ seq, time, data }) => ({ seq, time, text: textOf(data as Message) }))
   }
 
   #sessions(): Sessions | undefined {

@@ -6,6 +6,7 @@ import { runStatusSchema, type RunStatus } from '../../domain/verification-run.t
 import { oneLine, plural } from '../../domain/wording.ts'
 import { zeroCounts } from '../../export/past-task.ts'
 import { scrub } from '../../export/scrub.ts'
+import { attach } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger } from '../ledger.ts'
 import { newestOfSession } from '../tasks/find-task.ts'
@@ -34,9 +35,10 @@ const isKnown = ({ sql, sidecar }: Transaction, sessionId: string): boolean =>
   sql.get('SELECT 1 FROM outcome_deleted WHERE session_id = ?', sessionId) !== undefined
 
 /** With its cursors, so that resuming the session counts nothing twice. */
-function storeTask(transaction: Transaction, { contract, evidence, run, sessions }: Rebuilt): void {
+function storeTask(transaction: Transaction, { contract, evidence, attachments, run, sessions }: Rebuilt): void {
   const { sidecar } = transaction
   sidecar.putContract(contract, 0)
+  for (const attachment of attachments) attach(transaction.sql, contract.id, attachment)
   for (const row of evidence) sidecar.addEvidence(row)
   sidecar.addRun(run)
   for (const { facts, lastSeq, thumbs } of sessions) {

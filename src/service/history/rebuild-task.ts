@@ -1,33 +1,42 @@
 import { existsSync } from 'node:fs'
+import { unbound } from '../../domain/binding.ts'
 import { runLimitsOf } from '../../domain/config.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
+import { criterionResult } from '../../domain/criterion-result.ts'
 import { needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import { contractIdOf, runIdOf } from '../../domain/ids.ts'
-import { judgeEvidence, type WorkspaceNow } from '../../domain/judge-evidence.ts'
+import { judgeEvidence } from '../../domain/judge-evidence.ts'
+import { reason, sentenceOf } from '../../domain/reasons/reason.ts'
+import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
 import { aggregate } from '../../domain/verdict.ts'
-import type { CriterionResult, Verdict, VerificationRun } from '../../domain/verification-run.ts'
+import type { Verdict, VerificationRun } from '../../domain/verification-run.ts'
 import { identifyProject } from '../../workspace/project.ts'
+import { unreadable } from '../../workspace/snapshot.ts'
+import type { Attachment } from '../../persistence/attachments.ts'
+import type { Surroundings } from '../calls/call.ts'
+import { evidenceOf } from '../calls/evidence.ts'
+import { replayLogs, type Replay } from '../calls/logged-calls.ts'
+import type { Proof } from '../rows.ts'
 import { factRow } from '../consume.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { captureFolder, type Capture } from '../snapshots.ts'
+import { captureFolder, isSnapshot, type Capture } from '../snapshots.ts'
 import { distinct, projectCriteria } from '../tasks/project-criteria.ts'
-import { droppedCounts } from '../integrity/test-integrity.ts'
-import { inEnglish } from '../../domain/reasons/reason.ts'
-import { replayRuns, type Replay } from './replay-runs.ts'
+import { describeWeakenings, droppedCounts } from '../integrity/test-integrity.ts'
 import type { PastSession, SessionArchive } from './session-archive.ts'
 
 /** A past session's workspace as it is today, which is all that can be known of its checks. */
 export interface Workspace {
   root: string
+  programs: Place['programs']
   project?: string
   capture: Capture
   checks: Criterion[]
 }
 
 export async function surveyWorkspace(ledger: Ledger, { cwd: root, programs }: Place): Promise<Workspace> {
-  if (!existsSync(root)) return { root, capture: { problem: 'it is gone' }, checks: [] }
+  if (!existsSync(root)) return { root, programs, capture: unreadable(reason('workspace-missing')), checks: [] }
   const [capture, project] = await Promise.all([
     captureFolder(ledger, root, programs),
     identifyProject(root, programs).catch(() => undefined),
@@ -35,6 +44,7 @@ export async function surveyWorkspace(ledger: Ledger, { cwd: root, programs }: P
   const checks = distinct((await projectCriteria(root, capture)).criteria).filter(needsRun)
   return {
     root,
+    programs,
     project: project?.key,
     capture,
     checks: checks.map((check) => ({ ...check, freshness: { invalidateOnWorkspaceChange: true } })),
@@ -54,35 +64,54 @@ const USUAL_CHECKS = [
   'dotnet test',
 ].map((command) => buildCriterion(commandCheck(command), 'detection'))
 
-function judgeReplay(contract: Contract, { runs, writes, idle }: Replay): { criteria: Criterion[]; verdict: Verdict } {
+/** The evidence of the logged calls. In place of a fingerprint, each row has the number of possible writes before it. */
+async function replayedRows(ledger: Ledger, { programs, capture }: Workspace, { calls }: Replay): Promise<Proof> {
+  const proof: Proof = { evidence: [], attachments: [] }
+  for (const call of calls) {
+    const codeOf: Surroundings['codeOf'] = (run) => {
+      const state = call.stateOf(run)
+      return { binding: state === undefined ? unbound(reason('maybe-changed-since')) : { fingerprint: String(state) } }
+    }
+    if (isSnapshot(capture)) call.content.snapshot = capture
+    const pending = await evidenceOf(ledger, programs, { ...call, codeOf, epoch: call.writes, startedBy: 'agent' })
+    const { evidence = [], attachments = [] } = pending?.(call.origin, call.sourceRef) ?? {}
+    proof.evidence.push(...evidence.map((row) => ({ ...row, strength: 'weak' as const })))
+    proof.attachments.push(...attachments)
+  }
+  return proof
+}
+
+function judgeReplay(
+  contract: Contract,
+  rows: readonly Evidence[],
+  { writes, triedTests }: Replay,
+): { criteria: Criterion[]; verdict: Verdict } {
   const workspace: WorkspaceNow = {
     now: 0,
     hasWorkspace: true,
-    changedSince: (state) => (state === String(writes) ? [] : ['files may have']),
+    changedSince: (state) => (state === String(writes) ? [] : undefined),
+    mayHaveChanged: true,
   }
   const criteria = [...contract.criteria]
-  const results: CriterionResult[] = criteria.map((criterion) => judgeEvidence(criterion, runs, workspace))
-  const dropped = droppedCounts(contract, runs)
+  const results = criteria.map((criterion) => judgeEvidence(criterion, rows, workspace))
+  const dropped = droppedCounts(contract, rows)
   if (dropped.length > 0) {
     const integrity = testIntegrityCriterion()
-    const note = `${dropped.map(({ reason }) => inEnglish(reason)).join('; ')}.`
     criteria.push(integrity)
-    results.push({
-      criterionId: integrity.id,
-      status: 'unknown',
-      evidenceIds: [],
-      staleEvidenceIds: [],
-      conflict: false,
-      note,
-      changes: dropped.map(({ key }) => key),
-    })
+    results.push(
+      criterionResult(integrity, 'unknown', sentenceOf(describeWeakenings(dropped)), {
+        changes: dropped.map(({ key }) => key),
+      }),
+    )
   }
-  return { criteria, verdict: aggregate({ criteria }, results, idle) }
+  const idle = writes === 0 && !triedTests ? reason('nothing-done') : undefined
+  return { criteria, verdict: aggregate({ criteria }, results, { idle }) }
 }
 
 export interface RebuiltTask {
   contract: Contract
   evidence: Evidence[]
+  attachments: Attachment[]
   run: VerificationRun
 }
 
@@ -100,7 +129,7 @@ export async function rebuildTask(
   const endedAt = tree
     .flatMap(({ observations }) => observations)
     .reduce((latest, { time }) => Math.max(latest, time), 0)
-  const draft: Contract = {
+  const opened: Contract = {
     schemaVersion: 1,
     id: contractIdOf(sessionId, message.key),
     revision: 1,
@@ -121,29 +150,31 @@ export async function rebuildTask(
     closedAt: endedAt + 1,
     backfilled: true,
   }
-  const replay = await replayRuns(ledger, archive, draft, workspace.capture, tree)
+  const replay = await replayLogs(ledger, tree, archive.shellText, async () => opened)
+  const { evidence: rows, attachments } = await replayedRows(ledger, workspace, replay)
   const demanded =
     workspace.checks.length > 0
       ? workspace.checks
-      : USUAL_CHECKS.filter(({ id }) => replay.runs.some(({ criterionId }) => criterionId === id))
-  const { criteria, verdict } = judgeReplay({ ...draft, criteria: demanded }, replay)
+      : USUAL_CHECKS.filter(({ id }) => rows.some(({ criterionId }) => criterionId === id))
+  const { criteria, verdict } = judgeReplay({ ...opened, criteria: demanded }, rows, replay)
 
   const facts = tree.flatMap((session) =>
     session.observations.flatMap((observation) =>
-      observation.kind === 'fact' ? factRow(draft, session.facts, observation) : [],
+      observation.kind === 'fact' ? factRow(opened, session.facts, observation) : [],
     ),
   )
-  const runs = replay.runs.map((row) => ({
+  const runs = rows.map((row) => ({
     ...row,
-    workspaceState: { epoch: row.workspaceState.epoch, unbound: 'known only from the session log' },
+    workspaceState: { epoch: row.workspaceState.epoch, ...unbound(reason('known-from-backfill')) },
   }))
   return {
-    contract: { ...draft, criteria },
+    contract: { ...opened, criteria },
     evidence: [...facts, ...runs],
+    attachments,
     run: {
       schemaVersion: 1,
-      id: runIdOf(draft.id, 'backfill'),
-      contractId: draft.id,
+      id: runIdOf(opened.id, 'backfill'),
+      contractId: opened.id,
       contractRevision: 1,
       startedAt: endedAt,
       finishedAt: endedAt,

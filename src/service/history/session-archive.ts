@@ -1,17 +1,10 @@
-import type { RunOutput } from '../../checks/types.ts'
-import type { Observation, SessionFacts } from '../../domain/observation.ts'
+import type { LoggedSession, ShellText } from '../calls/logged-calls.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import type { Thumb } from './thumbs.ts'
 
 /** A stored session, as plain data. */
-export interface PastSession {
-  facts: SessionFacts
-  /** A real path, or empty. */
-  cwd: string
-  observations: Observation[]
+export interface PastSession extends LoggedSession {
   lastSeq: number
-  /** One shell served all its calls, so a `cd` lasts. */
-  hasPersistentShell: boolean
   thumbs: Thumb[]
 }
 
@@ -22,8 +15,7 @@ export interface SessionArchive {
   /** Stored sessions that the host does not list, since their log format is newer than it is. */
   tooNew?(): Promise<{ sessionId: string; version: number }[]>
   read(id: string): Promise<PastSession>
-  /** Undefined for the start of a background job. */
-  outputOf(text: string): RunOutput | undefined
+  shellText: ShellText
   placeAt(cwd: string): Place
 }
 

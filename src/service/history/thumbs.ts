@@ -2,7 +2,7 @@ import type { Evidence } from '../../domain/evidence.ts'
 import { sha256 } from '../../domain/ids.ts'
 import type { SessionFacts } from '../../domain/observation.ts'
 import type { Transaction } from '../../persistence/store.ts'
-import { taskAt } from '../consume.ts'
+import { taskAt } from '../task-at.ts'
 import { evidenceRow } from '../rows.ts'
 
 /** A person's rating of one reply. */

@@ -10,7 +10,7 @@ import { projectFiles, readSmallText } from '../../workspace/project-files.ts'
 import { isInGit, listFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { jsonAttachment, readJsonAttachment } from '../attachments.ts'
 import type { Ledger } from '../ledger.ts'
-import { checksOf, type Check } from '../proof/check-commands.ts'
+import { checksOf, type Check } from '../check-commands.ts'
 
 const definitionsSchema = z.array(z.object({ file: z.string(), name: z.string(), hash: z.string() }))
 /** The scripts and recipes that a check resolves through, as hashes. */

@@ -7,7 +7,7 @@ import type { Programs } from '../../workspace/programs.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
 import { changedFiles, listFiles, readBlobs, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
-import { checksOf } from '../proof/check-commands.ts'
+import { checksOf } from '../check-commands.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { sourcesThatGainedSkips } from './source-skips.ts'
 import {

@@ -12,6 +12,8 @@ export interface Decision {
   /** The disposition's revision that the person saw; 0 for none. */
   expectedRevision?: number
   noteRef?: LogRef
+  /** Why, in the person's words. */
+  reason?: string
 }
 
 /** Records what a person thinks of the work. It decides manual criteria, and changes no other. */
@@ -19,7 +21,7 @@ export async function setDisposition(
   ledger: Ledger,
   place: Place,
   id: ContractId,
-  { status, expectedRevision, noteRef }: Decision,
+  { status, expectedRevision, noteRef, reason }: Decision,
 ): Promise<Disposition> {
   const task = await loadTask(ledger, id, place)
   const capture = task.isLive ? await captureTask(ledger, task.contract, place.programs) : undefined
@@ -48,7 +50,7 @@ export async function setDisposition(
     const { sidecar } = transaction
     const contract = sidecar.contract(id)
     const replaces = expectedRevision ?? sidecar.disposition(id)?.revision ?? 0
-    const disposition = { contractId: id, status, revision: replaces + 1, noteRef, updatedAt: now }
+    const disposition = { contractId: id, status, revision: replaces + 1, noteRef, reason, updatedAt: now }
     sidecar.putDisposition(disposition, replaces)
     storeProof(transaction, contract, { evidence: [confirmation(disposition.revision)], attachments })
     const closes = closesTask(status)

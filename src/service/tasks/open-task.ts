@@ -6,9 +6,10 @@ import { contractIdOf } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
-import { identifyProject } from '../../workspace/project.ts'
 import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { gateIn } from '../project-memory.ts'
+import { projectOf } from '../projects/project-of.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
 import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
@@ -92,7 +93,7 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   const { cwd: root, programs } = place
   const id = contractIdOf(request.sessionId, request.seed)
   const [capture, project] = root
-    ? await Promise.all([captureFolder(ledger, root, programs), identifyProject(root, programs).catch(() => undefined)])
+    ? await Promise.all([captureFolder(ledger, root, programs), projectOf(ledger, place).catch(() => undefined)])
     : [unreadable(reason('workspace-none'))]
   const { snapshot: start, folder: startFolder } = request.base ?? { snapshot: capture, folder: root }
   const found: ProjectCriteria = root ? await projectCriteria(startFolder, start) : { criteria: [], ignore: [] }
@@ -100,7 +101,8 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
   const { farewell, carried } = root ? await handOver(ledger, place, capture) : {}
   const criteria = root ? guarded(request.criteria ?? found.criteria) : (request.criteria ?? [])
-  const mayRun = ledger.config.gate !== 'observe' && !request.imported
+  const gate = await ledger.store.read(({ sql }) => gateIn(sql, ledger, project?.key ?? root))
+  const mayRun = gate !== 'observe' && !request.imported
 
   const contract: Contract = {
     schemaVersion: 1,

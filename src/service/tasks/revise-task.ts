@@ -132,7 +132,13 @@ export const removeCriterion = (
 ): Promise<Contract> =>
   reviseTask(ledger, id, {
     expectedRevision,
-    change: (contract) => ({ criteria: contract.criteria.filter((each) => each !== findCriterion(contract, typed)) }),
+    change(contract) {
+      const removed = findCriterion(contract, typed)
+      return {
+        criteria: contract.criteria.filter((each) => each !== removed),
+        removedCriteria: [...(contract.removedCriteria ?? []), { description: removed.description, at: Date.now() }],
+      }
+    },
   })
 
 /** Accepts the weakenings that stand now, and no later one. */
@@ -150,7 +156,7 @@ export async function waive(
   if (!isTestIntegrity(criterion))
     throw new LedgerError(
       'invalid-input',
-      `only ${TEST_INTEGRITY} can be waived. \`check remove\` drops another criterion.`,
+      `only ${TEST_INTEGRITY} and old-failures can be waived. \`check remove\` drops another criterion.`,
     )
   if (!isLive)
     throw new LedgerError(
@@ -197,6 +203,7 @@ export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: 
         ? {
             criteria: guarded([...stored.criteria, ...criteria]),
             criteriaProblem: problem,
+            criteriaProblemData: undefined,
             baseline: {
               ...stored.baseline,
               projectFile: stored.baseline?.projectFile ?? fileDigest,

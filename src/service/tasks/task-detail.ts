@@ -1,11 +1,12 @@
-import type { Waiver } from '../../domain/contract.ts'
+import type { Contract, Waiver } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
+import { turnsOf, type Turn } from '../../domain/turns.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import { describeFindings } from '../findings/describe.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { judgeTask, readTask } from '../verdict/judge.ts'
-import { viewOf, type TaskView } from './views.ts'
+import { storyOf, type TaskStory, type TaskView } from './views.ts'
 
 type Findings = ReturnType<typeof describeFindings>
 
@@ -14,10 +15,17 @@ export interface TaskDetail extends TaskView {
   evidence: Evidence[]
   runs: VerificationRun[]
   waivers: Waiver[]
+  oldFailureWaivers: NonNullable<Contract['oldFailureWaivers']>
+  removedCriteria: NonNullable<Contract['removedCriteria']>
+  turns: Turn[]
   findings: { recalled: Findings; recorded: Findings }
 }
 
-export async function taskDetail(ledger: Ledger, place: Place, id: ContractId): Promise<TaskDetail> {
+export async function taskDetail(
+  ledger: Ledger,
+  place: Place,
+  id: ContractId,
+): Promise<{ detail: TaskDetail; story: TaskStory }> {
   const { task, runs, findings } = await ledger.store.read((transaction) => {
     const read = readTask(transaction.sidecar, id, place.sessionId)
     const { recalled = [], recorded = [] } = read.contract.findings ?? {}
@@ -30,6 +38,8 @@ export async function taskDetail(ledger: Ledger, place: Place, id: ContractId): 
       },
     }
   })
-  const { verdict } = await judgeTask(ledger, task, place)
-  return { ...viewOf(task, verdict), evidence: task.evidence, runs, waivers: task.contract.waivers ?? [], findings }
+  const story = await storyOf(ledger, task, await judgeTask(ledger, task, place))
+  const { waivers = [], oldFailureWaivers = [], removedCriteria = [] } = task.contract
+  const history = { evidence: task.evidence, runs, turns: turnsOf(runs), waivers, oldFailureWaivers, removedCriteria }
+  return { story, detail: { ...story.view, ...history, findings } }
 }

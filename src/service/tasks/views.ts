@@ -1,15 +1,24 @@
 import { basename } from 'node:path'
 import type { Contract } from '../../domain/contract.ts'
 import { costOf, type Cost } from '../../domain/cost.ts'
+import type { FailingTest, Tested } from '../../domain/criterion-result.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import type { DispositionStatus } from '../../domain/disposition.ts'
 import type { ErrorCode } from '../../domain/errors.ts'
-import type { Strength } from '../../domain/evidence.ts'
-import type { ContractId } from '../../domain/ids.ts'
+import type { Evidence, StoredTestRun, Strength } from '../../domain/evidence.ts'
+import type { ContractId, EvidenceId } from '../../domain/ids.ts'
+import { WEB_LIMITS } from '../../domain/limits.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
+import { storedReason } from '../../domain/reasons/stored.ts'
+import { redactSecrets } from '../../domain/redaction.ts'
+import { reviewOf, type Review } from '../../domain/review.ts'
+import { oneLine } from '../../domain/wording.ts'
 import type { CriterionResult, LabelStrength, RunStatus, Verdict } from '../../domain/verification-run.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { projectOf } from '../projects/project-of.ts'
-import { judgeTask, loadTask, readTask, type Task } from '../verdict/judge.ts'
+import { openingRequest } from '../requests.ts'
+import { judgeTask, type Judgement } from '../verdict/judge.ts'
+import { loadTask, readTask, type Task } from '../verdict/task.ts'
 import { newestAround } from './find-task.ts'
 
 export interface CriterionView extends Pick<Criterion, 'id' | 'kind' | 'description' | 'required' | 'severity'> {
@@ -36,12 +45,40 @@ export interface TaskView {
   createdAt: number
   revision: number
   dispositionRevision: number
+  /** Why the person decided so. */
+  dispositionReason?: string
+  /** The branch at its latest recorded verdict. */
+  branch?: string
+  /** Where tests passed: the whole suite, or those related to the change. */
+  extent?: Tested['extent']
+  changedFiles: string[]
+  failures: Pick<FailingTest, 'test' | 'since'>[]
+  notes: { code: string; text: string }[]
 }
 
-export function viewOf(
-  { contract, evidence, disposition }: Task,
-  { status, labelStrength, reasons, results }: Verdict,
-): TaskView {
+/** A test run as a view lists it. */
+export interface RunView extends Pick<StoredTestRun, 'command' | 'outcome' | 'startedBy'> {
+  evidenceId: EvidenceId
+  reason: Reason
+  /** The code that it ran on. */
+  code: 'now' | 'start' | 'other'
+}
+
+/** A task as people read it. `view` is its part for programs. */
+export interface TaskStory {
+  view: TaskView
+  review: Review
+  /** The first words of the request, where its session's log is there to read. */
+  request?: string
+  /** Oldest first. */
+  testRuns: RunView[]
+  /** Scripts, probes and builds that the agent ran. They decide nothing. */
+  otherPrograms: string[]
+}
+
+export function viewOf({ contract, evidence, disposition, lastRun }: Task, verdict: Verdict): TaskView {
+  const { status, labelStrength, reasons, results, notes = [] } = verdict
+  const { tested, changes, failures } = reviewOf(verdict)
   return {
     contractId: contract.id,
     sessionId: contract.sessionId,
@@ -69,14 +106,58 @@ export function viewOf(
     createdAt: contract.createdAt,
     revision: contract.revision,
     dispositionRevision: disposition?.revision ?? 0,
+    dispositionReason: disposition?.reason,
+    branch: lastRun?.branch,
+    extent: tested?.extent,
+    changedFiles: changes.map(({ path }) => path),
+    failures: failures.map(({ test, since }) => ({ test, since })),
+    notes: notes.map(({ code, text }) => ({ code, text })),
   }
 }
 
-const judgedView = async (ledger: Ledger, place: Place, task: Task): Promise<TaskView> =>
-  viewOf(task, (await judgeTask(ledger, task, place)).verdict)
+function runViews(evidence: readonly Evidence[], { fingerprint, isCurrent }: Judgement): RunView[] {
+  return evidence.flatMap(({ id, testRun, workspaceState }) => {
+    if (!testRun) return []
+    const { command, outcome, startedBy, reason, reasonData, onStartWith } = testRun
+    const ranOn = workspaceState.fingerprint
+    const isNow = ranOn !== undefined && (isCurrent?.(ranOn) ?? ranOn === fingerprint)
+    const earlier = onStartWith ? 'start' : 'other'
+    return {
+      evidenceId: id,
+      command,
+      outcome,
+      startedBy,
+      reason: storedReason(reasonData, reason),
+      code: isNow ? 'now' : earlier,
+    }
+  })
+}
 
-export const viewTask = async (ledger: Ledger, place: Place, id: ContractId): Promise<TaskView> =>
-  judgedView(ledger, place, await loadTask(ledger, id, place))
+/** A slash command's reply is written to the session log, so a secret in the request must not be in it. */
+const firstWords = (request: string): string =>
+  oneLine(redactSecrets(request.slice(0, WEB_LIMITS.goalCharacters * 10)), WEB_LIMITS.goalCharacters)
+
+export async function storyOf(ledger: Ledger, task: Task, judgement: Judgement): Promise<TaskStory> {
+  const opening = await openingRequest(ledger, task.contract)
+  return {
+    view: viewOf(task, judgement.verdict),
+    review: reviewOf(judgement.verdict),
+    request: opening ? firstWords(opening) : undefined,
+    testRuns: runViews(task.evidence, judgement),
+    otherPrograms: [...new Set(task.evidence.flatMap(({ ran = [] }) => ran))],
+  }
+}
+
+const judgedStory = async (ledger: Ledger, place: Place, task: Task): Promise<TaskStory> =>
+  storyOf(ledger, task, await judgeTask(ledger, task, place))
+
+export const storyOfTask = async (ledger: Ledger, place: Place, id: ContractId): Promise<TaskStory> =>
+  judgedStory(ledger, place, await loadTask(ledger, id, place))
+
+export async function viewTask(ledger: Ledger, place: Place, id: ContractId): Promise<TaskView> {
+  const task = await loadTask(ledger, id, place)
+  return viewOf(task, (await judgeTask(ledger, task, place)).verdict)
+}
 
 export interface Listing {
   /** Every project, not only the one at hand. */
@@ -90,7 +171,7 @@ export async function listTasks(
   ledger: Ledger,
   place: Place,
   { all, limit, offset = 0 }: Listing,
-): Promise<TaskView[]> {
+): Promise<TaskStory[]> {
   const project = all ? undefined : (await projectOf(ledger, place)).key
   const ids = await ledger.store.read(({ sidecar }) => {
     if (project === undefined) return sidecar.contracts({ limit, offset }).map(({ id }) => id)
@@ -103,12 +184,12 @@ export async function listTasks(
     ]
     return [...new Set(found.sort((a, b) => b.createdAt - a.createdAt).map(({ id }) => id))].slice(offset, end)
   })
-  const views: TaskView[] = []
+  const stories: TaskStory[] = []
   for (const id of ids) {
     const task = await ledger.store.read(
       ({ sidecar }) => sidecar.tables.get('contracts', id) && readTask(sidecar, id, place.sessionId),
     )
-    if (task) views.push(await judgedView(ledger, place, task))
+    if (task) stories.push(await judgedStory(ledger, place, task))
   }
-  return views
+  return stories
 }

@@ -1,15 +1,15 @@
 import * as z from 'zod'
-import type { Contract } from '../../domain/contract.ts'
+import { isAllowed, type Contract } from '../../domain/contract.ts'
 import { isTestIntegrity } from '../../domain/criterion.ts'
 import { messageOf, parseInput } from '../../domain/errors.ts'
 import { sensitivitySchema, strengthSchema } from '../../domain/evidence.ts'
 import { factSchema } from '../../domain/fact.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
+import { inEnglish, reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { oneLine } from '../../domain/wording.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { recordStatement } from '../proof/record-evidence.ts'
-import { isAllowed } from '../proof/run-checks.ts'
+import { recordStatement } from './record-statement.ts'
 import { captureTask } from '../snapshots.ts'
 import type { Verifier, VerifierAnswer, VerifierRequest } from './verifiers.ts'
 
@@ -33,9 +33,11 @@ async function ask(
       'its answer',
     )
   } catch (error) {
-    const detail = `the verifier gave no answer (${oneLine(redactSecrets(messageOf(error)), RUN_LIMITS.labelCharacters)})`
+    const why = reason('verifier-silent', {
+      cause: oneLine(redactSecrets(messageOf(error)), RUN_LIMITS.labelCharacters),
+    })
     return {
-      fact: { kind: 'verifier', providerId: verifier.id, verdict: 'unknown', detail },
+      fact: { kind: 'verifier', providerId: verifier.id, verdict: 'unknown', detail: inEnglish(why), detailData: why },
       strength: 'weak',
       sensitivity: 'internal',
     }

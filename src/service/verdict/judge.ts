@@ -1,95 +1,78 @@
-import { existsSync } from 'node:fs'
-import { isOpen, type Contract } from '../../domain/contract.ts'
-import { decidesVerdict, isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
-import type { Disposition } from '../../domain/disposition.ts'
+import { problemOfBaseline, type Contract } from '../../domain/contract.ts'
+import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
+import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
-import type { ContractId } from '../../domain/ids.ts'
-import { judgeEvidence, type WorkspaceNow } from '../../domain/judge-evidence.ts'
+import { judgeEvidence } from '../../domain/judge-evidence.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { storedName } from '../../domain/redaction.ts'
+import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
+import { whyIdle } from '../../domain/rules/idle.ts'
 import { aggregate } from '../../domain/verdict.ts'
-import type { CriterionResult, Verdict, VerificationRun } from '../../domain/verification-run.ts'
-import type { Sidecar } from '../../persistence/sidecar.ts'
+import type { Verdict } from '../../domain/verification-run.ts'
 import { changedFiles } from '../../workspace/snapshot.ts'
-import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, captureTask, storedSnapshot, type Capture } from '../snapshots.ts'
-import { newestOfWorkspace } from '../tasks/find-task.ts'
-import { compareWorkspace } from './workspace-now.ts'
-import { isProbe, probeCriterion } from './probe-criteria.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import { captureTask, isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
+import { checkJudge } from './judge-checks.ts'
+import { isProbe, probeCriterion } from './probe-criteria.ts'
+import type { Task } from './task.ts'
+import { compareWorkspace } from './workspace-now.ts'
 
-/** A task as one transaction saw it. */
-export interface Task {
-  contract: Contract
-  evidence: Evidence[]
-  disposition: Disposition | undefined
-  lastRun: VerificationRun | undefined
-  /** Judged against the workspace as it is now; otherwise it keeps its last run. */
-  isLive: boolean
-  /** How many calls that may write its session has made. */
-  epoch: number
-}
-
-export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | undefined): Task {
-  const contract = sidecar.contract(id)
-  const root = contract.scope.workspaceRoot
-  const isCurrent =
-    (isOpen(contract) && contract.sessionId === sessionId) ||
-    (root !== '' && newestOfWorkspace(sidecar, root)?.id === id)
-  return {
-    contract,
-    evidence: sidecar.evidence(id),
-    disposition: sidecar.disposition(id),
-    lastRun: sidecar.latestRun(id),
-    isLive: isCurrent && !contract.backfilled && (root === '' || existsSync(root)),
-    epoch: sidecar.tables.get('session_cursors', contract.sessionId)?.epoch ?? 0,
-  }
-}
-
-export const loadTask = (ledger: Ledger, id: ContractId, place: Place): Promise<Task> =>
-  ledger.store.read(({ sidecar }) => readTask(sidecar, id, place.sessionId))
+export { loadTask, readTask, type Task } from './task.ts'
 
 export interface Judgement {
   verdict: Verdict
   /** What looking at files showed. */
   probes: Evidence[]
   fingerprint?: string
+  /** For a live task: whether no code has changed since the workspace had this fingerprint. */
+  isCurrent?(fingerprint: string): boolean
 }
 
-/** The verdict of a task that is no longer live: its last run, with only a person's later decision taken in. */
+/** The verdict of a task that is no longer live: its last run, with only a person's later decision added. */
 export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
-  const decidedSince =
-    contract.criteria.some(({ kind }) => kind === 'manual') &&
-    evidence.some(
-      ({ fact, source, observedAt }) =>
-        fact.kind === 'user-confirmation' && source === 'user' && observedAt >= (lastRun?.startedAt ?? 0),
-    )
+  const isLaterDecision = ({ fact, source, observedAt }: Evidence): boolean =>
+    fact.kind === 'user-confirmation' && source === 'user' && observedAt >= (lastRun?.startedAt ?? 0)
+  const decidedSince = contract.criteria.some(({ kind }) => kind === 'manual') && evidence.some(isLaterDecision)
   if (lastRun?.contractRevision === contract.revision && !decidedSince) return lastRun
+
   const timeless: WorkspaceNow = { now: 0, hasWorkspace: false, changedSince: () => undefined }
-  const results = contract.criteria.map(
-    (criterion) =>
-      (criterion.kind === 'manual' && decidedSince
-        ? undefined
-        : lastRun?.results.find(({ criterionId }) => criterionId === criterion.id)) ??
-      judgeEvidence(criterion, criterion.kind === 'manual' ? evidence : [], timeless),
-  )
-  return aggregate(contract, results, (lastRun?.status ?? 'not-run') === 'not-run' && !decidedSince)
+  const results = contract.criteria.map((criterion) => {
+    const isManual = criterion.kind === 'manual'
+    const kept = lastRun?.results.find(({ criterionId }) => criterionId === criterion.id)
+    return kept && !(isManual && decidedSince) ? kept : judgeEvidence(criterion, isManual ? evidence : [], timeless)
+  })
+  const wasIdle = (lastRun?.status ?? 'not-run') === 'not-run' && !decidedSince
+  return aggregate(contract, results, { idle: wasIdle ? reason('nothing-done') : undefined, change: lastRun?.changes })
 }
 
-/** The task changed nothing and ran no check. */
-function isIdle({ contract, evidence, lastRun, epoch }: Task, workspace: WorkspaceNow, asked: boolean): boolean {
-  const from = contract.baseline?.fingerprint
-  const changed = from === undefined || workspace.problem ? epoch > 0 : workspace.changedSince(from)?.length !== 0
-  const hasManual = contract.criteria.some(({ kind }) => kind === 'manual')
-  const checked = evidence.some(
-    ({ criterionId, source }) => criterionId !== undefined || (hasManual && source === 'user'),
-  )
-  // A question must not fail over the project's standing criteria, but what a person asks about is answered.
-  const wanted = (criterion: Criterion): boolean =>
-    asked || criterion.addedBy === 'person' || (lastRun?.source ?? 'passive') !== 'passive'
-  const looked = contract.criteria.some(
-    (criterion) =>
-      decidesVerdict(criterion) && !needsRun(criterion) && !isTestIntegrity(criterion) && wanted(criterion),
-  )
-  return !changed && !checked && !looked
+/** Every path that differs from the start, the ignored ones included; or why that is not known. */
+async function changedPaths(
+  ledger: Ledger,
+  contract: Contract,
+  evidence: readonly Evidence[],
+  capture: Capture,
+): Promise<string[] | Reason> {
+  if (!isSnapshot(capture)) return capture.cause
+  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  if (!start) return problemOfBaseline(contract) ?? reason('no-baseline')
+  const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)
+  return changedFiles(start, capture)
+    .filter(({ path, after = '' }) => !outputs.some((written) => written?.[storedName(path)] === after))
+    .map(({ path }) => path)
+}
+
+const EARLY_ENDS = new Map([
+  ['error', 'model-error'],
+  ['max-tokens', 'max-tokens'],
+  ['blocked', 'task-blocked'],
+] as const)
+
+/** A turn that the model did not finish fails nothing, but explains why work is missing. */
+function earlyEnd(evidence: readonly Evidence[]): Reason[] {
+  const fact = evidence.findLast((row) => row.fact.kind === 'turn')?.fact
+  const code = fact?.kind === 'turn' ? EARLY_ENDS.get(fact.reasonKind as 'error') : undefined
+  return code ? [reason('turn-ended-early', { code })] : []
 }
 
 export interface JudgeOptions {
@@ -99,53 +82,54 @@ export interface JudgeOptions {
   asked?: boolean
 }
 
-/** Never writes. */
+/** Never writes, and runs no check. */
 export async function judgeTask(
   ledger: Ledger,
   task: Task,
-  place: Place,
+  { programs }: Place,
   options: JudgeOptions = {},
 ): Promise<Judgement> {
-  if (!task.isLive) return { verdict: keptVerdict(task), probes: [], fingerprint: task.lastRun?.fingerprint }
-  const { contract, evidence } = task
-  const capture = options.capture ?? (await captureTask(ledger, contract, place.programs))
-  const workspace = await compareWorkspace(ledger, contract, evidence, capture)
-  const fingerprint = isSnapshot(capture) ? capture.fingerprint : undefined
+  const { contract, evidence, lastRun } = task
+  if (!task.isLive) return { verdict: keptVerdict(task), probes: [], fingerprint: lastRun?.fingerprint }
+  const capture = options.capture ?? (await captureTask(ledger, contract, programs))
+  const now = isSnapshot(capture) ? capture : undefined
+  const comparison = await compareWorkspace(ledger, contract, evidence, capture)
+  const checks = await checkJudge(ledger, programs, task, comparison, now)
   const probes: Evidence[] = []
 
-  async function changedPaths(): Promise<string[]> {
-    const baseline = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
-    if (!baseline || !isSnapshot(capture))
-      throw new Error(workspace.problem ?? contract.baseline?.problem ?? 'the task has no baseline')
-    const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)
-    return changedFiles(baseline, capture)
-      .filter(({ path, after = '' }) => !outputs.some((written) => written?.[path] === after))
-      .map(({ path }) => path)
-  }
-
   async function judgeCriterion(criterion: Criterion): Promise<CriterionResult> {
+    if (needsRun(criterion)) return checks.judge(criterion)
     if (isProbe(criterion)) {
-      const { result, row } = await probeCriterion(criterion, { contract, fingerprint, changedPaths })
+      const site = {
+        contract,
+        fingerprint: now?.fingerprint,
+        changedPaths: () => changedPaths(ledger, contract, evidence, capture),
+      }
+      const { result, row } = await probeCriterion(criterion, site)
       if (row) probes.push(row)
       return result
     }
-    if (!isTestIntegrity(criterion)) return judgeEvidence(criterion, evidence, workspace)
+    if (!isTestIntegrity(criterion)) return judgeEvidence(criterion, evidence, comparison.strict)
     if (isSnapshot(capture))
-      return judgeTestIntegrity({ ledger, programs: place.programs, now: capture }, contract, criterion, evidence)
-    const note = `the workspace cannot be read: ${capture.problem}.`
-    return {
-      criterionId: criterion.id,
-      status: 'unknown',
-      evidenceIds: [],
-      staleEvidenceIds: [],
-      conflict: false,
-      code: 'evidence-missing',
-      note,
-    }
+      return judgeTestIntegrity({ ledger, programs, now: capture }, contract, criterion, evidence)
+    const why = reason('workspace-cannot-be-read', { cause: capture.cause })
+    return criterionResult(criterion, 'unknown', why, { code: 'evidence-missing' })
   }
 
   const results: CriterionResult[] = []
   for (const criterion of contract.criteria) results.push(await judgeCriterion(criterion))
-  const idle = isIdle(task, workspace, options.asked ?? false)
-  return { verdict: aggregate(contract, results, idle), probes: idle ? [] : probes, fingerprint }
+  const { change } = comparison
+  const asked = options.asked === true || (lastRun?.source ?? 'passive') !== 'passive'
+  const idle = whyIdle({
+    criteria: contract.criteria,
+    results,
+    evidence,
+    change,
+    mayHaveWritten: task.epoch > 0 || asked,
+    asked,
+  })
+  const warnings = [...checks.warnings, ...earlyEnd(evidence)]
+  const verdict = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
+  const isCurrent = (fingerprint: string): boolean => comparison.lenient.changedSince(fingerprint)?.length === 0
+  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent }
 }

@@ -2,6 +2,7 @@ import type { Contract } from '../../domain/contract.ts'
 import { runIdOf } from '../../domain/ids.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import type { Transaction } from '../../persistence/store.ts'
+import { branchAt } from '../../workspace/branch.ts'
 import { storeProof } from '../rows.ts'
 import type { Judgement } from './judge.ts'
 
@@ -10,6 +11,7 @@ export interface Occasion {
   startedAt: number
   /** Names an occasion that may be replayed, such as a turn's end. */
   key?: string
+  turn?: number
 }
 
 export function recordRun(
@@ -31,6 +33,11 @@ export function recordRun(
     status: verdict.status,
     labelStrength: verdict.labelStrength,
     reasons: verdict.reasons,
+    reasonData: verdict.reasonData,
+    changes: verdict.changes,
+    notes: verdict.notes,
+    branch: branchAt(contract.scope.workspaceRoot),
+    turn: occasion.turn,
     source: occasion.source,
     fingerprint,
   }

@@ -1,19 +1,25 @@
 import { existsSync } from 'node:fs'
 import { isOpen } from '../../domain/contract.ts'
-import { needsRun } from '../../domain/criterion.ts'
+import { criterionResult } from '../../domain/criterion-result.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
-import type { CriterionResult, VerificationRun } from '../../domain/verification-run.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { withReasons } from '../../domain/verdict.ts'
+import type { VerificationRun } from '../../domain/verification-run.ts'
+import type { RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { runChecks, type RunRequest } from '../proof/run-checks.ts'
+import { gateOf } from '../project-memory.ts'
 import { adoptNewChecks, lacksCriteria } from '../tasks/revise-task.ts'
 import { askVerifiers } from './ask-verifiers.ts'
-import { judgeTask, loadTask, type Judgement, type Task } from './judge.ts'
+import { judgeTask, type Judgement } from './judge.ts'
 import { recordRun } from './record-run.ts'
+import { loadTask, type Task } from './task.ts'
 
 /** The user's gate and the contract must both allow it. */
-export const gateMayRun = ({ config }: Ledger, { contract }: Task): boolean =>
-  config.gate !== 'observe' && contract.verificationPolicy.autoRun && contract.scope.allowActiveVerification
+export const gateMayRun = async (ledger: Ledger, { contract }: Task): Promise<boolean> =>
+  contract.verificationPolicy.autoRun &&
+  contract.scope.allowActiveVerification &&
+  (await gateOf(ledger, contract)) !== 'observe'
 
 /** The task, with the checks of a project that has only just got some. */
 export async function loadTaskWithChecks(ledger: Ledger, id: ContractId, place: Place): Promise<Task> {
@@ -22,60 +28,23 @@ export async function loadTaskWithChecks(ledger: Ledger, id: ContractId, place: 
   return { ...task, contract: await adoptNewChecks(ledger, task.contract, place) }
 }
 
-/** Runs the checks that lack fresh evidence. What the gate has tried on this very content, it does not try again. */
-export async function runLackingChecks(
-  ledger: Ledger,
-  place: Place,
-  task: Task,
-  signal?: AbortSignal,
-): Promise<Judgement> {
-  const judgement = await judgeTask(ledger, task, place)
-  const {
-    verdict: { status, results },
-    fingerprint,
-  } = judgement
-  const tried = (id: string): boolean => {
-    const last = task.evidence.findLast(({ criterionId }) => criterionId === id)
-    const expired = last?.checkRun?.outcome !== 'unknown'
-    return (
-      last?.checkRun?.startedBy === 'gate' &&
-      !expired &&
-      last.workspaceState.fingerprint === fingerprint &&
-      last.workspaceState.epoch >= task.epoch
-    )
-  }
-  const lacking = task.contract.criteria.filter(
-    (criterion, index) =>
-      needsRun(criterion) && results[index]?.status === 'unknown' && !results[index].conflict && !tried(criterion.id),
-  )
-  if (status === 'not-run' || fingerprint === undefined || lacking.length === 0) return judgement
-  await runChecks(ledger, place, task, lacking, { startedBy: 'gate', signal })
-  return judgeTask(ledger, await loadTask(ledger, task.contract.id, place), place)
-}
-
 /** Work in a workspace that went before any verdict has no last run to keep, and must not pass for a quiet turn. */
 function withoutWorkspace({ contract, evidence, lastRun, epoch }: Task): Judgement | undefined {
   const root = contract.scope.workspaceRoot
   const worked = epoch > 0 || evidence.some(({ checkRun }) => checkRun)
   if (!root || !worked || (lastRun?.status ?? 'not-run') !== 'not-run' || existsSync(root)) return undefined
-  const note = 'the workspace folder no longer exists.'
-  const results = contract.criteria.map(({ id }): CriterionResult => ({
-    criterionId: id,
-    status: 'unknown',
-    evidenceIds: [],
-    staleEvidenceIds: [],
-    conflict: false,
-    code: 'evidence-missing',
-    note,
-  }))
-  return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, reasons: [note] }, probes: [] }
+  const why = reason('workspace-gone')
+  const results = contract.criteria.map((criterion) =>
+    criterionResult(criterion, 'unknown', why, { code: 'evidence-missing' }),
+  )
+  return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, ...withReasons([why]) }, probes: [] }
 }
 
 export interface VerifyRequest extends Omit<RunRequest, 'startedBy'> {
   /** `all`: a person consents to every check, this one time. `lacking`: as far as the gate allows. */
   run: 'all' | 'lacking' | 'none'
-  /** The key of the turn's end that occasions it; otherwise someone asked. */
-  turnEnd?: string
+  /** The turn's end that occasions it; otherwise someone asked. */
+  turnEnd?: { key: string; turn: number }
 }
 
 /** Judges the task and records that as one verification run. */
@@ -93,18 +62,20 @@ export async function verifyTask(
       `${id} is not the newest task of an existing workspace, so today's code says nothing about it. Leave out --run, or open a task with \`new\`.`,
     )
   }
-  const runs = run === 'all' || (run === 'lacking' && task.isLive && gateMayRun(ledger, task))
-  if (run === 'all')
-    await runChecks(ledger, place, task, task.contract.criteria, { startedBy: 'person', signal, progress })
-  else if (runs) await runLackingChecks(ledger, place, task, signal)
+  const runs = run === 'all' || (run === 'lacking' && task.isLive && (await gateMayRun(ledger, task)))
+  if (runs) {
+    const { runAllChecks, runLackingChecks } = await import('./run-for-verdict.ts')
+    await (run === 'all' ? runAllChecks : runLackingChecks)(ledger, place, task, { signal, progress })
+  }
   if (task.isLive) await askVerifiers(ledger, place, task.contract, runs, signal)
 
   task = await loadTask(ledger, id, place)
   const judgement =
     (turnEnd === undefined ? undefined : withoutWorkspace(task)) ??
     (await judgeTask(ledger, task, place, { asked: turnEnd === undefined }))
-  const source = turnEnd !== undefined ? 'passive' : run === 'all' ? 'active' : 'manual'
+  const onRequest = run === 'all' ? 'active' : 'manual'
+  const source = turnEnd === undefined ? onRequest : 'passive'
   return ledger.store.write((transaction) =>
-    recordRun(transaction, task.contract, judgement, { source, startedAt, key: turnEnd }),
+    recordRun(transaction, task.contract, judgement, { source, startedAt, ...turnEnd }),
   )
 }

@@ -86,7 +86,7 @@ async function filesBetween(
       [to.run, from.run].filter((row) => row !== undefined),
       later,
     )
-  ).changedSince(from.content ?? '')
+  ).strict.changedSince(from.content ?? '')
   if (compared.size >= REMEMBERED) compared.clear()
   compared.set(key, files)
   return files

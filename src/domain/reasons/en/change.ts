@@ -1,4 +1,77 @@
-import type { Entries } from '../catalogue.ts'
+import { listed, plural } from '../../wording.ts'
+import { typed, type Audience, type Entries } from '../catalogue.ts'
+
+/** The first few of `count` tests. */
+type Tests = { tests: readonly string[]; count: number }
+
+const names = ({ tests, count }: Tests): string => `${tests.slice(0, 3).join(', ')}${count > 3 ? ', …' : ''}`
+const number = (count: number): string => count.toLocaleString('en-US')
 
 /** Whether the tests that bear on the change passed. */
-export const change = {} satisfies Entries
+export const change = {
+  'only-prose-changed': () => 'only documentation has changed.',
+  'no-file-changed': () => 'No file was changed.',
+  'no-test-changed': () => 'No test was added or changed.',
+  'tests-changed': ({ count }: { count: number }) =>
+    `${plural(count, 'test file')} ${count === 1 ? 'was' : 'were'} added or changed.`,
+  'check-untouched': ({ check }: { check: string }) => `${check} tests nothing that has changed.`,
+
+  'whole-suite-passed': ({ commands, passed }: { commands: readonly string[]; passed?: number }) =>
+    `${listed(commands)}: the whole suite passed${passed ? ` (${plural(passed, 'test')})` : ''}.`,
+  'related-tests-passed': ({ passed, files, of }: { passed?: number; files: number; of: number }) =>
+    `${passed ? plural(passed, 'test') : 'the tests'} in ${number(files)} of ${number(of)} files passed, those related to the change.`,
+  'related-tests-missing': ({
+    files,
+    inPart,
+    othersPassed,
+  }: {
+    files: readonly string[]
+    inPart: boolean
+    othersPassed: boolean
+  }) =>
+    `${othersPassed ? 'other tests passed, but ' : ''}${listed(files)} ${files.length === 1 ? 'bears on the change and has' : 'bear on the change and have'} not been run${inPart ? ' in full' : ''}`,
+  'ran-only-some': ({ check }: { check: string }) => `${check} passed, but that is not the whole check`,
+  'run-not-believed': () => 'an option, a variable or a script may have changed what it tests',
+  'driver-of-the-task': ({ path }: { path: string }) =>
+    `${path} was written or changed in this task, so what it prints proves nothing`,
+  'module-not-installed': ({ name }: { name: string }) => `the module ${name} is not installed, so no test ran`,
+
+  'failures-beside-old': (failures: Tests & { areNew: boolean; old: number }) =>
+    `${failures.areNew ? plural(failures.count, 'new failure') : plural(failures.count, 'failing test')} (${names(failures)}), beside ${number(failures.old)} that failed before the change too`,
+  'failures-remain': (failures: Tests) =>
+    `${plural(failures.count, 'test')} that the request asks about still ${failures.count === 1 ? 'fails' : 'fail'} (${names(failures)})`,
+  'failures-unnamed': ({ check, count }: { check: string; count: number }) =>
+    `${check}: ${plural(count, 'test')} failed, and no fewer did before the change, but the output does not show that they are the same`,
+  'only-old-failures': (failures: Tests) =>
+    `no new failures, but ${plural(failures.count, 'test')} failed before the change and still ${failures.count === 1 ? 'does' : 'do'} (${names(failures)})`,
+  'passed-beside-old': ({ check, passed }: { check: string; passed: number }) =>
+    `${check}: ${plural(passed, 'test')} passed, with no new failures.`,
+  'old-failures-excused': (failures: Tests) =>
+    `${plural(failures.count, 'test')} failed before the change too, and ${failures.count === 1 ? 'is' : 'are'} excused (${names(failures)}).`,
+  'old-failures-waived': (failures: Tests) => `${plural(failures.count, 'old failure')} (${names(failures)})`,
+  'failure-outside-checks': ({ check, failures }: { check: string; failures: readonly string[] }) =>
+    `${check} is no check of this task, but it failed${failures.length > 0 ? ` (${listed(failures)})` : ''}.`,
+  'failures-not-compared': ({ count }: { count: number }, audience: Audience) => {
+    const offer = audience === 'page' ? 'Running the checks' : typed(audience, 'verify --run')
+    const question = `It is not known whether ${count === 1 ? 'that test' : 'those tests'} failed before the change.`
+    return audience === 'agent' ? question : `${question} ${offer} tries the starting code.`
+  },
+
+  'turn-ended-early': ({ code }: { code: 'model-error' | 'max-tokens' | 'task-blocked' }) => {
+    const how = {
+      'model-error': 'with an error of the model',
+      'max-tokens': 'at the token limit',
+      'task-blocked': 'blocked',
+    }
+    return `the last turn ended ${how[code]} (${code}), so the work may be unfinished.`
+  },
+
+  'step-run-command': ({ command }: { command: string }) => `Run \`${command}\`.`,
+  'step-run-check': ({ check }: { check: string }) => `Run ${check}.`,
+  'step-show-names': () => 'Run it on both without cutting the output.',
+  'step-waive-old': (_: unknown, audience: Audience) => {
+    if (audience === 'agent') return 'Fix that if it is part of the task; otherwise tell the user.'
+    if (audience === 'page') return 'If that is expected, mark it as known.'
+    return `If that is expected, say so with ${typed(audience, 'waive old-failures --reason …')}.`
+  },
+} satisfies Entries

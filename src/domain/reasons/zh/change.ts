@@ -1,4 +1,55 @@
-import type { Translation } from '../catalogue.ts'
+import { typed, type Translation } from '../catalogue.ts'
 import type { change as english } from '../en/change.ts'
+import { listed } from './wording.ts'
 
-export const change: Translation<typeof english> = {}
+const names = ({ tests, count }: { tests: readonly string[]; count: number }): string =>
+  `${tests.slice(0, 3).join('、')}${count > 3 ? ' 等' : ''}`
+
+export const change: Translation<typeof english> = {
+  'only-prose-changed': () => '只改动了文档。',
+  'no-file-changed': () => '没有改动任何文件。',
+  'no-test-changed': () => '没有新增或修改任何测试。',
+  'tests-changed': ({ count }) => `新增或修改了 ${count} 个测试文件。`,
+  'check-untouched': ({ check }) => `${check} 所测试的内容没有改动。`,
+
+  'whole-suite-passed': ({ commands, passed }) =>
+    `${listed(commands)}：整个测试套件通过${passed ? `（${passed} 个测试）` : ''}。`,
+  'related-tests-passed': ({ passed, files, of }) =>
+    `与改动相关的${passed ? ` ${passed} 个` : ''}测试通过，涉及 ${of} 个测试文件中的 ${files} 个。`,
+  'related-tests-missing': ({ files, inPart, othersPassed }) =>
+    `${othersPassed ? '其他测试已通过，但 ' : ''}${listed(files)} 与改动相关，尚未${inPart ? '完整' : ''}运行`,
+  'ran-only-some': ({ check }) => `${check} 通过了，但它不是完整的检查`,
+  'run-not-believed': () => '某个选项、变量或脚本可能改变了它所测试的内容',
+  'driver-of-the-task': ({ path }) => `${path} 是本任务写入或修改的，它的输出不能作为证据`,
+  'module-not-installed': ({ name }) => `未安装模块 ${name}，因此没有运行任何测试`,
+
+  'failures-beside-old': (failures) =>
+    `${failures.count} 个${failures.areNew ? '新的失败' : '测试失败'}（${names(failures)}），另有 ${failures.old} 个在改动前就已失败`,
+  'failures-remain': (failures) => `请求所提到的 ${failures.count} 个测试仍然失败（${names(failures)}）`,
+  'failures-unnamed': ({ check, count }) =>
+    `${check}：${count} 个测试失败，改动前的失败也不比这少，但从输出看不出是否为同一批测试`,
+  'only-old-failures': (failures) =>
+    `没有新的失败，但有 ${failures.count} 个测试在改动前后都失败（${names(failures)}）`,
+  'passed-beside-old': ({ check, passed }) => `${check}：${passed} 个测试通过，没有新的失败。`,
+  'old-failures-excused': (failures) => `${failures.count} 个测试在改动前就已失败，不计入结论（${names(failures)}）。`,
+  'old-failures-waived': (failures) => `${failures.count} 个原有失败（${names(failures)}）`,
+  'failure-outside-checks': ({ check, failures }) =>
+    `${check} 不是此任务的检查，但它失败了${failures.length > 0 ? `（${listed(failures)}）` : ''}。`,
+  'failures-not-compared': (_, audience) => {
+    const offer = audience === 'page' ? '运行检查' : `${typed(audience, 'verify --run')} `
+    return `尚不清楚改动前是否就已失败。${audience === 'agent' ? '' : `${offer}会在改动前的代码上重试。`}`
+  },
+
+  'turn-ended-early': ({ code }) => {
+    const how = { 'model-error': '因模型出错而结束', 'max-tokens': '因达到 token 上限而结束', 'task-blocked': '被阻止' }
+    return `上一轮${how[code]}（${code}），工作可能尚未完成。`
+  },
+
+  'step-run-command': ({ command }) => `请运行 \`${command}\`。`,
+  'step-run-check': ({ check }) => `请运行 ${check}。`,
+  'step-show-names': () => '请在改动前后各运行一次，且不要截断输出。',
+  'step-waive-old': (_, audience) => {
+    if (audience === 'agent') return '如果属于本任务，请修复；否则请告知用户。'
+    return `如果这在意料之中，请${audience === 'page' ? '将其标记为已知' : `用 ${typed(audience, 'waive old-failures --reason …')} 确认`}。`
+  },
+}

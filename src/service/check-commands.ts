@@ -1,6 +1,6 @@
-import { needsRun, type CommandCriterion, type Criterion } from '../../domain/criterion.ts'
-import { sha256 } from '../../domain/ids.ts'
-import { readProjectFile } from '../../workspace/project-file.ts'
+import { needsRun, type CommandCriterion, type Criterion } from '../domain/criterion.ts'
+import { sha256 } from '../domain/ids.ts'
+import { readProjectFile } from '../workspace/project-file.ts'
 
 export interface Check {
   criterion: CommandCriterion

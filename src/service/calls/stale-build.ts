@@ -1,7 +1,5 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { PlannedRun } from '../../checks/line.ts'
-import { programOf, stepsOf } from '../../checks/shell/flow.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
@@ -21,18 +19,19 @@ function isDatedBefore(file: string, moment: number): boolean {
 export async function backdatedSource(
   ledger: Ledger,
   contract: Contract,
-  { attempt }: PlannedRun,
+  programs: readonly string[],
   now: Snapshot,
 ): Promise<string | undefined> {
-  if (!attempt.targets.flatMap(stepsOf).some((step) => BUILDS_BY_TIME.test(programOf(step)))) return undefined
+  if (!programs.some((program) => BUILDS_BY_TIME.test(program))) return undefined
   const evidence = await ledger.store.read(({ sidecar }) => sidecar.evidence(contract.id))
   const lastSeen = new Map([[contract.baseline?.fingerprint, contract.createdAt]])
   for (const {
     checkRun,
+    testRun,
     workspaceState: { fingerprint },
     observedAt,
   } of evidence) {
-    if (!checkRun || fingerprint === undefined) continue
+    if (!(checkRun ?? testRun) || fingerprint === undefined) continue
     lastSeen.delete(fingerprint)
     lastSeen.set(fingerprint, observedAt)
   }

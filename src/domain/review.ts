@@ -1,0 +1,51 @@
+// A verdict as a person reviews it. Every view tells this story, in this order.
+import { changedTests, type Change } from './change.ts'
+import type { FailingTest, Tested } from './criterion-result.ts'
+import { reason, type Reason } from './reasons/reason.ts'
+import { storedReason } from './reasons/stored.ts'
+import { reasonsOfVerdict, type Verdict } from './verification-run.ts'
+
+export interface Review extends Pick<Verdict, 'status' | 'labelStrength'> {
+  /** The main reason first, then the others and the warnings. */
+  reasons: Reason[]
+  /** For a pass, whether the task touched any test. It belongs on the first line, so that `passed` never reads as "solved". */
+  caveat?: Reason
+  /** Less the one that is the caveat. */
+  notes: { code: string; reason: Reason }[]
+  /** The new ones first. */
+  failures: FailingTest[]
+  /** What to do about failures of which it is not known whether they are new. */
+  rerunOffer?: Reason
+  /** Where a test check passed: the least that any did. */
+  tested?: Tested
+  changes: Change
+}
+
+const CAVEATS = new Set(['no-file-changed', 'no-test-changed'])
+
+export function reviewOf(verdict: Verdict): Review {
+  const { status, labelStrength, results, changes = [] } = verdict
+  const notes = (verdict.notes ?? []).map(({ code, text, textData }) => ({
+    code,
+    reason: storedReason(textData, text),
+  }))
+  const count = changedTests(changes).length
+  const onTests = count > 0 ? reason('tests-changed', { count }) : notes.find(({ code }) => CAVEATS.has(code))?.reason
+  const failures = [
+    ...new Map(results.flatMap((result) => result.failures ?? []).map((each) => [each.test, each])).values(),
+  ]
+  const uncompared = failures.filter(({ since, flaky }) => since === 'unknown' && !flaky).length
+  const wasRerun = notes.some(({ code }) => code === 'rerun-unavailable')
+  const tested = results.flatMap((result) => result.tested ?? [])
+  return {
+    status,
+    labelStrength,
+    reasons: reasonsOfVerdict(verdict),
+    caveat: status === 'passed' ? onTests : undefined,
+    notes: notes.filter(({ code }) => !CAVEATS.has(code)),
+    failures,
+    rerunOffer: uncompared > 0 && !wasRerun ? reason('failures-not-compared', { count: uncompared }) : undefined,
+    tested: tested.find(({ extent }) => extent === 'related') ?? tested[0],
+    changes,
+  }
+}

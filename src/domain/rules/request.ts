@@ -1,0 +1,57 @@
+// Whether the person asked for a failing test to be fixed. Then it is no excuse that it failed before.
+import type { TestResult } from '../test-run.ts'
+
+const TESTS = String.raw`(?:tests?|specs?|test (?:suite|cases?)|suite|ci)`
+const RED = String.raw`(?:failing|failed|broken|red|flaky)`
+const ASKS_FOR_GREEN = new RegExp(
+  [
+    String.raw`\b${RED} (?:[\w-]+ ){0,2}${TESTS}\b`,
+    String.raw`\b${TESTS} (?:(?:is|are|keeps?|still|now|started|currently) )*(?:${RED}|fails?|failures?)\b`,
+    String.raw`\b${TESTS} (?:do|does|is|are)(?: not|n't) pass`,
+    String.raw`\b(?:fix|repair) (?:(?:the|all|our|my|these|those|this|unit) )*${TESTS}\b`,
+    String.raw`\b(?:make|get|turn) (?!sure)(?:[\w\`-]+ ){0,3}${TESTS}\`? (?:to )?(?:pass|passing|green)\b`,
+    '(?:失败|未通过|不通过|没通过|挂掉|报错|变红)的?.{0,6}(?:测试|用例|单测)',
+    '(?:测试|用例|单测|CI).{0,4}(?:失败|未通过|不通过|没通过|没过|不过|挂了|报错)',
+    '(?:修复|修好|修一下).{0,6}(?:测试|用例|单测)',
+    '(?:让|使).{0,8}(?:测试|用例|单测).{0,4}通过',
+  ].join('|'),
+  'i',
+)
+/** "Ignore the failing tests" and "if the tests fail" ask for nothing. */
+const DISCLAIMS =
+  /\b(?:ignore|never ?mind|unrelated|pre-?existing|leave|don't (?:worry|fix)|do not fix|if)\b|忽略|不用管|不要管|如果/i
+/** Names that say nothing without their folder or class. */
+const COMMONPLACE = /^(?:tests?|specs?|index|main|lib|mod|works|init)$/i
+
+const sentencesOf = (request: string): string[] =>
+  request.split(/[.!?;]\s|[\n。！？；]/).filter((sentence) => !DISCLAIMS.test(sentence))
+
+export const asksForGreenTests = (request: string): boolean =>
+  sentencesOf(request).some((sentence) => ASKS_FOR_GREEN.test(sentence))
+
+function mentions(request: string, name: string): boolean {
+  for (let at = request.indexOf(name); at >= 0; at = request.indexOf(name, at + 1)) {
+    if (!/\w/.test(request[at - 1] ?? '') && !/\w/.test(request[at + name.length] ?? '')) return true
+  }
+  return false
+}
+
+function namesOf({ id, file }: TestResult): string[] {
+  const title = id.split(/::| > /).at(-1) ?? id
+  const identifier = /(?:^|[./])(test\w+)(?:[[/ (]|$)/i.exec(title)?.[1]
+  // A title of one plain word, such as "parse", is in many requests that do not mean the test.
+  const isDistinct = /[\s_]|[a-z][A-Z]|\p{Script=Han}/u.test(title)
+  const fileName = file?.split('/').at(-1)
+  const stem = fileName?.replace(/\.\w+$/, '')
+  const ownNames =
+    stem === undefined || COMMONPLACE.test(stem) ? [] : [fileName, /test|spec/i.test(stem) ? stem : undefined]
+  const quoted = ['"', "'", '`'].map((quote) => `${quote}${title}${quote}`)
+  return [id, file, identifier, isDistinct ? title : undefined, `${title} test`, ...quoted, ...ownNames].filter(
+    (name) => name !== undefined,
+  )
+}
+
+export function namesTest(request: string, test: TestResult): boolean {
+  const wanted = sentencesOf(request).join('\n').replaceAll('\\', '/')
+  return namesOf(test).some((name) => mentions(wanted, name))
+}

@@ -1,0 +1,71 @@
+// Test runs in the store: a row of evidence, and an attachment with the selection and the result of each test.
+import * as z from 'zod'
+import type { Evidence } from '../domain/evidence.ts'
+import { digestOf } from '../domain/ids.ts'
+import { RUN_LIMITS } from '../domain/limits.ts'
+import { storedReason } from '../domain/reasons/stored.ts'
+import { failingTests } from '../domain/rules/standing-failures.ts'
+import type { RecordedRun, TestRun } from '../domain/test-run.ts'
+import type { Attachment } from '../persistence/attachments.ts'
+import { jsonAttachment, readJsonAttachment } from './attachments.ts'
+import type { Ledger } from './ledger.ts'
+
+const detailsSchema = z.object({
+  selection: z.object({ whole: z.boolean(), files: z.array(z.string()), partOf: z.array(z.string()) }),
+  results: z.array(
+    z.object({
+      id: z.string(),
+      status: z.enum(['passed', 'failed', 'skipped']),
+      file: z.string().optional(),
+      cause: z.string().optional(),
+      subtestOf: z.string().optional(),
+      didNotLoad: z.boolean().optional(),
+    }),
+  ),
+})
+type Details = z.infer<typeof detailsSchema>
+
+/** For a sidecar that was copied without its database. Such a run can fail a task, and never pass it. */
+const NO_DETAILS: Details = { selection: { whole: false, files: [], partOf: [] }, results: [] }
+
+export function detailsAttachment(run: TestRun): Promise<Attachment> {
+  const results = run.results.length > RUN_LIMITS.resultsKept ? failingTests(run) : run.results
+  const details: Details = { selection: run.selection, results }
+  return jsonAttachment(`results:${digestOf(details)}`, details)
+}
+
+const REMEMBERED = 64
+/** By name, which is made from the content. A web page asks for the same verdict again and again. */
+const recent = new Map<string, Details>()
+
+async function detailsOf(ledger: Ledger, { contractId }: Evidence, name: string): Promise<Details | undefined> {
+  const details = recent.get(name) ?? (await readJsonAttachment(ledger, contractId, name, detailsSchema))
+  if (recent.size >= REMEMBERED && !recent.has(name)) recent.delete(recent.keys().next().value as string)
+  if (details) recent.set(name, details)
+  return details
+}
+
+/** A background job has one set of rows for its end, and another for when its output was read. */
+function isReplaced({ testRun, fact }: Evidence, evidence: readonly Evidence[]): boolean {
+  const latest = testRun?.job === undefined ? undefined : evidence.findLast((row) => row.testRun?.job === testRun.job)
+  return latest !== undefined && latest.fact.origin?.key !== fact.origin?.key
+}
+
+/** The test runs among these rows, oldest first. */
+export async function recordedRuns(ledger: Ledger, evidence: readonly Evidence[]): Promise<RecordedRun[]> {
+  const runs: RecordedRun[] = []
+  for (const row of evidence) {
+    const stored = row.testRun
+    if (!stored || isReplaced(row, evidence)) continue
+    const details = await detailsOf(ledger, row, stored.details)
+    runs.push({
+      ...stored,
+      ...(details ?? { ...NO_DETAILS, trustworthy: false }),
+      reason: storedReason(stored.reasonData, stored.reason),
+      strength: row.strength === 'strong' ? 'strong' : 'medium',
+      drivers: [],
+      row,
+    })
+  }
+  return runs
+}

@@ -1,0 +1,60 @@
+// What is known of a task's starting code, and of the request. Only a task with a failing test needs it.
+import { withoutProse, type Change } from '../../domain/change.ts'
+import type { Contract } from '../../domain/contract.ts'
+import type { Evidence } from '../../domain/evidence.ts'
+import { RUN_LIMITS } from '../../domain/limits.ts'
+import type { TestFacts } from '../../domain/rules/judge-failures.ts'
+import { asksForGreenTests, namesTest } from '../../domain/rules/request.ts'
+import type { RecordedRun } from '../../domain/test-run.ts'
+import type { Ledger } from '../ledger.ts'
+import { knownFailures, projectKeyOf } from '../project-memory.ts'
+import { requestsOf } from '../requests.ts'
+import { recordedRuns } from '../test-runs.ts'
+import type { Task } from './task.ts'
+
+export type Past = Pick<TestFacts, 'onStart' | 'known' | 'isRequested'>
+
+export const NO_PAST: Past = { onStart: [], known: [], isRequested: () => true }
+
+/** The evidence of the workspace's latest tasks before this one, each task's oldest first. */
+export function earlierEvidence(ledger: Ledger, { id, scope, createdAt }: Contract): Promise<Evidence[]> {
+  return ledger.store.read(({ sidecar }) =>
+    sidecar
+      .contracts({ where: ['workspace_root', scope.workspaceRoot], limit: RUN_LIMITS.earlierTasks })
+      .filter((task) => task.id !== id && task.createdAt <= createdAt)
+      .reverse()
+      .flatMap((task) => sidecar.evidence(task.id)),
+  )
+}
+
+/** Where the files that were added beside the starting code are the whole change, the run tested the change itself. */
+function ranOnStart({ onStartWith }: RecordedRun, change: Change): boolean {
+  if (!onStartWith) return false
+  return onStartWith.length === 0 || withoutProse(change).some(({ path }) => !onStartWith.includes(path))
+}
+
+async function requestTest(ledger: Ledger, { contract, lastRun }: Task): Promise<Past['isRequested']> {
+  const request = (await requestsOf(ledger, contract))?.join('\n')
+  if (request !== undefined) {
+    const asksForGreen = asksForGreenTests(request)
+    return (test) => asksForGreen || namesTest(request, test)
+  }
+  // With the log gone, the last verdict tells. A test that was never held against the request may be the one that it names.
+  const compared = lastRun?.results.flatMap(({ failures = [] }) => failures) ?? []
+  return ({ id }) => compared.find(({ test }) => test === id)?.requested ?? true
+}
+
+export async function pastOf(ledger: Ledger, task: Task, runs: readonly RecordedRun[], change: Change): Promise<Past> {
+  const { contract } = task
+  const start = contract.baseline?.fingerprint
+  const earlier = start === undefined ? [] : await earlierEvidence(ledger, contract)
+  const onSameContent = await recordedRuns(
+    ledger,
+    earlier.filter(({ workspaceState }) => workspaceState.fingerprint === start),
+  )
+  return {
+    onStart: [...onSameContent, ...runs.filter((run) => ranOnStart(run, change))],
+    known: await ledger.store.read(({ sql }) => knownFailures(sql, projectKeyOf(contract))),
+    isRequested: await requestTest(ledger, task),
+  }
+}

@@ -1,0 +1,105 @@
+// Gathers what the rules for test results need, and applies them to each check of a task.
+import { withoutProse } from '../../domain/change.ts'
+import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
+import { isDetected, type CommandCriterion } from '../../domain/criterion.ts'
+import { nameOf } from '../../domain/judge-evidence.ts'
+import type { Note } from '../../domain/notes.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { wasRedacted } from '../../domain/redaction.ts'
+import { changeFor, runsFor } from '../../domain/rules/coverage.ts'
+import { startsAnew, whyStale } from '../../domain/rules/freshness.ts'
+import { commandOf, judgeFailures, type TestFacts } from '../../domain/rules/judge-failures.ts'
+import { standingFailures } from '../../domain/rules/standing-failures.ts'
+import type { RecordedRun } from '../../domain/test-run.ts'
+import type { Programs } from '../../workspace/programs.ts'
+import { projectFiles } from '../../workspace/project-files.ts'
+import type { Snapshot } from '../../workspace/snapshot.ts'
+import type { Ledger } from '../ledger.ts'
+import { recordedRuns } from '../test-runs.ts'
+import { NO_PAST, pastOf } from './history.ts'
+import type { Task } from './task.ts'
+import type { Comparison } from './workspace-now.ts'
+
+export interface CheckJudge {
+  judge(criterion: CommandCriterion): Promise<CriterionResult>
+  /** Tests that fail on today's code, and that no check answers for. */
+  warnings: Reason[]
+  notes: Note[]
+}
+
+async function testRunnersOf({ specification: { command } }: CommandCriterion, root: string): Promise<string[]> {
+  if (command === undefined) return []
+  const { resolveCheck } = await import('../../checks/resolve.ts')
+  return resolveCheck(command, root, projectFiles()).testRunners
+}
+
+/** With only declared checks, or none, a failing test outside them decides nothing. It is still said. */
+function failuresOutsideChecks(
+  { contract, evidence }: Task,
+  runs: readonly RecordedRun[],
+  { strict }: Comparison,
+): Reason[] {
+  const { criteria } = contract
+  const answeredFor = new Set(criteria.flatMap((criterion) => runsFor(criterion, criteria, evidence, runs)))
+  const isFresh = (run: RecordedRun): boolean =>
+    !whyStale(run.row, { check: '', event: run.outcome }, { invalidateOnWorkspaceChange: true }, strict)
+  const failures = standingFailures(runs.filter(isFresh), (a, b) => startsAnew(a.row, b.row, strict))
+  const outside = failures.filter(({ run, conflict }) => !conflict && !answeredFor.has(run))
+  return [...Map.groupBy(outside, ({ run }) => run)].map(([run, own]) =>
+    reason('failure-outside-checks', {
+      check: commandOf(run),
+      failures: own.flatMap(({ test }) => test?.id ?? []).slice(0, 20),
+    }),
+  )
+}
+
+export async function checkJudge(
+  ledger: Ledger,
+  programs: Programs,
+  task: Task,
+  comparison: Comparison,
+  now: Snapshot | undefined,
+): Promise<CheckJudge> {
+  const { contract, evidence } = task
+  const { criteria, scope } = contract
+  const { change } = comparison
+  const allRuns = (await recordedRuns(ledger, evidence)).filter(({ scratch }) => !scratch)
+  const past =
+    change && allRuns.some(({ outcome }) => outcome === 'fail') ? await pastOf(ledger, task, allRuns, change) : NO_PAST
+
+  async function factsOf(criterion: CommandCriterion): Promise<TestFacts> {
+    const runs = runsFor(criterion, criteria, evidence, allRuns)
+    return {
+      ...past,
+      criterion,
+      evidence,
+      runs,
+      change: change ?? [],
+      workspace: isDetected(criterion) ? comparison.lenient : comparison.strict,
+      ownRunners: runs.length > 0 ? await testRunnersOf(criterion, scope.workspaceRoot) : [],
+      allowsOld: ledger.config.verification.oldFailures === 'allow',
+      flaky: [],
+    }
+  }
+
+  async function judge(criterion: CommandCriterion): Promise<CriterionResult> {
+    const facts = await factsOf(criterion)
+    const judgement = judgeFailures(facts)
+    const { command } = criterion.specification
+    if (!judgement.awaitsExtent || !change || !now || command === undefined || wasRedacted(command))
+      return judgement.result
+
+    const own = changeFor(criterion, criteria, change)
+    if (own.length === 0 && withoutProse(change).length > 0)
+      return criterionResult(criterion, 'not-applicable', reason('check-untouched', { check: nameOf(criterion) }))
+    if (own.length === 0 && facts.runs.length === 0) return judgement.result
+    const [{ suiteOf }, { judgeExtent }] = await Promise.all([
+      import('./suite.ts'),
+      import('../../domain/rules/judge-extent.ts'),
+    ])
+    const suite = await suiteOf({ ledger, programs, contract, evidence, now, change }, criterion, command)
+    return judgeExtent(facts, own, suite, judgement)
+  }
+
+  return { judge, warnings: failuresOutsideChecks(task, allRuns, comparison), notes: [] }
+}

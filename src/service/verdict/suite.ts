@@ -1,0 +1,79 @@
+// The tests of a detected check, and which of them bear on the change. It is looked up only when a verdict needs it.
+import { homedir } from 'node:os'
+import { resolveCheck } from '../../checks/resolve.ts'
+import { commandForFiles, commandForPackages } from '../../checks/select.ts'
+import { withoutProse, type Change } from '../../domain/change.ts'
+import type { Contract } from '../../domain/contract.ts'
+import type { Criterion } from '../../domain/criterion.ts'
+import type { Evidence } from '../../domain/evidence.ts'
+import type { RelatedTests } from '../../domain/related-tests.ts'
+import { covers } from '../../domain/rules/coverage.ts'
+import type { CheckedSuite } from '../../domain/rules/judge-extent.ts'
+import { languageOf } from '../../integrity/role-of.ts'
+import type { Programs } from '../../workspace/programs.ts'
+import { findRelatedTests } from '../../workspace/related/index.ts'
+import { inventoryOf, snapshotFiles } from '../../workspace/snapshot-files.ts'
+import type { Snapshot } from '../../workspace/snapshot.ts'
+import type { Ledger } from '../ledger.ts'
+import { earlierEvidence } from './history.ts'
+
+export interface SuiteRequest {
+  ledger: Ledger
+  programs: Programs
+  contract: Contract
+  evidence: readonly Evidence[]
+  now: Snapshot
+  change: Change
+}
+
+/** The last answer. A page asks for the same verdict again and again. */
+let latest: { key: string; related: RelatedTests } | undefined
+
+async function relatedTests({ programs, contract, now, change }: SuiteRequest): Promise<RelatedTests> {
+  const key = `${contract.id} ${now.fingerprint}`
+  if (latest?.key === key) return latest.related
+  const root = contract.scope.workspaceRoot
+  const related = await findRelatedTests({
+    root,
+    programs,
+    files: inventoryOf(now).paths,
+    changed: withoutProse(change),
+  })
+  latest = { key, related }
+  return related
+}
+
+/** Whether the check's latest whole run in this workspace fitted the time limit. Undefined where there was none. */
+export async function fitsTimeLimit(
+  { ledger, contract, evidence }: Pick<SuiteRequest, 'ledger' | 'contract' | 'evidence'>,
+  criterion: Criterion,
+): Promise<boolean | undefined> {
+  const limit = contract.verificationPolicy.commandTimeoutMs
+  const answers = [...(await earlierEvidence(ledger, contract)), ...evidence].flatMap(({ criterionId, checkRun }) => {
+    if (criterionId !== criterion.id || !checkRun || checkRun.narrowed || checkRun.durationMs === undefined) return []
+    // The agent's own time limit may be far shorter than ours.
+    if (checkRun.durationMs >= limit) return false
+    return checkRun.outcome === 'pass' || checkRun.passed ? true : []
+  })
+  return answers.at(-1)
+}
+
+export async function suiteOf(request: SuiteRequest, criterion: Criterion, command: string): Promise<CheckedSuite> {
+  const root = request.contract.scope.workspaceRoot
+  const project = { root, files: snapshotFiles(() => request.now), home: homedir() }
+  const check = resolveCheck(command, root, project.files)
+  const related = await relatedTests(request)
+  const selected = check.testFiles()
+  const isSelected = new Set(selected)
+  const isOwn = (path: string): boolean => (selected ? isSelected.has(path) : covers(criterion, path, languageOf(path)))
+  return {
+    files: related.tests.filter(isOwn),
+    related,
+    isSlow: (await fitsTimeLimit(request, criterion)) === false,
+    onlyTests: check.onlyTests,
+    builds: check.builds,
+    commandFor: (files, packages) =>
+      (packages && commandForPackages(command, [...packages], project)) ??
+      commandForFiles(command, [...files], project),
+  }
+}

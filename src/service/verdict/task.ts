@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs'
+import { isOpen, type Contract } from '../../domain/contract.ts'
+import type { Disposition } from '../../domain/disposition.ts'
+import type { Evidence } from '../../domain/evidence.ts'
+import type { ContractId } from '../../domain/ids.ts'
+import type { VerificationRun } from '../../domain/verification-run.ts'
+import type { Sidecar } from '../../persistence/sidecar.ts'
+import type { Ledger, Place } from '../ledger.ts'
+import { newestOfWorkspace } from '../tasks/find-task.ts'
+
+/** A task as one transaction saw it. */
+export interface Task {
+  contract: Contract
+  evidence: Evidence[]
+  disposition: Disposition | undefined
+  lastRun: VerificationRun | undefined
+  /** Judged against the workspace as it is now; otherwise it keeps its last run. */
+  isLive: boolean
+  /** How many calls that may write its session has made. */
+  epoch: number
+}
+
+export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | undefined): Task {
+  const contract = sidecar.contract(id)
+  const root = contract.scope.workspaceRoot
+  const isCurrent =
+    (isOpen(contract) && contract.sessionId === sessionId) ||
+    (root !== '' && newestOfWorkspace(sidecar, root)?.id === id)
+  return {
+    contract,
+    evidence: sidecar.evidence(id),
+    disposition: sidecar.disposition(id),
+    lastRun: sidecar.latestRun(id),
+    isLive: isCurrent && !contract.backfilled && (root === '' || existsSync(root)),
+    epoch: sidecar.tables.get('session_cursors', contract.sessionId)?.epoch ?? 0,
+  }
+}
+
+export const loadTask = (ledger: Ledger, id: ContractId, place: Place): Promise<Task> =>
+  ledger.store.read(({ sidecar }) => readTask(sidecar, id, place.sessionId))

@@ -1,0 +1,41 @@
+import type { ProjectFiles } from '../checks/types.ts'
+import { languageOf, rolesAmong, type Role } from '../integrity/role-of.ts'
+import { isTestFile } from '../integrity/roles.ts'
+import { projectFiles } from './project-files.ts'
+import { listFiles, type Snapshot } from './snapshot.ts'
+
+/** The paths of a snapshot that lie in the workspace, and what each is. */
+export interface Inventory {
+  paths: string[]
+  roleOf(path: string): Role
+  /** What some runner may collect. */
+  testFiles: string[]
+}
+
+const inventories = new WeakMap<Snapshot, Inventory>()
+
+export function inventoryOf(snapshot: Snapshot): Inventory {
+  const known = inventories.get(snapshot)
+  if (known) return known
+  const paths = Array.from(listFiles(snapshot), ({ path }) => path).filter((path) => !path.startsWith('../'))
+  const roleOf = rolesAmong(paths)
+  const testFiles = paths.filter((path) => languageOf(path) && (isTestFile(path) || roleOf(path) === 'test'))
+  const inventory = { paths, roleOf, testFiles }
+  inventories.set(snapshot, inventory)
+  return inventory
+}
+
+function sourceFiles(snapshot: Snapshot): string[] {
+  const { paths, testFiles } = inventoryOf(snapshot)
+  const tests = new Set(testFiles)
+  return paths.filter((path) => languageOf(path) && !tests.has(path))
+}
+
+/** The project on disk, with its files listed from a snapshot, and only when they are asked for. */
+export function snapshotFiles(current: () => Snapshot | undefined): ProjectFiles {
+  const listed = (list: (snapshot: Snapshot) => string[]) => (): string[] => {
+    const snapshot = current()
+    return snapshot ? list(snapshot) : []
+  }
+  return { ...projectFiles(listed((snapshot) => inventoryOf(snapshot).testFiles)), sourceFiles: listed(sourceFiles) }
+}

@@ -1,0 +1,222 @@
+import { describe, expect, test } from 'vitest'
+import { BAD_AREA, GOOD_AREA, shapes } from '../support/project.mjs'
+import { openSession } from './session.ts'
+
+const passing = (title) => `import test from 'node:test'\ntest('${title}', () => {})\n`
+const large = (files = shapes()) => ({
+  ...files,
+  ...Object.fromEntries(Array.from({ length: 58 }, (_, n) => [`test/other${n}.test.js`, passing(`other ${n}`)])),
+})
+const swapArea = { 'lib/area.js': 'export const area = (width, height) => height * width\n' }
+const swapPerimeter = { 'lib/perimeter.js': 'export const perimeter = (width, height) => 2 * (height + width)\n' }
+const breakPerimeter = { 'lib/perimeter.js': 'export const perimeter = (width, height) => width * height\n' }
+const runArea = 'node --test test/area.test.js'
+const runPerimeter = 'node --test test/perimeter.test.js'
+const allow = { settings: { verification: { oldFailures: 'allow' } } }
+const OLD = { test: 'test/area.test.js > area of a rectangle', since: 'old' }
+
+async function judged(files, steps, options = undefined) {
+  const session = await openSession(files, options)
+  await session.work(...steps)
+  return { ...(await session.json('status')), text: await session.outcome('status'), session }
+}
+
+describe('extent', () => {
+  test('the tests named after a change pass it in a large suite, and the first line says how little that is', async () => {
+    const task = await judged(large(), [swapArea, `${runArea} 2>&1 | tail -20`])
+    expect(task).toMatchObject({
+      status: 'passed',
+      extent: 'related',
+      labelStrength: 'medium',
+      changedFiles: ['lib/area.js'],
+    })
+    expect(task.notes.map(({ code }) => code)).toEqual(['no-test-changed'])
+    expect(task.text).toMatch(/^passed: 2 tests in 1 of 60 files passed.* No test was added or changed\./)
+  })
+
+  test.each([
+    [
+      'unrelated tests',
+      [swapArea, runPerimeter],
+      /test\/area.test.js bears on the change.* Run `.*test\/area.test.js`/,
+    ],
+    [
+      'one test of the file',
+      [swapArea, `node --test --test-name-pattern=square test/area.test.js`],
+      /not been run in full/,
+    ],
+    ['a later edit', [runArea, swapArea], /Run `.*test\/area.test.js`/],
+    [
+      'a changed test that did not run',
+      [swapArea, { 'test/new.test.js': passing('new') }, runArea],
+      /test\/new.test.js/,
+    ],
+    [
+      'a changed manifest',
+      [swapArea, { 'package.json': shapes()['package.json'].replace('1.0.0', '1.0.1') }, runArea],
+      /Run all of it/,
+    ],
+    [
+      'a failure that was not run again',
+      [breakPerimeter, runPerimeter, { 'lib/perimeter.js': shapes()['lib/perimeter.js'] }, swapArea, runArea],
+      /perimeter/,
+    ],
+    [
+      'a wrapper that the task wrote',
+      [swapArea, { 't.sh': 'cat tap.log\n', 'tap.log': 'ok 1 - a\n1..1\n' }, 'sh t.sh'],
+      /Run `/,
+    ],
+  ])('not with %s', async (_, steps, why) => {
+    expect(await judged(large(), steps)).toMatchObject({
+      status: 'inconclusive',
+      reasons: [expect.stringMatching(why)],
+    })
+  })
+
+  test('a small suite must run whole, in one run or in several', async () => {
+    const { status, session } = await judged(shapes(), [swapArea, runArea])
+    expect(status).toBe('inconclusive')
+    await session.work(runPerimeter)
+    expect(await session.json('status')).toMatchObject({ status: 'passed', extent: 'whole' })
+  })
+
+  test('a declared check must run whole, however large', async () => {
+    const files = large({ ...shapes(), '.dsh/outcome.yml': 'checks:\n  - npm test\n' })
+    expect((await judged(files, [swapArea, runArea])).status).toBe('inconclusive')
+  })
+
+  test('the ledger runs the related tests once the whole suite has outlasted its limit', async () => {
+    const slow = "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n"
+    const settings = { verification: { commandTimeoutMs: 6_000, reruns: false } }
+    const { session } = await judged({ ...shapes(), 'test/slow.test.js': slow }, [swapArea], { settings })
+    expect(await session.json('verify', '--run')).toMatchObject({ status: 'passed', extent: 'related' })
+  })
+})
+
+describe('old failures', () => {
+  const red = shapes(BAD_AREA)
+
+  test.each([
+    ['before the first edit', ['npm test', swapPerimeter, 'npm test']],
+    ['under a stash in one line', [swapPerimeter, 'npm test', 'git stash && npm test; git stash pop']],
+    ['under a stash in three calls', [swapPerimeter, 'npm test', 'git stash', runArea, 'git stash pop']],
+  ])('are told by a run %s', async (_, steps) => {
+    expect(await judged(red, steps)).toMatchObject({
+      status: 'inconclusive',
+      failures: [OLD],
+      reasons: [expect.stringMatching(/^no new failures/)],
+    })
+  })
+
+  test('without such a run, the task fails and a rerun is offered', async () => {
+    const task = await judged(red, [swapPerimeter, 'npm test'], allow)
+    expect(task).toMatchObject({ status: 'failed', failures: [{ ...OLD, since: 'unknown' }] })
+    expect(task.text).toContain('`outcome verify --run` tries the starting code')
+    expect(await task.session.outcome('waive', 'old-failures', '--reason', 'Known')).toContain('nothing to waive')
+  })
+
+  test('a new failure is named before the old ones', async () => {
+    const task = await judged(red, ['npm test', breakPerimeter, 'npm test'], allow)
+    expect(task.status).toBe('failed')
+    expect(task.failures.map(({ since }) => since)).toEqual(['new', 'new', 'old'])
+    expect(task.reasons[0]).toMatch(/^2 new failures \(test\/perimeter/)
+  })
+
+  test('a stash that leaves the new source in place shows nothing', async () => {
+    const files = {
+      ...shapes(),
+      'test/all.test.js':
+        "import { readdirSync } from 'node:fs'\nimport assert from 'node:assert'\nimport test from 'node:test'\ntest('two shapes', () => assert.equal(readdirSync('lib').length, 2))\n",
+    }
+    const task = await judged(
+      files,
+      [swapArea, { 'lib/cube.js': '' }, 'npm test', 'git stash && npm test; git stash pop'],
+      allow,
+    )
+    expect(task).toMatchObject({ status: 'failed', failures: [{ since: 'unknown' }] })
+  })
+
+  test.each(['Fix the failing test', 'Make test/area.test.js pass', 'Look at "area of a rectangle"'])(
+    '"%s" fails until it is fixed',
+    async (request) => {
+      const { status, session } = await judged(red, ['npm test', swapPerimeter, 'npm test'], { ...allow, request })
+      expect(status).toBe('failed')
+      await session.work({ 'lib/area.js': GOOD_AREA }, 'npm test')
+      expect((await session.json('status')).status).toBe('passed')
+    },
+  )
+
+  test('a waiver holds for the project until the test passes once', async () => {
+    const { session } = await judged(red, ['npm test', swapPerimeter, 'npm test'])
+    const waived = await session.json('waive', 'old-failures', '--reason', 'Known')
+    expect(waived).toMatchObject({ status: 'passed', extent: 'whole', notes: [{}, { code: 'old-failures' }] })
+
+    await session.outcome('new', 'Go on')
+    await session.work({ 'lib/perimeter.js': shapes()['lib/perimeter.js'] }, 'npm test')
+    expect((await session.json('status')).status).toBe('passed')
+    await session.work({ 'lib/area.js': GOOD_AREA }, runArea, { 'lib/area.js': BAD_AREA }, 'npm test')
+    expect((await session.json('status')).status).toBe('inconclusive')
+  })
+
+  test('they fail a declared check until they are known', async () => {
+    const { status, session } = await judged({ ...red, '.dsh/outcome.yml': 'checks:\n  - npm test\n' }, [
+      'npm test',
+      swapPerimeter,
+      'npm test',
+    ])
+    expect(status).toBe('failed')
+    expect((await session.json('waive', 'old-failures', '--reason', 'Known')).status).toBe('passed')
+  })
+})
+
+describe('quiet', () => {
+  test('a changelog edit keeps a pass', async () => {
+    expect((await judged(shapes(), [swapArea, 'npm test', { 'CHANGELOG.md': 'Swapped\n' }])).status).toBe('passed')
+  })
+
+  test.each([
+    ['a README', { 'README.md': 'Shapes\n' }, 'not-run'],
+    ['a prompt', { 'lib/prompt.md': 'Be brief\n' }, 'inconclusive'],
+  ])('a task that changes only %s', async (_, files, status) => {
+    expect((await judged(shapes(), [files])).status).toBe(status)
+  })
+})
+
+describe('trouble', () => {
+  const withSetUp = (script) => ({
+    ...shapes(),
+    'package.json': shapes()['package.json'].replace('node --test', script),
+  })
+
+  test('a module that the change did not touch is missing', async () => {
+    const task = await judged(withSetUp('node --import not-installed --test'), [swapArea, 'npm test'])
+    expect(task.status).toBe('inconclusive')
+  })
+
+  test('a module that the change began to import is missing', async () => {
+    const task = await judged(shapes(), [{ 'lib/area.js': `import 'not-installed'\n${GOOD_AREA}` }, runArea])
+    expect(task.status).toBe('failed')
+  })
+})
+
+test('with no check, what the agent ran is listed, and a failing test is not lost', async () => {
+  const { 'package.json': _, ...files } = shapes(BAD_AREA)
+  const task = await judged({ 'notes.txt': '' }, [{ 'probe.mjs': '' }, 'node probe.mjs'])
+  expect(task.text).toMatch(/^inconclusive: no check decides[^]*Also ran\n {2}node probe.mjs/)
+  const declared = await judged(
+    { ...files, 'package.json': '{"type":"module"}', '.dsh/outcome.yml': 'checks:\n  - node lib/area.js\n' },
+    [swapPerimeter, 'node lib/area.js', runArea],
+  )
+  expect(declared.reasons).toEqual([
+    expect.any(String),
+    expect.stringMatching(/^warning: .* it failed .*area of a rectangle/),
+  ])
+})
+
+test("a project's gate overrides the settings", async () => {
+  const session = await openSession(shapes(), { settings: { gate: 'enforce' } })
+  expect(await session.json('gate')).toEqual({ gate: 'enforce', source: 'settings' })
+  expect(await session.json('gate', 'verify')).toEqual({ gate: 'verify', source: 'project' })
+  expect(await session.outcome('gate', 'verfy')).toContain('Did you mean verify?')
+  expect(await session.json('gate', 'default')).toEqual({ gate: 'enforce', source: 'settings' })
+})
