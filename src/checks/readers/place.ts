@@ -14,7 +14,9 @@ interface Move {
   to: string
 }
 
-function moveOfPython(dotted: string, tree: TestTree): Move | undefined {
+function moveOfPython(dotted: string, printedFile: string | undefined, tree: TestTree): Move | undefined {
+  const file = printedFile && tree.pathOf(printedFile)
+  if (file) return { file, from: dotted, to: file }
   const found = findPythonModule(dotted, tree)
   return found && { file: found.file, from: dotted, to: [found.file, ...found.members].join('::') }
 }
@@ -24,7 +26,7 @@ function moveByOrigin(result: PrintedResult, origin: Origin, tree: TestTree): Mo
     file === undefined ? undefined : { file, from: '', to: file + separator }
   switch (origin.kind) {
     case 'python':
-      return moveOfPython(origin.dotted, tree)
+      return moveOfPython(origin.dotted, result.file, tree)
     case 'go':
       return { file: findGoTest(origin, tree), from: '', to: '' }
     case 'jvm': {
@@ -41,7 +43,8 @@ function moveByOrigin(result: PrintedResult, origin: Origin, tree: TestTree): Mo
 function moveOf(result: PrintedResult, tree: TestTree): Move | undefined {
   if (result.origin) return moveByOrigin(result, result.origin, tree)
   if (result.file === undefined) return undefined
-  const file = tree.pathOf(result.file, result.folder)
+  // pytest may fail to collect the root itself, whose path is empty.
+  const file = tree.pathOf(result.file, result.folder) || undefined
   return { file, from: result.file, to: file ?? result.file }
 }
 

@@ -52,7 +52,7 @@ export interface Reading {
 export type PartialReading = Pick<Reading, 'summaries'> & Partial<Reading>
 
 /** Options are matched whole, as `--name` or `--name=value`. One that is in no list is taken to narrow the run. */
-export interface Options {
+interface Options {
   /** Names that take the next word as their value. */
   valued?: RegExp
   /** They change neither what runs nor what passes. */
@@ -68,7 +68,7 @@ export interface Options {
 }
 
 /** What can fail a run that has a green summary. */
-export interface Threshold {
+interface Threshold {
   /** Where the project is not known, an option that may turn it on. */
   option: RegExp
   /** Or a line of output that shows that it may be on. */

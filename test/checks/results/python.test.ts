@@ -91,6 +91,15 @@ describe('unittest', () => {
     expect(placed(unittest, failure('test_x (test_a.T)'), tree)[0]).toEqual({ id: 'test_a.T.test_x', status: 'failed' })
   })
 
+  it('tells apart modules that did not load, and that it names alike', () => {
+    const unloaded = (app) =>
+      `${'='.repeat(70)}\nERROR: tests (unittest.loader._FailedTest)\n  File "${root}/${app}/tests.py", line 1, in <module>\nImportError: no\n`
+    expect(placed(unittest, unloaded('cart') + unloaded('mail'), {}).map(({ id }) => id)).toEqual([
+      'cart/tests.py',
+      'mail/tests.py',
+    ])
+  })
+
   it('takes a summary without its rule only from grep', () => {
     const stdout = 'test_a (t.T.test_a) ... ok\nRan 1 test in 0.001s\nOK\n'
     const outcomeOf = (filter) =>

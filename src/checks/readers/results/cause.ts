@@ -33,7 +33,7 @@ export function withoutChangingParts(text: string): string {
 export function causeOf(...message: (string | undefined)[]): string | undefined {
   const text = message.join(' ').replace(/\s+/g, ' ').trim().slice(0, CHECK_LIMITS.outputLineChars)
   const cause = withoutChangingParts(text)
-  if (cause.length <= CHECK_LIMITS.causeChars) return cause || undefined
+  if (cause.length <= CHECK_LIMITS.causeChars) return cause === '' || cause === '…' ? undefined : cause
   // Half of a word may be half of a secret, which redaction would not recognise.
   return `${cause.slice(0, cause.lastIndexOf(' ', CHECK_LIMITS.causeChars - 1) + 1).trimEnd()}…`
 }

@@ -22,9 +22,9 @@ function testsOfPackage(importPath: string | undefined, lines: readonly string[]
   const idOf = (test: string): string => (importPath ? `${importPath}.${test}` : test)
   const ended = lines.map((line) => ENDED.exec(line)).filter((match) => match !== null)
   const parentOf = (test: string): string => test.slice(0, Math.max(0, test.lastIndexOf('/')))
-  const ancestorsOf = (test: string): string[] =>
-    parentOf(test) ? [parentOf(test), ...ancestorsOf(parentOf(test))] : []
-  const failedBelow = new Set(ended.flatMap(([, word, test = '']) => (word === 'FAIL' ? ancestorsOf(test) : [])))
+  const failedBelow = new Set(ended.flatMap(([, word, test = '']) => (word === 'FAIL' ? parentOf(test) : [])))
+  // A subtest's own name may hold a slash. The loop also visits what it adds.
+  for (const parent of failedBelow) failedBelow.add(parentOf(parent))
   return ended.flatMap(([, word = '', test = '']) => {
     const log = word === 'FAIL' ? (logs.get(test) ?? []).flatMap(({ body }) => body) : []
     // A parent only repeats the failures of its subtests, unless it has a message too.

@@ -1,4 +1,4 @@
-import { linesBefore, sectionsOf } from '../reader.ts'
+import { captures, linesBefore, sectionsOf } from '../reader.ts'
 import { causeOf, withoutChangingParts } from './cause.ts'
 import { exceptionIn } from './python.ts'
 import { merged, type PrintedResult, type Status, withDetails } from './result.ts'
@@ -49,12 +49,21 @@ function causeIn(body: readonly string[]): string | undefined {
   return exceptionIn(own) ?? causeOf(own.find((line) => /^[\w.]*(?:Error|Exception): /.test(line)))
 }
 
+/** A module that the command named is reported by its last part only, which many share. Its traceback has its path. */
+function withOwnPath(result: PrintedResult, body: readonly string[]): PrintedResult {
+  if (!result.didNotLoad || result.id.includes('.')) return result
+  const paths = captures(body, /^ {2}File "(.+)", line \d+, in <module>$/)
+  const file = paths.find((path) => path.replaceAll('\\', '/').endsWith(`/${result.id}.py`))
+  return { ...result, file }
+}
+
 export function unittestResults(lines: readonly string[]): PrintedResult[] {
   const detailed = sectionsOf(lines, FAILURE, /^={70}$|^Ran \d+ tests? in /).map(({ heading, body }) => ({
-    ...resultOf(heading, 'failed'),
+    ...withOwnPath(resultOf(heading, 'failed'), body),
     cause: causeIn(body),
   }))
-  return merged(withDetails(listedIn(lines), detailed))
+  const byFile = Map.groupBy(withDetails(listedIn(lines), detailed), ({ file }) => file)
+  return [...byFile.values()].flatMap(merged)
 }
 
 /** The class or method that the command named, and that does not exist. */
