@@ -109,7 +109,8 @@ export const dotnet: Reader = {
     const broke = unavailable ? undefined : failureIn(lines, counts)
     const started = captures(lines, /^Test run for /).length
     return {
-      summaries: projects.length > 0 || broke ? [{ ...counts, broke }] : [],
+      summaries: projects.length > 0 ? [counts] : [],
+      broke,
       results: resultsIn(lines),
       // Without a test project it only restores, and succeeds.
       idle:
