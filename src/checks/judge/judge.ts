@@ -161,7 +161,9 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
   if (attempt.fit.doubt) return unknown(attempt.fit.doubt)
   if (observed.folderFailed) return unknown(reason('run-folder-change-failed'))
 
-  const trouble = troubleOnWindows(attempt, observed) ?? troubleOf(attempt, observed)
+  const neverRan = troubleOnWindows(attempt, observed)
+  if (neverRan) return { outcome: 'unknown', ...neverRan }
+  const trouble = troubleOf(attempt, observed)
   if (trouble && own.code !== expectExitCode) return { outcome: 'unknown', ...trouble }
   if (expectExitCode !== 0) return byExitCode(attempt, observed, expectExitCode)
   if (failure) return asFailed(attempt, observed)
