@@ -1,9 +1,9 @@
 // Command lines that run a part of a suite. Each is read back as an agent's line would be, and given only if it runs that part.
 import type { TestResult } from '../domain/test-run.ts'
-import { launcherIn, launcherOf } from './runs/launcher.ts'
+import { launcherOf } from './runs/launcher.ts'
 import { askForFiles, askForPackages, askForTests } from './runs/selection/ask.ts'
 import { isUnder, type Request } from './runs/selection/choice.ts'
-import { isBuiltFirst, type Runner, runnersOf } from './runs/suite.ts'
+import { isBuiltFirst, launcherOfMember, type Runner, runnersOf } from './runs/suite.ts'
 import type { Project } from './shell/context.ts'
 import { programOf } from './shell/flow.ts'
 import { quote } from './shell/words.ts'
@@ -31,6 +31,7 @@ function linesWith(args: readonly string[], launcher: string, { execution, by }:
   const separator = callers[0]?.typed.includes('npm') && !callers[0].typed.includes('--') ? ['--'] : []
   const takesMore = !step.argv.some(asksForAll) && !(programOf(step) === 'cargo' && step.argv.includes('--'))
   const appended = takesMore ? [launcher, ...[...separator, ...args].map(quote)].join(' ') : undefined
+  if (execution.outerLine) return []
   if (isBuiltFirst(execution)) return [appended]
   const inScript = callers.at(-1)?.task === 'package' && step.typed[0] === programOf(step)
   const isLocal = inScript && /^(?:vitest|jest|mocha|tsx|tap|tape|react-scripts|craco)$/.test(programOf(step))
@@ -61,13 +62,10 @@ function smallestLine(launcher: string, runner: Runner, wish: Wish, project: Pro
 
 function lineOfRunner(launcher: string, runner: Runner, wish: Wish, project: Project): string | undefined {
   if (!runner.inMember) return smallestLine(launcher, runner, wish, project)
-  const { callers, step } = runner.execution
-  const spread = callers.findLast(({ members }) => members)!
-  const member = spread.members!.find(({ flow }) => flow === runner.execution.line)!
-  const own = launcherIn(member, spread, project)
-  const again =
-    own === undefined ? undefined : runnersOf(own, project).find(({ request }) => request.reader === step.reader)
-  return again && smallestLine(own!, again, wish, project)
+  const own = launcherOfMember(runner.execution)
+  if (own === undefined) return sizeOf(launcher, wish, runner.bent, project) === Infinity ? undefined : launcher
+  const again = runnersOf(own, project).find(({ request }) => request.reader === runner.request.reader)
+  return again && smallestLine(own, again, wish, project)
 }
 
 function commandFor(launcher: string, wish: Wish, project: Project): string | undefined {

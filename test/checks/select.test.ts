@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { commandForFiles, commandForPackages, commandForTests } from '../../src/checks/select.ts'
 import { filesOf, manifest, root, testRuns } from './project.ts'
-import { cargo, django, go, maven, monorepo, python, sympy, vitest } from './trees.ts'
+import { cargo, django, go, gradle, maven, monorepo, python, sympy, vitest } from './trees.ts'
 
 const projectOf = (tree) => ({ root, files: filesOf(tree) })
 const scripted = (scripts) => ({ ...vitest, ...manifest(scripts) })
@@ -30,6 +30,13 @@ it.each([
     'pytest tests/test_a.py',
   ],
   ['pnpm -r test', monorepo, 'packages/b/b.test.js', 'cd packages/b && pnpm run test'],
+  [
+    'turbo test',
+    { ...monorepo, 'turbo.json': '{"dependsOn": ["^build"]}' },
+    'packages/b/b.test.js',
+    'npx turbo run test --filter=@shop/b --force',
+  ],
+  ['make dist && pnpm -r test', monorepo, 'packages/b/b.test.js', 'make dist && pnpm -r test'],
   ['go test -race ./...', go, 'a/b/b_test.go', 'go test -race ./a/b'],
   [
     'cargo test --workspace -- --nocapture',
@@ -43,6 +50,7 @@ it.each([
     'b/src/test/java/shop/TaxTest.java',
     'mvn -B test -Dtest=TaxTest -Dsurefire.failIfNoSpecifiedTests=false',
   ],
+  ['./gradlew test', gradle, 'b/src/test/java/shop/TaxTest.java', './gradlew :b:test --tests TaxTest'],
   ['./own-runner', python, 'tests/test_a.py', undefined],
   ['go test ./...', go, 'a/slow_test.go', undefined],
 ])('narrows %s to a file', (launcher, tree, file, command) => {

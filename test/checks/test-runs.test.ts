@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root, testRuns } from './project.ts'
-import { cargo, django, go, maven, monorepo, python, sympy, vitest } from './trees.ts'
+import { cargo, django, go, gradle, maven, monorepo, python, sympy, vitest } from './trees.ts'
 
 const pytestGreen = '...   [100%]\n3 passed in 0.05s\n'
 const pytestRed = 'FAILED tests/test_a.py::test_x - assert 1 == 2\n1 failed, 2 passed in 0.05s\n'
@@ -56,6 +56,17 @@ describe('the files that a run selects', () => {
     ['pytest tests/unit', { ...python, 'pytest.ini': 'addopts = --ignore=tests/unit' }, 'tests/unit/test_b.py'],
     ['cd build && make -j2 && ctest', { 'tests/test_a.c': '' }, 'whole tests/test_a.c'],
     ['cd build && ctest', { 'tests/test_a.c': '' }, '~tests/test_a.c'],
+    ['pytest tests/unit -W ignore::UserWarning', python, 'tests/unit/test_b.py'],
+    ['pytest tests/unit -W ignore', { ...python, 'pytest.ini': 'filterwarnings =\n  error' }, '~tests/unit/test_b.py'],
+    ['npm test -- src/cart.test.ts', { ...vitest, ...manifest({ test: 'mocha -r tsx' }) }, 'src/cart.test.ts'],
+    ['./gradlew :b:test', gradle, 'b/src/test/java/shop/TaxTest.java'],
+    [
+      'gradle test --tests shop.TaxTest --tests "*CartTest.adds"',
+      gradle,
+      'b/src/test/java/shop/TaxTest.java ~a/src/test/java/shop/CartTest.java',
+    ],
+    ['dotnet test a/A.csproj -c Release', { 'a/ATest.cs': '', 'b/BTest.cs': '' }, 'a/ATest.cs'],
+    ['cargo nextest run -p tax', cargo, 'crates/tax/src/lib.rs'],
     ['node --test test/a.test.js', nodeProject, 'test/a.test.js'],
     ['pnpm --filter @shop/a test', monorepo, 'whole packages/a/a.test.js'],
     ['npm test -w packages/b', monorepo, 'whole packages/b/b.test.js'],
@@ -230,6 +241,12 @@ describe('a failing run', () => {
     expect(outcomes).toEqual(['fail', 'pass'])
   })
 
+  it('is seen where a pipe kept its status', () => {
+    expect(testRuns('git fetch && pytest | tail', { stdout: pytestRed, exitCode: 1 }, python)).toMatchObject([
+      { outcome: 'fail' },
+    ])
+  })
+
   it('is no trouble where a test failed on the same words', () => {
     expect(red('pytest | cat', `E   PermissionError: Permission denied\n${pytestRed}`).outcome).toBe('fail')
   })
@@ -317,6 +334,37 @@ describe('a script in several packages', () => {
     ])
   })
 
+  it('passes each by the status where nothing of them is shown, unless that is a replay', () => {
+    const replay = 'Nx read the output from the cache instead of running the command for 1 out of 2 tasks.\n'
+    expect(outcomes('nx run-many -t test', {})).toEqual([
+      'packages/a pass packages/a/a.test.js',
+      'packages/b pass packages/b/b.test.js',
+    ])
+    expect(outcomes('nx run-many -t test', { stdout: replay }).join()).not.toContain('pass')
+    expect(outcomes('nx run-many -t test | cat', {})).toEqual([])
+  })
+
+  it('is told from the build before it', () => {
+    const tree = {
+      ...monorepo,
+      ...manifest({ pretest: 'node build.js', test: 'pnpm -r test' }, { workspaces: ['packages/*'] }),
+    }
+    expect(
+      testRuns('pnpm test | tail -50', { stdout: prefixed('packages/a test: ', nodeSummary(3)) }, tree),
+    ).toMatchObject([
+      {
+        folder: 'packages/a',
+        outcome: 'pass',
+        trustworthy: true,
+        launcher: 'pnpm run pretest && cd packages/a && pnpm run test',
+      },
+    ])
+    const built = { ...python, ...manifest({ test: 'node build.js && pytest' }) }
+    expect(testRuns('npm test', { stdout: pytestRed, exitCode: 1 }, built)).toMatchObject([
+      { runner: 'pytest', outcome: 'fail', failuresComplete: true },
+    ])
+  })
+
   it('is one run where the output is not marked', () => {
     expect(outcomes('yarn workspaces run test', { stdout: nodeSummary(3) + nodeSummary(2) })).toEqual([
       ' pass packages/a/a.test.js,packages/b/b.test.js',
@@ -335,8 +383,9 @@ describe('a script in several packages', () => {
       'turbo replayed an earlier result from its cache (run it with --force)',
     )
     expect(check({ stdout: executed }).outcome).toBe('pass')
+    expect(plan('npm test -- --force', { tree: manifest({ test: 'turbo run test' }) }).runs[0].narrowed).toBeUndefined()
     expect(check({ outputUnseen: true }).replayed.code).toBe('run-maybe-replayed')
-    expect(testRuns('turbo run test', { stdout: replayed }, monorepo)).toMatchObject([
+    expect(testRuns('turbo run test -F @shop/a', { stdout: replayed }, monorepo)).toMatchObject([
       { outcome: 'unknown', replayed: { code: 'run-replayed' } },
     ])
   })

@@ -8,7 +8,7 @@ import { complaintsIn, type Ending, type Standing, standingOf } from './exit-sta
 import { type Failure, type Trust, visibleFailure } from './failure.ts'
 import { ownOutput } from './own-output.ts'
 import { replayIn } from './replay.ts'
-import { countsOf, type Lines, type Report, reportsOf } from './report.ts'
+import { countsOf, isFailing, type Lines, type Report, reportsOf } from './report.ts'
 import { linesOf } from './text.ts'
 import { type Neighbours, neighboursOf, type Visibility, visibilityOf } from './visibility.ts'
 
@@ -81,6 +81,17 @@ function standingsOf(
   return { own, runners, vouched, trust: vouched && testRunners.length > 0 ? 'passed' : 'open' }
 }
 
+/** By the exit status it never ran, yet its red summary is there. The shell had an option that we did not see set. */
+function isBelied(
+  { line, targets }: Attempt,
+  ending: Ending,
+  reports: readonly Report[],
+  { printer }: Neighbours,
+): boolean {
+  const isRed = reports.some(({ summaries, workers }) => workers[0]?.reader && summaries.some(isFailing))
+  return isRed && !printer && standingOf(line, targets, ending).result === 'not-run'
+}
+
 /** Another command may have printed one of the summaries that would be counted. */
 function countsMayMix(visibilities: Observed['visibilities'], { printer, rival }: Neighbours): boolean {
   const surplus = visibilities.some(
@@ -105,7 +116,10 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
   const inPowershell = stepsOf(attempt.line).some((step) => step.powershell)
   const ending = endingOf(output, joined(all), neighbours, inPowershell)
-  const { trust, ...standings } = standingsOf(attempt, ending)
+  const { trust, ...standings } = standingsOf(
+    attempt,
+    isBelied(attempt, ending, reports, neighbours) ? { ...ending, exitCode: null } : ending,
+  )
   const contested = neighbours.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
   const endIsShown = (step: Step): boolean => {
     const { hidden, filters } = visibilityOf(attempt, step, undefined, output)

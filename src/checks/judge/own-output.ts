@@ -69,7 +69,7 @@ function eachSummedUp(runs: readonly Step[], summaries: readonly Summary[], { li
   if (summaries.length >= runs.length) return summaries.length === runs.length
   const last = summaries.at(-1)
   const waitsForTheRest = (run: Step, at: number): boolean => at === 0 || followsSuccessOf(line, run, runs.slice(0, at))
-  return last !== undefined && isFailing(last) && runs.every(waitsForTheRest)
+  return last !== undefined && isFailing(last) && runs.every((run, at) => run.reader && waitsForTheRest(run, at))
 }
 
 function cutAtSummary({ lines, writers, reader, attempt }: Stream, next: number): number | undefined {

@@ -20,6 +20,10 @@ const SELECTS = new RegExp(
 const NEUTRAL =
   /^(?:--(?:verbose|quiet|silent|info|stacktrace|nologo|no-daemon|offline|(?:no-)?colou?r(?:=\w+)?|(?:reporter|console|verbosity|logger)=.*))$/
 
+/** They make turbo or nx run every task anew, or only change how. */
+const NEUTRAL_FOR_TASKS =
+  /^--(?:force|skip-nx-cache|skipNxCache|no-cache|continue|(?:concurrency|parallel|output-(?:logs|style)|log-order|ui)=.*)$/
+
 const shown = (words: readonly string[]): string => readable(words.slice(0, 3).join(' '))
 const ranWith = (words: readonly string[]): Reason => reason('ran-with', { words: shown(words) })
 const ranWithout = (words: readonly string[]): Reason => reason('ran-without', { words: shown(words) })
@@ -49,7 +53,13 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
 function programFit(check: Step, run: Step): Fit | undefined {
   const [wanted = [], given = []] = [check, run].map(({ argv }) =>
     argv.filter(
-      (word, at) => at === 0 || !(NEUTRAL.test(word) || (argv[0] === 'gradle' && /^(?:clean|-[qis])$/.test(word))),
+      (word, at) =>
+        at === 0 ||
+        !(
+          NEUTRAL.test(word) ||
+          (/^(?:turbo|nx)$/.test(argv[0]!) && NEUTRAL_FOR_TASKS.test(word)) ||
+          (argv[0] === 'gradle' && /^(?:clean|-[qis])$/.test(word))
+        ),
     ),
   )
   const isPackage = check.task === 'package' && run.task === 'package'

@@ -7,7 +7,6 @@ import { isWhole, type Observed } from '../judge/observe.ts'
 import { type Report, resultsOf } from '../judge/report.ts'
 import { isFailed } from '../readers/results/result.ts'
 import { relativePath } from '../shell/context.ts'
-import { programOf } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
@@ -32,8 +31,8 @@ export interface Judged {
 const SHORT_STOP: Record<string, RegExp> = { pytest: /^-[vsql]*x/, unittest: /^-[vqb]*f/, mocha: /^-b$/, jest: /^-b$/ }
 /** Without this option, the tool builds or runs nothing more once one of its parts has failed. */
 const KEEPS_GOING: Record<string, RegExp> = {
-  cargo: /^--no-fail-fast$/,
-  mvn: /^(?:-fae|-fn|--fail-(?:at-end|never))$/,
+  'cargo test': /^--no-fail-fast$/,
+  maven: /^(?:-fae|-fn|--fail-(?:at-end|never))$/,
   gradle: /^--continue$/,
 }
 const STASH_FAILED =
@@ -47,7 +46,7 @@ const partOfBuild = (file: string): string =>
 function stoppedEarly({ report }: Judged, { step }: Execution, { files, partOf }: Selection): boolean {
   if (report.stoppedEarly || report.unfinished) return true
   if (hasOption(step, STOPS_AT_FAILURE) || hasOption(step, SHORT_STOP[report.reader.name])) return true
-  const keepsGoing = KEEPS_GOING[programOf(step)]
+  const keepsGoing = KEEPS_GOING[report.reader.name]
   if (!keepsGoing || hasOption(step, keepsGoing)) return false
   return new Set([...files, ...partOf].map(partOfBuild)).size !== 1
 }

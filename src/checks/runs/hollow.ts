@@ -8,18 +8,31 @@ import { leavesOf, programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { viewOf } from '../shell/view.ts'
 import type { Execution } from './plan.ts'
 import { selectionFrom } from './selection/index.ts'
+import { passedOn, sessionSettingsOf } from './selection/sessions.ts'
 
 /** How many test files jest, vitest and bun say that they ran. */
 const FILES_RUN = /^ *Test (?:Files|Suites:) .*?(?:\((\d+)\)|(\d+) total)$|^Ran \d+ tests? across (\d+) files?/
 const PASSED_AS_A_WHOLE = /^(?:✔|ok \d+ -) (\S+\.[cm]?[jt]s)(?: \(|$)/
 const BUILD_FAILED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: (?:build stopped|error)|^(?:CMake )?Error\b/
 
+function unnamedIn(lines: readonly string[], files: readonly string[], folder: string): string[] {
+  const words = new Set(lines.flatMap((line) => line.split(/[\s:]+/)))
+  return files.filter((file) => !words.has(file.slice(folder ? folder.length + 1 : 0)))
+}
+
 /** Its configuration may leave out files that the command reaches. Then only those that the output names are sure. */
 function leftOutByCount(files: readonly string[], { lines }: Report, folder: string): string[] {
   const counted = lines.map((line) => FILES_RUN.exec(line)?.slice(1).find(Boolean)).findLast(Boolean)
   if (counted === undefined || Number(counted) >= files.length) return []
-  const named = new Set(lines.flatMap((line) => line.split(/[\s:]+/)))
-  return files.filter((file) => !named.has(file.slice(folder ? folder.length + 1 : 0)))
+  return unnamedIn(lines, files, folder)
+}
+
+/** What tox or nox has its runner run shows only in the output, unless the line names it. */
+function unseenInSession(files: readonly string[], { lines }: Report, step: Step, folder: string): string[] {
+  if (sessionSettingsOf(step).length === 0) return []
+  if (lines.some((line) => /\d deselected/.test(line))) return [...files]
+  if (passedOn(step).some((word) => !word.startsWith('-'))) return []
+  return unnamedIn(lines, files, folder)
 }
 
 /** node:test counts a file that exits before its tests run as one passing test, named after the file. */
@@ -54,7 +67,11 @@ export function withoutHollow({ whole, files, partOf }: Selection, report: Repor
   if (mayTestOldBuild(execution, report)) return selectionFrom(false, [], [...files, ...partOf])
   const folder = relativePath(execution.project.root, execution.step.cwd)
   const early = cutShort(report, execution)
-  const unloaded = new Set([...leftOutByCount(files, report, folder), ...early])
+  const unloaded = new Set([
+    ...leftOutByCount(files, report, folder),
+    ...unseenInSession(files, report, execution.step, folder),
+    ...early,
+  ])
   return selectionFrom(
     whole && early.length === 0,
     files.filter((file) => !unloaded.has(file)),

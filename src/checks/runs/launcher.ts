@@ -70,5 +70,16 @@ export function launcherOf(
 /** The line that runs, in one package, the script that `spread` runs in several. */
 export function launcherIn({ folder, script }: Member, spread: Step, { root }: Project): string {
   const [manager = ''] = spread.typed
-  return `${changeTo(relativePath(root, folder))} && ${/^(?:pnpm|yarn|bun)$/.test(manager) ? manager : 'npm'} run ${quote(script)}`
+  const run = `${/^(?:pnpm|yarn|bun)$/.test(manager) ? manager : 'npm'} run`
+  return `${changeTo(relativePath(root, folder))} && ${run} ${quote(script)}`
+}
+
+/** The same through turbo or nx, which first run what the script depends on. */
+export function launcherThroughCache({ name, script }: Member, spread: Step, { root }: Project): string {
+  const folder = relativePath(root, spread.cwd)
+  const words =
+    spread.argv[0] === 'nx'
+      ? ['nx', 'run', `${name}:${script}`, '--skip-nx-cache']
+      : ['turbo', 'run', script, `--filter=${name}`, '--force']
+  return [...(folder ? [changeTo(folder)] : []), ['npx', ...words].map(quote).join(' ')].join(' && ')
 }

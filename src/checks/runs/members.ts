@@ -1,16 +1,19 @@
 // A script that runs in several packages of a monorepo.
+import { join } from 'node:path'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import { observe, streamsOf } from '../judge/observe.ts'
 import { replayIn } from '../judge/replay.ts'
 import { closingSummaries } from '../judge/report.ts'
+import { interruption } from '../judge/trouble.ts'
 import { visibilityOf } from '../judge/visibility.ts'
 import { relativePath } from '../shell/context.ts'
 import type { Member, Step } from '../shell/flow.ts'
 import type { RunOutput } from '../types.ts'
 import { conclude, type Judged } from './conclude.ts'
-import { launcherIn } from './launcher.ts'
-import { type Execution, isTestRunner, reachedIn } from './plan.ts'
+import { type Execution, executionsInMember, isTestRunner } from './plan.ts'
 import { onlyInPart, requestOf, select, selectionFrom } from './selection/index.ts'
+import { launcherOfMember } from './suite.ts'
 import { attemptAt, reportsIn, runOfKnownRunner } from './test-runs.ts'
 import { influencesOn } from './trust.ts'
 
@@ -40,42 +43,78 @@ function linesByMember(lines: readonly string[], step: Step): Map<Member, string
   return found
 }
 
-function executionsOf({ flow }: Member, { step, callers, ...rest }: Execution): Execution[] {
-  return reachedIn(flow, [...callers, step])
-    .filter((reached) => isTestRunner(reached.step))
-    .map((reached) => ({ ...rest, ...reached, line: flow, lookAlikes: [] }))
+const executionsOf = (member: Member, spread: Execution): Execution[] =>
+  executionsInMember(member, spread).filter(({ step }) => isTestRunner(step))
+
+/** What the line as a whole shows, which holds for the run in each package. */
+interface Frame {
+  /** The exit status says that every package's script succeeded. */
+  vouched: boolean
+  isCut: boolean
+  mayBeForged: boolean
+  /** A replay that cannot be put down to one package. */
+  replayed: Reason | undefined
 }
 
-/** Each package's part of the output, judged as if the script had run there alone. */
-function runsByMember(execution: Execution, output: RunOutput, sections: Map<Member, string[]>): TestRun[] {
+function frameOf(execution: Execution, output: RunOutput, sections: Map<Member, string[]>): Frame {
+  const { step } = execution
   const attempt = attemptAt(execution)
-  const { vouched, neighbours } = observe(attempt, output)
-  const { filters } = visibilityOf(attempt, execution.step, undefined, output)
-  const mayBeForged = !vouched && (neighbours.printer !== undefined || filters.some(({ kind }) => kind !== 'tail'))
-  const all = streamsOf(output)
-  const mayBeReplayed = filters.length > 0 && replayIn([execution.step], [], [...all.stdout, ...all.stderr], () => true)
-  return [...sections].flatMap(([member, lines]) => {
-    const stdout = `${lines.join('\n')}\n`
-    const own = {
-      ...output,
-      stdout,
-      stderr: '',
-      exitCode: vouched ? 0 : null,
-      textOnly: !vouched,
-      truncated: filters.length > 0,
-    }
-    const replayed = mayBeReplayed || replayIn([execution.step], [], lines, () => true)
-    const runs = executionsOf(member, execution).flatMap((each) => runOfKnownRunner(each, each.step.reader!, own))
-    return runs.map((run): TestRun => {
-      const launched = { ...run, launcher: run.launcher && launcherIn(member, execution.step, execution.project) }
-      if (run.outcome !== 'pass') return launched
-      if (replayed)
-        return { ...launched, outcome: 'unknown', reason: replayed, replayed, results: [], trustworthy: false }
-      return mayBeForged
-        ? { ...launched, selection: onlyInPart(run.selection), results: [], trustworthy: false }
-        : launched
-    })
-  })
+  const observed = observe(attempt, output)
+  const { filters } = visibilityOf(attempt, step, undefined, output)
+  const vouched = observed.vouched && !step.doubt && !observed.folderFailed && !interruption(output)
+  const isAllShown =
+    filters.length === 0 &&
+    step.members?.every((member) => !member.surelyChosen || sections.has(member)) &&
+    sections.size > 0
+  return {
+    vouched,
+    isCut: filters.length > 0,
+    mayBeForged: !vouched && (observed.neighbours.printer !== undefined || filters.some(({ kind }) => kind !== 'tail')),
+    replayed: isAllShown ? undefined : observed.replayed,
+  }
+}
+
+/** One package's part of the output, judged as if the script had run there alone. Without `lines`, only the status tells. */
+function runsOfMember(
+  member: Member,
+  lines: string[] | undefined,
+  spread: Execution,
+  output: RunOutput,
+  frame: Frame,
+): TestRun[] {
+  const { vouched, isCut, mayBeForged } = frame
+  const stdout = lines ? `${lines.join('\n')}\n` : ''
+  const own = {
+    ...output,
+    stdout,
+    stderr: '',
+    exitCode: vouched ? 0 : null,
+    textOnly: !vouched,
+    truncated: isCut,
+    outputUnseen: !lines,
+  }
+  const replayed = frame.replayed ?? replayIn([spread.step], [], lines ?? [], () => true)
+  return executionsOf(member, spread).flatMap((execution) =>
+    runOfKnownRunner(execution, execution.step.reader!, own).map((found): TestRun => {
+      const run = { ...found, launcher: found.launcher && launcherOfMember(execution) }
+      const unproved = { results: [], trustworthy: false, failuresComplete: false }
+      if (run.outcome !== 'pass') return run
+      if (replayed) return { ...run, ...unproved, outcome: 'unknown', reason: replayed, replayed }
+      return mayBeForged ? { ...run, ...unproved, selection: onlyInPart(run.selection) } : run
+    }),
+  )
+}
+
+function runsByMember(execution: Execution, output: RunOutput): TestRun[] {
+  const { step, project } = execution
+  const sections = linesByMember(streamsOf(output).stdout, step)
+  const frame = frameOf(execution, output, sections)
+  // nx shows nothing of a task that passed. Its `project.json` may replace the package's script.
+  const surelyRan = ({ surelyChosen, folder }: Member): boolean =>
+    frame.vouched && surelyChosen && project.files.read(join(folder, 'project.json')) === undefined
+  return (step.members ?? [])
+    .filter((member) => sections.has(member) || surelyRan(member))
+    .flatMap((member) => runsOfMember(member, sections.get(member), execution, output, frame))
 }
 
 /** One run for all the packages that share a runner, where their output is not marked. */
@@ -108,8 +147,7 @@ function runOfAllMembers(judged: Judged, execution: Execution): TestRun {
 
 export function runsInMembers(execution: Execution, output: RunOutput): TestRun[] {
   const reports = reportsIn(execution, output)
-  const sections = linesByMember(streamsOf(output).stdout, execution.step)
-  const apart = execution.lookAlikes.length === 0 ? runsByMember(execution, output, sections) : []
+  const apart = execution.lookAlikes.length === 0 ? runsByMember(execution, output) : []
   // Summaries on the other stream, or in a package whose runner is not known, are in no section.
   const summaries = reports.flatMap(({ report }) => closingSummaries(report)).length
   const failedApart = apart.some(({ outcome }) => outcome === 'fail')

@@ -1,9 +1,10 @@
 // Finds, before a line runs, each command in it that is or may be a test runner.
+import { join } from 'node:path'
 import { isIdle } from '../arguments.ts'
 import { isOpaque } from '../judge/report.ts'
 import { type Effects, effectsAround, mayEditCode } from '../match/effects.ts'
 import { isInside, type Project } from '../shell/context.ts'
-import { type Flow, leavesOf, partsOf, type Step, stepsOf } from '../shell/flow.ts'
+import { type Flow, leavesOf, type Member, partsOf, type Step, stepsOf } from '../shell/flow.ts'
 import { isMuteScript } from '../shell/inline-script.ts'
 import { isHousekeeping, isReadOnly, printsNoReport } from '../shell/programs.ts'
 import { stashAround, type Stashed } from '../shell/stash.ts'
@@ -12,6 +13,8 @@ import { fileRunBy, hasInlineCode, labelOf } from './program.ts'
 /** One command of a line, and the way by which it is reached. */
 export interface Execution {
   line: Flow
+  /** Where `line` is one package's script, the line that runs it in several. */
+  outerLine?: Flow
   step: Step
   /** The scripts and targets that lead to it, outermost first. */
   callers: readonly Step[]
@@ -41,19 +44,44 @@ const isChore = (step: Step): boolean => isHousekeeping(step) || CHORE.test(step
 export const mayRunTests = (step: Step): boolean =>
   isTestRunner(step) || (isOpaque(step) && !isChore(step) && !printsNoReport(step) && !isIdle(step.argv))
 
+/** The commands of one package's script, where an execution spreads that script over several. */
+export function executionsInMember({ folder, flow }: Member, spread: Execution): Execution[] {
+  const { line, outerLine = line, step, callers } = spread
+  const caller = { ...step, script: join(folder, 'package.json') }
+  return reachedIn(flow, [...callers, caller]).map((reached) => ({
+    ...spread,
+    ...reached,
+    line: flow,
+    outerLine,
+    lookAlikes: [],
+  }))
+}
+
 export function reachedIn(flow: Flow, callers: readonly Step[] = []): Reached[] {
   if (flow.type === 'step' && !flow.body) return [{ step: flow, callers }]
   const inner = flow.type === 'step' && flow.task ? [...callers, flow] : callers
   return partsOf(flow).flatMap((part) => reachedIn(part, inner))
 }
 
-function isLikely({ step, callers }: Reached, project: Project): boolean {
+const namesTests = ({ argv }: Step, { root }: Project): boolean =>
+  argv.slice(0, 8).some((word) => NAMES_TESTS.test(word.replace(root, '')))
+
+/** The command itself suggests that it runs tests. */
+export function suggestsTests({ step, callers }: Reached, project: Project): boolean {
   if (isTestRunner(step) || step.members?.some(({ flow }) => leavesOf(flow).some(isTestRunner))) return true
   const file = fileRunBy(step, project)
-  if (hasInlineCode(step) || (file !== undefined && !isInside(project.root, file) && callers.length === 0)) return false
-  return [...callers, step].some(({ argv }) =>
-    argv.slice(0, 8).some((word) => NAMES_TESTS.test(word.replace(project.root, ''))),
-  )
+  const isProbe = hasInlineCode(step) || (file !== undefined && !isInside(project.root, file) && callers.length === 0)
+  return !isProbe && namesTests(step, project)
+}
+
+const isLikely = (reached: Reached, project: Project): boolean =>
+  suggestsTests(reached, project) || reached.callers.some((caller) => namesTests(caller, project))
+
+/** The programs that a report is put down to, where no known runner printed it. */
+function suspectsAmong(opaque: readonly Reached[], project: Project): Step[] {
+  const named = opaque.filter((reached) => suggestsTests(reached, project))
+  const last = opaque.findLast((reached) => isLikely(reached, project)) ?? opaque.at(-1)
+  return (named.length > 0 || !last ? named : [last]).map(({ step }) => step)
 }
 
 /** A package script or a target is trusted with what it does around its runner, unless it edits code. */
@@ -84,10 +112,9 @@ export function planTests(line: Flow, checks: readonly Flow[], project: Project)
     .filter(({ step }) => mayRunTests(step))
     .map((reached) => ({ ...reached, likely: isLikely(reached, project) }))
   const runners = all.map(({ step }) => step).filter(isTestRunner)
-  const opaque = all.filter(({ step }) => !isTestRunner(step))
-  // A report is put down to the programs whose names suggest tests, or else to the last one.
-  const suspects = (opaque.some(({ likely }) => likely) ? opaque.filter(({ likely }) => likely) : opaque.slice(-1)).map(
-    ({ step }) => step,
+  const suspects = suspectsAmong(
+    all.filter(({ step }) => !isTestRunner(step)),
+    project,
   )
   return all
     .filter(({ step }) => isTestRunner(step) || suspects.includes(step))
@@ -109,7 +136,7 @@ export function othersIn(line: Flow, project: Project): string[] {
   const isWork = (step: Step): boolean =>
     step.task !== undefined || (!isChore(step) && !isReadOnly(step) && !isMuteScript(step))
   const runsTests = (reached: Reached): boolean =>
-    isTestRunner(reached.step) || (reached.step.members !== undefined && isLikely(reached, project))
+    isTestRunner(reached.step) || (reached.step.members !== undefined && suggestsTests(reached, project))
   const others = [...typed].filter(([step, inner]) => isWork(step) && !inner.some(runsTests))
   return [...new Set(others.map(([step]) => labelOf(step)))]
 }

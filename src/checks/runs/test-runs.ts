@@ -17,9 +17,10 @@ import { readable } from '../shell/scope.ts'
 import type { RunOutput } from '../types.ts'
 import { describeCounts } from '../wording.ts'
 import { conclude, type Judged } from './conclude.ts'
-import type { Execution } from './plan.ts'
+import { type Execution, suggestsTests } from './plan.ts'
 import { fileRunBy, hasInlineCode } from './program.ts'
 import { onlyInPart, requestOf, select, type Selected } from './selection/index.ts'
+import { sessionSettingsOf } from './selection/sessions.ts'
 import { selectByOutput } from './selection/wrapper.ts'
 import { influencesOn, preparationsFor } from './trust.ts'
 
@@ -78,11 +79,18 @@ function withoutThreshold(judged: Judged): Judged {
   }
 }
 
+/** A session of tox or nox may only lint, or build the manual. */
+const showsNoTest = ({ assessment, report }: Judged, step: Step): boolean =>
+  sessionSettingsOf(step).length > 0 &&
+  assessment.passed === undefined &&
+  report.results.length === 0 &&
+  !assessment.errorCode
+
 export function runOfKnownRunner(execution: Execution, reader: Reader, output: RunOutput): TestRun[] {
   const selected = select(requestOf(execution.step, reader, execution.project))
   const { whole } = selected.selection
   const alone = judgeReport(attemptAt(execution, whole ? {} : { thresholds: new Set() }), reader, output)
-  if (!alone) return []
+  if (!alone || showsNoTest(alone, execution.step)) return []
   const isUndecided = alone.observed.shared && alone.assessment.outcome === 'unknown'
   const judged = (isUndecided ? judgeTogether(alone, execution) : undefined) ?? alone
   const run = conclude(
@@ -118,11 +126,12 @@ export function reportsIn(execution: Execution, output: RunOutput): Judged[] {
   const found = observe(attemptAt(execution), output).reports.filter(holdsResult)
   return found.flatMap(({ reader }) => {
     const attempt = attemptAt(execution, { only: reader })
-    // A known runner of the same kind accounts for the report.
-    if (!execution.step.task && peersOf(attempt).peers.some((peer) => peer.reader) && !execution.callers.length)
-      return []
     const judged = judgeReport(attempt, reader, output)
-    return judged && holdsResult(judged.report) ? withoutOwnFailure(judged, execution.step) : []
+    if (!judged || !holdsResult(judged.report)) return []
+    // A known runner of the same kind accounts for the report, unless each is seen to have printed its own.
+    const hasKnownPeer = peersOf(attempt).peers.some((peer) => peer.reader)
+    const isOwn = !hasKnownPeer || (!judged.observed.shared && suggestsTests(execution, execution.project))
+    return isOwn ? withoutOwnFailure(judged, execution.step) : []
   })
 }
 

@@ -9,6 +9,7 @@ import { isKnown, readable, UNKNOWN } from '../shell/scope.ts'
 import type { Execution } from './plan.ts'
 import { fileRunBy } from './program.ts'
 import { importRootsOf } from './selection/python.ts'
+import { sessionSettingsOf } from './selection/sessions.ts'
 
 export interface Influences {
   /** Why a pass proves nothing, such as an option or a variable that is not known to be harmless. */
@@ -26,6 +27,12 @@ function standInsOnPythonPath({ step, project }: Execution): string[] {
   return folders
     .flatMap((folder) => names.map((name) => join(folder.startsWith('/') ? folder : join(step.cwd, folder), name)))
     .filter((path) => project.files.read(path) !== undefined)
+}
+
+/** The file that tells tox or nox what to run. */
+function sessionFilesOf({ step, project }: Execution): string[] {
+  const paths = sessionSettingsOf(step).map((name) => join(step.cwd, name))
+  return paths.filter((path) => project.files.read(path) !== undefined).slice(0, 1)
 }
 
 const NAMES_SETTINGS = /^--(?:settings|ds)=(.*)/
@@ -67,6 +74,7 @@ export function influencesOn(execution: Execution, unknown: readonly string[]): 
     bent,
     drivers: [
       ...scriptsOf([step]),
+      ...sessionFilesOf(execution),
       ...settings,
       ...standIns.filter(isKnown),
       ...standInsOnPythonPath(execution),
@@ -76,8 +84,9 @@ export function influencesOn(execution: Execution, unknown: readonly string[]): 
 }
 
 /** The programs that the project's script runs before its runner, such as a build. Each could print a report. */
-export function preparationsFor({ step, callers: [start] }: Execution): Step[] {
-  const earlier = start ? leavesOf(start).filter(({ index }) => index < step.index) : []
+export function preparationsFor({ line, step, callers: [start] }: Execution): Step[] {
+  const inScript = new Set(start ? leavesOf(start) : [])
+  const earlier = leavesOf(line).filter((each) => each.index < step.index && inScript.has(each))
   return earlier.filter((each) => !each.reader && !printsNoReport(each) && !isReadOnly(each) && !imitatesResult(each))
 }
 

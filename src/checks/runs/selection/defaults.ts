@@ -35,6 +35,10 @@ export function ignoredByPytest(request: Request): Finds {
   return reachedBy([...ignored, ...folders, ...folders.map((name) => `**/${name}`)], request)
 }
 
+/** The project may make pytest fail on warnings, so that to hide them is to let tests pass. */
+export const warningsFail = (request: Request): boolean =>
+  /(?:^|["'\s=]|-W)error(?:::|["']|$)/m.test(configurationOf(request, PYTEST_FILES)) || request.folder !== ''
+
 function foundByPytest(request: Request): Finds {
   const paths = settingIn(configurationOf(request, PYTEST_FILES), 'testpaths')
   return paths ? reachedBy(paths, request) : () => true

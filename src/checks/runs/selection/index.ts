@@ -10,6 +10,7 @@ import { chooseGoPackages } from './go.ts'
 import { choosePaths, chooseSubstrings } from './paths.ts'
 import { chooseCtest, chooseDotnetProjects, chooseGradleProjects, chooseMavenModules } from './projects.ts'
 import { chooseModules } from './python.ts'
+import { chooseSessions } from './sessions.ts'
 
 /** A selection, and what each of the runner's arguments has to do with it. */
 export interface Selected {
@@ -24,10 +25,9 @@ export interface Selected {
 
 /** Options that choose tests by name, mark or history. */
 const FILTERS_TESTS = new RegExp(
-  '^(?:-[kmtgeREL]|-LE|--?(?:run|skip|short)|--(?:test-?(?:name|skip)-?patterns?|test-only|f?grep|invert|filter(?:set|-expr)?|example' +
-    '|(?:exclude-)?(?:tag|group)|testsuite|lf|last-failed|sw|stepwise|deselect|only-?failures|exact|ignored|doc|bin|slow|split' +
-    '|partition|start-(?:at|after)|(?:tests|exclude|label)-regex))(?:=|$)|^-k.|^-f=',
-  'i',
+  '^(?:-[kmtgeREL]|-LE|--?(?:run|skip|short)|--(?:test-(?:name|skip)-pattern|testNamePattern|test-only|f?grep|invert|example' +
+    '|filter(?:set|-expr)?|(?:exclude-)?(?:tag|group)|testsuite|lf|last-failed|sw|stepwise|deselect|only-failures|onlyFailures' +
+    '|exact|ignored|doc|bin|slow|split|partition|start-(?:at|after)|(?:tests|exclude|label)-regex))(?:=|$)|^-k.|^-f=',
 )
 /** Options that choose among files in a way that is not followed. A file that runs, runs in full. */
 const FILTERS_FILES =
@@ -35,24 +35,13 @@ const FILTERS_FILES =
 /** Another configuration has other files, and may do anything else. */
 const CONFIGURES = /^(?:-c|--(?:config(?:uration)?|root(?:Dir)?|dir|spec|testMatch|testRegex|findRelatedTests))(?:=|$)/
 
-/** Only what follows `--` reaches the runner that tox or nox starts, and how it is used is not known. */
-const chooseSessions: Chooser = ({ step, folder, candidates }) => {
-  const own = under(folder, candidates).filter((file) => file.endsWith('.py'))
-  const passed = step.argv.includes('--') ? step.argv.slice(step.argv.indexOf('--') + 1) : []
-  const named = own.filter((file) => passed.includes(file))
-  const understood = step.argv.flatMap((word, at) => (/^-[es]$/.test(word) ? `${word}=${step.argv[at + 1]}` : []))
-  if (passed.length === 0 && understood.length === 0) return { whole: true, files: own, by: [] }
-  return named.length === passed.length && named.length > 0
-    ? { files: named, by: passed, understood }
-    : { files: [], partOf: own, by: passed, understood }
-}
-
 /** Doctests are no test file's tests. */
 const chooseNone: Chooser = ({ operands }) => ({ files: [], by: operands })
 
 const BY_PROGRAM = new Map<string, Chooser>([
   ['go', chooseGoPackages],
   ['cargo', chooseCrates],
+  ['cargo-nextest', chooseCrates],
   ['mvn', chooseMavenModules],
   ['gradle', chooseGradleProjects],
   ['dotnet', chooseDotnetProjects],

@@ -14,7 +14,7 @@ import {
   under,
   valuesOf,
 } from './choice.ts'
-import { chooseByDefault, ignoredByPytest } from './defaults.ts'
+import { chooseByDefault, ignoredByPytest, warningsFail } from './defaults.ts'
 
 /** Longer or more starred patterns could take for ever to match. */
 const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <= 500 && text.split('*').length <= 8
@@ -62,21 +62,24 @@ function withoutExcluded(choice: Choice, request: Request): Choice {
 }
 
 /** pytest collects a file that it is given even where its configuration would pass over it. */
-function withoutConfiguredOut(choice: Choice, request: Request): Choice {
+function asPytestIsConfigured(choice: Choice, request: Request): Choice {
   if (request.reader.name !== 'pytest') return choice
   const isIgnored = ignoredByPytest(request)
   const named = request.operands.map((operand) => fromRoot(request.project, request.folder, operand))
   const isLeftOut = (file: string): boolean =>
     isIgnored(file) && !named.some((path) => isUnder(path, file) && (path === file || isIgnored(`${path}/test.py`)))
   const files = choice.files.filter((file) => !isLeftOut(file))
-  return { ...choice, files, partOf: [...(choice.partOf ?? []), ...choice.files.filter(isLeftOut)] }
+  const understood = warningsFail(request)
+    ? []
+    : request.options.filter((option) => /^-W=?(?:ignore|default|always)/.test(option))
+  return { ...choice, files, partOf: [...(choice.partOf ?? []), ...choice.files.filter(isLeftOut)], understood }
 }
 
 export const choosePaths: Chooser = (request) => {
   const { operands } = request
   const choice =
     operands.length === 0 ? chooseByDefault(request) : allOf(operands.map((operand) => byPath(operand, request)))
-  return withoutExcluded(withoutConfiguredOut(choice, request), request)
+  return withoutExcluded(asPytestIsConfigured(choice, request), request)
 }
 
 function bySubstring(operand: string, base: string, request: Request): Choice {

@@ -109,10 +109,10 @@ export const chooseGradleProjects: Chooser = (given) => {
   }
 }
 
-export const chooseDotnetProjects: Chooser = ({ operands, project, folder, candidates }) => {
-  const own = candidates.filter((file) => /\.(?:cs|fs|vb)$/.test(file))
+export const chooseDotnetProjects: Chooser = ({ operands, options, project, folder, candidates: own }) => {
+  const understood = valuesOf(options, /^(?:-[cf]|--(?:configuration|framework))$/).options
   const isSolution = (operand: string): boolean => /\.slnx?$/.test(operand)
-  if (operands.length === 0) return { whole: true, files: under(folder, own), by: [] }
+  if (operands.length === 0) return { whole: true, files: under(folder, own), by: [], understood }
   const choice = allOf(
     operands.map((operand) => {
       const path = fromRoot(project, folder, operand)
@@ -120,7 +120,12 @@ export const chooseDotnetProjects: Chooser = ({ operands, project, folder, candi
       return chosenBy(operand, isKnown(operand) && posix.extname(path) !== '.dll' ? under(top, own) : [], true)
     }),
   )
-  return { ...choice, whole: operands.every(isSolution), by: operands.filter((operand) => !isSolution(operand)) }
+  return {
+    ...choice,
+    whole: operands.every(isSolution),
+    by: operands.filter((operand) => !isSolution(operand)),
+    understood,
+  }
 }
 
 /** CTest runs in a build folder, so its folder says nothing about which sources it tests. */
