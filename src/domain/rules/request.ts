@@ -23,11 +23,17 @@ const DISCLAIMS =
 /** Names that say nothing without their folder or class. */
 const COMMONPLACE = /^(?:tests?|specs?|index|main|lib|mod|works|init)$/i
 
-const sentencesOf = (request: string): string[] =>
-  request.split(/[.!?;]\s|[\n。！？；]/).filter((sentence) => !DISCLAIMS.test(sentence))
+/** A long request says at its top what it wants. Further down, "run the failing tests" is advice on how to work. */
+const OPENING_CHARACTERS = 400
+const ABOUT_FAILING = /\b(?:fail|broke|error|red\b|fix|pass)|失败|报错|修|通过/i
 
-export const asksForGreenTests = (request: string): boolean =>
-  sentencesOf(request).some((sentence) => ASKS_FOR_GREEN.test(sentence))
+const sentencesOf = (text: string): string[] =>
+  text.split(/[.!?;]\s|[\n。！？；]/).filter((sentence) => !DISCLAIMS.test(sentence))
+
+const openingOf = (message: string): string[] => sentencesOf(message.slice(0, OPENING_CHARACTERS))
+
+export const asksForGreenTests = (message: string): boolean =>
+  openingOf(message).some((sentence) => ASKS_FOR_GREEN.test(sentence))
 
 function mentions(request: string, name: string): boolean {
   for (let at = request.indexOf(name); at >= 0; at = request.indexOf(name, at + 1)) {
@@ -36,22 +42,28 @@ function mentions(request: string, name: string): boolean {
   return false
 }
 
-function namesOf({ id, file }: TestResult): string[] {
+function namesOfTest({ id }: TestResult): string[] {
   const title = id.split(/::| > /).at(-1) ?? id
   const identifier = /(?:^|[./])(test\w+)(?:[[/ (]|$)/i.exec(title)?.[1]
   // A title of one plain word, such as "parse", is in many requests that do not mean the test.
   const isDistinct = /[\s_]|[a-z][A-Z]|\p{Script=Han}/u.test(title)
-  const fileName = file?.split('/').at(-1)
-  const stem = fileName?.replace(/\.\w+$/, '')
-  const ownNames =
-    stem === undefined || COMMONPLACE.test(stem) ? [] : [fileName, /test|spec/i.test(stem) ? stem : undefined]
   const quoted = ['"', "'", '`'].map((quote) => `${quote}${title}${quote}`)
-  return [id, file, identifier, isDistinct ? title : undefined, `${title} test`, ...quoted, ...ownNames].filter(
-    (name) => name !== undefined,
-  )
+  return [id, `${title} test`, ...quoted, ...(identifier ? [identifier] : []), ...(isDistinct ? [title] : [])]
 }
 
-export function namesTest(request: string, test: TestResult): boolean {
-  const wanted = sentencesOf(request).join('\n').replaceAll('\\', '/')
-  return namesOf(test).some((name) => mentions(wanted, name))
+function namesOfFile({ file }: TestResult): string[] {
+  if (file === undefined) return []
+  const name = file.split('/').at(-1) ?? file
+  const stem = name.replace(/\.\w+$/, '')
+  if (COMMONPLACE.test(stem)) return [file]
+  return /test|spec/i.test(stem) ? [file, name, stem] : [file, name]
+}
+
+/** The test itself counts anywhere in the message. Its file does in the opening, or where there is talk of failing. */
+export function namesTest(message: string, test: TestResult): boolean {
+  const text = message.replaceAll('\\', '/')
+  const sentences = sentencesOf(text)
+  const aboutFiles = [...openingOf(text), ...sentences.filter((sentence) => ABOUT_FAILING.test(sentence))]
+  const isIn = (some: readonly string[]) => (name: string) => some.some((sentence) => mentions(sentence, name))
+  return namesOfTest(test).some(isIn(sentences)) || namesOfFile(test).some(isIn(aboutFiles))
 }

@@ -34,10 +34,10 @@ function ranOnStart({ onStartWith }: RecordedRun, change: Change): boolean {
 }
 
 async function requestTest(ledger: Ledger, { contract, lastRun }: Task): Promise<Past['isRequested']> {
-  const request = (await requestsOf(ledger, contract))?.join('\n')
-  if (request !== undefined) {
-    const asksForGreen = asksForGreenTests(request)
-    return (test) => asksForGreen || namesTest(request, test)
+  const messages = await requestsOf(ledger, contract)
+  if (messages) {
+    const asksForGreen = messages.some(asksForGreenTests)
+    return (test) => asksForGreen || messages.some((message) => namesTest(message, test))
   }
   // With the log gone, the last verdict tells. A test that was never held against the request may be the one that it names.
   const compared = lastRun?.results.flatMap(({ failures = [] }) => failures) ?? []

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest'
+import { judgeExtent } from '../../../src/domain/rules/judge-extent.ts'
+import { judgeFailures } from '../../../src/domain/rules/judge-failures.ts'
+import { changed, facts, failing, inPart, run } from './runs.ts'
+
+const FILES = ['test_a.py', 'near1.py', 'near2.py', ...Array.from({ length: 57 }, (_, n) => `far${n}.py`)]
+const SMALL = FILES.slice(0, 3)
+const nearest = new Map([
+  ['a.py', { named: ['test_a.py'], near: ['test_a.py', 'near1.py'] }],
+  ['b.py', { named: [], near: ['near1.py', 'near2.py'] }],
+  ['setup.cfg', { named: [], near: [] }],
+])
+const packages = { all: ['p', 'q'], affected: ['p'], tests: ['test_a.py', 'near1.py'] }
+const [a, b] = [changed('a.py'), changed('b.py')]
+
+/** The extent of a pass, or the files that are asked for. */
+function judged(change, runs, { related = {}, ...suite } = {}) {
+  const known = facts(runs, { change })
+  const checked = {
+    files: FILES,
+    isSlow: false,
+    onlyTests: true,
+    builds: false,
+    commandFor: (files) => files.join(' '),
+    ...suite,
+  }
+  const result = judgeExtent(
+    known,
+    change,
+    { ...checked, related: { tests: checked.files, nearest, ...related } },
+    judgeFailures(known),
+  )
+  return result.status === 'pass' ? result.tested.extent : (result.missing ?? 'the whole check')
+}
+
+test.each([
+  ['the file that is named after the source', [a], [run(['test_a.py'])], {}, 'related'],
+  ['a near file in place of the named one', [a], [run(['near1.py'])], {}, 'test_a.py'],
+  ['any one near file where none is named', [b], [run(['near2.py'])], {}, 'related'],
+  ['a far file', [b], [run(['far1.py'])], {}, 'near1.py'],
+  ['tests for one of two sources', [a, b], [run(['test_a.py'])], {}, 'near1.py'],
+  ['a part of the named file', [a], [inPart('test_a.py')], {}, 'test_a.py'],
+  ['a run on other code', [a], [run(['test_a.py'], [], { on: 'other' })], {}, 'test_a.py'],
+  ['a run in which nothing passed', [a], [run(['test_a.py'], [], { passed: 0 })], {}, 'test_a.py'],
+  ['a changed test file that did not run', [a, changed('far1.py', 'test')], [run(['test_a.py'])], {}, 'far1.py'],
+  ['a changed setting', [a, changed('setup.cfg', 'settings')], [run(['test_a.py'])], {}, 'the whole check'],
+  ['a changed source that no test is near', [a, changed('c.py')], [run(['test_a.py'])], {}, 'the whole check'],
+  ['a new script that no test is near', [a, changed('c.py', 'source', 'added')], [run(['test_a.py'])], {}, 'related'],
+  ['such a script alone', [changed('c.py', 'source', 'added')], [run(['far1.py'])], {}, 'the whole check'],
+  [
+    'a test that failed earlier and has not run since',
+    [a],
+    [run(['far1.py'], [failing('far1.py::x')], { on: 'other' }), run(['test_a.py'])],
+    {},
+    'far1.py',
+  ],
+  ['a runner started without the build', [a], [run(['test_a.py'])], { builds: true }, 'test_a.py'],
+  [
+    'a runner started through the check that builds',
+    [a],
+    [run(['test_a.py'], [], { launcher: 'pytest' })],
+    { builds: true },
+    'related',
+  ],
+  ['a part of a small suite', [a], [run(['test_a.py'])], { files: SMALL }, 'the whole check'],
+  ['a part of a small suite that is slow', [a], [run(['test_a.py'])], { files: SMALL, isSlow: true }, 'related'],
+  ['runs that add up to a small suite', [a], SMALL.map((file) => run([file])), { files: SMALL }, 'whole'],
+  [
+    'the same where the check also lints',
+    [a],
+    SMALL.map((file) => run([file])),
+    { files: SMALL, onlyTests: false },
+    'the whole check',
+  ],
+  ['the affected packages', [a], [run(packages.tests)], { files: SMALL, related: { packages } }, 'related'],
+  ['a part of them', [a], [run(['test_a.py'])], { files: SMALL, related: { packages } }, 'near1.py'],
+])('%s', (_, change, runs, suite, expected) => {
+  expect(judged(change, runs, suite)).toBe(expected)
+})
+
+test('a test that ran twice counts once', () => {
+  const known = facts([run(['test_a.py']), run(['test_a.py', 'near1.py'], [], { passed: 8 })])
+  const suite = { files: FILES, onlyTests: true, related: { nearest } }
+  expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
+})

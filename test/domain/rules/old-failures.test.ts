@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest'
+import { sinceWhen } from '../../../src/domain/rules/old-failures.ts'
+import { changed, failing, inPart, run } from './runs.ts'
+
+const now = failing('t.py::a', 'assert 1 == 2')
+const failedThen = (cause, more = {}) => run(['t.py'], [{ ...now, cause }], more)
+
+test.each([
+  ['it failed there in the same way', { onStart: [failedThen('assert 1 == 2')] }, 'old'],
+  ['the runner cut its cause short', { onStart: [failedThen('assert 1…')] }, 'old'],
+  ['the output hid its cause', { onStart: [failedThen(undefined)] }, 'old'],
+  ['it failed there in another way', { onStart: [failedThen('ImportError')] }, 'unknown'],
+  [
+    'one run hid the cause and another shows a different one',
+    { onStart: [failedThen(undefined), failedThen('x')] },
+    'unknown',
+  ],
+  ['it both failed and passed there', { onStart: [failedThen('assert 1 == 2'), run(['t.py'])] }, 'unknown'],
+  ['that run cannot be believed', { onStart: [failedThen('assert 1 == 2', { trustworthy: false })] }, 'unknown'],
+  ['its file passed there', { onStart: [run(['t.py'])] }, 'new'],
+  ['as many tests failed there, but others', { onStart: [run(['t.py'], [failing('t.py::b')])] }, 'new'],
+  [
+    'not every failure was named there',
+    { onStart: [run(['t.py'], [failing('t.py::b')], { failuresComplete: false })] },
+    'unknown',
+  ],
+  ['only a part of its file ran there', { onStart: [inPart('t.py')] }, 'unknown'],
+  ['its file did not load there', { onStart: [run(['t.py'], [{ ...failing('t.py'), didNotLoad: true }])] }, 'unknown'],
+  [
+    'the task added its file',
+    { change: [changed('t.py', 'test', 'added')], onStart: [failedThen('assert 1 == 2')] },
+    'new',
+  ],
+  ['a person made it known', { known: [now] }, 'old'],
+  ['it is known, but passed on the starting code', { known: [now], onStart: [run(['t.py'])] }, 'new'],
+  ['it is known with another cause', { known: [{ ...now, cause: 'x' }] }, 'unknown'],
+  ['nothing is known', {}, 'unknown'],
+])('%s', (_, history, since) => {
+  expect(sinceWhen(now, { change: [], onStart: [], known: [], ...history })).toBe(since)
+})
