@@ -12,6 +12,8 @@ export interface ShellCall {
   dialect: 'bash' | 'powershell'
   /** As the agent gave it: absolute, or relative to the session's folder. */
   workdir?: string
+  /** It asked for wider permissions than the session's sandbox gives. */
+  escalated?: boolean
 }
 
 export interface PersonMessage {

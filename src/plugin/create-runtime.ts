@@ -68,13 +68,14 @@ export async function createRuntime(
 
   function place(folder: string, sessionId: string | undefined, session?: Session): Place {
     const cwd = realFolder(folder)
-    const { exec, shell } = hostPrograms(ctx, cwd, session)
+    const { exec, shell, dialect } = hostPrograms(ctx, cwd, session)
     // A check is the agent's code too.
     return {
       cwd,
       sessionId,
       programs: {
         exec,
+        dialect,
         onGit: (problem) => features.note('git', problem),
         shell: (command, options) => activity.inForeground(() => shell(command, options)),
       },

@@ -1,12 +1,15 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
-import type { ExecOptions, ProgramResult, Programs } from './programs.ts'
+import { type ExecOptions, PREFER_CMD_SHIMS, type ProgramResult, type Programs } from './programs.ts'
 
 const WINDOWS = process.platform === 'win32'
+const PRINT_UTF8 = '[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)'
 
 /** Plain child processes, for the binary. */
 export const childPrograms: Programs = {
+  dialect: () => (WINDOWS ? 'powershell' : 'bash'),
+
   exec: (argv, options) => run(argv, options, 'head'),
 
   async shell(command, options) {
@@ -17,9 +20,14 @@ export const childPrograms: Programs = {
 
 function shellArgv(command: string): string[] {
   if (!WINDOWS) return ['bash', '-c', command]
-  // PowerShell would turn every failing status into 1.
-  const script = `${command}\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }`
-  return ['powershell.exe', '-NoLogo', '-NoProfile', '-NonInteractive', '-Command', script]
+  return [
+    'powershell.exe',
+    '-NoLogo',
+    '-NoProfile',
+    '-NonInteractive',
+    '-Command',
+    `${PRINT_UTF8}; ${PREFER_CMD_SHIMS}\n${command}`,
+  ]
 }
 
 type Keep = 'head' | 'tail'

@@ -1,3 +1,4 @@
+import type { ShellCall } from '../domain/observation.ts'
 import type { Reason } from '../domain/reasons/reason.ts'
 
 /** The one way in which programs start: the session's sandbox in the host, a plain child process in the binary. */
@@ -6,6 +7,8 @@ export interface Programs {
   exec(argv: readonly string[], options: ExecOptions): Promise<ProgramResult<Buffer>>
   /** Runs a command line in the shell. Rejects only if the shell could not be started. */
   shell(command: string, options: ShellOptions): Promise<ProgramResult<string>>
+  /** The language of `shell`. Default: bash. */
+  dialect?(): ShellCall['dialect']
   /** Hears that git ran, or why it cannot be used. Callers go on without git, which must not happen unseen. */
   onGit?(problem?: Reason): void
 }
@@ -37,3 +40,7 @@ export interface ProgramResult<Output> {
   /** A read-only sandbox refused a write, or a command with a `sandboxRoot` of its own. */
   denied?: boolean
 }
+
+/** Node's tools each have a .ps1 and a .cmd. PowerShell prefers the first, which a default Windows refuses to run. */
+export const PREFER_CMD_SHIMS =
+  "foreach ($tool in 'npm', 'npx', 'pnpm', 'yarn') { if (Get-Command \"$tool.cmd\" -ErrorAction Ignore) { Set-Alias $tool \"$tool.cmd\" } }"

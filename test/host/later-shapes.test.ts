@@ -92,7 +92,6 @@ test('a missing seam is told in the host, in the strip and by the binary', async
 
   const page = await (await browse(browser, web.url, sessionId)).open()
   await shows(section(page, 'DSH'), /does not support following background runs.*1 more/s)
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT })
   expect(web.output().match(/does not support [^:]+/g)).toEqual([
     'does not support following background runs',
     'does not support the gate',

@@ -97,14 +97,14 @@ export async function laterHost(home, settings?) {
           },
           onSurface,
         ),
-      async bash(command, { cwd = header.cwd, nested = false } = {}) {
-        const call = { callId: `c${log.length}`, name: 'bash', arguments: { command } }
+      async bash(command, { cwd = header.cwd, nested = false, args = {} } = {}) {
+        const call = { callId: `c${log.length}`, name: 'bash', arguments: { command, description: 'run', ...args } }
         const seq = log.length
         append('tool/call', { ...call, arguments: JSON.stringify(call.arguments) })
         const run = async () => ({
           isError: false,
           value: { kind: 'foreground', ...shellValue({ command, workdir: cwd }) },
-          meta: header.version >= 4 ? { cwd } : undefined,
+          meta: header.version >= 4 && !nested ? { cwd } : undefined,
         })
         const { value, meta } = await named('tools/execute').reduceRight(
           (next, around) => () => around({ ...call, agent }, next),
@@ -138,5 +138,5 @@ export async function laterHost(home, settings?) {
     } = await services['outcomeLoop'].listContracts({ sessionId })
     return (await services['outcomeLoop'].getOutcome(contract.id)).value
   }
-  return { session, outcomeOf, stop: () => Promise.all(disposers.map((dispose) => dispose())) }
+  return { services, session, outcomeOf, stop: () => Promise.all(disposers.map((dispose) => dispose())) }
 }

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { costOf } from '../../src/domain/cost.ts'
 import { Store } from '../../src/persistence/store.ts'
@@ -115,6 +117,39 @@ test.each([
   await host.stop()
   expect(stderr.mock.calls.map(([line]) => line)).toEqual([expect.stringContaining('dsh-version-unsupported')])
   stderr.mockRestore()
+})
+
+test('a session that has moved runs its calls in the new folder, live and in its log', async () => {
+  const [root, elsewhere] = [commitProject(scratch()), commitProject(scratch())]
+  const host = await laterHost(scratch())
+  const session = host.session(headerOf(4, root))
+  session.prompt()
+  await session.bash('touch lib/new.js')
+  host.services['workingDirectory'] = { get: () => elsewhere }
+  session.append('working-directory/change', { cwd: elsewhere })
+  await session.bash('npm test', { cwd: elsewhere, nested: true })
+  await session.endTurn()
+  expect((await host.outcomeOf('s1')).latestRun.status).toBe('inconclusive')
+  const calls = observe(session.self.header, session.log).flatMap(({ call }) => call?.workdir ?? [])
+  expect(calls).toEqual([root, elsewhere])
+  await host.stop()
+})
+
+test.each([
+  [{ sandbox_permissions: 'danger-full-access' }, 'passed'],
+  [{}, 'inconclusive'],
+])('a pass with %j after a failure on the same code is %s', async (args, status) => {
+  const permit = join(scratch(), 'permit')
+  const gated = `import fs from 'node:fs'; import test from 'node:test'; test('gated', () => fs.statSync('${permit}'))`
+  const host = await laterHost(scratch())
+  const session = host.session(headerOf(4, commitProject(scratch(), { ...shapes(), 'test/gated.test.js': gated })))
+  session.prompt()
+  await session.bash('npm test')
+  writeFileSync(permit, '')
+  await session.bash('npm test', { args })
+  await session.endTurn()
+  expect((await host.outcomeOf('s1')).latestRun.status).toBe(status)
+  await host.stop()
 })
 
 test('a call that was moved to the background has no result yet', () => {

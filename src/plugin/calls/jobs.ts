@@ -2,23 +2,11 @@ import type { RunOutput } from '../../checks/types.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { CallWatch } from '../../service/calls/watch-call.ts'
 import { storeProofs } from '../../service/consume.ts'
+import { exitCodeOf, hasEnded, jobOutput, type JobState, jobState, onJobEnd } from '../host/jobs.ts'
 import type { Agent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
 import type { SessionTree } from '../sessions/session-tree.ts'
 import type { Activity, RunningCall } from './activity.ts'
-
-interface JobState {
-  id: string
-  status: string
-  detail?: string
-  startedAt: number
-  finishedAt?: number
-}
-
-interface JobService {
-  get(id: string, caller: Agent): JobState
-  onJobDone(listener: (job: JobState) => void): unknown
-}
 
 export interface StartedJob {
   agent: Agent
@@ -35,9 +23,12 @@ interface Job extends StartedJob {
   ended?: Promise<Awaited<ReturnType<CallWatch['finish']>> | undefined>
 }
 
-const hasEnded = ({ status }: JobState): boolean => status !== 'running' && status !== 'stopping'
+const UNSEEN = { stdout: '', stderr: '', outputUnseen: true }
 
-/** Shell calls that go on in the background. One is judged by its exit code when it ends, and again when the agent has read its output. */
+/**
+ * Shell calls that go on in the background. One is judged when it ends. Where the host does not let us read its
+ * output, that is by its exit code, and again once the agent has read it.
+ */
 export class Jobs {
   readonly #runtime: Runtime
   readonly #activity: Activity
@@ -46,15 +37,12 @@ export class Jobs {
   constructor(runtime: Runtime, activity: Activity) {
     this.#runtime = runtime
     this.#activity = activity
-    runtime.ctx.inject(
-      ['jobs'],
-      (ctx) => void ctx.get<Partial<JobService>>('jobs')?.onJobDone?.((state) => this.#end(state)),
-    )
+    onJobEnd(runtime.ctx, (state) => this.#end(state))
   }
 
   start(id: string, started: StartedJob): void {
     this.#jobs.set(id, { ...started, text: '', lost: false })
-    const state = this.#runtime.ctx.get<JobService>('jobs')?.get(id, started.agent)
+    const state = jobState(this.#runtime.ctx, id, started.agent)
     if (state && hasEnded(state)) this.#end(state)
   }
 
@@ -67,8 +55,8 @@ export class Jobs {
     job.lost ||= job.text.length < all.length || all.includes('[some output was dropped from memory')
     if (!hasEnded(state)) return
     this.#end(state)
-    this.#jobs.delete(state.id)
-    await this.#record(job, state, 'read', { stdout: job.text, truncated: job.lost })
+    if (this.#jobs.delete(state.id))
+      await this.#record(job, state, 'read', { stdout: job.text, stderr: '', truncated: job.lost })
   }
 
   #end(state: JobState): void {
@@ -81,23 +69,18 @@ export class Jobs {
       .guard(async () => watched?.finish(running.overlapped))
       .finally(() => this.#activity.end(running))
     this.#activity.hold(job.ended)
-    if (watched?.mayRunTests) void this.#record(job, state, 'ended', { stdout: '', outputUnseen: true })
-    else this.#jobs.delete(state.id)
+    const output = watched?.mayRunTests ? jobOutput(this.#runtime.ctx, state.id, job.agent) : undefined
+    if (output || !watched?.mayRunTests) this.#jobs.delete(state.id)
+    if (watched?.mayRunTests) void this.#record(job, state, 'ended', output ?? UNSEEN)
   }
 
-  #record(
-    job: Job,
-    state: JobState,
-    stage: string,
-    seen: Pick<RunOutput, 'stdout' | 'truncated' | 'outputUnseen'>,
-  ): Promise<void> {
+  #record(job: Job, state: JobState, stage: string, seen: Omit<RunOutput, 'exitCode'>): Promise<void> {
     return job.tree.enqueue(async () => {
       const finished = await job.ended
       if (!finished) return
       const { ledger, placeOf } = this.#runtime
       const { evidenceOf } = await import('../../service/calls/evidence.ts')
-      const code = state.status === 'completed' ? /^exit code: (\d+)$/.exec(state.detail ?? '')?.[1] : undefined
-      const output = { ...seen, stderr: '', exitCode: code === undefined ? null : Number(code) }
+      const output = { ...seen, exitCode: exitCodeOf(state) }
       // Job ids begin anew with each host.
       const name = `${state.id}@${state.startedAt}`
       const observedAt = state.finishedAt ?? Date.now()

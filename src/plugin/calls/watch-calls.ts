@@ -5,11 +5,14 @@ import type { CallWatch } from '../../service/calls/watch-call.ts'
 import { programResultOf, type ShellResult } from '../host/programs.ts'
 import type { Agent, ToolExecution, ToolResult } from '../host/shapes.ts'
 import { outputOfText, wasShellReset } from '../host/shell-text.ts'
-import { mayWrite, shellCallOf } from '../host/tool-kinds.ts'
+import { isPersistent, mayWrite, shellCallOf } from '../host/tool-kinds.ts'
+import { inCurrentFolder } from '../host/working-folder.ts'
 import type { Runtime } from '../runtime.ts'
 import type { SessionTrees } from '../sessions/session-trees.ts'
 import type { Activity } from './activity.ts'
 import { Jobs } from './jobs.ts'
+
+const NEW_SHELL: ShellState = { unsure: false }
 
 type Next = () => Promise<ToolResult>
 
@@ -28,6 +31,15 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
   const { ctx, ledger, guard, placeOf } = runtime
   const jobs = new Jobs(runtime, activity)
   const persistentShells = new WeakMap<Agent, ShellState>()
+  /** The agents whose last run of tests had wider permissions. */
+  const escalated = new WeakSet<Agent>()
+
+  /** A run with wider permissions than the last is another experiment, so a pass after a failure is no flake. */
+  function widensPermissions(agent: Agent, call: ShellCall): boolean {
+    const wasEscalated = escalated.delete(agent)
+    if (call.escalated) escalated.add(agent)
+    return call.escalated === true && !wasEscalated
+  }
 
   async function followShell(
     agent: Agent,
@@ -44,7 +56,7 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
   }
 
   async function aroundShell(
-    { callId }: ToolExecution,
+    { callId, arguments: args }: ToolExecution,
     agent: Agent,
     call: ShellCall,
     next: Next,
@@ -52,11 +64,17 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
     const { session } = agent
     const [tree, place, shell] = [trees.of(session), placeOf(session), persistentShells.get(agent)]
     const watched = await guard(async () =>
-      (await import('../../service/tasks/watch-agent-call.ts')).watchAgentCall(ledger, place, call, shell),
+      (await import('../../service/tasks/watch-agent-call.ts')).watchAgentCall(
+        ledger,
+        place,
+        inCurrentFolder(ctx, session, call),
+        shell ?? (isPersistent(args) ? NEW_SHELL : undefined),
+      ),
     )
     const writes = watched?.writes ?? 1
     const running = activity.begin(place.cwd, writes > 0)
     running.onOverlap = () => guard(async () => watched?.noteOverlap())
+    if (watched?.mayRunTests && widensPermissions(agent, call)) tree.epoch++
     const [epoch, startedAt] = [tree.epoch, Date.now()]
     tree.epoch += writes
     let goesOn = false

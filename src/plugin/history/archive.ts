@@ -2,6 +2,7 @@ import type { Observation } from '../../domain/observation.ts'
 import type { PastSession, SessionArchive } from '../../service/history/session-archive.ts'
 import { isSubagent } from '../host/messages.ts'
 import { inheritedLength, observe } from '../host/observe.ts'
+import { RATINGS_DOMAIN, ratingsOf } from '../host/ratings.ts'
 import type { SessionEvent, SessionHeader } from '../host/shapes.ts'
 import { outputOfText, wasShellReset } from '../host/shell-text.ts'
 import { storedHeaders, storedLog } from '../host/stored-logs.ts'
@@ -42,7 +43,7 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
   const headers = new Map(sorted.map((header) => [header.id, header]))
   const rootIdOf = (header: SessionHeader): string => rootOf(header, (id) => headers.get(id))
   const subagents = Map.groupBy(sorted.filter(isSubagent), rootIdOf)
-  const ratings = ctx.get<Domains>('storageDomain')?.get?.('message_feedback')?.table('sessions')
+  const ratings = ctx.get<Domains>('storageDomain')?.get?.(RATINGS_DOMAIN)?.table('sessions')
 
   async function read(id: string): Promise<PastSession> {
     const header = headers.get(id) as SessionHeader
@@ -54,7 +55,7 @@ export async function openArchive(runtime: Runtime): Promise<SessionArchive> {
       cwd: placeAt(header.cwd ?? '').cwd,
       observations,
       lastSeq: Math.max(0, log.length - 1),
-      thumbs: thumbsOf(ratings?.get(id), observations),
+      thumbs: thumbsOf(ratingsOf(id, log, ratings?.get(id)), observations),
     }
   }
 

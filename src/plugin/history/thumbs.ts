@@ -2,21 +2,15 @@ import type { Observation } from '../../domain/observation.ts'
 import { storeThumbs, type Thumb } from '../../service/history/thumbs.ts'
 import { eventsOf } from '../host/messages.ts'
 import { observe } from '../host/observe.ts'
-import { ratingsOf } from '../host/ratings.ts'
-import type { SessionEvent } from '../host/shapes.ts'
+import { type Rating, ratingsOf } from '../host/ratings.ts'
 import { storedHeaders, storedLog } from '../host/stored-logs.ts'
 import { liveSession } from '../outcome-loop/named-task.ts'
 import type { Runtime } from '../runtime.ts'
 import { rootOf } from '../sessions/recover.ts'
 
 /** A reply that a fork inherited has no observation, and its thumb is left out. */
-export function thumbsOf(
-  row: unknown,
-  observations: readonly Observation[],
-  sessionId = '',
-  log: readonly SessionEvent[] = [],
-): Thumb[] {
-  return ratingsOf(sessionId, log, row).flatMap((rating) => {
+export function thumbsOf(ratings: readonly Rating[], observations: readonly Observation[]): Thumb[] {
+  return ratings.flatMap((rating) => {
     const reply = observations.find(({ key }) => key === rating.messageId)
     return reply ? { ...rating, seq: reply.seq, time: reply.time } : []
   })
@@ -33,6 +27,6 @@ export async function ingestThumbs(runtime: Runtime, sessionId: string, row: unk
   const session = { id: sessionId, rootId: rootOf(header, headerOf), logVersion: header.version ?? 0 }
   await runtime.settleById(session.rootId)
   const log = live ? eventsOf(live) : await storedLog(ctx, sessionId)
-  const thumbs = thumbsOf(row, observe(header, log), sessionId, log)
+  const thumbs = thumbsOf(ratingsOf(sessionId, log, row), observe(header, log))
   await ledger.store.write((transaction) => storeThumbs(transaction, session, thumbs))
 }

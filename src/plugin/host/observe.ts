@@ -5,7 +5,8 @@ import { sha256 } from '../../domain/ids.ts'
 import type { Observation } from '../../domain/observation.ts'
 import { isFromPerson, textOf } from './messages.ts'
 import type { Message, SessionEvent, SessionHeader } from './shapes.ts'
-import { mayWrite, shellCallOf } from './tool-kinds.ts'
+import { isPersistent, mayWrite, shellCallOf } from './tool-kinds.ts'
+import { inLoggedFolder } from './working-folder.ts'
 
 interface Route {
   provider?: string
@@ -56,8 +57,7 @@ function toolResult(
       call: { ...call, workdir: ranIn ?? call.workdir },
       text: textOf({ content }),
       isError,
-      // Both shell tools have one name, but only the one that starts a shell for each call takes a description.
-      persistent: !Object.hasOwn(args as object, 'description'),
+      persistent: isPersistent(args),
     }
   return mayWrite(tool, args) ? { key, kind: 'write' } : undefined
 }
@@ -162,6 +162,8 @@ export function observe(header: SessionHeader, log: readonly SessionEvent[], fro
     try {
       const meaning = READERS.get(event.type)?.(event, log, header)
       if (meaning && (typeof meaning.key !== 'string' || !Number.isInteger(event.seq))) throw new Error('it has no id')
+      if (meaning?.kind === 'shell-result' && header.version > 0)
+        meaning.call = inLoggedFolder(log, event.seq, meaning.call)
       if (meaning) observations.push({ ...meaning, seq: event.seq, time: event.time })
     } catch (cause) {
       throw new LedgerError(

@@ -1,7 +1,13 @@
 import type { Readable } from 'node:stream'
 import { LedgerError } from '../../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
-import type { ExecOptions, ProgramResult, Programs, ShellOptions } from '../../workspace/programs.ts'
+import {
+  type ExecOptions,
+  PREFER_CMD_SHIMS,
+  type ProgramResult,
+  type Programs,
+  type ShellOptions,
+} from '../../workspace/programs.ts'
 import type { Context, Session } from './shapes.ts'
 
 interface Policy {
@@ -26,6 +32,7 @@ export interface ShellResult {
 }
 
 interface Shell {
+  pwshPath?: string
   resolve(request: object): unknown
   run?(spec: unknown): Promise<ShellResult>
   execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> | ShellResult }>
@@ -137,6 +144,8 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
     }
   }
 
+  const dialect = (): 'bash' | 'powershell' => (ctx.get<Shell>('shell')?.pwshPath ? 'powershell' : 'bash')
+
   async function shell(
     command: string,
     { cwd, timeoutMs, maxOutputBytes, signal, sandboxRoot }: ShellOptions,
@@ -145,7 +154,7 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
     const current = policy()
     if (sandboxRoot && current?.mode === 'read-only') return REFUSED
     const spec = service.resolve({
-      command,
+      command: dialect() === 'powershell' ? `${PREFER_CMD_SHIMS}\n${command}` : command,
       workdir: cwd,
       sandboxPolicy: current && sandboxRoot ? { ...current, workspaceRoot: sandboxRoot } : current,
       timeoutMs,
@@ -158,5 +167,5 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
     return programResultOf(result)
   }
 
-  return { exec, shell }
+  return { exec, shell, dialect }
 }

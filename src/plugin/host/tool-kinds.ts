@@ -43,8 +43,12 @@ export function shellCallOf(tool: string, args: unknown): ShellCall | undefined 
     command,
     dialect: tool === 'bash' ? 'bash' : 'powershell',
     workdir: typeof workdir === 'string' ? workdir : undefined,
+    ...(fieldOf(args, 'sandbox_permissions') !== undefined && { escalated: true }),
   }
 }
+
+/** Both shell tools have one name, but only the one that starts a shell for each call takes a description. */
+export const isPersistent = (args: unknown): boolean => fieldOf(args, 'description') === undefined
 
 export const mayWrite = (tool: string, args: unknown): boolean =>
   !HARMLESS.has(tool) && !(tool === 'str_replace_editor' && fieldOf(args, 'command') === 'view')

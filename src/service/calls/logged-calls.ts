@@ -68,7 +68,8 @@ export async function replayLogs(
 
     const overlapped = jobMayWrite || (writesAtLastEvent.get(session) ?? replay.writes) !== replay.writes
     const mayWrite = writesBesideChecks(planned.plan) > 0
-    const writes = (replay.writes += Number(mayWrite))
+    // Wider permissions make it another experiment, as a write would.
+    const writes = (replay.writes += Number(mayWrite || (call.escalated === true && planned.plan.runs.length > 0)))
     const output = shellText.outputOf(text)
     // The log does not show when a job ends.
     jobMayWrite ||= !output && mayWrite

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { checkInPowershell } from '../../checks/shell/powershell/own-run.ts'
 import type { RunOutput } from '../../checks/types.ts'
 import { isAllowed, type Contract } from '../../domain/contract.ts'
 import type { Criterion } from '../../domain/criterion.ts'
@@ -73,9 +74,10 @@ export async function runCommands(
 ): Promise<void> {
   const distinct = [...new Set(commands)]
   const atRoot = { ...place, cwd: contract.scope.workspaceRoot }
+  const dialect = place.programs.dialect?.() ?? 'bash'
   for (const [index, command] of distinct.entries()) {
-    const call = { command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' } as const
-    const watch = await watchCall(ledger, atRoot, { contract, call })
+    const line = dialect === 'powershell' ? checkInPowershell(command) : command
+    const watch = await watchCall(ledger, atRoot, { contract, call: { command: line, dialect } })
     const startedAt = Date.now()
     const tick = (): void => {
       const seconds = Math.round((Date.now() - startedAt) / 1000)
@@ -89,10 +91,10 @@ export async function runCommands(
     }
     tick()
     const timer = setInterval(tick, 1000)
-    const result = await execute(contract, command, place, signal).finally(() => clearInterval(timer))
+    const result = await execute(contract, line, place, signal).finally(() => clearInterval(timer))
     const observedAt = Date.now()
     const ending = { ...result, observedAt, durationMs: observedAt - startedAt, epoch, startedBy }
-    const pending = await evidenceOf(ledger, place.programs, { ...(await watch.finish(false)), ...ending })
+    const pending = await evidenceOf(ledger, place.programs, { ...(await watch.finish(false)), ...ending, command })
     const proof = pending?.({ sessionId: contract.sessionId, key: `run:${randomUUID()}` })
     if (proof)
       await ledger.store.write((transaction) =>

@@ -1,6 +1,7 @@
 // What keeps a command in the copy from loading, or changing, the original.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { checkInPowershell, quotedForPowershell } from '../../checks/shell/powershell/own-run.ts'
 import { withFolderMoved } from './copy-tree.ts'
 
 export interface Move {
@@ -108,13 +109,20 @@ export function environmentFor({ from, to }: Move, folder: string): Record<strin
 }
 
 const inBash = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
-const inPowerShell = (text: string): string => `'${text.replaceAll(/['\u2018-\u201B]/g, '$&$&')}'`
 
 /** The command with its variables. In bash it also ends, with all that it started, once the lease is gone. */
-export function scriptFor(command: string, environment: Record<string, string>, lease: string): string {
+export function scriptFor(
+  command: string,
+  environment: Record<string, string>,
+  lease: string,
+  inPowershell: boolean,
+): string {
   const variables = Object.entries(environment)
-  if (process.platform === 'win32')
-    return [...variables.map(([name, value]) => `$env:${name} = ${inPowerShell(value)}`), command].join('\n')
+  if (inPowershell)
+    return [
+      ...variables.map(([name, value]) => `$env:${name} = ${quotedForPowershell(value)}`),
+      checkInPowershell(command),
+    ].join('\n')
   return [
     ...variables.map(([name, value]) => `export ${name}=${inBash(value)}`),
     `(while [ -e ${inBash(lease)} ]; do sleep 1; done; kill -KILL -- -$$) </dev/null >/dev/null 2>&1 &`,

@@ -142,7 +142,8 @@ export class ScratchCopy {
   /** Runs a command that was written for the original, and gives its output as if it had run there. */
   async run(programs: Programs, command: string, options: Omit<ShellOptions, 'cwd'>): Promise<ProgramResult<string>> {
     const { from, to } = this.#move
-    const script = scriptFor(withFolderMoved(command, from, to), this.#environment, this.#folder.lease)
+    const inPowershell = programs.dialect?.() === 'powershell'
+    const script = scriptFor(withFolderMoved(command, from, to), this.#environment, this.#folder.lease, inPowershell)
     const result = await programs.shell(script, { ...options, cwd: this.root, sandboxRoot: this.#folder.path })
     return { ...result, stdout: this.asInOriginal(result.stdout), stderr: this.asInOriginal(result.stderr) }
   }

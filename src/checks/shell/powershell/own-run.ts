@@ -4,10 +4,6 @@ import { type Command, parse, type PipelineNode, type Statement } from 'unbash'
 /** Without this, every failing line exits with 1. */
 const HAND_ON_STATUS = 'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }'
 
-/** Node's tools each have a .ps1 and a .cmd. PowerShell prefers the first, which a default Windows refuses to run. */
-export const PREFER_CMD_SHIMS =
-  "foreach ($tool in 'npm', 'npx', 'pnpm', 'yarn') { if (Get-Command \"$tool.cmd\" -ErrorAction Ignore) { Set-Alias $tool \"$tool.cmd\" } }"
-
 export const quotedForPowershell = (text: string): string => `'${text.replaceAll(/['\u2018-\u201B]/g, '$&$&')}'`
 
 function commandIn(source: string, { prefix, name, end }: Command): string | undefined {

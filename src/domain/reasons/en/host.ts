@@ -21,7 +21,7 @@ export const host = {
   'host-feature-missing': ({ feature, why }: { feature: HostFeature; why: Clause }) =>
     `this host does not support ${FEATURE_NAMES[feature]}: ${why}`,
   'host-gaps': ({ first, more }: { first: Clause; more: number }, audience) =>
-    `${sentence(first)} ${typed(audience, 'doctor')} lists ${more > 0 ? `${more} more` : 'what works'}.`,
+    `${sentence(first.charAt(0).toUpperCase() + first.slice(1))} ${typed(audience, 'doctor')} lists ${more > 0 ? `${more} more` : 'what works'}.`,
   'host-lacks': ({ name }: { name: string }) => `it has no ${name}`,
   'host-log-format': ({ version }: { version: number }) =>
     `its session log format ${version} is newer than this release`,
