@@ -1,23 +1,34 @@
-// Quality of search and recall on labelled sets. Usage: node bench/retrieval.mjs FOLDER
+// Quality of search and recall on labelled sets. Usage: node bench/retrieval.mjs FOLDER [tuning]
 // FOLDER has one folder a set, each with corpus.jsonl {id, title, text} and queries.jsonl {lang, query, relevant: [id]}.
+// Each set's queries are split by a hash of their text. Work on the tuning half, and report the other, which is the default.
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { sha256 } from '../src/domain/ids.ts'
+import { estimateTokens } from '../src/domain/findings/terms.ts'
 import { importFindings, listFindings, searchFindings } from '../src/service/findings/index.ts'
 import { recallFindings } from '../src/service/findings/recall.ts'
 import { openLedger } from '../src/service/ledger.ts'
 import { childPrograms as programs } from '../src/workspace/child-programs.ts'
 
-const folder = process.argv[2]
-if (!folder) throw new Error('Usage: node bench/retrieval.mjs FOLDER')
+const [folder, half] = process.argv.slice(2)
+if (!folder) throw new Error('Usage: node bench/retrieval.mjs FOLDER [tuning]')
 const read = (...path) =>
   readFileSync(join(folder, ...path), 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
+const isInHalf = ({ query }) => (Number.parseInt(sha256(query).at(-1), 16) % 2 === 0) === (half === 'tuning')
 const sets = readdirSync(folder)
   .filter((name) => existsSync(join(folder, name, 'corpus.jsonl')))
-  .map((name) => ({ name, corpus: read(name, 'corpus.jsonl'), queries: read(name, 'queries.jsonl') }))
+  .map((name) => ({ name, corpus: read(name, 'corpus.jsonl'), queries: read(name, 'queries.jsonl').filter(isInHalf) }))
+
+let largestRecall = 0
+async function recalled(caller, query) {
+  const told = await recallFindings(caller, { prompts: [query] })
+  largestRecall = Math.max(largestRecall, estimateTokens(told?.text ?? ''))
+  return told?.ids ?? []
+}
 
 /** A title becomes the statement and the text its details. Equal titles are one finding, so a label is followed through its title. */
 async function withLedger(corpus, work) {
@@ -46,9 +57,8 @@ async function withLedger(corpus, work) {
           (await searchFindings(caller, query.query, { limit: 10 })).items.map(({ id }) => id),
           query,
         ),
-      recallsRight: async (query) =>
-        rankIn((await recallFindings(caller, { prompts: [query.query] }))?.ids ?? [], query) > 0,
-      recallsAny: async ({ query }) => (await recallFindings(caller, { prompts: [query] })) !== undefined,
+      recallsRight: async (query) => rankIn(await recalled(caller, query.query), query) > 0,
+      recallsAny: async ({ query }) => (await recalled(caller, query)).length > 0,
     })
   } finally {
     caller.ledger.store.close()
@@ -79,6 +89,7 @@ for (const { name, corpus, queries } of sets) {
     recall.push({
       set: name,
       findings: corpus.length,
+      queries: `${queries.length} related, ${unrelated.length} not`,
       'related: right finding': await mean(queries, recallsRight),
       'unrelated: any recall': await mean(unrelated, recallsAny),
     })
@@ -101,3 +112,4 @@ for (const { name, corpus, queries } of sets) {
 }
 console.table(search)
 console.table(recall)
+console.log(`The largest recall has ${largestRecall} tokens.`)

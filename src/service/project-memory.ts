@@ -54,3 +54,12 @@ export function forgetFixedFailures(sql: Sql, project: string, runs: readonly Te
       sql.run('DELETE FROM outcome_known_failures WHERE project = ? AND test = ?', project, known.id)
   }
 }
+
+/** For a repository whose key has changed. What was decided under the new key stands. */
+export function moveProjectMemory(sql: Sql, from: string, to: string, { leaveCopy }: { leaveCopy: boolean }): void {
+  const tables = { outcome_project_gates: 'gate', outcome_known_failures: 'test, file, cause' }
+  for (const [table, columns] of Object.entries(tables)) {
+    sql.run(`INSERT OR IGNORE INTO ${table} SELECT ?, ${columns} FROM ${table} WHERE project = ?`, to, from)
+    if (!leaveCopy) sql.run(`DELETE FROM ${table} WHERE project = ?`, from)
+  }
+}

@@ -6,7 +6,7 @@ import type { TestRun } from '../domain/test-run.ts'
 import { VERSION } from '../domain/version.ts'
 import { attach, type Attachment } from '../persistence/attachments.ts'
 import type { Transaction } from '../persistence/store.ts'
-import { reactToCheckRun } from './findings/check-flips.ts'
+import { reactToCheckRun } from './finding-journal/check-flips.ts'
 import { forgetFixedFailures, projectKeyOf } from './project-memory.ts'
 
 const SENSITIVITY: Partial<Record<Fact['kind'], Sensitivity>> = {

@@ -120,6 +120,18 @@ const runSchema = z.object({
 })
 export type CitedRun = z.infer<typeof runSchema>
 
+const testsSchema = z.array(z.object({ id: z.string(), file: z.string().optional(), cause: z.string().optional() }))
+
+/** What the ledger has itself observed of a project's tests. `kind` is their language, or else their runner. */
+export const lessonSchema = z.discriminatedUnion('topic', [
+  /** `notThis` is the obvious command, where that failed. */
+  z.object({ topic: z.literal('test-command'), kind: z.string(), command: z.string(), notThis: z.string().optional() }),
+  z.object({ topic: z.literal('old-failures'), tests: testsSchema }),
+  z.object({ topic: z.literal('flaky-tests'), tests: testsSchema }),
+  z.object({ topic: z.literal('slow-suite'), kind: z.string(), command: z.string(), seconds: positive }),
+])
+export type Lesson = z.infer<typeof lessonSchema>
+
 /** A row of `evidence`. It is a source here, because the outcome ledger has evidence of its own. */
 export const sourceSchema = z.object({
   id,
@@ -142,7 +154,9 @@ export const sourceSchema = z.object({
     /** For a run that the ledger added by itself, the cited run that it repeats. */
     repeats: z.string().optional(),
     /** The ledger's own words as data, by the field that holds them in English. Read them with `dataBehind`. */
-    wordings: z.partialRecord(z.enum(['problem', 'excerpt', 'rationale', 'statement']), z.unknown()).optional(),
+    wordings: z.record(z.string(), z.unknown()).optional(),
+    /** What the ledger learned from this run. Read it with `lessonOf`. */
+    lesson: z.unknown().optional(),
   }),
   createdAt: time,
 })

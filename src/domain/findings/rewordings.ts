@@ -10,7 +10,7 @@ const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/).
 const PHRASING = setOf(`
   need needed require required necessary mandatory essential important remember note reminder tip forget ensure make sure
   first prior beforehand ahead run running ran start execute use used using get keep try work always actually currently
-  project repo repository depend rely expect available want command called 需要 必须 记得 注意 务必 确保 运行 执行 启动 使用 依赖 项目
+  project repo repository depend rely expect available want command called pass succeed effect suite 需要 必须 记得 注意 务必 确保 运行 执行 启动 使用 依赖 项目 生效
 `)
 const NEGATIONS = setOf(
   'not no never avoid cannot instead rather 不 不要 不能 不用 不是 不得 不会 而不是 别 勿 禁止 没有 无需',
@@ -21,9 +21,9 @@ const FAILURES = setOf('fail failure break broken crash hang error ban banned fo
 const CONDITIONS = setOf('without unless until otherwise or forget skip 否则 除非 不然')
 const BEFORE = setOf('before prior ahead 之前 前')
 const AFTER = setOf('after 之后 后')
-const OPPOSITES = `pass fail|succeed fail|work fail|enable disable|true false|allow forbid|add remove|include exclude|
+const OPPOSITES = `enable disable|true false|allow forbid|add remove|include exclude|
   min max|minimum maximum|more less|above below|start stop|open close|read write|old new|first last|small large|
-  increase decrease|required optional|开启 关闭|启用 禁用|通过 失败|允许 禁止`
+  increase decrease|required optional|开启 关闭|启用 禁用|允许 禁止`
   .split(/\|\s*/)
   .map((pair) => pair.split(' ').map(stem))
 
@@ -69,7 +69,7 @@ function tokensOf(clause: string): string[] {
 }
 
 const isLiteral = (token: string, opensClause: boolean): boolean =>
-  /\d|^-|[./_@]|.\p{Lu}/u.test(token) || (!opensClause && /^\p{Lu}/u.test(token))
+  /\d|^-|-\w+-|[./_@]|.\p{Lu}/u.test(token) || (!opensClause && /^\p{Lu}/u.test(token))
 
 function weightOf(token: string, literal: boolean): number {
   const word = token.toLowerCase()
@@ -179,25 +179,19 @@ export function takeOppositeSides(one: Claim, other: Claim): boolean {
   )
 }
 
-function differ(one: Claim, other: Claim): boolean {
-  const hasOwnLiteral = (claim: Claim, rival: Claim): boolean =>
-    ownWords(claim, rival).some((word) => claim.literals.has(word))
-  return (
-    (hasOwnLiteral(one, other) && hasOwnLiteral(other, one)) ||
-    isMinimalPair(one, other) ||
-    takeOppositeSides(one, other)
-  )
-}
+const hasOwnLiteral = (claim: Claim, rival: Claim): boolean =>
+  ownWords(claim, rival).some((word) => claim.literals.has(word))
+
+const differ = (one: Claim, other: Claim): boolean =>
+  (hasOwnLiteral(one, other) && hasOwnLiteral(other, one)) || isMinimalPair(one, other) || takeOppositeSides(one, other)
 
 function resemble(one: Claim, other: Claim): boolean {
+  if (hasOwnLiteral(one, other) || hasOwnLiteral(other, one)) return false
   const shared = sharedWeight(one, other)
-  const sayingMore = [
-    ownWords(one, other).some((word) => (one.weights.get(word) ?? 0) >= TELLING),
-    ownWords(other, one).some((word) => (other.weights.get(word) ?? 0) >= TELLING),
-  ].filter(Boolean).length
-  if (shared < (sayingMore > 0 ? LEAST_SHARED : 1)) return false
+  const surplus = [weightOfClaim(one) - shared, weightOfClaim(other) - shared]
+  if (shared < (Math.max(...surplus) >= TELLING ? LEAST_SHARED : 1)) return false
   const likeness = (2 * shared) / (weightOfClaim(one) + weightOfClaim(other))
-  return likeness >= (sayingMore === 2 ? LIKENESS.eachSaysMore : LIKENESS.oneSaysMore)
+  return likeness >= (Math.min(...surplus) > 0.1 ? LIKENESS.eachSaysMore : LIKENESS.oneSaysMore)
 }
 
 /** A claim is compared with the latest holders of its rarest words, so that a large ledger takes linear time. */

@@ -17,7 +17,7 @@ import { storedName } from '../../domain/redaction.ts'
 import { rootHintOf } from '../../persistence/findings/projects.ts'
 import { evidenceOf } from '../../persistence/findings/tables.ts'
 import type { Environment } from './environment.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 
 /** A finding with all that judging it needs from the database. */
 export interface Dossier {

@@ -4,7 +4,7 @@ import { projectIdOf, registerProject, type ProjectIdentity } from '../../persis
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { noteCheckout, projectOf } from '../projects/project-of.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 
 /** Something that a session's log holds. */
 export interface Witnessed {

@@ -10,7 +10,7 @@ import { docLinks, docLinksOf } from '../../persistence/findings/tables.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import { isUndecodable } from '../../workspace/text.ts'
 import { enter, type Caller, type Visit } from './caller.ts'
-import { logEvent, type Book } from './journal.ts'
+import { logEvent, type Book } from '../finding-journal/journal.ts'
 import { lookUpToChange } from './look-up.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 

@@ -6,6 +6,7 @@ import { RUNTIMES, type Runtime, type Subject } from '../../domain/findings/scop
 import { digestOf } from '../../domain/ids.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { givenOf } from '../../persistence/findings/projects.ts'
+import { branchAt } from '../../workspace/branch.ts'
 import { git } from '../../workspace/git.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
@@ -61,11 +62,9 @@ export class Environment {
       const repository = findRepository(root)
       if (!repository) return undefined
       if (subject.kind === 'commit') return readHead(repository, programs)
-      const branch = /^ref: refs\/heads\/(.+)/.exec(readSmallText(join(repository.gitDir, 'HEAD')) ?? '')?.[1]
-      // A repository in the reftable format keeps this name in the file.
-      return branch === '.invalid'
-        ? (await git(programs, ['symbolic-ref', '--short', 'HEAD'], { cwd: root })).toString().trim()
-        : branch
+      const named = branchAt(root)
+      if (named || !existsSync(join(repository.commonDir, 'reftable'))) return named
+      return (await git(programs, ['symbolic-ref', '--short', 'HEAD'], { cwd: root })).toString().trim()
     })
   }
 

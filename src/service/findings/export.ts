@@ -5,7 +5,7 @@ import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { selectAll } from '../../persistence/findings/catalogue.ts'
 import { docLinksOf, eventsOf, evidenceOf, findingById, relationsOf } from '../../persistence/findings/tables.ts'
 import { enter, type Caller } from './caller.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { isVisible } from './look-up.ts'
 import { withoutOwner } from './views.ts'
 

@@ -18,7 +18,7 @@ import {
   leadsTo,
   relations,
 } from '../../persistence/findings/tables.ts'
-import { change, type Book, type Patch } from './journal.ts'
+import { change, type Book, type Patch } from '../finding-journal/journal.ts'
 import { isVisible } from './look-up.ts'
 import { createFinding } from './record.ts'
 

@@ -7,7 +7,7 @@ import { listed, oneLine } from '../../domain/wording.ts'
 import { findingsWithPrefix } from '../../persistence/findings/catalogue.ts'
 import { findingById, relationsOf } from '../../persistence/findings/tables.ts'
 import { personOnly } from './caller.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 
 export const isVisible = ({ projectId }: Book, finding: Finding | undefined): finding is Finding =>
   finding !== undefined && (finding.projectId === null || finding.projectId === projectId)

@@ -13,7 +13,7 @@ import { docLinksOf } from '../../persistence/findings/tables.ts'
 import { Busy } from '../../persistence/sql.ts'
 import { enter, personOnly, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
-import { change, type Book, type Patch } from './journal.ts'
+import { change, type Book, type Patch } from '../finding-journal/journal.ts'
 import { lookUp, lookUpCurrent, lookUpToChange, successorOf } from './look-up.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 

@@ -12,7 +12,7 @@ import { realPathOf } from '../../workspace/paths.ts'
 import { normaliseRemote } from '../../workspace/remote.ts'
 import { projectOf, type LocalProject } from '../projects/project-of.ts'
 import { enter, personOnly, type Caller, type Visit } from './caller.ts'
-import { change, type Book } from './journal.ts'
+import { change, type Book } from '../finding-journal/journal.ts'
 import { lookUp } from './look-up.ts'
 
 export interface MoveRequest {

@@ -5,7 +5,7 @@ import { wordsOf } from '../../domain/findings/terms.ts'
 import { priorOf } from '../../domain/findings/vocabulary.ts'
 import { selectByIdStart, selectCiting, selectStarting } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 
 const FOUND = 200
 /** A longer query is prose, whose words are whole. */

@@ -2,7 +2,7 @@ import type { Source } from '../../domain/findings/records.ts'
 import { sha256 } from '../../domain/ids.ts'
 import { currentTask } from '../tasks/find-task.ts'
 import type { Caller, Visit, Witnessed } from './caller.ts'
-import { commandOf, sourceOfRun, type CheckEvidence } from './cited-runs.ts'
+import { commandOf, sourceOfRun, type CheckEvidence } from '../finding-journal/cited-runs.ts'
 
 const RECENT_TASKS = 5
 

@@ -10,7 +10,7 @@ import { reason } from '../../domain/reasons/reason.ts'
 import { docLinks, docLinksOf, eventsOf, predecessorsOf } from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller, type Visit } from './caller.ts'
 import { addLink, boundsOf, docPathOf, readDocument, writeDocument } from './documents.ts'
-import { logEvent, type Book } from './journal.ts'
+import { logEvent, type Book } from '../finding-journal/journal.ts'
 import { latestVersionOf, lookUp, lookUpCurrent } from './look-up.ts'
 import { ruleStateIn, type RuleState } from './rule-status.ts'
 

@@ -12,7 +12,7 @@ import {
 import type { Filter } from '../../domain/findings/requests.ts'
 import { countIndexed, holdersOf, idsAt, selectMatching } from '../../persistence/findings/catalogue.ts'
 import { findingById } from '../../persistence/findings/tables.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { begunBy, namedBy } from './named.ts'
 
 const RERANKED = { search: 100, recall: 40 }

@@ -1,5 +1,6 @@
 // Which findings an occasion calls for, most urgent first. Whether they hold, and fit the budget, is decided afterwards.
 import { tellsHowToTest } from '../../domain/findings/code-work.ts'
+import { lessonOf, TOPICS } from '../../domain/findings/lesson-claims.ts'
 import type { Finding } from '../../domain/findings/records.ts'
 import type { Filter } from '../../domain/findings/requests.ts'
 import { shortId } from '../../domain/ids.ts'
@@ -7,10 +8,11 @@ import {
   alwaysRecalled,
   findingsWithPrefix,
   selectCitingFile,
+  selectLessons,
   selectMatching,
 } from '../../persistence/findings/catalogue.ts'
-import { findingById } from '../../persistence/findings/tables.ts'
-import type { Book } from './journal.ts'
+import { evidenceOf, findingById } from '../../persistence/findings/tables.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { latestVersionOf } from './look-up.ts'
 import { relevantTo } from './rank.ts'
 import { likeWithLike, rewordingsAmong } from './tidy.ts'
@@ -43,14 +45,22 @@ const TEST_WORDS = ['test', 'spec', 'suite', 'pytest', 'vitest', 'jest', 'rspec'
 
 const byIds = ({ sql }: Book, ids: readonly string[]): Finding[] => ids.flatMap((id) => findingById(sql, id) ?? [])
 
+function lessonsIn(book: Book): Finding[] {
+  const rankOf = (finding: Finding): number =>
+    TOPICS.findIndex((topic) => topic === lessonOf(finding, evidenceOf(book.sql, finding.id))?.topic)
+  return byIds(book, selectLessons(book.sql, book.projectId).ids(CONSIDERED))
+    .filter((finding) => rankOf(finding) >= 0)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+}
+
+/** What the ledger has learned itself, and then what others have recorded on running the tests. */
 function onTesting(book: Book): Finding[] {
   const phrases = TEST_WORDS.map((word) => [word])
   const holders = (filter: Filter): string[] =>
     selectMatching(book.sql, book.projectId, filter, phrases).ids(CONSIDERED)
   const ids = new Set([...holders({ ...RECALLABLE, claimKind: 'procedure' }), ...holders(RECALLABLE)])
-  return byIds(book, [...ids]).filter(
-    (finding) =>
-      tellsHowToTest(finding) && finding.retrievalPolicy === 'relevant' && finding.epistemicState !== 'refuted',
+  return [...lessonsIn(book), ...byIds(book, [...ids]).filter(tellsHowToTest)].filter(
+    ({ retrievalPolicy, epistemicState }) => retrievalPolicy === 'relevant' && epistemicState !== 'refuted',
   )
 }
 

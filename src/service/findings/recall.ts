@@ -1,6 +1,7 @@
 // What the model is told of the ledger unasked, within the budget.
 import { relative, sep } from 'node:path'
 import { placeOf } from '../../domain/findings/cited-lines.ts'
+import { lessonOf } from '../../domain/findings/lesson-claims.ts'
 import { isUsersWord } from '../../domain/findings/standing-rules.ts'
 import { groundsOf } from '../../domain/findings/states.ts'
 import { estimateTokens } from '../../domain/findings/terms.ts'
@@ -12,7 +13,7 @@ import { dossierOf, sourceNow, type Dossier } from './applicability.ts'
 import { briefOf, needsCorrecting, quoted } from './briefing.ts'
 import { enter, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { isVisible } from './look-up.ts'
 import { candidatesFor, type Candidate, type Cause, type Occasion } from './recall-candidates.ts'
 import { viewOf, type FindingView } from './views.ts'
@@ -36,14 +37,16 @@ interface Entry {
 }
 
 /** What follows the claim: why it was ruled out, its details if they are short, and what contradicts it. */
-function remarksOn(book: Book, { finding }: Dossier): string {
+function remarksOn(book: Book, { finding, evidence }: Dossier): string {
   const { sql } = book
   const { id, details, epistemicState } = finding
   const refutation =
     epistemicState === 'refuted' && eventsOf(sql, id).findLast(({ eventType }) => eventType === 'refuted')?.reason
+  // The statement of a lesson says how much it leaves out.
+  const hasMore = details && !lessonOf(finding, evidence)
   return [
     refutation && ` ruled out because ${quoted(oneLine(refutation, 200))}`,
-    details && (estimateTokens(details) <= SHORT_DETAILS_TOKENS ? ` details ${quoted(details)}` : ' (has details)'),
+    hasMore && (estimateTokens(details) <= SHORT_DETAILS_TOKENS ? ` details ${quoted(details)}` : ' (has details)'),
   ]
     .filter(Boolean)
     .join('')

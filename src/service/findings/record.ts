@@ -9,7 +9,7 @@ import { duplicatesOf, indexFinding } from '../../persistence/findings/catalogue
 import { findings } from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
-import { cite, link, logEvent, summaryOf, type Book } from './journal.ts'
+import { cite, link, logEvent, summaryOf, type Book } from '../finding-journal/journal.ts'
 import { locate } from './locate.ts'
 import { lookUpCurrent } from './look-up.ts'
 import { neighboursOf } from './rank.ts'

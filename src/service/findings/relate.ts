@@ -5,7 +5,7 @@ import { textOf, type Wording } from '../../domain/findings/wording.ts'
 import { shortId } from '../../domain/ids.ts'
 import { leadsTo, relations } from '../../persistence/findings/tables.ts'
 import { enter, type Caller } from './caller.ts'
-import { change, logEvent, type Book } from './journal.ts'
+import { change, logEvent, type Book } from '../finding-journal/journal.ts'
 import { lookUpCurrent, lookUpToChange } from './look-up.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 

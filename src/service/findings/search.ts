@@ -7,7 +7,7 @@ import { findingById } from '../../persistence/findings/tables.ts'
 import { dossierOf } from './applicability.ts'
 import { enter, type Caller } from './caller.ts'
 import { Environment } from './environment.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { searchIds } from './rank.ts'
 import { viewOf, type FindingView } from './views.ts'
 

@@ -3,7 +3,7 @@ import { isUsersWord, laysDown, mayBeRule } from '../../domain/findings/standing
 import { reason } from '../../domain/reasons/reason.ts'
 import { wasPolicyChosen } from '../../persistence/findings/tables.ts'
 import type { Caller } from './caller.ts'
-import { change, type Book } from './journal.ts'
+import { change, type Book } from '../finding-journal/journal.ts'
 
 /** The message that holds the words. A person who cites their own words has just typed them. */
 function messageBehind({ actor, witness }: Caller, { source }: Cited): string | undefined {

@@ -7,7 +7,7 @@ import { reason } from '../../domain/reasons/reason.ts'
 import { indexFinding } from '../../persistence/findings/catalogue.ts'
 import { evidenceOf, findings, relationsOf } from '../../persistence/findings/tables.ts'
 import { enter, personOnly, type Caller } from './caller.ts'
-import { change, cite, type Book } from './journal.ts'
+import { change, cite, type Book } from '../finding-journal/journal.ts'
 import { lookUp, lookUpCurrent } from './look-up.ts'
 import { addRelation } from './relate.ts'
 

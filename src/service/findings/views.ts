@@ -9,7 +9,7 @@ import { docLinksOf, eventsOf, findingById, relationsOf } from '../../persistenc
 import { dossierOf, isStale, reasonsFor, sourceNow, type Dossier, type SourceNow } from './applicability.ts'
 import { enter, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
-import type { Book } from './journal.ts'
+import type { Book } from '../finding-journal/journal.ts'
 import { isVisible, lookUp } from './look-up.ts'
 import { linksNow, type LinkView } from './rule-status.ts'
 

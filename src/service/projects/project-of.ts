@@ -8,6 +8,7 @@ import type { Store, Transaction } from '../../persistence/store.ts'
 import { checkoutAt, homeOf, identifyProject, type CheckoutMark } from '../../workspace/project.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { configText, findRepository } from '../../workspace/repository.ts'
+import { moveProjectMemory } from '../project-memory.ts'
 
 export interface LocalProject extends ProjectIdentity {
   checkout?: CheckoutMark
@@ -64,7 +65,9 @@ function relocate(transaction: Transaction, oldKey: string, project: LocalProjec
     return other !== undefined && other !== project.checkout?.id && (checkoutById(sql, other)?.key ?? oldKey) === oldKey
   })
   const gotFirstRemote = oldKey === project.formerKey
-  relocateFindings(sql, oldKey, project, staying.length > 0 && !gotFirstRemote, new Date().toISOString())
+  const othersStay = staying.length > 0 && !gotFirstRemote
+  relocateFindings(sql, oldKey, project, othersStay, new Date().toISOString())
+  moveProjectMemory(sql, oldKey, project.key, { leaveCopy: othersStay })
   for (const task of tasks.filter(({ scope }) => !staying.includes(scope.workspaceRoot)))
     sidecar.putContract({ ...task, scope: { ...task.scope, project: project.key } }, task.revision)
 }

@@ -58,6 +58,22 @@ const history = {
   'finding-held-back': () => 'an imported file alone does not widen where or when it is recalled',
 } satisfies Entries
 
+type Names = { names: string; more: number }
+const named = ({ names, more }: Names): string => (more > 0 ? `${names} and ${more} more` : names)
+
+/** What the ledger records by itself. The model is told these, so they are short. */
+const lessons = {
+  'lesson-test-command': ({ command, notThis }: { command: string; notThis?: string }) =>
+    `Run the tests with \`${command}\`${notThis ? `; \`${notThis}\` does not work` : ''}`,
+  'lesson-old-failures': (tests: Names) => `Already failing: ${named(tests)}`,
+  'lesson-flaky-tests': (tests: Names) => `Flaky: ${named(tests)}`,
+  'lesson-slow-suite': ({ seconds }: { seconds: number }) =>
+    `The whole test suite takes over ${seconds} s; run only related tests`,
+  'lesson-observed': () => "the ledger saw it in a task's test runs",
+  'lesson-changed': () => 'a later run shows otherwise',
+  'lesson-contradicted': () => 'a later run shows that it no longer holds',
+} satisfies Entries
+
 /** Why a change of a finding is declined. */
 const refusals = {
   'finding-cannot-cite': ({ ref, why }: { ref: string; why: Clause }) => `cannot cite "${ref}": ${why}`,
@@ -81,4 +97,4 @@ const refusals = {
   'rule-changed': () => 'that is not the digest of the rule as it is now. Look at the diff again',
 } satisfies Entries
 
-export const findings = { ...applicability, ...sources, ...history, ...refusals } satisfies Entries
+export const findings = { ...applicability, ...sources, ...history, ...lessons, ...refusals } satisfies Entries

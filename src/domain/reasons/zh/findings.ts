@@ -65,6 +65,15 @@ export const findings: Translation<typeof english> = {
   'finding-assessed-apart': () => '导入的文件与本账本对它的评估不一致',
   'finding-held-back': () => '仅凭导入的文件，不会扩大它的召回范围',
 
+  'lesson-test-command': ({ command, notThis }) =>
+    `用 \`${command}\` 运行测试${notThis ? `，\`${notThis}\` 无法运行` : ''}`,
+  'lesson-old-failures': ({ names, more }) => `原本就失败的测试：${names}${more > 0 ? ` 及另外 ${more} 个` : ''}`,
+  'lesson-flaky-tests': ({ names, more }) => `不稳定的测试：${names}${more > 0 ? ` 及另外 ${more} 个` : ''}`,
+  'lesson-slow-suite': ({ seconds }) => `完整测试耗时超过 ${seconds} 秒，请只运行相关的测试`,
+  'lesson-observed': () => '账本从任务的测试运行中观察到',
+  'lesson-changed': () => '之后的运行显示情况已有变化',
+  'lesson-contradicted': () => '之后的运行显示它已不再成立',
+
   'finding-cannot-cite': ({ ref, why }) => `无法引用“${ref}”：${why}`,
   'finding-unknown': ({ id }) => `本项目中没有编号为“${id}”的发现，可通过搜索查找编号`,
   'finding-retired': ({ id, state, successor }) =>

@@ -4,6 +4,8 @@ import type { Contract } from '../../domain/contract.ts'
 import type { CheckRun, Evidence } from '../../domain/evidence.ts'
 import { derivedId, type CitedRun, type Source } from '../../domain/findings/records.ts'
 import { digestOf } from '../../domain/ids.ts'
+import { inEnglish, reason, type Reason } from '../../domain/reasons/reason.ts'
+import { storedReason } from '../../domain/reasons/stored.ts'
 import { findRepository } from '../../workspace/repository.ts'
 
 export type CheckEvidence = Evidence & { checkRun: CheckRun }
@@ -30,6 +32,9 @@ function runOf(contract: Contract, evidence: CheckEvidence): CitedRun {
   }
 }
 
+export const excerptOfRun = (run: Pick<CheckRun, 'outcome' | 'reason' | 'reasonData'>): Reason =>
+  reason('cited-run', { outcome: run.outcome, why: storedReason(run.reasonData, run.reason) })
+
 /** `repeats` is the cited run that this one is held against. */
 export function sourceOfRun(
   contract: Contract,
@@ -38,16 +43,17 @@ export function sourceOfRun(
   repeats?: string,
 ): Source & { metadata: { run: CitedRun } } {
   const run = runOf(contract, evidence)
+  const excerpt = excerptOfRun(evidence.checkRun)
   return {
     id: derivedId('source', evidence.id, repeats ?? ''),
     sourceKind: 'test_result',
     sourceRef: evidence.checkRun.commandLabel,
     locator: contract.id,
     revision: run.fingerprint ?? null,
-    excerpt: `${run.outcome}: ${evidence.checkRun.reason}`,
+    excerpt: inEnglish(excerpt),
     contentHash: null,
     capturedAt: new Date(evidence.observedAt).toISOString(),
-    metadata: { located: true, run, repeats },
+    metadata: { located: true, run, repeats, wordings: { excerpt } },
     createdAt: now,
   }
 }

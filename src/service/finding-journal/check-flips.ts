@@ -7,7 +7,7 @@ import { projectIdOf } from '../../persistence/findings/projects.ts'
 import { evidenceOf, findings } from '../../persistence/findings/tables.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { sourceOfRun, type CheckEvidence } from './cited-runs.ts'
-import { cite, type Book } from './journal.ts'
+import { cite, type Book } from '../finding-journal/journal.ts'
 
 const CITING_THE_CHECK = `WHERE lifecycle_state = 'current' AND id IN (
   SELECT finding_id FROM evidence JOIN finding_evidence ON evidence_id = evidence.id WHERE source_kind = 'test_result' AND metadata_json ->> '$.run.check' = ?)`
