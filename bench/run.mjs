@@ -3,7 +3,18 @@ import { spawnSync } from 'node:child_process'
 import { cpus } from 'node:os'
 import { fileURLToPath } from 'node:url'
 
-const ALL = ['host', 'ledger', 'fingerprint', 'related', 'catch-up', 'backfill', 'export', 'findings', 'checks-speed']
+const ALL = [
+  'host',
+  'ledger',
+  'fingerprint',
+  'reruns',
+  'related',
+  'catch-up',
+  'backfill',
+  'export',
+  'findings',
+  'checks-speed',
+]
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL
 
 console.log(

@@ -19,5 +19,6 @@ const stage = { home: createHome(join(folder, 'home'), template), folder }
 if (web) await (await import('./web.mjs')).demoWeb(stage)
 else {
   await (await import('./verdicts.mjs')).demoVerdicts(stage)
+  await (await import('./reruns.mjs')).demoReruns(stage)
   await (await import('./findings.mjs')).demoFindings(stage)
 }

@@ -3,6 +3,7 @@ import { LedgerError } from '../../domain/errors.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
 import { currentTask } from '../../service/tasks/find-task.ts'
 import type { Arguments, Call, Verb } from '../verb.ts'
+import { verdictMarkdown } from './markdown.ts'
 import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
 import { statusLines } from './verdict-text.ts'
 
@@ -25,22 +26,31 @@ async function taskToVerify(args: Arguments, call: Call): Promise<Contract> {
 
 export const verify: Verb = {
   name: 'verify',
-  usage: '[ID] [--run] [--base REF]',
+  usage: '[ID] [--run] [--deep] [--base REF] [--format markdown]',
   summary: 'Record the verdict; with --run, run the checks first',
   details: [
     'In a folder with no task, --run opens one. The exit codes are those of status.',
     '--base REF          judge all that changed since the branch left REF, by the checks that the project had there',
+    '--deep              with --run, also undo the change hunk by hunk, and list the hunks that no test notices',
+    '--format markdown   print a summary for a pull request',
   ].join('\n'),
-  options: { run: 'flag', base: 'value' },
+  options: { run: 'flag', deep: 'flag', base: 'value', format: 'value' },
   words: [0, 1],
   async run(args, call) {
     const { ledger, place, signal, progress } = call
     const runs = args.flag('run')
+    const deep = args.flag('deep')
+    const format = args.value('format') ?? 'text'
+    if (!['text', 'markdown'].includes(format)) throw new LedgerError('invalid-input', '--format is text or markdown.')
+    if (deep && !runs) throw new LedgerError('invalid-input', '--deep runs tests, so it needs --run.')
+    if (deep && !ledger.config.verification.reruns)
+      throw new LedgerError('invalid-input', '--deep needs reruns, and verification.reruns is false.')
     if (runs) call.requirePerson('verify --run')
     const { id } = await taskToVerify(args, call)
     const { verifyTask } = await import('../../service/verdict/verify.ts')
-    await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', signal, progress })
+    await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', deep, signal, progress })
     const reply = await taskReply(call, id, (story) => statusLines(story, audienceOf(call)))
-    return { ...reply, exitCode: exitCodeOf(reply.json.status) }
+    const text = format === 'markdown' ? verdictMarkdown(reply.json) : reply.text
+    return { ...reply, text, exitCode: exitCodeOf(reply.json.status) }
   },
 }

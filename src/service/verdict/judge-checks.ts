@@ -7,7 +7,7 @@ import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
 import { changeFor, runsFor } from '../../domain/rules/coverage.ts'
-import { startsAnew, whyStale } from '../../domain/rules/freshness.ts'
+import { startsAnew, whyStale, type WorkspaceNow } from '../../domain/rules/freshness.ts'
 import { commandOf, judgeFailures, type TestFacts } from '../../domain/rules/judge-failures.ts'
 import { standingFailures } from '../../domain/rules/standing-failures.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
@@ -15,6 +15,7 @@ import type { Programs } from '../../workspace/programs.ts'
 import { projectFiles } from '../../workspace/project-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
+import { NO_RERUNS, storedReruns } from '../reruns/stored.ts'
 import { recordedRuns } from '../test-runs.ts'
 import { NO_PAST, pastOf } from './history.ts'
 import type { Task } from './task.ts'
@@ -25,6 +26,8 @@ export interface CheckJudge {
   /** Tests that fail on today's code, and that no check answers for. */
   warnings: Reason[]
   notes: Note[]
+  /** The test runs on today's code, oldest first. */
+  freshRuns: RecordedRun[]
 }
 
 async function testRunnersOf({ specification: { command } }: CommandCriterion, root: string): Promise<string[]> {
@@ -32,6 +35,11 @@ async function testRunnersOf({ specification: { command } }: CommandCriterion, r
   const { resolveCheck } = await import('../../checks/resolve.ts')
   return resolveCheck(command, root, projectFiles()).testRunners
 }
+
+const freshAmong = (runs: readonly RecordedRun[], workspace: WorkspaceNow): RecordedRun[] =>
+  runs.filter(
+    (run) => !whyStale(run.row, { check: '', event: run.outcome }, { invalidateOnWorkspaceChange: true }, workspace),
+  )
 
 /** With only declared checks, or none, a failing test outside them decides nothing. It is still said. */
 function failuresOutsideChecks(
@@ -41,9 +49,7 @@ function failuresOutsideChecks(
 ): Reason[] {
   const { criteria } = contract
   const answeredFor = new Set(criteria.flatMap((criterion) => runsFor(criterion, criteria, evidence, runs)))
-  const isFresh = (run: RecordedRun): boolean =>
-    !whyStale(run.row, { check: '', event: run.outcome }, { invalidateOnWorkspaceChange: true }, strict)
-  const failures = standingFailures(runs.filter(isFresh), (a, b) => startsAnew(a.row, b.row, strict))
+  const failures = standingFailures(freshAmong(runs, strict), (a, b) => startsAnew(a.row, b.row, strict))
   const outside = failures.filter(({ run, conflict }) => !conflict && !answeredFor.has(run))
   return [...Map.groupBy(outside, ({ run }) => run)].map(([run, own]) =>
     reason('failure-outside-checks', {
@@ -66,11 +72,13 @@ export async function checkJudge(
   const allRuns = (await recordedRuns(ledger, evidence)).filter(({ scratch }) => !scratch)
   const past =
     change && allRuns.some(({ outcome }) => outcome === 'fail') ? await pastOf(ledger, task, allRuns, change) : NO_PAST
+  const reruns = change && allRuns.length > 0 ? await storedReruns(ledger, contract, change) : NO_RERUNS
 
   async function factsOf(criterion: CommandCriterion): Promise<TestFacts> {
     const runs = runsFor(criterion, criteria, evidence, allRuns)
     return {
       ...past,
+      onStart: [...past.onStart, ...reruns.onStart],
       criterion,
       evidence,
       runs,
@@ -78,7 +86,7 @@ export async function checkJudge(
       workspace: isDetected(criterion) ? comparison.lenient : comparison.strict,
       ownRunners: runs.length > 0 ? await testRunnersOf(criterion, scope.workspaceRoot) : [],
       allowsOld: ledger.config.verification.oldFailures === 'allow',
-      flaky: [],
+      flaky: reruns.flaky,
     }
   }
 
@@ -101,5 +109,6 @@ export async function checkJudge(
     return judgeExtent(facts, own, suite, judgement)
   }
 
-  return { judge, warnings: failuresOutsideChecks(task, allRuns, comparison), notes: [] }
+  const warnings = failuresOutsideChecks(task, allRuns, comparison)
+  return { judge, warnings, notes: reruns.notes, freshRuns: freshAmong(allRuns, comparison.lenient) }
 }

@@ -7,9 +7,10 @@ import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { storedName } from '../../domain/redaction.ts'
 import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
 import { whyIdle } from '../../domain/rules/idle.ts'
+import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
-import { changedFiles } from '../../workspace/snapshot.ts'
+import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
@@ -27,6 +28,8 @@ export interface Judgement {
   fingerprint?: string
   /** For a live task: whether no code has changed since the workspace had this fingerprint. */
   isCurrent?(fingerprint: string): boolean
+  /** For a live task whose workspace can be read: its content, and the test runs on that. */
+  today?: { snapshot: Snapshot; runs: RecordedRun[] }
 }
 
 /** The verdict of a task that is no longer live: its last run, with only a person's later decision added. */
@@ -131,5 +134,6 @@ export async function judgeTask(
   const warnings = [...checks.warnings, ...earlyEnd(evidence)]
   const verdict = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
   const isCurrent = (fingerprint: string): boolean => comparison.lenient.changedSince(fingerprint)?.length === 0
-  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent }
+  const today = now && { snapshot: now, runs: checks.freshRuns }
+  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent, today }
 }

@@ -8,12 +8,16 @@ import { wasRedacted } from '../../domain/redaction.ts'
 import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { commandsOf, runCommands, type RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import type { RunnableCheck } from '../reruns/suite.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { judgeTask, type Judgement } from './judge.ts'
 import { fitsTimeLimit } from './suite.ts'
 import { loadTask, type Task } from './task.ts'
 
-type Request = Omit<RunRequest, 'startedBy'>
+export interface Request extends Omit<RunRequest, 'startedBy'> {
+  /** Also undo the change hunk by hunk. */
+  deep?: boolean
+}
 
 async function isTooSlow(ledger: Ledger, { contract, evidence }: Task, criterion: Criterion): Promise<boolean> {
   if (!isDetected(criterion)) return false
@@ -62,9 +66,8 @@ async function fillGaps(
   place: Place,
   first: Task,
   request: RunRequest,
-  done: readonly string[],
+  ran: Set<string>,
 ): Promise<Judgement> {
-  const ran = new Set(done)
   let task = first
   for (let round = 0; ; round++) {
     const judgement = await judgeTask(ledger, task, place)
@@ -76,9 +79,57 @@ async function fillGaps(
   }
 }
 
+/** Whether there was a rerun to make. */
+async function rerun(
+  ledger: Ledger,
+  place: Place,
+  task: Task,
+  { verdict, today }: Judgement,
+  request: Request & RunRequest,
+): Promise<boolean> {
+  const { contract } = task
+  if (!ledger.config.verification.reruns || !today?.runs.length || !verdict.changes) return false
+  const checks: RunnableCheck[] = []
+  for (const criterion of contract.criteria) {
+    for (const command of await commandsOf(contract, [criterion]))
+      checks.push({ command, isTooSlow: await isTooSlow(ledger, task, criterion) })
+  }
+  if (checks.length === 0) return false
+  const { runReruns } = await import('../reruns/run-reruns.ts')
+  return runReruns({
+    ...request,
+    ledger,
+    programs: place.programs,
+    contract,
+    now: today.snapshot,
+    change: verdict.changes,
+    runs: today.runs,
+    failures: verdict.results.flatMap(({ failures = [] }) => failures),
+    checks,
+  })
+}
+
+/** Once failures are found to be old, further tests may be lacking, and those may fail in their turn. */
+async function complete(
+  ledger: Ledger,
+  place: Place,
+  first: Task,
+  request: Request & RunRequest,
+  done: readonly string[],
+): Promise<Judgement> {
+  const ran = new Set(done)
+  const load = (): Promise<Task> => loadTask(ledger, first.contract.id, place)
+  const judgement = await fillGaps(ledger, place, first, request, ran)
+  if (!(await rerun(ledger, place, await load(), judgement, request))) return judgement
+  const commandsRun = ran.size
+  const next = await fillGaps(ledger, place, await load(), request, ran)
+  const learnedMore = ran.size > commandsRun && (await rerun(ledger, place, await load(), next, request))
+  return learnedMore ? judgeTask(ledger, await load(), place) : next
+}
+
 /** For the gate: runs the checks that lack fresh evidence. */
 export const runLackingChecks = (ledger: Ledger, place: Place, task: Task, request: Request): Promise<Judgement> =>
-  fillGaps(ledger, place, task, { ...request, startedBy: 'gate' }, [])
+  complete(ledger, place, task, { ...request, startedBy: 'gate' }, [])
 
 /** For a person: runs every check, whatever is known of it. */
 export async function runAllChecks(ledger: Ledger, place: Place, task: Task, request: Request): Promise<Judgement> {
@@ -93,5 +144,5 @@ export async function runAllChecks(ledger: Ledger, place: Place, task: Task, req
     if (needsRun(criterion)) commands.push(...(await commandFor(ledger, task, criterion, verdict.results[index])))
   const byPerson = { ...request, startedBy: 'person' } as const
   await runCommands(ledger, place, task, commands, byPerson)
-  return fillGaps(ledger, place, await loadTask(ledger, task.contract.id, place), byPerson, commands)
+  return complete(ledger, place, await loadTask(ledger, task.contract.id, place), byPerson, commands)
 }

@@ -6,13 +6,13 @@ import type { ContractId } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { withReasons } from '../../domain/verdict.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
-import type { RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateOf } from '../project-memory.ts'
 import { adoptNewChecks, lacksCriteria } from '../tasks/revise-task.ts'
 import { askVerifiers } from './ask-verifiers.ts'
 import { judgeTask, type Judgement } from './judge.ts'
 import { recordRun } from './record-run.ts'
+import type { Request } from './run-for-verdict.ts'
 import { loadTask, type Task } from './task.ts'
 
 /** The user's gate and the contract must both allow it. */
@@ -40,7 +40,7 @@ function withoutWorkspace({ contract, evidence, lastRun, epoch }: Task): Judgeme
   return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, ...withReasons([why]) }, probes: [] }
 }
 
-export interface VerifyRequest extends Omit<RunRequest, 'startedBy'> {
+export interface VerifyRequest extends Request {
   /** `all`: a person consents to every check, this one time. `lacking`: as far as the gate allows. */
   run: 'all' | 'lacking' | 'none'
   /** The turn's end that occasions it; otherwise someone asked. */
@@ -52,7 +52,7 @@ export async function verifyTask(
   ledger: Ledger,
   place: Place,
   id: ContractId,
-  { run, turnEnd, signal, progress }: VerifyRequest,
+  { run, turnEnd, signal, progress, deep }: VerifyRequest,
 ): Promise<VerificationRun> {
   const startedAt = Date.now()
   let task = await loadTaskWithChecks(ledger, id, place)
@@ -65,7 +65,7 @@ export async function verifyTask(
   const runs = run === 'all' || (run === 'lacking' && task.isLive && (await gateMayRun(ledger, task)))
   if (runs) {
     const { runAllChecks, runLackingChecks } = await import('./run-for-verdict.ts')
-    await (run === 'all' ? runAllChecks : runLackingChecks)(ledger, place, task, { signal, progress })
+    await (run === 'all' ? runAllChecks : runLackingChecks)(ledger, place, task, { signal, progress, deep })
   }
   if (task.isLive) await askVerifiers(ledger, place, task.contract, runs, signal)
 

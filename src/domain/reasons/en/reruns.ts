@@ -2,7 +2,7 @@ import { listed, plural, sentence } from '../../wording.ts'
 import type { Clause, Entries } from '../catalogue.ts'
 
 /** The first few names of `count`. */
-interface Named {
+type Named = {
   tests: string[]
   count: number
 }

@@ -1,0 +1,78 @@
+// What reruns found, as attachments of the task. Reading them runs nothing.
+import * as z from 'zod'
+import type { Change } from '../../domain/change.ts'
+import type { Contract } from '../../domain/contract.ts'
+import { digestOf } from '../../domain/ids.ts'
+import { storedNote, storedNoteSchema, type Note, type NoteCode } from '../../domain/notes.ts'
+import { storedReason } from '../../domain/reasons/stored.ts'
+import type { TestRun } from '../../domain/test-run.ts'
+import { attachmentNames } from '../../persistence/attachment-names.ts'
+import { attach } from '../../persistence/attachments.ts'
+import { jsonAttachment, readJsonAttachment } from '../attachments.ts'
+import type { Ledger } from '../ledger.ts'
+
+/** What reruns have shown. */
+export interface RerunFacts {
+  /** Believed runs of the starting code. They tell old failures from new ones. */
+  onStart: TestRun[]
+  /** Failing tests that passed on an immediate second try. */
+  flaky: string[]
+  notes: Note[]
+}
+
+export const NO_RERUNS: RerunFacts = { onStart: [], flaky: [], notes: [] }
+
+const KINDS = ['start', 'second-try', 'fix', 'expectations', 'hunks'] as const
+export type RerunKind = (typeof KINDS)[number]
+
+const recordSchema = z.object({
+  /** The failing tests that it was about. */
+  tests: z.array(z.string()),
+  /** Whether it got as far as it ever will on these files. */
+  settled: z.boolean(),
+  onStart: z.array(z.custom<TestRun>((run) => Array.isArray((run as Partial<TestRun> | null)?.results))),
+  flaky: z.array(z.string()),
+  notes: z.array(storedNoteSchema),
+})
+export type RerunRecord = z.infer<typeof recordSchema>
+
+/** Reruns are remembered by this, so that an edit of the README costs none. */
+export const contentKey = (change: Change): string =>
+  digestOf(change.filter(({ role }) => role !== 'prose').map(({ path, hash }) => [path, hash])).slice(0, 16)
+
+async function readRecords(ledger: Ledger, { id }: Contract, prefix: string): Promise<RerunRecord[]> {
+  const names = await ledger.store.read(({ sql }) => attachmentNames(sql, id, prefix))
+  const records = await Promise.all(names.map((name) => readJsonAttachment(ledger, id, name, recordSchema)))
+  return records.filter((record) => record !== undefined)
+}
+
+/** Oldest first. */
+export const recordsOf = (ledger: Ledger, contract: Contract, kind: RerunKind, key: string): Promise<RerunRecord[]> =>
+  readRecords(ledger, contract, `rerun:${kind}:${key}:`)
+
+export async function storeRecord(
+  ledger: Ledger,
+  { id }: Contract,
+  [kind, key]: [RerunKind, string],
+  found: RerunFacts & Pick<RerunRecord, 'tests' | 'settled'>,
+): Promise<void> {
+  const record: RerunRecord = { ...found, notes: found.notes.map(storedNote) }
+  const attachment = await jsonAttachment(`rerun:${kind}:${key}:${Date.now()}`, record)
+  await ledger.store.write(({ sql, sidecar }) => {
+    if (sidecar.tables.get('contracts', id)) attach(sql, id, attachment)
+  })
+}
+
+/** What holds of the starting code holds for the whole task. All else holds for this change only. */
+export async function storedReruns(ledger: Ledger, contract: Contract, change: Change): Promise<RerunFacts> {
+  const key = contentKey(change)
+  const onStart = (await readRecords(ledger, contract, 'rerun:start:')).flatMap((record) => record.onStart)
+  const facts: RerunFacts = { onStart, flaky: [], notes: [] }
+  for (const kind of KINDS) {
+    const records = await recordsOf(ledger, contract, kind, key)
+    facts.flaky.push(...records.flatMap(({ flaky }) => flaky))
+    for (const { code, text, textData } of records.at(-1)?.notes ?? [])
+      facts.notes.push({ code: code as NoteCode, reason: storedReason(textData, text) })
+  }
+  return facts
+}

@@ -1,0 +1,110 @@
+// Whether the changed tests notice the change, and whether the original ones still pass.
+import { CHECK_LIMITS } from '../../domain/limits.ts'
+import type { Note } from '../../domain/notes.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { filesAskedFor } from '../../domain/rules/standing-failures.ts'
+import type { TestResult } from '../../domain/test-run.ts'
+import type { Variant } from '../../workspace/scratch/scratch-copy.ts'
+import { RerunUnavailable } from '../../workspace/scratch/unavailable.ts'
+import { withSomeCommand, type Experiment } from './experiment.ts'
+import { onlyAddsTests } from './hunks.ts'
+import { changedDependencies, textOf, without, type Part } from './sides.ts'
+import type { TestGroup } from './suite.ts'
+import { countIn, failuresBeyond, failuresIn, isWorse, type Trial } from './trial.ts'
+
+/** A table's rows are told with their test. */
+function named(failures: readonly TestResult[]): { tests: string[]; count: number } {
+  const ids = [...new Set(failures.filter(({ didNotLoad }) => !didNotLoad).map(({ id, subtestOf }) => subtestOf ?? id))]
+  return { tests: ids.slice(0, CHECK_LIMITS.namedTests), count: ids.length }
+}
+
+function failsWithoutChange(trial: Trial, control: Trial): Note {
+  const failures = failuresBeyond(trial, control)
+  const names = named(failures)
+  const code = 'fails-without-change'
+  if (names.count > 0) return { code, reason: reason('fails-without-change', names) }
+  const crashed = failures.length === 0 && trial.runs.some(({ passed, failed }) => passed || failed)
+  return { code, reason: reason(crashed ? 'breaks-without-change' : 'does-not-load-without-change') }
+}
+
+/** "They pass without the change" blames the work, so every other explanation is ruled out first. */
+async function requireTruePass(
+  experiment: Experiment,
+  { files }: TestGroup,
+  variant: Variant,
+  [control, trial]: [Trial, Trial],
+): Promise<void> {
+  const { trials, controls, sides, suite } = experiment
+  const { command } = control
+  const path = changedDependencies(sides.edits)
+  if (path) throw new RerunUnavailable(reason('dependencies-changed', { path }))
+  const stranger = failuresIn(control).find((test) => suite.statusToday(test) !== 'failed')
+  if (stranger) throw new RerunUnavailable(reason('copy-differs', { test: stranger.id }), 'command')
+  if (countIn(trial, 'passed') !== countIn(control, 'passed')) throw new RerunUnavailable(reason('tests-inseparable'))
+
+  const asked = control.runs.flatMap(filesAskedFor)
+  if (asked.length > 0 && files.some((file) => !asked.includes(file)))
+    throw new RerunUnavailable(reason('changed-tests-not-run'), 'command')
+  await controls.requireOwnSource(variant, trial)
+  if (countIn(control, 'skipped') + failuresIn(control).length === 0) return
+  // The new tests may be the very ones that are skipped, or that fail anyway.
+  const original = await trials.run(originalTests(experiment), command, reason('rerunning-original-tests'))
+  const idle = (each: Trial): number => countIn(each, 'skipped') + failuresIn(each).length
+  if (idle(control) > idle(original)) throw new RerunUnavailable(reason('changed-tests-not-run'))
+}
+
+/** A file that the task added is emptied, not removed, since the command names it. */
+function originalTests({ sides }: Experiment): Variant {
+  const added = sides.tests.filter(({ status, role }) => status === 'added' && role === 'test')
+  const emptied = added.map(({ path }) => [path, { bytes: new Uint8Array() }] as const)
+  return new Map([...without(sides.tests.filter(({ status }) => status !== 'added')), ...emptied])
+}
+
+/** Starting source, today's tests. One failure is proof enough. */
+export async function proveTheFix(experiment: Experiment): Promise<void> {
+  const { trials, sides, suite, found } = experiment
+  const variant = without(sides.source)
+  let obstacle: RerunUnavailable | undefined
+  for (const group of await suite.changedTests()) {
+    try {
+      const note = await withSomeCommand(experiment, group.commands, async (control) => {
+        const trial = await trials.run(variant, control.command, reason('rerunning-without-change'))
+        if (isWorse(trial, control)) return failsWithoutChange(trial, control)
+        await requireTruePass(experiment, group, variant, [control, trial])
+        return undefined
+      })
+      if (note) return void found.notes.push(note)
+    } catch (error) {
+      if (!(error instanceof RerunUnavailable)) throw error
+      obstacle ??= error
+    }
+  }
+  if (obstacle) throw obstacle
+  found.notes.push({ code: 'passes-without-change', reason: reason('passes-without-change') })
+}
+
+export const mayChangeExpectations = ({ status, role, before, after }: Part): boolean =>
+  status === 'modified' && (role === 'test-support' || !onlyAddsTests(textOf(before), textOf(after)))
+
+/** Today's source, starting tests. It needs no canary, since it reports only another result than today's. */
+export async function compareExpectations(experiment: Experiment): Promise<void> {
+  const { trials, sides, suite, found } = experiment
+  const variant = without(sides.tests.filter(({ status }) => status !== 'added'))
+  const added = new Set(sides.tests.filter(({ status }) => status === 'added').map(({ path }) => path))
+  const failures: TestResult[] = []
+  let broke = false
+  for (const { commands } of await suite.changedTests()) {
+    await withSomeCommand(experiment, commands, async (control) => {
+      const trial = await trials.run(variant, control.command, reason('rerunning-original-tests'))
+      // A new test that needs a new helper or snapshot is none of the original ones.
+      const beyond = failuresBeyond(trial, control)
+      const original = beyond.filter(({ file }) => !added.has(file ?? ''))
+      failures.push(...original)
+      broke ||= isWorse(trial, control) && (beyond.length === 0 || original.length > 0)
+    })
+  }
+  if (!broke) return
+  const names = named(failures)
+  const said = names.count > 0 ? reason('original-tests-fail', names) : reason('original-tests-do-not-run')
+  found.notes.push({ code: 'expectations-changed', reason: said })
+}
