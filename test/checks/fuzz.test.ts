@@ -2,7 +2,8 @@ import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { assessJunit, assessRun } from '../../src/checks/index.ts'
 import { simpleCommandTexts } from '../../src/checks/line.ts'
-import { assess, manifest, nodeSummary, plan } from './project.ts'
+import { commandForFiles } from '../../src/checks/select.ts'
+import { assess, filesOf, manifest, nodeSummary, plan, root, testRuns } from './project.ts'
 import { readRows } from './score.mjs'
 
 const settings = { seed: Number(process.env.SEED ?? 11), numRuns: Number(process.env.RUNS ?? 500) }
@@ -26,6 +27,9 @@ it('takes any line and any script, and never passes a red run', async () => {
       plan('make test', { tree, check: command })
       const run = assess(command, { stdout: nodeSummary(1, 1), exitCode: 0 }, { tree })
       if (!scripted) expect(run?.outcome).not.toBe('pass')
+      const runs = testRuns(command, { stdout: nodeSummary(1, 1) }, tree)
+      expect(runs.filter(({ outcome, strength }) => outcome === 'pass' && strength === 'medium')).toEqual([])
+      commandForFiles(command, ['a.test.js'], { root, files: filesOf({ ...tree, 'a.test.js': '' }) })
       expect(assessRun({ command, stdout: '', stderr: '', exitCode: 1 }).reason).not.toMatch(/[\uE000\uE001]|undefined/)
     }),
     settings,

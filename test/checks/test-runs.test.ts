@@ -112,6 +112,7 @@ describe('a run that resembles no check', () => {
     'export PATH="$HOME/.local/bin:$PATH"\npytest tests/test_a.py',
     'source /srv/py/bin/activate && pytest tests/test_a.py',
     'conda activate py && pytest tests/test_a.py | tail -2',
+    'eval "$(conda shell.bash hook)" && conda activate py && pytest tests/test_a.py | tail -2',
     'conda run -n py pytest tests/test_a.py',
     'sh ci.sh tests/test_a.py',
   ])('passes on no file of the task: %s', (command) => {
@@ -157,6 +158,17 @@ describe('a run that resembles no check', () => {
       runner: 'unittest',
       selection: { files: [] },
     })
+  })
+
+  it("passes on the end of Cargo's output, where that shows a test", () => {
+    const result = (count) =>
+      `running ${count} tests\ntest result: ok. ${count} passed; 0 failed; 0 ignored; 0 measured\n`
+    const outcomeOf = (stdout) => green('cargo test 2>&1 | tail -2', cargo, stdout).reason.code
+    expect([result(2), result(0), `${result(2)}error: 1 target failed:\n`].map(outcomeOf)).toEqual([
+      'count-passed',
+      'status-masked',
+      'tests-failed',
+    ])
   })
 
   it('is found behind a wrapper', () => {
@@ -245,6 +257,13 @@ describe('a failing run', () => {
     expect(testRuns('git fetch && pytest | tail', { stdout: pytestRed, exitCode: 1 }, python)).toMatchObject([
       { outcome: 'fail' },
     ])
+  })
+
+  it('is complete without counts where each Go package ran to its end', () => {
+    const complete = (end) =>
+      red('go test ./... 2>&1 | cat', `--- FAIL: TestX (0.00s)\n${end}FAIL\texample.com/shop/a\t0.01s\nFAIL\n`, go)
+        .failuresComplete
+    expect(['FAIL\n', 'log.Fatal was called\n'].map(complete)).toEqual([true, false])
   })
 
   it('is no trouble where a test failed on the same words', () => {

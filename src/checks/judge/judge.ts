@@ -35,7 +35,12 @@ const unknown = (why: Reason): Verdict => ({ outcome: 'unknown', reason: why })
 const hasSummary = ({ summaries }: Report): boolean => summaries.length > 0
 
 /** Why a run that reports no failure proves nothing. */
-function emptiness({ reports, neighbours }: Observed): Reason | undefined {
+function emptiness({ reports, neighbours, visibilities, vouched }: Observed): Reason | undefined {
+  // Cargo's last summary is that of the doctests, which may be none. What was cut before it decides.
+  const isCutShort = visibilities.some(
+    ({ report, filters }) => report.reader.piecewise && !report.idle && filters.length > 0,
+  )
+  if (isCutShort && !vouched) return undefined
   const tests = reports.filter(({ reader }) => reader.kind === 'tests')
   const ranNone = (report: Report): boolean => {
     const closing = closingSummaries(report)

@@ -31,7 +31,8 @@ function reportsInParts(worker: Step, report: Report, { workers }: Attempt): boo
   const manyRuns =
     worker.doubt !== undefined || workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
   if (foreignFormat || manyRuns) return true
-  const showsTests = !hasOption(worker, reader.options.mayRunNone) || summaries.some(({ passed }) => passed)
+  const mayRunNone = hasOption(worker, reader.options.mayRunNone) || summaries.some(({ passed }) => passed === 0)
+  const showsTests = !mayRunNone || summaries.some(({ passed }) => passed)
   return Boolean(reader.piecewise) && !(repeatsFailure && worker.reader && showsTests)
 }
 

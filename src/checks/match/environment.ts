@@ -32,8 +32,6 @@ export function isHarmlessVariable(name: string, run: Step, root: string): boole
   return HARMLESS.test(name) || HARMLESS_VALUE.test(`${name}=${value}`)
 }
 
-export const redefinesCommands = (name: string): boolean => REDEFINES.test(name)
-
 /** Compares the variables that two steps are given. */
 export function environmentFit(wanted: Step['env'], run: Step, root: string): Fit {
   return worstOf(
@@ -41,7 +39,7 @@ export function environmentFit(wanted: Step['env'], run: Step, root: string): Fi
       if (wanted.get(name) === run.env.get(name) || HARMLESS.test(name)) return {}
       if (!wanted.has(name) && isHarmlessVariable(name, run, root)) return {}
       if (!run.env.has(name)) return differs(reason('ran-without-variable', { name }))
-      if (redefinesCommands(name)) return { doubt: reason('command-path-changed', { name }) }
+      if (REDEFINES.test(name)) return { doubt: reason('command-path-changed', { name }) }
       return { narrowed: reason('ran-with-variable', { name }) }
     }),
   )

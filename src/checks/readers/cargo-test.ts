@@ -57,6 +57,8 @@ export const cargoTest: Reader = {
           ? undefined
           : reasonIf(lines, /^error: (?:(?:doc)?test failed|\d+ targets? failed)/, reason('tests-failed'))),
       idle: reasonIf(lines, /^error: could not find `Cargo\.toml`/, reason('no-project-found', { tool: 'cargo' })),
+      // Cargo ends every failed run with an error, even under --no-fail-fast.
+      repeatsFailure: true,
       unfinished: unfinished || expected !== undefined,
     }
   },

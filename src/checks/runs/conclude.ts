@@ -51,6 +51,18 @@ function stoppedEarly({ report }: Judged, { step }: Execution, { files, partOf }
   return new Set([...files, ...partOf].map(partOfBuild)).size !== 1
 }
 
+/** Without `-v`, Go counts nothing. It names each failed test, and ends a package that ran to its end with a bare FAIL. */
+function namesEveryGoFailure({ lines }: Report, failing: readonly TestResult[]): boolean {
+  const told = lines.filter((line) => !/^(?:exit status \d+|coverage: .*)$/.test(line))
+  return told.every((line, at) => {
+    const name = /^FAIL\t(\S+)/.exec(line)?.[1]
+    return (
+      !name ||
+      (told[at - 1] === 'FAIL' && failing.some(({ id, didNotLoad }) => !didNotLoad && id.startsWith(`${name}.`)))
+    )
+  })
+}
+
 /** The failing tests that are named add up to the runner's count. */
 function namesEveryFailure({ assessment, observed, report }: Judged, results: readonly TestResult[]): boolean {
   const failing = results.filter(isFailed)
@@ -58,6 +70,8 @@ function namesEveryFailure({ assessment, observed, report }: Judged, results: re
   const parents = new Set(failing.map(({ subtestOf }) => subtestOf))
   const count = failing.filter(({ id }) => !parents.has(id)).length
   const isAllShown = !report.reader.piecewise || observed.visibilities.every(isWhole)
+  if (report.reader.name === 'go test' && assessment.failed === undefined)
+    return isAllShown && namesEveryGoFailure(report, failing)
   return isAllShown && assessment.failedOnlyByCounts && count === assessment.failed
 }
 

@@ -31,7 +31,7 @@ export function attemptAt(execution: Execution, more: Partial<Attempt> = {}): At
 }
 
 /** Undefined if it never ran, or printed no report of this reader's. */
-export function judgeReport(attempt: Attempt, reader: Reader, output: RunOutput): Judged | undefined {
+function judgeReport(attempt: Attempt, reader: Reader, output: RunOutput): Judged | undefined {
   const observed = observe(attempt, output)
   const report = observed.reports.find((each) => each.reader === reader)
   const assessment = verdictOn(attempt, observed, output)

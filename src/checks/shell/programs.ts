@@ -25,6 +25,9 @@ const BUILD_TOOLS = new RegExp(
 )
 const INSTALLERS =
   /^(?:(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|poetry) (?:install|ci|i|add)|uv (?:sync|pip)|go (?:mod|clean)|cargo clean)$/
+/** They print the shell code that sets a version manager up. */
+const SHELL_HOOKS =
+  /^(?:(?:pyenv|rbenv) init|(?:conda|mamba|micromamba) (?:shell(?:\.\w+)?|info)|fnm env|brew shellenv)$/
 const ACTIVATIONS = /^(?:nvm use|pyenv shell|(?:conda|mamba|micromamba) activate)$/
 const GIT_READS = oneOf(
   'status diff log show rev-parse ls-files ls-tree blame grep describe shortlog cat-file rev-list merge-base check-ignore',
@@ -94,6 +97,7 @@ export function isReadOnly(step: Step): boolean {
   return (
     [SHELL_STATE, SILENT, REPORTERS, PRINTERS].some((names) => names.has(name)) ||
     isActivation(step) ||
+    SHELL_HOOKS.test(firstWords(step)) ||
     (!name.includes('/') && onlyInforms(step))
   )
 }
@@ -157,6 +161,7 @@ export function printsNoReport(step: Step): boolean {
     isBuildTool(step) ||
     INSTALLERS.test(firstWords(step)) ||
     isActivation(step) ||
+    SHELL_HOOKS.test(firstWords(step)) ||
     (!name.includes('/') && onlyInforms(step))
   )
 }

@@ -2,14 +2,14 @@ import { resolve } from 'node:path'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { type Project, readText } from '../shell/context.ts'
 
-export interface Rule {
+interface Rule {
   file: string
   prerequisites: string[]
   recipe: string[]
   text: string
   simple: boolean
 }
-export interface Variable {
+interface Variable {
   file: string
   value: string
   text: string
