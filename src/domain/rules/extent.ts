@@ -30,8 +30,9 @@ function packageDemand({ files, related: { packages } }: Suite): Demand | undefi
 /** A new file that no test is near can break a test only through a changed file that uses it, or is a script left behind. */
 const needsNoTest = ({ status, role }: ChangedFile): boolean => status === 'added' && role === 'source'
 
-function nearestDemand({ files, isSlow, related }: Suite, change: Change): Demand | undefined {
-  if (files.length <= RUN_LIMITS.smallSuiteFiles && !isSlow) return undefined
+export const isLarge = ({ files, isSlow }: Suite): boolean => files.length > RUN_LIMITS.smallSuiteFiles || isSlow
+
+function nearestDemand({ files, related }: Suite, change: Change): Demand | undefined {
   const suite = new Set(files)
   const demand: Demand = { all: [], oneOf: [] }
   for (const file of withoutProse(change)) {
@@ -51,7 +52,7 @@ function nearestDemand({ files, isSlow, related }: Suite, change: Change): Deman
 
 /** Each is a way to pass short of the whole suite. The first is the most thorough. */
 export const relatedDemands = (suite: Suite, change: Change): Demand[] =>
-  [packageDemand(suite), nearestDemand(suite, change)].filter((demand) => demand !== undefined)
+  [packageDemand(suite), isLarge(suite) ? nearestDemand(suite, change) : undefined].filter((demand) => demand !== undefined)
 
 /** The fewest files that would have to run besides these. */
 export function missingFiles({ all, oneOf }: Demand, ran: ReadonlySet<string>): string[] {

@@ -1,21 +1,16 @@
 // For a detected check that has not passed as it is written: did the tests that bear on the change pass on this code?
 import { isWithin, withoutProse, type Change } from '../change.ts'
 import { criterionResult, type CriterionResult, type ResultDetails } from '../criterion-result.ts'
+import type { ErrorCode } from '../errors.ts'
 import { nameOf, strengthFor } from '../judge-evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
-import { filesRunBy, missingFiles, relatedDemands, testsPassedIn, type Demand, type Suite } from './extent.ts'
-import {
-  checkRowOf,
-  commandOf,
-  failuresAmong,
-  staleness,
-  type FailureJudgement,
-  type TestFacts,
-} from './judge-failures.ts'
+import { filesRunBy, isLarge, missingFiles, relatedDemands, testsPassedIn, type Demand, type Suite } from './extent.ts'
+import type { FailureJudgement } from './judge-failures.ts'
 import { sinceWhen } from './old-failures.ts'
-import { filesAskedFor, filesRunInFull, isConclusive, retests } from './standing-failures.ts'
+import { filesAskedFor, filesRunInFull, isConclusive, retests, type Failure } from './standing-failures.ts'
+import { checkRowOf, failuresAmong, freshRuns, nameOfRun, staleness, type TestFacts } from './test-facts.ts'
 
 export interface CheckedSuite extends Suite {
   /** The check is nothing but test runners, so other runs of all its tests can stand for it. */
@@ -26,195 +21,146 @@ export interface CheckedSuite extends Suite {
   commandFor(files: readonly string[], packages?: readonly string[]): string | undefined
 }
 
-interface Scene {
+interface Case {
   facts: TestFacts
   suite: CheckedSuite
   judgement: FailureJudgement
   /** Fresh runs whose passes can be believed. */
   runs: RecordedRun[]
+  /** The test files that they ran in full. */
   ran: Set<string>
 }
 
-/** It went through the check's own script, with its build. */
-const isThroughCheck = ({ criterion }: TestFacts, { launcher }: RecordedRun): boolean =>
-  launcher !== undefined && launcher === criterion.specification.command
-
-function usableRuns(facts: TestFacts, suite: CheckedSuite): RecordedRun[] {
-  return facts.runs.filter(
-    (run) =>
-      staleness(facts, run) === undefined &&
-      isConclusive(run) &&
-      run.passed !== 0 &&
-      (!suite.builds || isThroughCheck(facts, run) || !facts.ownRunners.includes(run.runner)),
-  )
+function mayTestOldBuild({ criterion, ownRunners }: TestFacts, suite: CheckedSuite, run: RecordedRun): boolean {
+  return suite.builds && ownRunners.includes(run.runner) && run.launcher !== criterion.specification.command
 }
 
 /** A runner such as CTest has no test files to count. It stands for a check that we cannot look into. */
-function isWholeByItself({ facts }: Scene, run: RecordedRun): boolean {
-  const languages = withoutProse(facts.change).flatMap(({ language }) => language ?? [])
-  return (
-    run.selection.whole &&
-    run.selection.files.length === 0 &&
-    facts.ownRunners.length === 0 &&
-    languages.every((language) => language === run.language)
-  )
+function isWholeByItself({ facts }: Case, { selection, language }: RecordedRun): boolean {
+  const changedLanguages = withoutProse(facts.change).flatMap((file) => file.language ?? [])
+  const hasNoFiles = selection.whole && selection.files.length === 0
+  return hasNoFiles && facts.ownRunners.length === 0 && changedLanguages.every((each) => each === language)
 }
 
-function runsThatMakeTheWhole(scene: Scene): RecordedRun[] | undefined {
-  const { facts, suite, runs } = scene
+/** A run of every test that still is not the check has dropped or changed one of its options. */
+function differsInOptions({ facts }: Case, run: RecordedRun): boolean {
+  const isEveryTest = run.selection.whole && isWithin(run.folder, facts.criterion.covers?.folder ?? '')
+  return isEveryTest && checkRowOf(facts, run)?.checkRun?.narrowed === true
+}
+
+function runsThatMakeTheWhole(found: Case): RecordedRun[] | undefined {
+  const { suite, runs } = found
   if (!suite.onlyTests) return undefined
-  const alone = runs.findLast((run) => isWholeByItself(scene, run))
+  const alone = runs.findLast((run) => isWholeByItself(found, run))
   if (alone) return [alone]
-  // A run of every test that still is not the check has dropped or changed one of its options.
-  const parts = runs.filter(
-    (run) =>
-      !(
-        run.selection.whole &&
-        isWithin(run.folder, facts.criterion.covers?.folder ?? '') &&
-        checkRowOf(facts, run)?.checkRun?.narrowed
-      ),
-  )
+  const parts = runs.filter((run) => !differsInOptions(found, run))
   const ran = filesRunBy(parts)
   return suite.files.length > 0 && suite.files.every((file) => ran.has(file)) ? parts : undefined
 }
 
-/** Tests that failed earlier in the task and have not run since. Undefined where their files are not known. */
-function filesToRetest({ facts, suite, runs }: Scene): string[] | undefined {
-  const earlier = facts.runs.filter(({ onStartWith }) => onStartWith === undefined)
-  const open = failuresAmong(facts, earlier).filter(
-    (failure) =>
-      !failure.conflict &&
-      staleness(facts, failure.run) !== undefined &&
-      !runs.some((run) => retests(run, failure)) &&
-      !(failure.test && sinceWhen(failure.test, facts) === 'old'),
-  )
-  const files = open.map(({ run, test }) => (test?.file === undefined ? filesAskedFor(run) : [test.file]))
-  return files.some((each) => each.length === 0)
-    ? undefined
-    : suite.files.filter((file) => files.some((each) => each.some((path) => isWithin(path, file))))
+/** The files of tests that failed earlier in the task and have not run since. Undefined where they are not known. */
+function filesToRetest({ facts, suite, runs }: Case): string[] | undefined {
+  const isOpen = (failure: Failure<RecordedRun>): boolean => {
+    if (failure.conflict || !staleness(facts, failure.run) || runs.some((run) => retests(run, failure))) return false
+    return !failure.test || sinceWhen(failure.test, facts) !== 'old'
+  }
+  const ofTheTask = facts.runs.filter(({ onStartWith }) => !onStartWith)
+  const places = failuresAmong(facts, ofTheTask)
+    .filter(isOpen)
+    .map(({ run, test }) => (test?.file === undefined ? filesAskedFor(run) : [test.file]))
+  if (places.some((paths) => paths.length === 0)) return undefined
+  const paths = [...new Set(places.flat())]
+  return suite.files.filter((file) => paths.some((path) => isWithin(path, file)))
 }
 
-function passDetails({ judgement }: Scene, runs: readonly RecordedRun[]): ResultDetails {
-  return {
+/** The ways to pass short of the whole suite, the least demanding last. */
+function demandsOf(found: Case, change: Change): Demand[] {
+  const retest = filesToRetest(found)
+  if (!retest) return []
+  const demands = relatedDemands(found.suite, change)
+  if (retest.length === 0) return demands
+  return demands.map(({ all, oneOf }) => ({ all: [...new Set([...all, ...retest])], oneOf }))
+}
+
+function passed({ facts, judgement }: Case, runs: readonly RecordedRun[], why: Reason, details: ResultDetails): CriterionResult {
+  return criterionResult(facts.criterion, 'pass', why, {
     ...judgement.excused,
+    ...details,
     evidenceIds: runs.map(({ row }) => row.id),
     staleEvidenceIds: judgement.result.staleEvidenceIds,
-  }
-}
-
-function passedWhole(scene: Scene, runs: readonly RecordedRun[]): CriterionResult {
-  const { criterion } = scene.facts
-  const passed = testsPassedIn(runs) || runs.at(-1)?.passed
-  const commands = [...new Set(runs.map(commandOf))].slice(0, RUN_LIMITS.failuresInRow)
-  const strength = strengthFor(criterion, runs.every((run) => run.strength === 'strong') ? 'strong' : 'medium')
-  const why = reason('whole-suite-passed', { commands, passed })
-  return criterionResult(criterion, 'pass', why, {
-    ...passDetails(scene, runs),
-    strength,
-    tested: { extent: 'whole', passed },
   })
 }
 
-function passedRelated(scene: Scene): CriterionResult {
-  const { facts, suite, ran } = scene
-  const inSuite = new Set(suite.files)
-  const runs = scene.runs.filter((run) => filesRunInFull(run).some((file) => inSuite.has(file)))
-  const size = {
-    passed: testsPassedIn(runs),
-    files: suite.files.filter((file) => ran.has(file)).length,
-    of: suite.files.length,
-  }
-  return criterionResult(facts.criterion, 'pass', reason('related-tests-passed', size), {
-    ...passDetails(scene, runs),
-    strength: 'medium',
-    tested: { extent: 'related', ...size },
+function passedWhole(found: Case, runs: readonly RecordedRun[]): CriterionResult {
+  const count = testsPassedIn(runs) || runs.at(-1)?.passed
+  const commands = [...new Set(runs.map(nameOfRun))].slice(0, RUN_LIMITS.failuresInRow)
+  const weakest = runs.every(({ strength }) => strength === 'strong') ? 'strong' : 'medium'
+  return passed(found, runs, reason('whole-suite-passed', { commands, passed: count }), {
+    strength: strengthFor(found.facts.criterion, weakest),
+    tested: { extent: 'whole', passed: count },
   })
 }
 
-/** Why these files have no result: the last run that had them is out of date or unclear, or there was none. */
-function whyMissing({ facts, ran }: Scene, files: readonly string[]): Pick<ResultDetails, 'code'> & { what: Reason } {
-  const wanted = new Set(files)
-  const last = facts.runs.findLast(
-    (run) => run.onStartWith === undefined && filesAskedFor(run).some((file) => wanted.has(file)),
-  )
-  const stale = last && staleness(facts, last)
+function passedRelated(found: Case): CriterionResult {
+  const { suite, ran } = found
+  const files = new Set(suite.files.filter((file) => ran.has(file)))
+  const runs = found.runs.filter((run) => filesRunInFull(run).some((file) => files.has(file)))
+  const size = { passed: testsPassedIn(runs), files: files.size, of: suite.files.length }
+  return passed(found, runs, reason('related-tests-passed', size), { strength: 'medium', tested: { extent: 'related', ...size } })
+}
+
+type Lack = { code: ErrorCode; what: Reason }
+
+/** Why a run does not count. Undefined where it does, as far as it goes. */
+function whyNotCounted({ facts, suite }: Case, run: RecordedRun): Lack | undefined {
+  const stale = staleness(facts, run)
   if (stale) return { code: 'evidence-stale', what: stale }
-  if (last?.outcome === 'unknown')
-    return { code: 'evidence-missing', what: reason('check-unclear', { check: commandOf(last), cause: last.reason }) }
-  const shown = files.slice(0, RUN_LIMITS.changedFilesKept)
-  return {
-    code: 'evidence-missing',
-    what: reason('related-tests-missing', { files: shown, inPart: last !== undefined, othersPassed: ran.size > 0 }),
-  }
+  const unclear = (cause: Reason): Lack => ({ code: 'evidence-missing', what: reason('check-unclear', { check: nameOfRun(run), cause }) })
+  if (!isConclusive(run)) return unclear(run.outcome === 'pass' ? reason('run-not-believed') : run.reason)
+  return mayTestOldBuild(facts, suite, run) ? unclear(reason('run-without-build')) : undefined
 }
 
-function lacking(scene: Scene, demand: Demand): CriterionResult {
-  const { facts, suite, judgement, ran } = scene
-  const files = missingFiles(demand, ran)
-  const command = suite.commandFor(files, ran.size === 0 ? demand.packages : undefined)
-  const { what, code } = whyMissing(scene, files)
-  const step =
-    command === undefined
-      ? reason('step-run-check', { check: nameOf(facts.criterion) })
-      : reason('step-run-command', { command })
+function undecided({ facts, judgement }: Case, { code, what }: Lack, command?: string): CriterionResult {
+  const { criterion } = facts
+  const step = command === undefined ? reason('step-run-check', { check: nameOf(criterion) }) : reason('step-run-command', { command })
   const { evidenceIds, staleEvidenceIds } = judgement.result
-  return criterionResult(facts.criterion, 'unknown', advised(what, step), {
-    ...judgement.excused,
-    evidenceIds,
-    staleEvidenceIds,
-    code,
-    missing: command,
-  })
+  const details = { ...judgement.excused, evidenceIds, staleEvidenceIds, code, missing: command }
+  return criterionResult(criterion, 'unknown', advised(what, step), details)
 }
 
-/** The check's own rows say "has not been run", which would hide a run of its tests in another way. */
-function withOtherRun({ facts, judgement }: Scene): CriterionResult {
-  const { criterion, evidence } = facts
-  const last = facts.runs.findLast(({ onStartWith }) => onStartWith === undefined) ?? facts.runs.at(-1)
+function lacksRelated(found: Case, demand: Demand): CriterionResult {
+  const { facts, suite, ran } = found
+  const files = missingFiles(demand, ran)
+  const wanted = new Set(files)
+  const last = facts.runs.findLast((run) => !run.onStartWith && filesAskedFor(run).some((file) => wanted.has(file)))
+  const params = { files: files.slice(0, RUN_LIMITS.changedFilesKept), inPart: last !== undefined, othersPassed: ran.size > 0 }
+  const notRun: Lack = { code: 'evidence-missing', what: reason('related-tests-missing', params) }
+  const command = suite.commandFor(files, ran.size === 0 ? demand.packages : undefined)
+  return undecided(found, (last && whyNotCounted(found, last)) ?? notRun, command)
+}
+
+/** The check's own rows say best what it lacks, unless its tests have since run in a way that does not resemble it. */
+function lacksWhole(found: Case): CriterionResult {
+  const { criterion, evidence, runs } = found.facts
+  const last = runs.findLast(({ onStartWith }) => !onStartWith) ?? runs.at(-1)
   const lastRow = evidence.findLast(({ criterionId }) => criterionId === criterion.id)
-  if (!last || (lastRow && lastRow.observedAt >= last.row.observedAt)) return judgement.result
-  const stale = staleness(facts, last)
-  const check = commandOf(last)
-  const what =
-    stale ??
-    (isConclusive(last)
-      ? reason('ran-only-some', { check })
-      : reason('check-unclear', { check, cause: whyNotBelieved(last) }))
-  return criterionResult(criterion, 'unknown', advised(what, reason('step-run-check', { check: nameOf(criterion) })), {
-    ...judgement.excused,
-    staleEvidenceIds: judgement.result.staleEvidenceIds,
-    code: stale ? 'evidence-stale' : 'evidence-missing',
-  })
+  if (!last || (lastRow && lastRow.observedAt >= last.row.observedAt)) return found.judgement.result
+  const inPart: Lack = { code: 'evidence-missing', what: reason('ran-only-some', { check: nameOfRun(last) }) }
+  return undecided(found, whyNotCounted(found, last) ?? inPart)
 }
-
-const whyNotBelieved = (run: RecordedRun): Reason => (run.outcome === 'pass' ? reason('run-not-believed') : run.reason)
 
 /** `change` is the part that this check answers for. */
-export function judgeExtent(
-  facts: TestFacts,
-  change: Change,
-  suite: CheckedSuite,
-  judgement: FailureJudgement,
-): CriterionResult {
-  const runs = usableRuns(facts, suite)
-  const scene: Scene = { facts, suite, judgement, runs, ran: filesRunBy(runs) }
-  const whole = runsThatMakeTheWhole(scene)
-  if (whole) return passedWhole(scene, whole)
+export function judgeExtent(facts: TestFacts, change: Change, suite: CheckedSuite, judgement: FailureJudgement): CriterionResult {
+  const runs = freshRuns(facts).filter((run) => isConclusive(run) && run.passed !== 0 && !mayTestOldBuild(facts, suite, run))
+  const found: Case = { facts, suite, judgement, runs, ran: filesRunBy(runs) }
+  const whole = runsThatMakeTheWhole(found)
+  if (whole) return passedWhole(found, whole)
 
-  const retest = filesToRetest(scene)
-  const demands = retest
-    ? relatedDemands(suite, change).map((demand) => ({
-        ...demand,
-        all: [...new Set([...demand.all, ...retest])],
-        packages: retest.length > 0 ? undefined : demand.packages,
-      }))
-    : []
-  if (demands.some((demand) => missingFiles(demand, scene.ran).length === 0)) return passedRelated(scene)
+  const demands = demandsOf(found, change)
+  if (demands.some((demand) => missingFiles(demand, found.ran).length === 0)) return passedRelated(found)
   const least = demands.at(-1)
-  if (!least) return withOtherRun(scene)
-  const result = lacking(scene, least)
-  // A small suite is soon run whole, and the check's own rows say best what went wrong with it.
-  return suite.files.length > RUN_LIMITS.smallSuiteFiles || suite.isSlow || runs.length > 0
-    ? result
-    : { ...withOtherRun(scene), missing: result.missing }
+  if (!least) return lacksWhole(found)
+  const related = lacksRelated(found, least)
+  // A small suite of which nothing has passed is soon run whole.
+  return isLarge(suite) || runs.length > 0 ? related : { ...lacksWhole(found), missing: related.missing }
 }

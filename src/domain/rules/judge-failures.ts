@@ -1,270 +1,179 @@
-// What a check's failing tests mean for the task: the table of old and new failures.
+// What a check's failing tests mean for the task. Each rule gives a result, or leaves the case to the next.
 import { withoutProse } from '../change.ts'
-import {
-  criterionResult,
-  remarks,
-  type CriterionResult,
-  type FailingTest,
-  type ResultDetails,
-} from '../criterion-result.ts'
-import { isDetected, type Criterion } from '../criterion.ts'
+import { criterionResult, remarks, type CriterionResult, type FailingTest, type ResultDetails } from '../criterion-result.ts'
+import { isDetected } from '../criterion.ts'
 import { isSameCall, type Evidence } from '../evidence.ts'
-import { conflictResult, judgeEvidence, nameOf, strengthFor } from '../judge-evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import type { Note } from '../notes.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
-import type { RecordedRun, TestResult } from '../test-run.ts'
-import { oneLine } from '../wording.ts'
-import { startsAnew, whyStale, type WorkspaceNow } from './freshness.ts'
-import { failedAsManyOnStart, isKnown, sinceWhen, type History } from './old-failures.ts'
-import { failingTests, standingFailures, type Failure } from './standing-failures.ts'
-
-export interface TestFacts extends History {
-  criterion: Criterion
-  evidence: readonly Evidence[]
-  workspace: WorkspaceNow
-  /** The test runs that bear on this check, oldest first. */
-  runs: readonly RecordedRun[]
-  /** The test runners that the check itself starts, as far as they are known. */
-  ownRunners: readonly string[]
-  /** `verification.oldFailures` is `allow`. */
-  allowsOld: boolean
-  /** Tests that failed, and passed on an immediate second try. */
-  flaky: readonly string[]
-  /** The person asked for this test, or for failing tests, to be fixed. */
-  isRequested(test: TestResult): boolean
-}
+import type { RecordedRun } from '../test-run.ts'
+import { conflictResult, judgeEvidence, nameOf, strengthFor } from '../judge-evidence.ts'
+import { failedAsManyOnStart } from './old-failures.ts'
+import { failingTests, type Failure } from './standing-failures.ts'
+import { checkRowOf, failingTestsOf, failuresAmong, freshRuns, hasOtherOptions, nameOfRun, type TestFacts } from './test-facts.ts'
 
 export interface FailureJudgement {
   result: CriterionResult
   /** Nothing stands against the change, so the question left is whether enough has run. */
   awaitsExtent: boolean
-  /** What a result that replaces this one must keep. */
+  /** The old failures that are excused. A result that replaces this one must keep them. */
   excused: Pick<ResultDetails, 'notes' | 'failures'>
 }
 
-export const commandOf = ({ command }: RecordedRun): string => `\`${oneLine(command, 80)}\``
-
-export const staleness = ({ criterion, workspace }: TestFacts, run: RecordedRun): Reason | undefined =>
-  whyStale(run.row, { check: commandOf(run), event: run.outcome }, criterion.freshness, workspace)
-
-/** What the same call showed for the check, if its line resembles the check. */
-export const checkRowOf = ({ criterion, evidence }: TestFacts, run: RecordedRun): Evidence | undefined =>
-  evidence.find((row) => row.criterionId === criterion.id && isSameCall(row, run.row))
-
-const isOtherRunner = ({ ownRunners }: TestFacts, run: RecordedRun): boolean =>
-  ownRunners.length > 0 && !ownRunners.includes(run.runner)
-
-/** It failed in a way in which the check would not run these tests: with other options, or under another runner. */
-const isOtherWay = (facts: TestFacts, run: RecordedRun): boolean =>
-  run.outcome === 'fail' && (isOtherRunner(facts, run) || checkRowOf(facts, run)?.checkRun?.outcome === 'unknown')
-
-/** Another runner than the project's that can load no test, as pytest in Django, says nothing about the change. */
-const isMisuse = (facts: TestFacts, run: RecordedRun): boolean =>
-  run.outcome === 'fail' &&
-  isOtherRunner(facts, run) &&
-  !run.passed &&
-  failingTests(run).every(({ didNotLoad }) => didNotLoad)
-
-/** The failures that stand among these runs. The check's own way of running a test has the last word on it. */
-export function failuresAmong(facts: TestFacts, runs: readonly RecordedRun[]): Failure<RecordedRun>[] {
-  const counted = runs.filter((run) => run.outcome !== 'unknown' && !isMisuse(facts, run))
-  const otherWay = counted.filter((run) => isOtherWay(facts, run))
-  return standingFailures(
-    [...otherWay, ...counted.filter((run) => !otherWay.includes(run))],
-    (earlier, later) => otherWay.includes(earlier) || startsAnew(earlier.row, later.row, facts.workspace),
-  )
+interface Case {
+  facts: TestFacts
+  /** The check judged by its own rows alone. */
+  byRows: CriterionResult
+  failures: Failure<RecordedRun>[]
+  /** The failures that name a test. */
+  tests: FailingTest[]
 }
 
-const ORDER = { new: 0, unknown: 1, old: 2 }
-
-function describe(facts: TestFacts, failures: readonly Failure<RecordedRun>[]): FailingTest[] {
-  const described = failures.flatMap(({ run, test, conflict }): FailingTest[] => {
-    if (!test) return []
-    const since = sinceWhen(test, facts)
-    const isOld = since === 'old'
-    return [
-      {
-        test: test.id,
-        since,
-        file: test.file,
-        cause: test.cause,
-        evidenceId: run.row.id,
-        flaky: conflict || (!isOld && facts.flaky.includes(test.id)) || undefined,
-        requested: isOld ? facts.isRequested(test) : undefined,
-        known: isOld ? facts.allowsOld || isKnown(test, facts.known) : undefined,
-      },
-    ]
-  })
-  return described.sort((a, b) => ORDER[a.since] - ORDER[b.since])
-}
+type Rule = (found: Case) => CriterionResult | undefined
 
 const named = (tests: readonly FailingTest[]): { tests: string[]; count: number } => ({
   tests: tests.slice(0, RUN_LIMITS.failuresInRow).map(({ test }) => test),
   count: tests.length,
 })
 
-interface Standing {
-  facts: TestFacts
-  /** The check judged by its own rows alone. */
-  byRows: CriterionResult
-  failures: Failure<RecordedRun>[]
-  tests: FailingTest[]
-}
+const changedNoCode = ({ facts }: Case): boolean => withoutProse(facts.change).length === 0
 
-const detailsOf = ({ byRows, failures, tests }: Standing): ResultDetails => ({
+const detailsOf = ({ byRows, failures, tests }: Case): ResultDetails => ({
   evidenceIds: [...new Set([...byRows.evidenceIds, ...failures.map(({ run }) => run.row.id)])],
   staleEvidenceIds: byRows.staleEvidenceIds,
   failures: tests,
 })
 
-function failed(standing: Standing, what: Reason, step: Reason = reason('step-fix')): CriterionResult {
-  return criterionResult(standing.facts.criterion, 'fail', advised(what, step), {
-    ...detailsOf(standing),
-    code: 'criterion-failed',
-  })
+function resultOf(found: Case, status: 'fail' | 'unknown', what: Reason, step: Reason): CriterionResult {
+  const code = status === 'fail' ? 'criterion-failed' : 'evidence-missing'
+  return criterionResult(found.facts.criterion, status, advised(what, step), { ...detailsOf(found), code })
 }
 
-function undecided(standing: Standing, what: Reason, step: Reason): CriterionResult {
-  return criterionResult(standing.facts.criterion, 'unknown', advised(what, step), {
-    ...detailsOf(standing),
-    code: 'evidence-missing',
-  })
-}
+/** What leaves a detected check undecided fails a declared one, which must pass as it is written. */
+const shortOfPassing = ({ facts }: Case): 'fail' | 'unknown' => (isDetected(facts.criterion) ? 'unknown' : 'fail')
 
-/** The words of the check's own row where it failed, else those of the run. */
-function failedAsReported(standing: Standing, run: RecordedRun): CriterionResult {
-  if (standing.byRows.status === 'fail') return { ...standing.byRows, ...remarks({ failures: standing.tests }) }
-  return failed(standing, reason('check-result', { check: commandOf(run), result: run.reason }))
-}
+const byRowsWithTests = ({ byRows, tests }: Case): CriterionResult => ({ ...byRows, ...remarks({ failures: tests }) })
 
-/** Failures that are new, or of which it is not known. Undefined if there are none. */
-function judgeBlame(standing: Standing): CriterionResult | undefined {
-  const { facts, failures, tests } = standing
-  const blamed = tests.filter(({ since, flaky }) => since !== 'old' && !flaky)
-  const old = tests.filter(({ since }) => since === 'old')
-  const unnamed = failures.filter(({ test, conflict }) => !test && !conflict)
-  const run =
-    failures.findLast((failure) => blamed.some(({ test }) => test === failure.test?.id))?.run ??
-    unnamed.findLast((failure) => !failedAsManyOnStart(failure.run, facts) || withoutProse(facts.change).length === 0)
-      ?.run
-  if (
-    run &&
-    standing.byRows.status !== 'fail' &&
-    failures.every((each) => checkRowOf(facts, each.run)?.checkRun?.outcome === 'unknown')
-  )
-    return { ...standing.byRows, status: 'unknown', ...remarks({ failures: tests }), ...otherWayWords(standing, run) }
-  if (run && blamed.length > 0 && old.length > 0) {
-    const areNew = blamed.every(({ since }) => since === 'new')
-    return failed(standing, reason('failures-beside-old', { ...named(blamed), areNew, old: old.length }))
-  }
-  if (run) return failedAsReported(standing, run)
-  const [doubtful] = unnamed
-  if (!doubtful) return undefined
-  const what = reason('failures-unnamed', { check: commandOf(doubtful.run), count: doubtful.run.failed ?? 0 })
-  return (isDetected(facts.criterion) ? undecided : failed)(standing, what, reason('step-show-names'))
-}
-
-function otherWayWords(standing: Standing, run: RecordedRun): Partial<CriterionResult> {
-  if (standing.byRows.status === 'unknown') return {}
-  return undecided(
-    standing,
-    reason('check-unclear', { check: commandOf(run), cause: run.reason }),
-    reason('step-run-again'),
-  )
-}
-
-/** Where all failures are old. Undefined if they are excused. */
-function judgeOld(standing: Standing): CriterionResult | undefined {
-  const { facts, failures, tests } = standing
-  const run = failures.at(-1)?.run
-  if (!run) return undefined
-  if (withoutProse(facts.change).length === 0) return failedAsReported(standing, run)
-  const requested = tests.filter((test) => test.requested)
-  if (requested.length > 0) return failed(standing, reason('failures-remain', named(requested)))
-  const unexcused = tests.filter(({ known }) => !known)
-  if (unexcused.length === 0) return undefined
-  const result = (isDetected(facts.criterion) ? undecided : failed)(
-    standing,
-    reason('only-old-failures', named(unexcused)),
-    reason('step-waive-old'),
-  )
-  return { ...result, onlyOldFailures: true }
+/** In the words of the check's own row where that failed, else in those of the run. */
+function failedAsReported(found: Case, run: RecordedRun): CriterionResult {
+  if (found.byRows.status === 'fail') return byRowsWithTests(found)
+  return resultOf(found, 'fail', reason('check-result', { check: nameOfRun(run), result: run.reason }), reason('step-fix'))
 }
 
 /** A failing row whose whole failure is that of the test runs in its call. */
-function isExplained(facts: TestFacts, row: Evidence): boolean {
+function failedByTestsAlone({ runs }: TestFacts, row: Evidence): boolean {
   const { outcome, narrowed, onlyTestsFailed } = row.checkRun ?? {}
-  const hasRun = facts.runs.some((run) => run.outcome === 'fail' && isSameCall(row, run.row))
-  return outcome === 'fail' && hasRun && (narrowed === true || onlyTestsFailed === true)
+  const hasFailingRun = runs.some((run) => run.outcome === 'fail' && isSameCall(row, run.row))
+  return outcome === 'fail' && hasFailingRun && (narrowed === true || onlyTestsFailed === true)
 }
 
-/** The whole check ran to its end, and all that failed in it is excused. */
-function wholeBesideOld(
-  { facts, byRows, tests }: Standing,
-  excused: FailureJudgement['excused'],
-): CriterionResult | undefined {
+/** The check contradicts itself, or failed by something else than tests: a linter, a build, a threshold. */
+const decidedByRows: Rule = (found) => {
+  const { facts, byRows } = found
+  const deciding = facts.evidence.filter(({ id }) => byRows.evidenceIds.includes(id))
+  const failedOtherwise = byRows.status === 'fail' && !deciding.every((row) => failedByTestsAlone(facts, row))
+  return byRows.conflict || failedOtherwise ? byRowsWithTests(found) : undefined
+}
+
+/** The tests failed only under options that the check does not have. That is no pass, and no failure of the check. */
+const failedUnderOtherOptions: Rule = (found) => {
+  const { facts, byRows, failures, tests } = found
+  const last = failures.at(-1)?.run
+  const allOld = tests.length === failures.length && tests.every(({ since }) => since === 'old')
+  if (!last || allOld || byRows.status === 'fail' || !failures.every(({ run }) => hasOtherOptions(facts, run))) return undefined
+  if (byRows.status === 'unknown') return byRowsWithTests(found)
+  const what = reason('check-unclear', { check: nameOfRun(last), cause: last.reason })
+  return resultOf(found, 'unknown', what, reason('step-run-again'))
+}
+
+/** Tests fail that passed on the starting code, or of which that is not known. */
+const newFailures: Rule = (found) => {
+  const { failures, tests } = found
+  const blamed = tests.filter(({ since, flaky }) => since !== 'old' && !flaky)
+  const ids = new Set(blamed.map(({ test }) => test))
+  const run = failures.findLast(({ test }) => test && ids.has(test.id))?.run
+  if (!run) return undefined
+  const old = tests.filter(({ since }) => since === 'old').length
+  if (old === 0) return failedAsReported(found, run)
+  const areNew = blamed.every(({ since }) => since === 'new')
+  return resultOf(found, 'fail', reason('failures-beside-old', { ...named(blamed), areNew, old }), reason('step-fix'))
+}
+
+/** The output does not name every failing test, as when it was cut by `tail`. */
+const unnamedFailures: Rule = (found) => {
+  const runs = found.failures.filter(({ test, conflict }) => !test && !conflict).map(({ run }) => run)
+  const blamed = runs.findLast((run) => changedNoCode(found) || !failedAsManyOnStart(run, found.facts))
+  if (blamed) return failedAsReported(found, blamed)
+  const [run] = runs
+  if (!run) return undefined
+  const what = reason('failures-unnamed', { check: nameOfRun(run), count: run.failed ?? 0 })
+  return resultOf(found, shortOfPassing(found), what, reason('step-show-names'))
+}
+
+const flakyTests: Rule = (found) => {
+  const unsteady = found.failures.find(({ conflict }) => conflict)?.run
+  const name = found.tests.find(({ flaky }) => flaky)?.test ?? (unsteady && nameOfRun(unsteady))
+  return name === undefined ? undefined : conflictResult(found.facts.criterion, name, detailsOf(found))
+}
+
+/** By now all failures are old. They are no excuse where fixing them was the task. */
+const oldFailures: Rule = (found) => {
+  const { failures, tests } = found
+  const run = failures.at(-1)?.run
+  if (!run) return undefined
+  if (changedNoCode(found)) return failedAsReported(found, run)
+  const requested = tests.filter((test) => test.requested)
+  if (requested.length > 0) return resultOf(found, 'fail', reason('failures-remain', named(requested)), reason('step-fix'))
+  const unexcused = tests.filter(({ known }) => !known)
+  if (unexcused.length === 0) return undefined
+  const what = reason('only-old-failures', named(unexcused))
+  return { ...resultOf(found, shortOfPassing(found), what, reason('step-waive-old')), onlyOldFailures: true }
+}
+
+const RULES = [decidedByRows, failedUnderOtherOptions, newFailures, unnamedFailures, flakyTests, oldFailures]
+
+/** The whole check ran to its end, other tests passed in it, and all that failed in it is excused. */
+function passedBesideOld({ facts, byRows, tests }: Case, excused: FailureJudgement['excused']): CriterionResult | undefined {
+  const fresh = freshRuns(facts)
+  const row = fresh.map((run) => checkRowOf(facts, run)).findLast((each) => each?.checkRun && !each.checkRun.narrowed)
+  const passed = row?.checkRun?.passed
+  if (!row || !passed || !failedByTestsAlone(facts, row)) return undefined
   const excusedIds = new Set(tests.map(({ test }) => test))
-  const row = facts.evidence.findLast(
-    ({ id, checkRun }) =>
-      checkRun?.passed &&
-      !checkRun.narrowed &&
-      facts.runs.some((run) => staleness(facts, run) === undefined && checkRowOf(facts, run)?.id === id),
-  )
-  const runs = facts.runs.filter((run) => row && isSameCall(row, run.row))
-  const isExcused = (run: RecordedRun): boolean =>
-    run.trustworthy && failingTests(run).every(({ id }) => excusedIds.has(id))
-  if (!row?.checkRun?.passed || !isExplained(facts, row) || tests.length === 0 || !runs.every(isExcused))
-    return undefined
+  const isExcused = (run: RecordedRun): boolean => run.trustworthy && failingTests(run).every(({ id }) => excusedIds.has(id))
+  if (tests.length === 0 || !fresh.filter((run) => isSameCall(row, run.row)).every(isExcused)) return undefined
+
   const { criterion } = facts
-  const why = reason('passed-beside-old', { check: nameOf(criterion), passed: row.checkRun.passed })
-  const { staleEvidenceIds } = byRows
-  return criterionResult(criterion, 'pass', why, {
+  return criterionResult(criterion, 'pass', reason('passed-beside-old', { check: nameOf(criterion), passed }), {
     ...excused,
     evidenceIds: [row.id],
-    staleEvidenceIds,
+    staleEvidenceIds: byRows.staleEvidenceIds,
     strength: strengthFor(criterion, row.strength),
-    tested: { extent: 'whole', passed: row.checkRun.passed },
+    tested: { extent: 'whole', passed },
   })
 }
 
-/** With no failure left that counts against the change. */
-function judgeRest(standing: Standing): FailureJudgement {
-  const { facts, byRows, tests } = standing
-  const notes: Note[] =
-    tests.length > 0 ? [{ code: 'old-failures', reason: reason('old-failures-excused', named(tests)) }] : []
-  const excused = { notes, failures: tests }
-  const whole = byRows.status === 'fail' ? wholeBesideOld(standing, excused) : undefined
-  if (whole) return { result: whole, awaitsExtent: false, excused }
-  const rest = facts.evidence.filter(
-    (row) => byRows.status !== 'fail' || !isExplained(facts, row) || staleRow(byRows, row),
-  )
-  const result = { ...judgeEvidence(facts.criterion, rest, facts.workspace), ...remarks(excused) }
-  return { result, awaitsExtent: result.status === 'unknown' && isDetected(facts.criterion), excused }
+/** The check without its rows that failed, now that each of their tests is excused or has passed since. */
+function withoutFailedRows({ facts, byRows }: Case): CriterionResult {
+  const isSettled = (row: Evidence): boolean => failedByTestsAlone(facts, row) && !byRows.staleEvidenceIds.includes(row.id)
+  return judgeEvidence(facts.criterion, facts.evidence.filter((row) => !isSettled(row)), facts.workspace)
 }
-
-const staleRow = ({ staleEvidenceIds }: CriterionResult, { id }: Evidence): boolean => staleEvidenceIds.includes(id)
 
 export function judgeFailures(facts: TestFacts): FailureJudgement {
   const { criterion, evidence, workspace } = facts
   const byRows = judgeEvidence(criterion, evidence, workspace)
-  const settled = (result: CriterionResult): FailureJudgement => ({ result, awaitsExtent: false, excused: {} })
   // A declared check is failed by its own runs alone.
-  if (!isDetected(criterion) && byRows.status !== 'fail') return settled(byRows)
+  if (!isDetected(criterion) && byRows.status !== 'fail') return { result: byRows, awaitsExtent: false, excused: {} }
 
-  const fresh = facts.runs.filter((run) => staleness(facts, run) === undefined)
-  const failures = failuresAmong(facts, fresh)
-  const standing: Standing = { facts, byRows, failures, tests: describe(facts, failures) }
-  const failedOtherwise = evidence.some((row) => byRows.evidenceIds.includes(row.id) && !isExplained(facts, row))
-  if (byRows.conflict || (byRows.status === 'fail' && failedOtherwise))
-    return settled({ ...byRows, ...remarks({ failures: standing.tests }) })
+  const failures = failuresAmong(facts, freshRuns(facts))
+  const found: Case = { facts, byRows, failures, tests: failingTestsOf(facts, failures) }
+  for (const rule of RULES) {
+    const result = rule(found)
+    if (result) return { result, awaitsExtent: false, excused: {} }
+  }
 
-  const blame = judgeBlame(standing)
-  if (blame) return settled(blame)
-  const flaky = standing.tests.find((test) => test.flaky)?.test
-  const unsteady = failures.find(({ conflict }) => conflict)?.run
-  if (flaky !== undefined || unsteady)
-    return settled(conflictResult(criterion, flaky ?? commandOf(unsteady as RecordedRun), detailsOf(standing)))
-  const old = judgeOld(standing)
-  return old ? settled(old) : judgeRest(standing)
+  const note: Note = { code: 'old-failures', reason: reason('old-failures-excused', named(found.tests)) }
+  const excused = found.tests.length > 0 ? { notes: [note], failures: found.tests } : {}
+  const rest = byRows.status === 'fail' ? (passedBesideOld(found, excused) ?? withoutFailedRows(found)) : byRows
+  const result = { ...rest, ...remarks(excused) }
+  return { result, awaitsExtent: result.status === 'unknown' && isDetected(criterion), excused }
 }

@@ -32,6 +32,7 @@ export const change = {
     `${othersPassed ? 'other tests passed, but ' : ''}${listed(files)} ${files.length === 1 ? 'bears on the change and has' : 'bear on the change and have'} not been run${inPart ? ' in full' : ''}`,
   'ran-only-some': ({ check }: { check: string }) => `${check} passed, but that is not the whole check`,
   'run-not-believed': () => 'an option, a variable or a script may have changed what it tests',
+  'run-without-build': () => 'it left out the build that the check begins with',
   'driver-of-the-task': ({ path }: { path: string }) =>
     `${path} was written or changed in this task, so what it prints proves nothing`,
   'module-not-installed': ({ name }: { name: string }) => `the module ${name} is not installed, so no test ran`,

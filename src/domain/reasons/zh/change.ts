@@ -20,6 +20,7 @@ export const change: Translation<typeof english> = {
     `${othersPassed ? '其他测试已通过，但 ' : ''}${listed(files)} 与改动相关，尚未${inPart ? '完整' : ''}运行`,
   'ran-only-some': ({ check }) => `${check} 通过了，但它不是完整的检查`,
   'run-not-believed': () => '某个选项、变量或脚本可能改变了它所测试的内容',
+  'run-without-build': () => '没有执行检查开头的构建步骤',
   'driver-of-the-task': ({ path }) => `${path} 是本任务写入或修改的，它的输出不能作为证据`,
   'module-not-installed': ({ name }) => `未安装模块 ${name}，因此没有运行任何测试`,
 
