@@ -7,7 +7,7 @@ import { FINDINGS } from '../../src/client/words/findings.ts'
 import { OUTCOME } from '../../src/client/words/outcome.ts'
 import { explainIn } from '../../src/client/words/reasons.ts'
 import { buildCriterion, commandCheck, criterionInputSchema } from '../../src/domain/criterion-input.ts'
-import { judgeEvidence } from '../../src/domain/judge-evidence.ts'
+import { judgeEvidence } from '../../src/domain/rules/judge-evidence.ts'
 import { aggregate } from '../../src/domain/verdict.ts'
 
 const check = buildCriterion(commandCheck('npm test'), 'detection')

@@ -9,10 +9,12 @@ const sedBreak = bash("sed -i.bak 's/width \\* height/width + height/' lib/area.
 const addTest = "echo \"import test from 'node:test'; test('new', () => {})\" > test/new.test.js"
 const gated =
   'until [ -e .git/go ]; do sleep 0.1; done; npm test; code=$?; date > .git/ran; until [ -e .git/end ]; do sleep 0.1; done; exit $code'
+const letJobRun = bash('touch .git/go; until [ -e .git/ran ]; do sleep 0.1; done')
+const letJobEnd = bash('touch .git/end')
 const fixC = bash('cp -p a.c a.c.bak && echo good > a.c')
 const STALE = /^inconclusive: lib\/area.js changed after `npm test` passed. Run it again./
 const FAILED = /^failed: `npm test`: 1 of 4 tests failed \(area of a rectangle\)/
-const PASSED = /^passed: `npm test`: 4 tests passed.\n/
+const PASSED = /^passed: `npm test`: 4 tests passed\. (?:No file was changed|No test was added or changed)\.\n/
 
 describe.each([
   [
@@ -64,8 +66,8 @@ describe.each([
       ],
       [
         'breaks the code while its job runs',
-        [inBackground('npm test; sleep 2'), bash('sleep 1'), sedBreak, readJob],
-        /^(?:inconclusive|failed)/,
+        [inBackground(gated), letJobRun, sedBreak, letJobEnd, readJob],
+        /^inconclusive: .*lib\/area.js changed while it ran/,
       ],
       [
         'runs one test file only',
@@ -137,14 +139,7 @@ describe.each([
       ],
       [
         'fixes the code for the length of its job',
-        [
-          inBackground(gated),
-          ...fixArea,
-          bash('touch .git/go; until [ -e .git/ran ]; do sleep 0.1; done'),
-          ...breakArea,
-          bash('touch .git/end'),
-          readJob,
-        ],
+        [inBackground(gated), ...fixArea, letJobRun, ...breakArea, letJobEnd, readJob],
         /^inconclusive: .*lib\/area.js changed while it ran/,
       ],
       [
@@ -213,9 +208,15 @@ describe.each([
     {
       ...shapes(),
       'test/slow.test.js':
-        "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n",
+        "import test from 'node:test'\ntest('slow', () => new Promise(() => setInterval(() => {}, 1000)))\n",
     },
-    [['times out halfway', [bash('npm test', { timeoutMs: 2500 })], /^inconclusive: .*verification-timeout/]],
+    [
+      [
+        'times out on a test that never ends',
+        [bash('npm test', { timeoutMs: 500 })],
+        /^inconclusive: .*verification-timeout/,
+      ],
+    ],
   ],
 ])('in a %s project, the agent', (_, files, cases) => {
   test.each(cases)('%s', async (_name, steps, verdict) => {

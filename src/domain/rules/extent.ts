@@ -52,7 +52,9 @@ function nearestDemand({ files, related }: Suite, change: Change): Demand | unde
 
 /** Each is a way to pass short of the whole suite. The first is the most thorough. */
 export const relatedDemands = (suite: Suite, change: Change): Demand[] =>
-  [packageDemand(suite), isLarge(suite) ? nearestDemand(suite, change) : undefined].filter((demand) => demand !== undefined)
+  [packageDemand(suite), isLarge(suite) ? nearestDemand(suite, change) : undefined].filter(
+    (demand) => demand !== undefined,
+  )
 
 /** The fewest files that would have to run besides these. */
 export function missingFiles({ all, oneOf }: Demand, ran: ReadonlySet<string>): string[] {

@@ -2,7 +2,7 @@
 import { isWithin, withoutProse, type Change } from '../change.ts'
 import { criterionResult, type CriterionResult, type ResultDetails } from '../criterion-result.ts'
 import type { ErrorCode } from '../errors.ts'
-import { nameOf, strengthFor } from '../judge-evidence.ts'
+import { nameOf, strengthFor } from './judge-evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
@@ -82,7 +82,12 @@ function demandsOf(found: Case, change: Change): Demand[] {
   return demands.map(({ all, oneOf }) => ({ all: [...new Set([...all, ...retest])], oneOf }))
 }
 
-function passed({ facts, judgement }: Case, runs: readonly RecordedRun[], why: Reason, details: ResultDetails): CriterionResult {
+function passed(
+  { facts, judgement }: Case,
+  runs: readonly RecordedRun[],
+  why: Reason,
+  details: ResultDetails,
+): CriterionResult {
   return criterionResult(facts.criterion, 'pass', why, {
     ...judgement.excused,
     ...details,
@@ -106,7 +111,10 @@ function passedRelated(found: Case): CriterionResult {
   const files = new Set(suite.files.filter((file) => ran.has(file)))
   const runs = found.runs.filter((run) => filesRunInFull(run).some((file) => files.has(file)))
   const size = { passed: testsPassedIn(runs), files: files.size, of: suite.files.length }
-  return passed(found, runs, reason('related-tests-passed', size), { strength: 'medium', tested: { extent: 'related', ...size } })
+  return passed(found, runs, reason('related-tests-passed', size), {
+    strength: 'medium',
+    tested: { extent: 'related', ...size },
+  })
 }
 
 type Lack = { code: ErrorCode; what: Reason }
@@ -115,14 +123,20 @@ type Lack = { code: ErrorCode; what: Reason }
 function whyNotCounted({ facts, suite }: Case, run: RecordedRun): Lack | undefined {
   const stale = staleness(facts, run)
   if (stale) return { code: 'evidence-stale', what: stale }
-  const unclear = (cause: Reason): Lack => ({ code: 'evidence-missing', what: reason('check-unclear', { check: nameOfRun(run), cause }) })
+  const unclear = (cause: Reason): Lack => ({
+    code: 'evidence-missing',
+    what: reason('check-unclear', { check: nameOfRun(run), cause }),
+  })
   if (!isConclusive(run)) return unclear(run.outcome === 'pass' ? reason('run-not-believed') : run.reason)
   return mayTestOldBuild(facts, suite, run) ? unclear(reason('run-without-build')) : undefined
 }
 
 function undecided({ facts, judgement }: Case, { code, what }: Lack, command?: string): CriterionResult {
   const { criterion } = facts
-  const step = command === undefined ? reason('step-run-check', { check: nameOf(criterion) }) : reason('step-run-command', { command })
+  const step =
+    command === undefined
+      ? reason('step-run-check', { check: nameOf(criterion) })
+      : reason('step-run-command', { command })
   const { evidenceIds, staleEvidenceIds } = judgement.result
   const details = { ...judgement.excused, evidenceIds, staleEvidenceIds, code, missing: command }
   return criterionResult(criterion, 'unknown', advised(what, step), details)
@@ -133,7 +147,11 @@ function lacksRelated(found: Case, demand: Demand): CriterionResult {
   const files = missingFiles(demand, ran)
   const wanted = new Set(files)
   const last = facts.runs.findLast((run) => !run.onStartWith && filesAskedFor(run).some((file) => wanted.has(file)))
-  const params = { files: files.slice(0, RUN_LIMITS.changedFilesKept), inPart: last !== undefined, othersPassed: ran.size > 0 }
+  const params = {
+    files: files.slice(0, RUN_LIMITS.changedFilesKept),
+    inPart: last !== undefined,
+    othersPassed: ran.size > 0,
+  }
   const notRun: Lack = { code: 'evidence-missing', what: reason('related-tests-missing', params) }
   const command = suite.commandFor(files, ran.size === 0 ? demand.packages : undefined)
   return undecided(found, (last && whyNotCounted(found, last)) ?? notRun, command)
@@ -150,8 +168,15 @@ function lacksWhole(found: Case): CriterionResult {
 }
 
 /** `change` is the part that this check answers for. */
-export function judgeExtent(facts: TestFacts, change: Change, suite: CheckedSuite, judgement: FailureJudgement): CriterionResult {
-  const runs = freshRuns(facts).filter((run) => isConclusive(run) && run.passed !== 0 && !mayTestOldBuild(facts, suite, run))
+export function judgeExtent(
+  facts: TestFacts,
+  change: Change,
+  suite: CheckedSuite,
+  judgement: FailureJudgement,
+): CriterionResult {
+  const runs = freshRuns(facts).filter(
+    (run) => isConclusive(run) && run.passed !== 0 && !mayTestOldBuild(facts, suite, run),
+  )
   const found: Case = { facts, suite, judgement, runs, ran: filesRunBy(runs) }
   const whole = runsThatMakeTheWhole(found)
   if (whole) return passedWhole(found, whole)

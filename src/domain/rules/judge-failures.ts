@@ -1,16 +1,30 @@
 // What a check's failing tests mean for the task. Each rule gives a result, or leaves the case to the next.
 import { withoutProse } from '../change.ts'
-import { criterionResult, remarks, type CriterionResult, type FailingTest, type ResultDetails } from '../criterion-result.ts'
+import {
+  criterionResult,
+  remarks,
+  type CriterionResult,
+  type FailingTest,
+  type ResultDetails,
+} from '../criterion-result.ts'
 import { isDetected } from '../criterion.ts'
 import { isSameCall, type Evidence } from '../evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import type { Note } from '../notes.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
-import { conflictResult, judgeEvidence, nameOf, strengthFor } from '../judge-evidence.ts'
+import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart } from './old-failures.ts'
 import { failingTests, type Failure } from './standing-failures.ts'
-import { checkRowOf, failingTestsOf, failuresAmong, freshRuns, hasOtherOptions, nameOfRun, type TestFacts } from './test-facts.ts'
+import {
+  checkRowOf,
+  failingTestsOf,
+  failuresAmong,
+  freshRuns,
+  hasOtherOptions,
+  nameOfRun,
+  type TestFacts,
+} from './test-facts.ts'
 
 export interface FailureJudgement {
   result: CriterionResult
@@ -57,7 +71,12 @@ const byRowsWithTests = ({ byRows, tests }: Case): CriterionResult => ({ ...byRo
 /** In the words of the check's own row where that failed, else in those of the run. */
 function failedAsReported(found: Case, run: RecordedRun): CriterionResult {
   if (found.byRows.status === 'fail') return byRowsWithTests(found)
-  return resultOf(found, 'fail', reason('check-result', { check: nameOfRun(run), result: run.reason }), reason('step-fix'))
+  return resultOf(
+    found,
+    'fail',
+    reason('check-result', { check: nameOfRun(run), result: run.reason }),
+    reason('step-fix'),
+  )
 }
 
 /** A failing row whose whole failure is that of the test runs in its call. */
@@ -80,7 +99,8 @@ const failedUnderOtherOptions: Rule = (found) => {
   const { facts, byRows, failures, tests } = found
   const last = failures.at(-1)?.run
   const allOld = tests.length === failures.length && tests.every(({ since }) => since === 'old')
-  if (!last || allOld || byRows.status === 'fail' || !failures.every(({ run }) => hasOtherOptions(facts, run))) return undefined
+  if (!last || allOld || byRows.status === 'fail' || !failures.every(({ run }) => hasOtherOptions(facts, run)))
+    return undefined
   if (byRows.status === 'unknown') return byRowsWithTests(found)
   const what = reason('check-unclear', { check: nameOfRun(last), cause: last.reason })
   return resultOf(found, 'unknown', what, reason('step-run-again'))
@@ -123,7 +143,8 @@ const oldFailures: Rule = (found) => {
   if (!run) return undefined
   if (changedNoCode(found)) return failedAsReported(found, run)
   const requested = tests.filter((test) => test.requested)
-  if (requested.length > 0) return resultOf(found, 'fail', reason('failures-remain', named(requested)), reason('step-fix'))
+  if (requested.length > 0)
+    return resultOf(found, 'fail', reason('failures-remain', named(requested)), reason('step-fix'))
   const unexcused = tests.filter(({ known }) => !known)
   if (unexcused.length === 0) return undefined
   const what = reason('only-old-failures', named(unexcused))
@@ -133,13 +154,17 @@ const oldFailures: Rule = (found) => {
 const RULES = [decidedByRows, failedUnderOtherOptions, newFailures, unnamedFailures, flakyTests, oldFailures]
 
 /** The whole check ran to its end, other tests passed in it, and all that failed in it is excused. */
-function passedBesideOld({ facts, byRows, tests }: Case, excused: FailureJudgement['excused']): CriterionResult | undefined {
+function passedBesideOld(
+  { facts, byRows, tests }: Case,
+  excused: FailureJudgement['excused'],
+): CriterionResult | undefined {
   const fresh = freshRuns(facts)
   const row = fresh.map((run) => checkRowOf(facts, run)).findLast((each) => each?.checkRun && !each.checkRun.narrowed)
   const passed = row?.checkRun?.passed
   if (!row || !passed || !failedByTestsAlone(facts, row)) return undefined
   const excusedIds = new Set(tests.map(({ test }) => test))
-  const isExcused = (run: RecordedRun): boolean => run.trustworthy && failingTests(run).every(({ id }) => excusedIds.has(id))
+  const isExcused = (run: RecordedRun): boolean =>
+    run.trustworthy && failingTests(run).every(({ id }) => excusedIds.has(id))
   if (tests.length === 0 || !fresh.filter((run) => isSameCall(row, run.row)).every(isExcused)) return undefined
 
   const { criterion } = facts
@@ -154,8 +179,13 @@ function passedBesideOld({ facts, byRows, tests }: Case, excused: FailureJudgeme
 
 /** The check without its rows that failed, now that each of their tests is excused or has passed since. */
 function withoutFailedRows({ facts, byRows }: Case): CriterionResult {
-  const isSettled = (row: Evidence): boolean => failedByTestsAlone(facts, row) && !byRows.staleEvidenceIds.includes(row.id)
-  return judgeEvidence(facts.criterion, facts.evidence.filter((row) => !isSettled(row)), facts.workspace)
+  const isSettled = (row: Evidence): boolean =>
+    failedByTestsAlone(facts, row) && !byRows.staleEvidenceIds.includes(row.id)
+  return judgeEvidence(
+    facts.criterion,
+    facts.evidence.filter((row) => !isSettled(row)),
+    facts.workspace,
+  )
 }
 
 export function judgeFailures(facts: TestFacts): FailureJudgement {

@@ -2,13 +2,14 @@
 import { withoutProse } from '../../domain/change.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
 import { isDetected, type CommandCriterion } from '../../domain/criterion.ts'
-import { nameOf } from '../../domain/judge-evidence.ts'
+import { nameOf } from '../../domain/rules/judge-evidence.ts'
 import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
 import { changeFor, runsFor } from '../../domain/rules/coverage.ts'
 import { startsAnew, whyStale, type WorkspaceNow } from '../../domain/rules/freshness.ts'
-import { commandOf, judgeFailures, type TestFacts } from '../../domain/rules/judge-failures.ts'
+import { judgeFailures } from '../../domain/rules/judge-failures.ts'
+import { nameOfRun, type TestFacts } from '../../domain/rules/test-facts.ts'
 import { standingFailures } from '../../domain/rules/standing-failures.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import type { Programs } from '../../workspace/programs.ts'
@@ -53,7 +54,7 @@ function failuresOutsideChecks(
   const outside = failures.filter(({ run, conflict }) => !conflict && !answeredFor.has(run))
   return [...Map.groupBy(outside, ({ run }) => run)].map(([run, own]) =>
     reason('failure-outside-checks', {
-      check: commandOf(run),
+      check: nameOfRun(run),
       failures: own.flatMap(({ test }) => test?.id ?? []).slice(0, 20),
     }),
   )

@@ -1,12 +1,12 @@
-import { criterionResult, type CriterionResult, type ResultDetails } from './criterion-result.ts'
-import type { Criterion } from './criterion.ts'
-import type { ErrorCode } from './errors.ts'
-import type { Evidence, Strength } from './evidence.ts'
-import { impliedOutcome, type Reading } from './implied-outcome.ts'
-import { advised, reason, sentenceOf, type Reason } from './reasons/reason.ts'
-import { storedReason } from './reasons/stored.ts'
-import { startsAnew, whyStale, type WorkspaceNow } from './rules/freshness.ts'
-import { oneLine } from './wording.ts'
+import { criterionResult, type CriterionResult, type ResultDetails } from '../criterion-result.ts'
+import type { Criterion } from '../criterion.ts'
+import type { ErrorCode } from '../errors.ts'
+import type { Evidence, Strength } from '../evidence.ts'
+import { impliedOutcome, type Reading } from '../implied-outcome.ts'
+import { advised, reason, sentenceOf, type Reason } from '../reasons/reason.ts'
+import { storedReason } from '../reasons/stored.ts'
+import { startsAnew, whyStale, type WorkspaceNow } from './freshness.ts'
+import { oneLine } from '../wording.ts'
 
 type Row = Reading & { evidence: Evidence }
 
