@@ -71,7 +71,7 @@ async function typeEverywhere(json, key) {
   )
   await typed('findings', 'cite', id, '--said', key('said'), '--reason', key('cited'))
   await typed('findings', 'link', id, `settings.ini#${key('anchor')}`)
-  await typed('findings', 'supersede', id, key('successor'), '--reason', key('why'))
+  await typed('findings', 'supersede', id, `Now ${key('successor')}`, '--reason', key('why'))
 }
 
 /** What another plugin or a later feature may put in a row. */

@@ -17,14 +17,15 @@ function mapValues(value, change, field) {
 }
 
 export const shapeOf = (answer) =>
-  mapValues(answer, (value, field) => (DECIDING.test(field) || typeof value === 'boolean' ? value : typeof value))
+  mapValues(answer, (value, field) => (DECIDING.test(field) || typeof value === 'boolean' || value === null ? value : typeof value))
 
 /** The wording of a verdict that is judged afresh may change. */
 export const withoutWording = (answer) =>
   mapValues(answer, (value, field) => (/^(?:reasons?|message)$/.test(field) ? typeof value : value))
 
-/** Where `now` lacks something of `released`. It may have more fields, and more items in a list. */
+/** Where `now` lacks something of `released`. It may have more fields, more items in a list, and a value for a null. */
 export function missingFrom(now, released, path = '') {
+  if (released === null && now !== undefined) return []
   if (typeof released !== 'object' || released === null)
     return now === released ? [] : [`${path}: was ${JSON.stringify(released)}, is ${JSON.stringify(now)}`]
   if (typeof now !== 'object' || now === null || Array.isArray(now) !== Array.isArray(released))
