@@ -135,6 +135,13 @@ const CLOUD_KEY = '(?:(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z
 /** A quick test for a file's name: every other rule needs a space, a sign or a Chinese word. */
 export const MAY_HOLD_SECRET = `[ =:<(\\x80-\\xff]|eyJ|${START}(?:${SK_KEY}|${GITHUB_TOKEN}|${CLOUD_KEY}|${SERVICE_TOKEN})`
 
+const ISSUED_KEY = new RegExp(
+  `${START}(?:${GITHUB_TOKEN}|${CLOUD_KEY}|${SERVICE_TOKEN}|sk-[\\w-]{0,60}?[A-Za-z0-9]{20})`,
+)
+
+/** For a file that can only be kept whole or not at all: whether it holds a key that is known by its shape. */
+export const holdsKey = (text: string): boolean => ISSUED_KEY.test(text)
+
 export const SECRET_RULES: readonly Rule[] = [
   rule('private key', '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)'),
   rule(

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import type { Contract } from '../domain/contract.ts'
 import type { ContractId } from '../domain/ids.ts'
 import { RERUN_LIMITS } from '../domain/limits.ts'
+import { holdsKey } from '../domain/secret-rules.ts'
 import { pruneStartFiles, readStartFile, StartFiles } from '../persistence/start-files.ts'
 import { blobIdFor, filesOutsideGit, readFromGit, readListedFile, type ListedFile } from '../workspace/contents.ts'
 import { Pace } from '../workspace/pace.ts'
@@ -65,7 +66,7 @@ export async function keepStart({ home, config }: Ledger, { id, root, snapshot, 
     const store = files.length > 0 ? new StartFiles(home, id, previous) : undefined
     for (const file of files) {
       const content = store?.reuse(file.blobId) ? undefined : readListedFile(file, snapshot)
-      if (content) store?.add(file.blobId, content)
+      if (content && !holdsKey(content.toString('latin1'))) store?.add(file.blobId, content)
       if (pace.due) await pace.rest()
     }
     await pruneStartFiles(home, reruns ? RERUN_LIMITS.startTasks : 0)

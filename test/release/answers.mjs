@@ -17,7 +17,9 @@ function mapValues(value, change, field) {
 }
 
 export const shapeOf = (answer) =>
-  mapValues(answer, (value, field) => (DECIDING.test(field) || typeof value === 'boolean' || value === null ? value : typeof value))
+  mapValues(answer, (value, field) =>
+    DECIDING.test(field) || typeof value === 'boolean' || value === null ? value : typeof value,
+  )
 
 /** The wording of a verdict that is judged afresh may change. */
 export const withoutWording = (answer) =>
