@@ -1,6 +1,7 @@
 import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
 import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
 import { messageOf } from '../../domain/errors.ts'
+import type { Evidence } from '../../domain/evidence.ts'
 import { reasonOf } from '../../domain/reasons/explained-error.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
@@ -8,6 +9,7 @@ import { detectChecks } from '../../workspace/detect.ts'
 import { readProjectFile } from '../../workspace/project-file.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
 import { isSnapshot, type Capture } from '../snapshots.ts'
+import { preferProven } from './proven-commands.ts'
 
 export interface ProjectCriteria {
   criteria: Criterion[]
@@ -18,17 +20,26 @@ export interface ProjectCriteria {
   cause?: Reason
 }
 
-/** What the project file asks for, else what detection finds. */
-export async function projectCriteria(root: string, capture: Capture, addedBy?: 'agent'): Promise<ProjectCriteria> {
+/** What the project file asks for, else what detection finds, corrected by the evidence of `earlier` tasks. */
+export async function projectCriteria(
+  root: string,
+  capture: Capture,
+  addedBy?: 'agent',
+  earlier: readonly Evidence[] = [],
+): Promise<ProjectCriteria> {
+  async function detected(): Promise<Criterion[]> {
+    const paths = isSnapshot(capture) ? Array.from(listFiles(capture), ({ path }) => path) : []
+    const checks = preferProven(await detectChecks(root, paths), earlier, root)
+    return checks.map(({ command, covers }) => ({
+      ...buildCriterion(commandCheck(command), addedBy ?? 'detection'),
+      covers,
+    }))
+  }
+
   try {
     const file = await readProjectFile(root)
-    const paths = (): string[] => (isSnapshot(capture) ? Array.from(listFiles(capture), ({ path }) => path) : [])
-    const criteria = file?.checks
-      ? file.checks.map((stated) => buildCriterion(stated, addedBy ?? 'project-file'))
-      : (await detectChecks(root, paths())).map(({ command, covers }) => ({
-          ...buildCriterion(commandCheck(command), addedBy ?? 'detection'),
-          covers,
-        }))
+    const criteria =
+      file?.checks?.map((stated) => buildCriterion(stated, addedBy ?? 'project-file')) ?? (await detected())
     return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
   } catch (error) {
     return {

@@ -1,0 +1,19 @@
+import type { Contract } from '../domain/contract.ts'
+import type { Evidence } from '../domain/evidence.ts'
+import { RUN_LIMITS } from '../domain/limits.ts'
+import type { Ledger } from './ledger.ts'
+
+/** The evidence of a workspace's latest tasks, oldest first. */
+export function recentEvidence(
+  ledger: Ledger,
+  root: string,
+  isWanted: (task: Contract) => boolean = () => true,
+): Promise<Evidence[]> {
+  return ledger.store.read(({ sidecar }) =>
+    sidecar
+      .contracts({ where: ['workspace_root', root], limit: RUN_LIMITS.earlierTasks })
+      .filter(isWanted)
+      .reverse()
+      .flatMap((task) => sidecar.evidence(task.id)),
+  )
+}

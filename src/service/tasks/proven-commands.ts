@@ -1,0 +1,67 @@
+// Detection guesses how a project's tests start. Its earlier tasks may have shown it.
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Evidence, StoredTestRun } from '../../domain/evidence.ts'
+import { wasRedacted } from '../../domain/redaction.ts'
+import type { DetectedCheck } from '../../workspace/detect.ts'
+
+type Proven = StoredTestRun & { launcher: string; language: string }
+
+/** What may stand before a runner without saying anything about where it comes from. */
+const PLAIN_START = /^(cd \S+ && )?((uv|poetry) run )?((\.?venv\/\w+\/)?(python3?|py) (-m )?)?(\.\/)?/
+
+const isProven = (run: StoredTestRun | undefined): run is Proven =>
+  run?.launcher !== undefined &&
+  run.language !== undefined &&
+  run.trustworthy &&
+  !run.scratch &&
+  (run.passed ?? 0) > 0 &&
+  !wasRedacted(run.launcher) &&
+  !run.launcher.endsWith('…')
+
+/** An environment in the temp folder, or a script, may have gone since. */
+function isStillThere({ launcher, folder }: Proven, root: string): boolean {
+  const paths = launcher.match(/(?<=^|[\s=])[\w.-]*(?:\/[\w.@+-]+)+(?=$|[\s:])/g) ?? []
+  const exists = (path: string): boolean =>
+    [root, resolve(root, folder)].some((from) => existsSync(resolve(from, path)))
+  return paths.every((path) => path.endsWith('...') || exists(path))
+}
+
+/** The check, started as the run was: with its interpreter, environment and variables, but not its options. */
+function startedLike(command: string, { launcher }: Proven): string | undefined {
+  const own = command.replace(PLAIN_START, '')
+  const runner = own.replace(/ (\.\/\.\.\.|--workspace|discover .*)$/, '')
+  const at = `${launcher} `.lastIndexOf(`${runner} `)
+  if (at < 0 || /\w/.test(launcher[at - 1] ?? '')) return undefined
+  const start = launcher.slice(0, at)
+  return start.replace(PLAIN_START, '') === '' && !/venv|run/.test(start) ? command : start + own
+}
+
+/**
+ * Corrects detected checks by the evidence of earlier tasks, oldest first. Another runner takes a check's place only
+ * where the check was tried and ran no test, since it may find fewer tests.
+ */
+export function preferProven(
+  checks: readonly DetectedCheck[],
+  evidence: readonly Evidence[],
+  root: string,
+): DetectedCheck[] {
+  const runs = evidence.map(({ testRun }) => testRun)
+  const proven = runs.filter(isProven).filter((run) => isStillThere(run, root))
+
+  function corrected(check: DetectedCheck): DetectedCheck {
+    const { command, covers } = check
+    const own = proven.filter(({ language, folder }) => covers.languages?.[0] === language && covers.folder === folder)
+    const alike = own.flatMap((run) => startedLike(command, run) ?? [])
+    const tries = evidence.flatMap(({ checkRun }) => (checkRun?.commandLabel === command ? checkRun : []))
+    const isDead = tries.length > 0 && tries.every(({ outcome, passed }) => outcome === 'unknown' && !passed)
+    return { command: alike.at(-1) ?? (isDead ? own.at(-1)?.launcher : undefined) ?? command, covers }
+  }
+
+  if (checks.length > 0) return checks.map(corrected)
+  const latest = new Map(proven.map((run) => [`${run.language} ${run.folder}`, run]))
+  return Array.from(latest.values(), ({ launcher, language, folder }) => ({
+    command: launcher,
+    covers: { languages: [language], folder },
+  }))
+}

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest'
+import { preferProven } from '../../src/service/tasks/proven-commands.ts'
+import { scratch } from './scratch.ts'
+
+const ran = (launcher, more = {}) => ({
+  testRun: { launcher, language: 'python', folder: '', trustworthy: true, passed: 3, ...more },
+})
+const ranNoTest = (commandLabel) => ({ checkRun: { commandLabel, outcome: 'unknown' } })
+
+test.each([
+  ['its interpreter', 'pytest', [ran('env/bin/python -m pytest -q --no-cov')], 'env/bin/python -m pytest'],
+  ['its variables', 'python3 -m pytest', [ran('PYTHONPATH=src pytest -v')], 'PYTHONPATH=src pytest'],
+  ['its PATH', 'go test ./...', [ran('PATH=env/bin:"$PATH" go test')], 'PATH=env/bin:"$PATH" go test ./...'],
+  ['nothing from another spelling', 'python tests/run.py', [ran('./tests/run.py -v 2')], 'python tests/run.py'],
+  ['the latest way', 'pytest', [ran('env/bin/python -m pytest'), ran('pytest')], 'pytest'],
+  ['no other runner while its own may work', 'pytest', [ran('python -m unittest')], 'pytest'],
+  ['another where its own does not', 'pytest', [ranNoTest('pytest'), ran('python -m unittest')], 'python -m unittest'],
+  ['the only known command', undefined, [ran('python -m unittest')], 'python -m unittest'],
+  ['no environment that has gone', 'pytest', [ran('gone/bin/python -m pytest')], 'pytest'],
+  ['nothing that ran no test', undefined, [ran('pytest', { passed: 0 })], undefined],
+  ['nothing whose output is in doubt', undefined, [ran('pytest', { trustworthy: false })], undefined],
+  ['nothing that held a secret', undefined, [ran('TOKEN=[redacted] pytest')], undefined],
+])('a check takes from earlier runs %s', (_, detected, evidence, expected) => {
+  const { root } = scratch({ 'env/bin/python': '', 'tests/run.py': '' })
+  const checks = detected ? [{ command: detected, covers: { languages: ['python'], folder: '' } }] : []
+  expect(preferProven(checks, evidence, root)[0]?.command).toBe(expected)
+})
