@@ -9,6 +9,7 @@ import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { recentEvidence } from '../recent-evidence.ts'
 import { isSnapshot, captureFolder } from '../snapshots.ts'
 import { projectCriteria } from '../tasks/project-criteria.ts'
 import { newestBackup } from './backup.ts'
@@ -100,7 +101,9 @@ async function diagnoseFolder(
 ): Promise<Pick<Diagnosis, 'checks' | 'problems' | 'notes'>> {
   const problems: Problem[] = []
   const capture = await captureFolder(ledger, cwd, programs)
-  const { criteria, problem } = await projectCriteria(cwd, capture)
+  // A fault of the store is reported in its own right.
+  const earlier = await recentEvidence(ledger, cwd).catch(() => [])
+  const { criteria, problem } = await projectCriteria(cwd, capture, undefined, earlier)
   if (problem)
     problems.push({
       code: 'invalid-input',
