@@ -9,6 +9,7 @@ import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { commandsOf, runCommands, type RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
+import { commandsToNameFailures } from '../reruns/unnamed.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { judgeTask, type Judgement } from './judge.ts'
 import { fitsTimeLimit } from './suite.ts'
@@ -50,12 +51,20 @@ function wasTried({ evidence, epoch }: Task, command: string, fingerprint: strin
 const lacksRun = (result: CriterionResult | undefined): boolean =>
   result?.status === 'unknown' && !result.conflict && !result.onlyOldFailures
 
-async function lackingCommands(ledger: Ledger, task: Task, { verdict, fingerprint }: Judgement): Promise<string[]> {
+async function lackingCommands(
+  ledger: Ledger,
+  task: Task,
+  { verdict, fingerprint, today }: Judgement,
+): Promise<string[]> {
   if (verdict.status === 'not-run' || fingerprint === undefined) return []
   const commands: string[] = []
   for (const [index, criterion] of task.contract.criteria.entries()) {
     const result = verdict.results[index]
     if (needsRun(criterion) && lacksRun(result)) commands.push(...(await commandFor(ledger, task, criterion, result)))
+  }
+  if (today && verdict.status !== 'passed' && commands.length === 0 && ledger.config.verification.reruns) {
+    const mayRun = (await commandsOf(task.contract, task.contract.criteria)).length > 0
+    if (mayRun) commands.push(...commandsToNameFailures(task.contract.scope.workspaceRoot, today.snapshot, today.runs))
   }
   return commands.filter((command) => !wasTried(task, command, fingerprint))
 }
