@@ -127,6 +127,8 @@ export const CHECK_LIMITS = {
   commands: 600,
   /** Ways in which a line may have run; past this, its exit status says nothing */
   endings: 400,
+  /** Runs of one tool in a line whose output is told apart; more are judged as one */
+  runsApart: 20,
   /** Variables in one shell */
   variables: 200,
   /** Characters of a variable's value that is followed */

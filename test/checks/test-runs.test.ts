@@ -177,6 +177,7 @@ describe('a run that resembles no check', () => {
       runner: 'vitest',
       outcome: 'pass',
       drivers: ['scripts/run.js'],
+      launcher: 'node scripts/run.js',
       selection: { files: ['src/cart.test.ts'] },
     })
   })
@@ -306,6 +307,15 @@ describe('several runs in one line', () => {
       'unknown',
       'unknown',
     ])
+  })
+
+  it('keep a failure among more than are told apart', () => {
+    const runs = testRuns(
+      'pytest tests/unit | tail -2; '.repeat(21),
+      { stdout: pytestRed + pytestGreen.repeat(20) },
+      python,
+    )
+    expect(runs.map(({ outcome }) => outcome)).toEqual([...Array(20).fill('unknown'), 'fail'])
   })
 
   it('end where one fails that the next waits for', () => {

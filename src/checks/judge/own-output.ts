@@ -1,5 +1,6 @@
 // Where a line runs one tool several times, this finds the part of the output that belongs to one of those runs.
 import { isDeepStrictEqual } from 'node:util'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import type { Reader, Summary } from '../readers/reader.ts'
 import { leavesOf, programOf, type Step } from '../shell/flow.ts'
 import { isKnown } from '../shell/scope.ts'
@@ -117,7 +118,7 @@ export function ownOutput(
 ): Lines | undefined {
   const steps = leavesOf(attempt.line)
   const runs = [...attempt.workers.filter((step) => (attempt.only ?? step.reader)?.clue === reader.clue), ...peers]
-  if (runs.some(({ background }) => background)) return undefined
+  if (runs.length > CHECK_LIMITS.runsApart || runs.some(({ background }) => background)) return undefined
   const writersOn = (name: keyof Lines): Writer[] =>
     runs
       .flatMap((step) => {

@@ -1,5 +1,6 @@
 // The test runs that one command of a line turns out to be, now that the line has ended.
 import { stripVTControlCharacters } from 'node:util'
+import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import { type Attempt, attemptOf, peersOf } from '../judge/attempt.ts'
@@ -44,6 +45,7 @@ function judgeReport(attempt: Attempt, reader: Reader, output: RunOutput): Judge
 /** Runs of one tool on the same code whose output cannot be told apart, judged as one. The last bears a failure. */
 function judgeTogether(alone: Judged, { line, step, project }: Execution): Judged | undefined {
   const runs = [step, ...peersOf(alone.attempt).peers].sort((a, b) => a.index - b.index)
+  if (runs.length > CHECK_LIMITS.runsApart && runs.at(-1) !== step) return undefined
   const effects = runs.map((run) => effectsAround(line, [run], runs, project))
   const differ = (key: 'writesBefore' | 'writesAfter'): boolean => new Set(effects.map((each) => each[key])).size > 1
   if (differ('writesBefore') || differ('writesAfter') || (effects[0]!.writesBefore && effects[0]!.writesAfter))

@@ -42,7 +42,9 @@ export function selectByOutput(step: Step, report: Report, results: readonly Tes
       inFull,
       touched.filter((file) => known.has(file)),
     ),
-    by: operands,
+    by: args.filter(
+      (word) => operands.includes(word) || (!word.startsWith('-') && listed.some((file) => file.includes(word))),
+    ),
     unmatched: [],
     unknown: options,
   }
