@@ -38,3 +38,22 @@ test('a standing rule reaches every task and subagent; a file recalls its findin
   expectGrowingPrefix(own)
   expect(recallsIn(requests[5])).toEqual([expect.stringMatching(/Use pnpm[^]*The firewall/)])
 })
+
+test('with no finding tool called, the next session is told the test command and the old failures', async () => {
+  const home = createHome(scratch())
+  const root = commitProject(scratch(), {
+    'package.json': '{"type": "module", "scripts": {"test": "jest"}}',
+    'pager.js': 'export const last = (count) => count\n',
+    'checks/pager.js': `import test from 'node:test'\nimport '../pager.js'\ntest('pages', () => {})\ntest('legacy export', () => { throw new Error('gone') })\n`,
+    'verify.sh': 'exec node --test checks/pager.js\n',
+  })
+  await home.headless(root, 'Fix the pager', [bash('npm test'), bash('sh verify.sh')])
+  const lessons = /Run the tests with `sh verify.sh`; `npm test` does not work[^]*Already failing: legacy export/
+
+  const coding = await home.headless(root, 'Rename last to lastPage', [bash('sh verify.sh')])
+  expect(coding.requests.map(recallsIn)).toEqual([[expect.stringMatching(lessons)], [expect.stringMatching(lessons)]])
+  const vague = await home.headless(root, 'It is off by one', [call('read', { file_path: 'pager.js' })])
+  expect(vague.requests.map(recallsIn)).toEqual([[], [expect.stringMatching(lessons)]])
+  expectGrowingPrefix(vague.requests)
+  expect(await home.json(root, 'findings', 'list', '--all')).toHaveLength(2)
+})

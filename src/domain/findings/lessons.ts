@@ -6,7 +6,7 @@ import { wasRedacted } from '../redaction.ts'
 import { failingTests, isConclusive, statusIn } from '../rules/standing-failures.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
 import type { Lesson } from './records.ts'
-import { essenceOf, isObvious } from './test-commands.ts'
+import { essenceOf, isObvious, isObviousProgram, plainestOf } from './test-commands.ts'
 
 export interface Observed {
   /** Oldest first. */
@@ -35,84 +35,101 @@ const TESTS_KEPT = 100
 const USUAL_PATIENCE_MS = 60_000
 const PASSES_OF_A_STEADY_TEST = 5
 
+const patience = (timeLimitMs: number): number => Math.min(timeLimitMs, USUAL_PATIENCE_MS)
 const ranTests = (run: RecordedRun): boolean => run.trustworthy && run.outcome !== 'unknown' && (run.passed ?? 0) > 0
 const kindOf = ({ language, runner }: Pick<RecordedRun, 'language' | 'runner'>): string => language ?? runner
 
-interface Attempt {
-  launcher: string
-  row: Evidence
+type Launched = RecordedRun & { launcher: string }
+
+/** A line that was redacted or cut short cannot be run again. */
+const isLaunched = (run: RecordedRun): run is Launched =>
+  run.launcher !== undefined && !wasRedacted(run.launcher) && !run.launcher.endsWith('…') && !run.row.testRun?.scratch
+
+const startsAs =
+  (line: string | undefined) =>
+  ({ launcher }: Launched): boolean =>
+    line !== undefined && essenceOf(launcher) === essenceOf(line)
+
+function ranNothing({ outcome, passed, results, selection, reason, row }: RecordedRun, timeLimitMs: number): boolean {
+  const wasStopped =
+    ['run-timed-out', 'run-cancelled'].includes(reason.code) || (row.testRun?.durationMs ?? 0) >= patience(timeLimitMs)
+  return (
+    outcome !== 'pass' && !passed && !wasStopped && (selection.whole || results.every(({ didNotLoad }) => didNotLoad))
+  )
 }
 
-/** Lines that ran no test, where the task's own edits cannot be why: on the starting code, or on code that another line tested. */
-function falseStarts({ runs, startFingerprint, timeLimitMs }: Observed): Attempt[] {
+/** Lines that never got a test to pass, where the task's own edits cannot be why: on the starting code, or on code that another line tested. */
+function falseStarts(runs: readonly Launched[], { startFingerprint, timeLimitMs }: Observed): Launched[] {
   const working = runs.filter(ranTests)
-  const soundCode = new Set([startFingerprint, ...working.map(({ row }) => row.workspaceState.fingerprint)])
-  const worked = new Set(working.map(({ launcher, command }) => essenceOf(launcher ?? command)))
-  const patience = Math.min(timeLimitMs, USUAL_PATIENCE_MS)
-  return runs.flatMap((run) => {
-    const { launcher, row } = run
-    const ranNothing =
-      run.outcome !== 'pass' &&
-      !run.passed &&
-      (run.results.every(({ didNotLoad }) => didNotLoad) || run.selection.whole)
-    const { fingerprint } = row.workspaceState
-    const isFair = fingerprint !== undefined && soundCode.has(fingerprint) && (row.testRun?.durationMs ?? 0) < patience
-    return launcher && ranNothing && isFair && !worked.has(essenceOf(launcher)) ? { launcher, row } : []
-  })
+  const soundCode = [startFingerprint, ...working.map(({ row }) => row.workspaceState.fingerprint)].filter(Boolean)
+  return runs.filter(
+    (run) =>
+      ranNothing(run, timeLimitMs) &&
+      soundCode.includes(run.row.workspaceState.fingerprint) &&
+      !working.some(startsAs(run.launcher)),
+  )
+}
+
+/** The line to teach. An obvious one that ran only chosen files does not show that it can run the rest. */
+function bestOf(working: readonly Launched[], taught: string | undefined, isBroken: boolean): Launched | undefined {
+  const unusual = working.filter(({ launcher }) => !isObvious(launcher))
+  const obvious = working.filter(({ launcher }) => isObvious(launcher))
+  const best =
+    working.findLast(startsAs(taught)) ?? obvious.findLast(({ selection }) => selection.whole) ?? unusual.at(-1)
+  return best ?? (taught === undefined || isBroken ? obvious.at(-1) : undefined)
 }
 
 function commandRevision(
   before: Of<'test-command'> | undefined,
-  working: readonly RecordedRun[],
-  failed: readonly Attempt[],
+  runs: readonly Launched[],
+  observed: Observed,
 ): Revision | undefined {
-  const uses =
-    (line: string | undefined) =>
-    (run: { launcher?: string }): boolean =>
-      line !== undefined && essenceOf(run.launcher ?? '') === essenceOf(line)
-  const obvious = working.findLast(({ launcher = '' }) => isObvious(launcher))
-  const notThis =
-    failed.findLast(({ launcher }) => isObvious(launcher))?.launcher ??
-    (working.some(uses(before?.notThis)) ? undefined : before?.notThis)
-  const latest = working.findLast(uses(before?.command)) ?? obvious ?? working.at(-1)
-  if (!latest) {
-    const broken = failed.findLast(uses(before?.command))
-    return broken && { before, shownBy: broken.row }
+  const [working, failed] = [runs.filter(ranTests), falseStarts(runs, observed)]
+  // A mistyped test's name runs nothing either, and is no fault of the command.
+  const broken = failed
+    .filter(startsAs(before?.command))
+    .findLast(({ selection, reason }) => selection.whole || reason.code === 'program-not-found')
+  const vindicated = working.findLast(startsAs(before?.notThis))
+  const best = bestOf(working, before?.command, broken !== undefined)
+  if (!best) {
+    if (broken) return { before, shownBy: broken.row }
+    return before && vindicated && { before, after: { ...before, notThis: undefined }, shownBy: vindicated.row }
   }
-  if (isObvious(latest.launcher ?? '') && notThis === undefined) return before && { before, shownBy: latest.row }
-  const isSame = before !== undefined && uses(before.command)(latest)
-  if (isSame && (notThis === undefined) === (before.notThis === undefined)) return undefined
-  const [plainest = ''] = working
-    .filter(uses(latest.launcher))
-    .map(({ launcher = '' }) => launcher)
-    .sort((a, b) => a.length - b.length)
-  const after = {
-    topic: 'test-command',
-    kind: kindOf(latest),
-    command: isSame ? before.command : plainest,
+  const notThis =
+    (vindicated ? undefined : before?.notThis) ??
+    failed.findLast(({ launcher }) => isObviousProgram(launcher))?.launcher
+  return teaching(
+    before,
+    best,
+    plainestOf(working.filter(startsAs(best.launcher)).map(({ launcher }) => launcher)),
     notThis,
-  } as const
-  return { before, after, shownBy: latest.row }
+  )
+}
+
+function teaching(
+  before: Of<'test-command'> | undefined,
+  run: Launched,
+  command: string,
+  notThis: string | undefined,
+): Revision | undefined {
+  const shownBy = run.row
+  if (isObvious(command) && notThis === undefined) return before && { before, shownBy }
+  if (!before || !startsAs(before.command)(run))
+    return { before, after: { topic: 'test-command', kind: kindOf(run), command, notThis }, shownBy }
+  return notThis === before.notThis ? undefined : { before, after: { ...before, notThis }, shownBy }
 }
 
 /** One lesson for each language that has tests. */
 function commandRevisions(known: readonly Lesson[], observed: Observed): Revision[] {
   const lessons = known.filter((lesson) => lesson.topic === 'test-command')
-  const usable = observed.runs.filter(
-    (run) => run.launcher !== undefined && !wasRedacted(run.launcher) && !run.row.testRun?.scratch,
-  )
-  const failed = falseStarts(observed)
-  return [...new Set(usable.map(kindOf))].flatMap((kind) => {
-    const own = usable.filter((run) => kindOf(run) === kind)
-    const ownFailed = failed.filter(({ row }) => own.some((run) => run.row === row))
-    return (
+  return [...Map.groupBy(observed.runs.filter(isLaunched), kindOf)].flatMap(
+    ([kind, runs]) =>
       commandRevision(
         lessons.find((lesson) => lesson.kind === kind),
-        own.filter(ranTests),
-        ownFailed,
-      ) ?? []
-    )
-  })
+        runs,
+        observed,
+      ) ?? [],
+  )
 }
 
 const asResult = (test: Test): TestResult => ({ ...test, status: 'failed' })
@@ -190,10 +207,8 @@ function slowRevision(known: readonly Lesson[], { runs, timeLimitMs }: Observed)
   const before = known.find((lesson) => lesson.topic === 'slow-suite')
   const durationOf = ({ row }: RecordedRun): number => row.testRun?.durationMs ?? 0
   const isSlow = (run: RecordedRun): boolean =>
-    durationOf(run) >= (run.outcome === 'unknown' ? Math.min(timeLimitMs, USUAL_PATIENCE_MS) : timeLimitMs)
-  const whole = runs.filter(
-    ({ selection, launcher }) => selection.whole && launcher !== undefined && !wasRedacted(launcher),
-  )
+    durationOf(run) >= (run.outcome === 'unknown' ? patience(timeLimitMs) : timeLimitMs)
+  const whole = runs.filter(isLaunched).filter(({ selection }) => selection.whole)
   if (before) {
     const latest = whole.findLast(
       (run) => kindOf(run) === before.kind && (isSlow(run) || (isConclusive(run) && ranTests(run))),
@@ -204,7 +219,7 @@ function slowRevision(known: readonly Lesson[], { runs, timeLimitMs }: Observed)
   if (!slow || !isSlow(slow)) return undefined
   const seconds = Math.max(1, Math.floor(durationOf(slow) / 1000))
   return {
-    after: { topic: 'slow-suite', kind: kindOf(slow), command: slow.launcher ?? '', seconds },
+    after: { topic: 'slow-suite', kind: kindOf(slow), command: plainestOf([slow.launcher]), seconds },
     shownBy: slow.row,
   }
 }

@@ -15,9 +15,15 @@ const OBVIOUS = new RegExp(
 )
 const ONLY_FOR_DISPLAY = /^(?:CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE)=/
 
+const withoutTimeout = (launcher: string): string => launcher.replace(/(?<=^| )timeout \d+[smh]? /, '')
+
+/** Of several ways to write one launcher, the shortest. */
+export const plainestOf = (launchers: readonly string[]): string =>
+  launchers.map(withoutTimeout).sort((a, b) => a.length - b.length)[0] ?? ''
+
 /** A launcher without the options and their numbers, which an agent varies from run to run. */
 export function essenceOf(launcher: string): string {
-  const words = launcher.split(' ')
+  const words = withoutTimeout(launcher).split(' ')
   const isValue = (word: string, before = ''): boolean =>
     /^-[^=]+$/.test(before) && /^(?:\d+|auto|short|no:\w+)$/.test(word)
   return words
@@ -29,3 +35,14 @@ export function essenceOf(launcher: string): string {
 
 /** Changing into a package's folder first is obvious too. */
 export const isObvious = (launcher: string): boolean => OBVIOUS.test(essenceOf(launcher).replace(/^cd \S+ && /, ''))
+
+/** Also with variables before it, or with an interpreter that is named by its path. */
+export const isObviousProgram = (launcher: string): boolean =>
+  isObvious(launcher.replace(/^(?:\w+=\S* )*(?:\S*\/(?=python|pytest|node))?/, ''))
+
+/** The scripts that a launcher names, from the folder in which it starts. */
+export function scriptsIn(launcher: string): string[] {
+  const folder = /(?:^|&& )cd (\S+) && /.exec(launcher)?.[1] ?? '.'
+  const words = essenceOf(launcher).split(' && ').at(-1)?.split(' ') ?? []
+  return words.filter((word) => /^[\w.][\w./-]*[./]\w[\w-]*$/.test(word)).map((word) => `${folder}/${word}`)
+}

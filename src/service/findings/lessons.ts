@@ -1,13 +1,17 @@
 // Records, as findings of the ledger's own, what a task's test runs have shown.
+import { statSync } from 'node:fs'
+import { relative, resolve, sep } from 'node:path'
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import { claimOfLesson, detailsOfLesson, lessonOf } from '../../domain/findings/lesson-claims.ts'
 import { revisionsOf, type Revision } from '../../domain/findings/lessons.ts'
 import { derivedId, type Cited, type Finding, type Lesson } from '../../domain/findings/records.ts'
+import { scriptsIn } from '../../domain/findings/test-commands.ts'
 import { inEnglish, reason } from '../../domain/reasons/reason.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import { duplicatesOf, selectLessons } from '../../persistence/findings/catalogue.ts'
 import { eventsOf, evidenceOf, findingById } from '../../persistence/findings/tables.ts'
+import { isWithin } from '../../workspace/paths.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recordedRuns } from '../test-runs.ts'
 import { enter } from './caller.ts'
@@ -17,6 +21,8 @@ import { createFinding } from './record.ts'
 import { addRelation } from './relate.ts'
 import { noteOnTask } from './tasks.ts'
 
+/** With the project's root, and the folder in which the task's commands started. */
+type BookOfTask = Book & { root: string; folder: string }
 type Held = Map<Lesson, Finding>
 
 function heldIn({ sql, projectId }: Book): Held {
@@ -58,15 +64,22 @@ const isSettled = ({ sql }: Book, { id, lifecycleState }: Finding): boolean =>
   lifecycleState === 'current' ||
   eventsOf(sql, id).findLast(({ after }) => after?.lifecycleState)?.actorType !== 'system'
 
+/** A script that is gone leaves no test run to contradict the lesson, so the lesson holds only while the script is there. */
+function conditionsOf({ root, folder }: BookOfTask, lesson: Lesson): Record<string, string> {
+  const scripts = lesson.topic === 'test-command' ? scriptsIn(lesson.command).map((path) => resolve(folder, path)) : []
+  const script = scripts.findLast((path) => isWithin(root, path) && statSync(path, { throwIfNoEntry: false })?.isFile())
+  return script ? { file: relative(root, script).replaceAll(sep, '/') } : {}
+}
+
 function teach(
-  book: Book,
+  book: BookOfTask,
   lesson: Lesson,
   others: readonly Lesson[],
   shownBy: Evidence,
   old: Finding | undefined,
 ): Finding | undefined {
   const claim = claimOfLesson(lesson, others)
-  const scope = { match: {}, context: {}, revalidate_on: [] }
+  const scope = { match: conditionsOf(book, lesson), context: {}, revalidate_on: [] }
   const fields = {
     statement: inEnglish(claim),
     claimKind: lesson.topic === 'test-command' ? 'procedure' : 'observation',
@@ -80,7 +93,7 @@ function teach(
   return createFinding(book, fields, scope, evidence, book.projectId, reason('lesson-observed'))
 }
 
-function revise(book: Book, held: Held, { before, after, shownBy }: Revision): Finding | undefined {
+function revise(book: BookOfTask, held: Held, { before, after, shownBy }: Revision): Finding | undefined {
   const old = before && held.get(before)
   if (before) held.delete(before)
   const finding = after && teach(book, after, [...held.keys()], shownBy, old)
@@ -111,7 +124,8 @@ export async function learnFromTask(
   const visit = await enter({ ledger, place: { ...place, cwd: contract.scope.workspaceRoot }, actor })
   // Most tasks teach nothing, and then write nothing.
   if ((await visit.read((book) => revisionsOf([...heldIn(book).keys()], observed))).length === 0) return
-  await visit.write((book, { sidecar }) => {
+  await visit.write((opened, { sidecar }) => {
+    const book = { ...opened, root: visit.project.root, folder: visit.place.cwd }
     const held = heldIn(book)
     const recorded = revisionsOf([...held.keys()], observed).flatMap(
       (revision) => revise(book, held, revision)?.id ?? [],

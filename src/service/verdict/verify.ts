@@ -40,6 +40,12 @@ function withoutWorkspace({ contract, evidence, lastRun, epoch }: Task): Judgeme
   return { verdict: { status: 'inconclusive', labelStrength: 'unknown', results, ...withReasons([why]) }, probes: [] }
 }
 
+/** Since its last verdict, in a task whose workspace and project are known. */
+const hasNewTestRuns = ({ isLive, contract, evidence, lastRun }: Task): boolean =>
+  isLive &&
+  contract.scope.project !== undefined &&
+  evidence.some(({ testRun, observedAt }) => testRun && observedAt >= (lastRun?.startedAt ?? 0))
+
 export interface VerifyRequest extends Request {
   /** `all`: a person consents to every check, this one time. `lacking`: as far as the gate allows. */
   run: 'all' | 'lacking' | 'none'
@@ -75,7 +81,10 @@ export async function verifyTask(
     (await judgeTask(ledger, task, place, { asked: turnEnd === undefined }))
   const onRequest = run === 'all' ? 'active' : 'manual'
   const source = turnEnd === undefined ? onRequest : 'passive'
-  return ledger.store.write((transaction) =>
+  const recorded = await ledger.store.write((transaction) =>
     recordRun(transaction, task.contract, judgement, { source, startedAt, ...turnEnd }),
   )
+  if (ledger.config.findings.enabled && hasNewTestRuns(task))
+    await (await import('../findings/lessons.ts')).learnFromTask(ledger, place, task, recorded)
+  return recorded
 }
