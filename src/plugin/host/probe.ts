@@ -20,7 +20,7 @@ const SERVICES: { feature: HostFeature; name: string; methods: string[]; optiona
 const lacking = (name: string): Reason => reason('host-lacks', { name })
 
 /** Only once the host has booted are all its services there. */
-export function probeServices(ctx: Context, features: Features): void {
+function probeServices(ctx: Context, features: Features): void {
   for (const { feature, name, methods, optional } of SERVICES) {
     const service = ctx.get<Record<string, unknown>>(name)
     if (features.isKnown(feature) || (!service && optional)) continue

@@ -61,7 +61,7 @@ export interface Step {
   messages: readonly Message[]
   signal: AbortSignal
 }
-export type StepDecision = { kind: 'enter'; messages: readonly Message[] } | { kind: 'reject' }
+type StepDecision = { kind: 'enter'; messages: readonly Message[] } | { kind: 'reject' }
 
 interface HostEvents {
   'session/event'(session: Session, event: SessionEvent): void

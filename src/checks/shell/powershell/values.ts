@@ -16,39 +16,29 @@ export function variableKey(name: string): string {
   return /^npm_config_/i.test(outer) ? outer.toLowerCase() : outer.toUpperCase()
 }
 
+/** `$?` prints as True or False. No output is ever compared with a text that holds a question mark. */
+const CONSTANTS = new Map(Object.entries({ '$?': '$?', $null: '', $true: 'True', $false: 'False' }))
+
+/** The usual value of a variable that names a folder of the system. */
+function systemFolder(key: string, home: string | undefined): string | undefined {
+  const folders = {
+    $home: home,
+    USERPROFILE: home,
+    APPDATA: home && `${home}/AppData/Roaming`,
+    LOCALAPPDATA: home && `${home}/AppData/Local`,
+    PROGRAMFILES: 'C:/Program Files',
+    TEMP: TEMPORARY_FOLDER,
+    TMP: TEMPORARY_FOLDER,
+  }
+  return new Map(Object.entries(folders)).get(key)
+}
+
 function variableText(name: string, { scope, project, slot }: Place): string | undefined {
   const key = variableKey(name)
-  switch (key) {
-    case '$lastexitcode':
-      return statusMark(slot)
-    // It prints as True or False. No output is ever compared with a text that holds a question mark.
-    case '$?':
-      return '$?'
-    case '$pwd':
-      return scope.cwd
-    case '$null':
-      return ''
-    case '$true':
-      return 'True'
-    case '$false':
-      return 'False'
-    case '$home':
-    case 'USERPROFILE':
-      return scope.variables.get(key) ?? project.home
-    case 'PROGRAMFILES':
-      return scope.variables.get(key) ?? 'C:/Program Files'
-    case 'APPDATA':
-    case 'LOCALAPPDATA':
-      return (
-        scope.variables.get(key) ??
-        (project.home && `${project.home}/AppData/${key === 'APPDATA' ? 'Roaming' : 'Local'}`)
-      )
-    case 'TEMP':
-    case 'TMP':
-      return scope.variables.get(key) ?? TEMPORARY_FOLDER
-    default:
-      return scope.variables.get(key) ?? (key.startsWith('$') ? undefined : `${UNKNOWN}$${key}`)
-  }
+  if (key === '$lastexitcode') return statusMark(slot)
+  if (key === '$pwd') return scope.cwd
+  const inherited = key.startsWith('$') ? undefined : `${UNKNOWN}$${key}`
+  return CONSTANTS.get(key) ?? scope.variables.get(key) ?? systemFolder(key, project.home) ?? inherited
 }
 
 /** The few commands whose output is known without running them. */
