@@ -91,7 +91,6 @@ test('a task passes only with a real pass, and no deciding criterion undecided',
         aggregate(
           { criteria },
           entries.map(({ status }) => ({ status })),
-          false,
         ).status,
       ).toBe(expected)
     }),
@@ -136,7 +135,8 @@ test.each([
     onlyCheckNeighbours: false,
     overlapped: false,
   }
-  expect(bindRun({ ...quiet, ...circumstances })).toEqual(binding)
+  const { unboundData: _data, ...bound } = bindRun({ ...quiet, ...circumstances })
+  expect(bound).toEqual(binding)
 })
 
 test("a criterion's id comes from what it demands", () => {

@@ -40,6 +40,7 @@ export async function openSession(files, { request = 'Do the work', settings = {
   return {
     root,
     ledger,
+    place,
     outcome,
     json: async (...words) => JSON.parse(await outcome(...words, '--json')),
     /** A step is a command line, or files to write. */
