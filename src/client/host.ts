@@ -45,7 +45,7 @@ export interface SessionProps {
 
 export interface CommandProps {
   sessionId: string
-  node: { name: string | null; time: number; outcome: CommandResult | null }
+  node: { commandId?: string; name: string | null; time: number; outcome: CommandResult | null }
 }
 
 export interface SlotEntry {

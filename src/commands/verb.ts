@@ -1,5 +1,7 @@
 import type { LedgerError } from '../domain/errors.ts'
+import type { Reason } from '../domain/reasons/reason.ts'
 import type { Ledger, Place } from '../service/ledger.ts'
+import type { Card } from '../service/web/cards.ts'
 
 /** What a verb may ask of the entrance that it came through. */
 export interface Call {
@@ -12,7 +14,7 @@ export interface Call {
   /** Asks a person. False unless they said yes, so also where nobody can be asked. `detail` is plain text. */
   confirm(question: string, detail: string, yesLabel: string): Promise<boolean>
   /** Replaces the previous progress line, where there is a place to show one. */
-  progress(text: string): void
+  progress(text: string, data?: Reason): void
   /** An absolute path for one that was typed. Slash commands stay inside the workspace. */
   resolvePath(path: string): Promise<string>
   /** Why this host has turned the ledger off, if it has. */
@@ -23,6 +25,8 @@ export interface Reply {
   /** Leads with the answer: the web UI collapses it to its first line. */
   text: string
   json: unknown
+  /** What the web UI shows in place of the text, in the reader's language. */
+  card?: Card
   exitCode?: number
 }
 

@@ -92,7 +92,7 @@ export const criterionInputSchema = z.strictObject({
 export type CriterionInput = z.input<typeof criterionInputSchema>
 export type StatedCriterion = z.output<typeof criterionInputSchema>
 
-function describe(specification: Specification): string {
+export function describeSpecification(specification: Specification): string {
   switch (specification.kind) {
     case 'command-exit':
       return specification.expectExitCode === 0
@@ -133,7 +133,7 @@ export function buildCriterion(
   const stored = storedSpecification(specification)
   return {
     id: criterionIdOf({ specification, required, severity, freshness }),
-    description: oneLine(description ? redactSecrets(description) : describe(stored)),
+    description: oneLine(description ? redactSecrets(description) : describeSpecification(stored)),
     kind: specification.kind,
     required,
     severity,

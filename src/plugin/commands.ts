@@ -32,14 +32,23 @@ export function installCommands(runtime: Runtime): void {
     for (const { name, description, hint } of COMMANDS) {
       async function handler({
         agent,
+        commandId,
         rawInput,
         signal,
       }: {
         agent: Agent
+        commandId?: string
         rawInput: string
         signal: AbortSignal
       }): Promise<{ kind: string; text: string }> {
-        const { output, isError } = await answer(runtime, { name, line: rawInput, agent, signal, surface: 'web' })
+        const { output, isError } = await answer(runtime, {
+          name,
+          line: rawInput,
+          agent,
+          commandId,
+          signal,
+          surface: 'web',
+        })
         return { kind: isError ? 'error' : 'success', text: output }
       }
       try {

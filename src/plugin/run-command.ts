@@ -6,6 +6,7 @@ import { LedgerError } from '../domain/errors.ts'
 import { confinePath } from '../workspace/paths.ts'
 import type { Agent } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
+import { commandRepliesOf } from './web/command-replies.ts'
 
 interface Questions {
   ask(request: object): Promise<{ answers: { selected: string[] }[] }>
@@ -15,6 +16,7 @@ export interface SlashCommand {
   name: VerbGroup['name']
   line: string
   agent: Agent
+  commandId?: string
   signal: AbortSignal
   surface: 'web' | 'headless'
 }
@@ -27,7 +29,7 @@ function fenced(text: string): string {
 
 export async function runSlashCommand(
   runtime: Runtime,
-  { name, line, agent, signal, surface }: SlashCommand,
+  { name, line, agent, commandId, signal, surface }: SlashCommand,
 ): Promise<Answer> {
   await runtime.settle(agent.session)
   const inSession = runtime.placeOf(agent.session)
@@ -74,5 +76,6 @@ export async function runSlashCommand(
     name === 'outcome'
       ? (await import('../commands/outcome/index.ts')).outcomeVerbs
       : (await import('../commands/findings/index.ts')).findingVerbs
-  return dispatch(group, tokensOfLine(line), call).finally(terminal.clearProgress)
+  const verbs = surface === 'web' ? commandRepliesOf(runtime).watching(group, place.sessionId, commandId) : group
+  return dispatch(verbs, tokensOfLine(line), call).finally(terminal.clearProgress)
 }

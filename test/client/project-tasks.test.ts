@@ -12,7 +12,7 @@ async function reading(settings) {
   const made = await testLedger([], settings)
   return {
     ...made,
-    reader: { ledger: made.ledger, place: { ...made.place, sessionId: 'shown' }, messageOf: () => undefined },
+    reader: { ledger: made.ledger, place: { ...made.place, sessionId: 'shown' } },
   }
 }
 

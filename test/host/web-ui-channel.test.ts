@@ -116,7 +116,7 @@ test('before the first prompt, a command is answered above the composer', async 
     await composer.press('Enter')
     return page.getByRole('article', { name: '/outcome' }).count()
   }).toBe(1)
-  await shows(page.getByRole('article', { name: '/outcome' }), /Added to task[^]*Failed\s+README.md exists/)
+  await shows(page.getByRole('article', { name: '/outcome' }), /outcome check[^]*Failed\s+README.md exists/)
   await shows(strip(page), /Failed\s+README.md does not exist/)
 })
 

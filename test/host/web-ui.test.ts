@@ -40,7 +40,7 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
     section(page, 'Timeline'),
     /agent ran npm test\s+Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test\s+Passed[^]*stale\s+lib\/area.js\s+You ran npm test\s+Passed[^]*Accepted/,
   )
-  await shows(section(page, 'Criteria'), /Passed\s+npm test\s+Strong evidence\s+4 tests passed/)
+  await shows(section(page, 'Criteria'), /Passed\s+npm test\s+Strong evidence/)
   await shows(section(page, 'Cost'), /7,350/)
 
   await ui.web.command(sessionId, '/outcome new Document it')

@@ -1,7 +1,7 @@
 import type { Endpoint, Envelope, Failure, Replies, Request } from '../../service/web/protocol.ts'
 import { pageCall, type Rpc } from '../host.ts'
 
-export type Trouble = Failure | { code: 'unreachable'; message: string; off?: undefined }
+export type Trouble = Omit<Failure, 'code'> & { code: Failure['code'] | 'unreachable' }
 export type Answer<Name extends Endpoint> =
   | { reply: Replies[Name]; failure?: undefined }
   | { reply?: undefined; failure: Trouble }

@@ -8,10 +8,9 @@ import { Search, Select } from '../parts/fields.tsx'
 import { Icon } from '../parts/icons.tsx'
 import { Pager } from '../parts/layout.tsx'
 import { Empty, Unloaded } from '../parts/states.tsx'
-import { t } from '../words/index.ts'
+import { t, worded } from '../words/index.ts'
 import { AddFinding } from './finding-dialogs.tsx'
 import { APPLICABILITY_TONES, CLAIM_KINDS, FindingLink, Standing, STATE_TONES } from './standing.tsx'
-import { worded } from './wording.ts'
 
 const PAGE_SIZE = 20
 const STATES = Object.keys(STATE_TONES) as EpistemicState[]

@@ -6,12 +6,11 @@ import { useAction, useQuery } from '../data/hooks.ts'
 import { Time } from '../parts/layout.tsx'
 import { Prose } from '../parts/marks.tsx'
 import { Notice, Problem, Unloaded } from '../parts/states.tsx'
-import { shortId, t, timeText } from '../words/index.ts'
+import { shortId, t, timeText, worded } from '../words/index.ts'
 import { ChangeFinding, type Change } from './finding-dialogs.tsx'
 import { Applicability, Documents, Evidence, History, Relations } from './finding-sections.tsx'
 import { Promotion } from './promotion.tsx'
 import { Standing } from './standing.tsx'
-import { worded } from './wording.ts'
 
 const OFFERED: Record<LifecycleState, Change[]> = {
   current: ['revalidate', 'supersede', 'refute', 'withdraw'],

@@ -3,9 +3,8 @@ import type { EvidenceView, FindingDetail } from '../../service/findings/index.t
 import { Section, Time } from '../parts/layout.tsx'
 import { Mark, Status } from '../parts/marks.tsx'
 import { Step } from '../parts/step.tsx'
-import { isWord, t } from '../words/index.ts'
+import { isWord, t, worded } from '../words/index.ts'
 import { APPLICABILITY_TONES, FindingLink } from './standing.tsx'
-import { worded } from './wording.ts'
 
 interface Props {
   finding: FindingDetail

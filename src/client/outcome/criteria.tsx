@@ -11,7 +11,7 @@ import { STATUS_TONES } from './verdict.tsx'
 type Change = 'remove' | 'waive'
 
 function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(change: Change): void }): ReactNode {
-  const { status, code, reason, strength, severity, required, canWaive } = criterion
+  const { status, code, why, strength, severity, required, canWaive } = criterion
   const name = criterionName(criterion)
   const stale = code === 'evidence-stale'
   return (
@@ -26,7 +26,7 @@ function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(chang
           )}
         </div>
         <p className="olg-muted">
-          <Prose text={explain(reason.replace(`\`${name}\`: `, ''))} />
+          <Prose text={explain(why)} />
         </p>
       </div>
       {onChange && (

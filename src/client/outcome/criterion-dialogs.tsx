@@ -5,7 +5,7 @@ import { seen, useAction } from '../data/hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
 import { Field, Select } from '../parts/fields.tsx'
 import { Prose } from '../parts/marks.tsx'
-import { explainBriefly, t } from '../words/index.ts'
+import { explain, explainBriefly, t } from '../words/index.ts'
 
 /** The kinds that one field can state. `/outcome check` has the rest. */
 const KINDS = {
@@ -17,8 +17,7 @@ const KINDS = {
 } satisfies Record<string, { example: string; specify(typed: string): CriterionInput['specification'] }>
 type Kind = keyof typeof KINDS
 
-export const criterionName = ({ isIntegrity, description }: CriterionRow): string =>
-  isIntegrity ? t('criterion.integrity') : description
+export const criterionName = ({ name }: CriterionRow): string => explain(name)
 
 export function AddCriterion({ task, onClose }: { task: TaskPage | undefined; onClose(): void }): ReactNode {
   const action = useAction()
@@ -80,7 +79,7 @@ export function RemoveCriterion({ task, criterion, onClose }: OnCriterion): Reac
 
 export function Waive({ task, criterion, onClose }: OnCriterion): ReactNode {
   const action = useAction()
-  const { reason } = task.criteria.find(({ id }) => id === criterion.id) ?? criterion
+  const { why } = task.criteria.find(({ id }) => id === criterion.id) ?? criterion
   return (
     <Dialog
       title={t('waive.title')}
@@ -98,7 +97,7 @@ export function Waive({ task, criterion, onClose }: OnCriterion): ReactNode {
       }
     >
       <p className="olg-quote">
-        <Prose text={explainBriefly(reason)} />
+        <Prose text={explainBriefly(why)} />
       </p>
       <Field name="reason" label={t('reason')} rows={2} required />
     </Dialog>

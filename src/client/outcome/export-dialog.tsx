@@ -17,7 +17,7 @@ function download(name: string, content: string): void {
 }
 
 function Contents({
-  preview: { lines, recordCount, byteCount, redactions, redactionCount, warnings, digest },
+  preview: { lines, recordCount, byteCount, redactions, redactionCount, warningData, digest },
 }: {
   preview: Preview
 }): ReactNode {
@@ -31,8 +31,8 @@ function Contents({
   )
   return (
     <>
-      {warnings.map((warning) => (
-        <Notice key={warning} text={explain(warning)} />
+      {warningData.map((warning, index) => (
+        <Notice key={index} text={explain(warning)} />
       ))}
       <Section title={title} aside={indent}>
         <pre className="olg-code olg-records" tabIndex={0}>

@@ -9,7 +9,7 @@ import { showTask, updateView, useView } from '../data/view-state.ts'
 import type { SessionProps } from '../host.ts'
 import { Icon } from '../parts/icons.tsx'
 import { Busy, Prose, Status, Tag } from '../parts/marks.tsx'
-import { Notice, Problem } from '../parts/states.tsx'
+import { Notice, Problem, troubleText } from '../parts/states.tsx'
 import { explain, explainBriefly, language, t } from '../words/index.ts'
 import { HostGaps } from './host-gaps.tsx'
 import { TaskActions } from './task-actions.tsx'
@@ -57,7 +57,7 @@ function TroubleStrip({ failure }: { failure: Trouble }): ReactNode {
   return (
     !dismissed && (
       <section className="olg-strip" aria-label={t('verdict')} data-state="trouble">
-        <Summary lead={lead} reason={failure.code === 'unreachable' ? t('unreachable.hint') : failure.message} />
+        <Summary lead={lead} reason={failure.code === 'unreachable' ? t('unreachable.hint') : troubleText(failure)} />
         <Dismiss onClick={() => setDismissed(true)} />
       </section>
     )
@@ -87,8 +87,8 @@ function TaskStrip({
   if ((task.quiet || (task.closed && !wasOpen)) && !isChecking) return null
 
   const failure = action.failure ?? checking?.failure
-  const [main = '', ...further] = task.reasons
-  const warning = further.find((reason) => reason.startsWith('warning: '))
+  const [main, ...further] = task.review.reasons
+  const warning = further.find(({ code }) => code === 'warning')
   const unshown = further.length - (warning ? 1 : 0)
   return (
     <section
@@ -98,7 +98,7 @@ function TaskStrip({
       data-state={isChecking ? 'checking' : task.stale ? 'stale' : task.status}
     >
       {isChecking ? (
-        <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress ?? '')} />
+        <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress)} />
       ) : (
         <Summary lead={<Verdict {...task} />} reason={explainBriefly(main)}>
           {unshown > 0 && <Tag>{t('moreReasons', { n: unshown })}</Tag>}

@@ -49,7 +49,7 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
           <DispositionTag status={task.disposition} />
           {!task.live && <Tag>{t('task.kept')}</Tag>}
         </div>
-        {task.reasons.map((reason, index) => (
+        {task.review.reasons.map((reason, index) => (
           <p key={index}>
             <Prose text={explain(reason)} />
           </p>
@@ -58,7 +58,7 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
           <p className="olg-line olg-muted">
             <Busy>{t('checking')}</Busy>
             <span>
-              <Prose text={explain(checking.progress ?? '')} />
+              <Prose text={explain(checking.progress)} />
             </span>
           </p>
         )}

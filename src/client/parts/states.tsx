@@ -1,12 +1,17 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { Trouble } from '../data/channel.ts'
-import { explain, isWord, t } from '../words/index.ts'
+import { explain, isWord, language, t } from '../words/index.ts'
 import { Busy, Mark, Prose, type Tone } from './marks.tsx'
 
-function troubleText({ code, message }: Trouble): string {
-  const key = `error.${code}`
-  return code === 'unreachable' ? t('unreachable.action') : isWord(key) ? t(key) : explain(message)
+/** An error without data has only English words, which say more than its code does to those who read them. */
+export function troubleText({ code, message, reason }: Trouble): string {
+  if (code === 'unreachable') return t('unreachable.action')
+  if (reason) return explain(reason)
+  const [own, general] = [`error.${code}`, `error.general.${code}`]
+  if (isWord(own)) return t(own)
+  if (language.get() === 'en') return message
+  return isWord(general) ? t(general) : t('error.other', { code })
 }
 
 export function Notice({

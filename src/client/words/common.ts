@@ -18,8 +18,7 @@ export const COMMON = {
   more: ['and {n} more', '另有 {n} 项'],
   noMatch: ['Nothing matches', '没有匹配的结果'],
   'noMatch.hint': ['Try other words, or fewer filters.', '换个关键词，或减少筛选条件。'],
-  showAll: ['Show all', '展开全部'],
-  showLess: ['Show less', '收起'],
+  'command.text': ['Terminal text', '终端输出（英文）'],
   'command.running': ['Running…', '运行中…'],
   'command.error': ['Error', '出错'],
 
@@ -48,4 +47,15 @@ export const COMMON = {
     '内容在你查看之后已发生变化，本次操作未执行。请重新查看。',
   ],
   'error.contract-not-found': ['This task has been deleted.', '此任务已被删除。'],
+  'error.criterion-not-found': ['The task has no such check.', '此任务没有这项检查。'],
+  'error.general.invalid-input': ['This cannot be done as it was given.', '无法按所给的内容执行。'],
+  'error.general.permission-denied': [
+    "Only a person may do this, and not while an agent's command runs.",
+    '只有用户本人可以执行此操作，且不能在智能体的命令运行期间执行。',
+  ],
+  'error.general.policy-denied': ['That is outside what the ledger may touch.', '这超出了账本可以访问的范围。'],
+  'error.general.evidence-missing': ['The workspace cannot be read.', '无法读取工作区。'],
+  'error.general.turn-aborted': ['It was cancelled.', '操作已取消。'],
+  'error.general.storage-error': ['The ledger cannot be read or written.', '账本无法读写。'],
+  'error.other': ['This did not work ({code}).', '操作未能完成（{code}）。'],
 } as const

@@ -1,8 +1,9 @@
+import type { Reason } from '../../domain/reasons/reason.ts'
 import { Cell } from '../data/cell.ts'
 import { COMMON } from './common.ts'
 import { FINDINGS } from './findings.ts'
 import { OUTCOME } from './outcome.ts'
-import { explainIn, type Language } from './reasons.ts'
+import { sayIn, withoutAdvice, type Language } from './say.ts'
 
 /** Each entry is the English, then the Chinese. English may be `singular|plural`, chosen by `n`. */
 const WORDS = { ...COMMON, ...OUTCOME, ...FINDINGS } satisfies Record<string, readonly [string, string]>
@@ -22,11 +23,13 @@ export function t(key: Word, values: Record<string, string | number> = {}): stri
   })
 }
 
-/** A sentence of the service, for a reader of the page. */
-export const explain = (reason: string): string => explainIn(language.get(), reason)
+export const explain = (reason: Reason | undefined): string => (reason ? sayIn(language.get(), reason) : '')
 
 /** Without its advice, for where there is little room. */
-export const explainBriefly = (reason: string): string => explainIn(language.get(), reason, { advice: false })
+export const explainBriefly = (reason: Reason | undefined): string => explain(reason && withoutAdvice(reason))
+
+/** The ledger's own words come with data, and are said in the page's language. Anyone else's are shown as they are. */
+export const worded = (text: string | null, data: Reason | undefined): string => (data ? explain(data) : (text ?? ''))
 
 export const dateText = (time: number | string, options: Intl.DateTimeFormatOptions): string =>
   new Date(time).toLocaleString(language.get(), options)

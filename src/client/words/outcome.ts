@@ -47,6 +47,7 @@ export const OUTCOME = {
     'A task opens with your next message. Its checks come from the project, or from you.',
     '发送下一条消息时会打开一个任务。检查来自项目本身，也可以由你添加。',
   ],
+  'task.open': ['Review', '查看详情'],
   'task.back': ["This session's task", '本会话的任务'],
   'task.kept': ['Last recorded verdict', '最后记录的结论'],
 
@@ -55,7 +56,6 @@ export const OUTCOME = {
     'No check was found in this project, so nothing can show that the task is done.',
     '此项目中未找到检查，因此无法证明任务已完成。',
   ],
-  'criterion.integrity': ['Tests were not weakened', '测试未被削弱'],
   'criterion.warning': ['Warning only', '仅警告'],
   'criterion.optional': ['Optional', '可选'],
   'criterion.add': ['Add a check', '添加检查'],
@@ -139,4 +139,19 @@ export const OUTCOME = {
   'export.redacted.none': ['Nothing had to be redacted.', '没有需要脱敏的内容。'],
   'export.digest': ['Digest (SHA-256)', '摘要（SHA-256）'],
   'export.done': ['Exported {n} record to {file}.|Exported {n} records to {file}.', '已导出 {n} 条记录到 {file}。'],
+
+  'gate.observe': ['The ledger watches, and runs nothing.', '账本只观察，不运行任何命令。'],
+  'gate.verify': ['The ledger runs the checks that the agent leaves out.', '智能体漏掉的检查由账本运行。'],
+  'gate.enforce': [
+    'The ledger runs the checks that the agent leaves out, and sends it back until they pass.',
+    '智能体漏掉的检查由账本运行；未通过时，会让智能体继续修改。',
+  ],
+  'backfill.done': [
+    'Added {n} task. Sessions skipped: {skipped}; unreadable: {unreadable}.|Added {n} tasks. Sessions skipped: {skipped}; unreadable: {unreadable}.',
+    '已添加 {n} 个任务。跳过 {skipped} 个会话，{unreadable} 个无法读取。',
+  ],
+  'backfill.weak': [
+    'These passes are weak: a log does not show which code was tested.',
+    '这些“通过”的证据较弱：日志无法表明测试的是哪一版代码。',
+  ],
 } as const

@@ -59,9 +59,10 @@ function recorded(
   )
   if (madeRule)
     hints.push(`It is recalled with every task. To stop that: ${commandOf(call, `demote ${shortId(finding.id)}`)}.`)
-  const { text, json } = changed(duplicate ? 'Already recorded:' : done, finding, [...more, ...hints])
+  const { text, json, card } = changed(duplicate ? 'Already recorded:' : done, finding, [...more, ...hints])
   return {
     text,
+    card,
     json: { ...(json as object), ...(duplicate && { duplicate }), ...(similar.length > 0 && { similar }) },
   }
 }
@@ -181,11 +182,20 @@ export const claimVerbs: Verb[] = [
           : await supersedeBy(call, idOf(args), by, reason)
       const { finding, offered, keptDetails } = result
       const old = await getFinding(caller, idOf(args))
-      const { text, json } = recorded(call, `Superseded ${shortId(old.id)} with`, { ...result, duplicate: false }, [
-        ...(keptDetails ? [`It keeps the details: ${oneLine(finding.details ?? '', 120)}`] : []),
-        ...offerLines(call, finding.id, offered),
-      ])
-      return withRuleUpdate(call, old, { text, json: { ...(json as object), ...(offered.length > 0 && { offered }) } })
+      const { text, json, card } = recorded(
+        call,
+        `Superseded ${shortId(old.id)} with`,
+        { ...result, duplicate: false },
+        [
+          ...(keptDetails ? [`It keeps the details: ${oneLine(finding.details ?? '', 120)}`] : []),
+          ...offerLines(call, finding.id, offered),
+        ],
+      )
+      return withRuleUpdate(call, old, {
+        text,
+        card,
+        json: { ...(json as object), ...(offered.length > 0 && { offered }) },
+      })
     },
   },
   {

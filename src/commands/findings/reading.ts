@@ -68,7 +68,7 @@ function pageReply({ items, next, total }: Page, empty: string): Reply {
     items.length > 0
       ? [heading, ...items.map(lineOf), ...(next === null ? [] : [`More with --offset ${next}.`])]
       : [empty]
-  return { text: lines.join('\n'), json: items.map(summaryOf) }
+  return { text: lines.join('\n'), json: items.map(summaryOf), card: { kind: 'findings', items } }
 }
 
 /** A program that reads JSON cannot see that there is more, so it gets everything. */
@@ -120,7 +120,11 @@ export const readingVerbs: Verb[] = [
     words: [1, 1],
     async run(args, call) {
       const detail = await getFinding(readerOf(args, call), idOf(args))
-      return withRuleUpdate(call, detail, { text: detailText(detail), json: detail })
+      return withRuleUpdate(call, detail, {
+        text: detailText(detail),
+        json: detail,
+        card: { kind: 'findings', items: [detail] },
+      })
     },
   },
 ]

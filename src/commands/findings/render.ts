@@ -152,4 +152,5 @@ function warningsOf({ reasons, evidence }: FindingDetail): string[] {
 export const changed = (done: string, detail: FindingDetail, more: readonly string[] = []): Reply => ({
   text: [`${done} ${lineOf(detail)}`, ...warningsOf(detail), ...more].join('\n'),
   json: summaryOf(detail),
+  card: { kind: 'findings', items: [detail] },
 })

@@ -15,5 +15,5 @@ export async function runBackfill(call: Call): Promise<Reply> {
     skipped > 0 && `Skipped, as already known or without a message: ${plural(skipped, 'session')}.`,
     verdicts.passed > 0 && 'These passes are weak: a log does not show which code was tested.',
   ]
-  return { text: lines.filter(Boolean).join('\n'), json: result }
+  return { text: lines.filter(Boolean).join('\n'), json: result, card: { kind: 'backfill', result } }
 }

@@ -32,6 +32,10 @@ export const gate: Verb = {
       await chooseGate(call.ledger, call.place, chosen)
     }
     const here = await gateHere(call.ledger, call.place)
-    return { text: `${here.gate} (${SOURCES[here.source]}): ${MEANINGS[here.gate]}.`, json: here }
+    return {
+      text: `${here.gate} (${SOURCES[here.source]}): ${MEANINGS[here.gate]}.`,
+      json: here,
+      card: { kind: 'gate', gate: here.gate },
+    }
   },
 }

@@ -17,5 +17,5 @@ export async function taskReply(
   lines: (story: TaskStory) => string[],
 ): Promise<Reply & { json: TaskView }> {
   const story = await storyOfTask(call.ledger, call.place, id)
-  return { text: lines(story).join('\n'), json: story.view }
+  return { text: lines(story).join('\n'), json: story.view, card: { kind: 'task', story } }
 }

@@ -3,6 +3,7 @@ import { oneLine } from '../../domain/wording.ts'
 import { REQUESTS, type Endpoint, type Envelope } from '../../service/web/protocol.ts'
 import type { Runtime } from '../runtime.ts'
 import { CheckJobs } from './check-jobs.ts'
+import { commandRepliesOf } from './command-replies.ts'
 import { failureOf } from './failure.ts'
 import { findingActions, findingReads } from './finding-endpoints.ts'
 import type { Handlers, PageCall } from './page-call.ts'
@@ -26,6 +27,7 @@ const isEndpoint = (name: string): name is Endpoint => Object.hasOwn(REQUESTS, n
 export function openChannel(runtime: Runtime): Channel {
   const readerFor = readersOf(runtime)
   const jobs = new CheckJobs()
+  const commands = commandRepliesOf(runtime)
   const watches = new Watches(runtime)
 
   async function reply(endpoint: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
@@ -34,7 +36,7 @@ export function openChannel(runtime: Runtime): Channel {
     const request = parseInput(REQUESTS[endpoint], payload, 'the request')
     const fault = runtime.fault()
     if (fault) throw fault
-    const call: PageCall = { ...(await readerFor(request.sessionId)), jobs, watches, signal }
+    const call: PageCall = { ...(await readerFor(request.sessionId)), jobs, commands, watches, signal }
     const handle = HANDLERS[endpoint] as (request: unknown, call: PageCall) => Promise<unknown>
     if (endpoint in READS) return handle(request, call)
 

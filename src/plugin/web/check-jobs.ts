@@ -1,4 +1,5 @@
-import { LedgerError } from '../../domain/errors.ts'
+import { ExplainedError } from '../../domain/reasons/explained-error.ts'
+import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { Checking } from '../../service/web/protocol.ts'
 import { failureOf } from './failure.ts'
 
@@ -24,16 +25,16 @@ export class CheckJobs {
   start(
     sessionId: string | undefined,
     contractId: string,
-    run: (signal: AbortSignal, progress: (text: string) => void) => Promise<unknown>,
+    run: (signal: AbortSignal, progress: (text: string, data?: Reason) => void) => Promise<unknown>,
   ): void {
     if (this.#jobs.get(contractId)?.checking.running)
-      throw new LedgerError('contract-revision-conflict', 'the checks of this task are running already')
+      throw new ExplainedError('contract-revision-conflict', reason('checks-running'))
     const job: Job = { sessionId, checking: { contractId, running: true }, stop: new AbortController() }
     const forget = (): void => {
       if (this.#jobs.get(contractId) === job) this.#jobs.delete(contractId)
     }
     this.#jobs.set(contractId, job)
-    void run(job.stop.signal, (progress) => {
+    void run(job.stop.signal, (_, progress) => {
       job.checking = { ...job.checking, progress }
     }).then(forget, (error: unknown) => {
       job.checking = { contractId, running: false, failure: failureOf(error) }

@@ -1,8 +1,26 @@
 import { isInfrastructureFault, toLedgerError } from '../../domain/errors.ts'
+import { ExplainedError } from '../../domain/reasons/explained-error.ts'
+import { withTexts, type Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import type { Failure } from '../../service/web/protocol.ts'
 
+/** A refusal that belongs beside one field of a form. */
+export class FieldError extends ExplainedError {
+  readonly field: string
+
+  constructor(field: string, why: Reason) {
+    super('invalid-input', why)
+    this.field = field
+  }
+}
+
 export function failureOf(caught: unknown): Failure {
   const error = toLedgerError(caught)
-  return { code: error.code, message: redactSecrets(error.message), off: isInfrastructureFault(error) || undefined }
+  return {
+    code: error.code,
+    message: redactSecrets(error.message),
+    reason: error instanceof ExplainedError ? withTexts(error.reason, redactSecrets) : undefined,
+    field: error instanceof FieldError ? error.field : undefined,
+    off: isInfrastructureFault(error) || undefined,
+  }
 }

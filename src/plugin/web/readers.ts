@@ -1,9 +1,7 @@
-import type { Contract } from '../../domain/contract.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import type { Place } from '../../service/ledger.ts'
 import type { Reader } from '../../service/web/task-page.ts'
-import { eventsOf, textOf } from '../host/messages.ts'
-import type { Message, SessionHeader } from '../host/shapes.ts'
+import type { SessionHeader } from '../host/shapes.ts'
 import { storedHeaders } from '../host/stored-logs.ts'
 import { liveSession } from '../outcome-loop/named-task.ts'
 import type { Runtime } from '../runtime.ts'
@@ -29,20 +27,10 @@ export function readersOf(runtime: Runtime): (sessionId: string) => Promise<Sess
     )
   }
 
-  /** The ledger holds no message, and a stored log is too costly to read for a heading. */
-  function messageOf({ goal }: Contract): string | undefined {
-    if (goal.kind !== 'reference') return undefined
-    const { sessionId, seq, logVersion = 0 } = goal.ref
-    const session = liveSession(runtime, sessionId)
-    const event = session && (session.header.version ?? 0) === logVersion ? eventsOf(session)[seq] : undefined
-    return event?.type === 'user/message' ? textOf(event.data as Message) : undefined
-  }
-
   return async (sessionId) => {
     const session = liveSession(runtime, sessionId)
     return {
       ledger,
-      messageOf,
       place: session ? runtime.placeOf(session) : await storedPlace(sessionId),
       inSandbox: session !== undefined,
     }

@@ -3,6 +3,8 @@ import { buildCriterion } from '../../domain/criterion-input.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
+import { ExplainedError } from '../../domain/reasons/explained-error.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { requireRevision } from '../../persistence/sidecar.ts'
 import { approveExportContent, previewExport } from '../../service/history/export.ts'
@@ -35,17 +37,19 @@ const asSeen = (
 const selectionOf = (contractId: string | undefined): TaskSelection =>
   contractId === undefined ? {} : { ids: [contractId] }
 
-export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'previewExport' | 'stopChecks'> = {
+export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'command' | 'previewExport' | 'stopChecks'> = {
   async poll({ tag: known }, call) {
     const { state, digest, pending } = await call.watches.read(call)
     if (!state) return { pending: true }
     const checking = call.jobs.shownIn(call.place.sessionId, state.task?.contractId)
-    const tag = digestOf([digest, checking]).slice(0, 16)
-    return { tag, state: tag === known ? undefined : { ...state, checking }, pending: pending || undefined }
+    const command = call.commands.underWay(call.place.sessionId)
+    const tag = digestOf([digest, checking, command]).slice(0, 16)
+    return { tag, state: tag === known ? undefined : { ...state, checking, command }, pending: pending || undefined }
   },
   task: ({ contractId }, call) => taskPage(call, contractId),
   tasks: (filter, call) => pageOfTasks(call, filter, call.signal),
   trend: (_, call) => verdictTrend(call, call.signal),
+  command: async ({ commandId }, { commands, place }) => commands.find(place.sessionId, commandId),
   previewExport: ({ contractId }, { ledger, place, signal }) =>
     previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),
   // It records nothing, and a person's actions are refused for as long as a check runs.
@@ -64,10 +68,7 @@ export const taskActions: Handlers<
     const { ledger, place, jobs, watches } = call
     const { id, scope } = await asSeen(call, task)
     if (!call.inSandbox || scope.workspaceRoot !== place.cwd)
-      throw new LedgerError(
-        'policy-denied',
-        "checks run in the sandbox of a session in the task's own folder. Open one there.",
-      )
+      throw new ExplainedError('policy-denied', reason('checks-need-session'))
     jobs.start(place.sessionId, id, (signal, progress) =>
       verifyTask(ledger, place, id, { run: 'all', signal, progress }).finally(() => watches.expire()),
     )
@@ -88,12 +89,12 @@ export const taskActions: Handlers<
     await removeCriterion(call.ledger, (await asSeen(call, task)).id, criterionId, task.revision)
   },
 
-  async waive({ task, criterionId, reason, fingerprint }, call) {
+  async waive({ task, criterionId, reason: why, fingerprint }, call) {
     const { id } = await asSeen(call, task)
     // A waiver covers what stands now, which must be what the person saw.
     if ((await taskPage(call, id)).fingerprint !== fingerprint)
       throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')
-    await waive(call.ledger, call.place, id, criterionId, reason, task.revision)
+    await waive(call.ledger, call.place, id, criterionId, why, task.revision)
   },
 
   async approveExport({ contractId, digest }, { ledger }) {

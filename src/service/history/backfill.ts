@@ -81,7 +81,8 @@ export async function backfill(ledger: Ledger, { signal, progress }: Watch = {})
 
   for (const [index, ids] of unknown.entries()) {
     if (signal?.aborted) break
-    progress?.(`Reading session ${(index + 1).toLocaleString('en-US')} of ${unknown.length.toLocaleString('en-US')}`)
+    const reading = reason('reading-session', { nth: index + 1, of: unknown.length })
+    progress?.(inEnglish(reading), reading)
     try {
       // Without one subagent's log a write could go unseen, so the tree is read whole or not at all.
       const tree = await Promise.all(ids.map((id) => archive.read(id)))

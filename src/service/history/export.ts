@@ -3,8 +3,8 @@ import { LedgerError } from '../../domain/errors.ts'
 import type { ExportManifest } from '../../domain/export-manifest.ts'
 import { exportIdOf, shortId, type ContractId } from '../../domain/ids.ts'
 import { EXPORT_LIMITS } from '../../domain/limits.ts'
+import { inEnglish, reason, type Reason } from '../../domain/reasons/reason.ts'
 import { VERSION } from '../../domain/version.ts'
-import { plural } from '../../domain/wording.ts'
 import { fillFile, publish, requireFree, withDraft, type OutFile } from '../../persistence/out-file.ts'
 import { EXPORT_FORMAT, FIELD_MANIFEST } from '../../export/schema.ts'
 import type { Transaction } from '../../persistence/store.ts'
@@ -16,10 +16,11 @@ import { pastTask, type TaskSelection, type Watch } from './scan.ts'
 export interface Preview extends Batch {
   fields: readonly string[]
   warnings: string[]
+  warningData: Reason[]
 }
 
 /** A record holds the last recorded verdict. Where the workspace has moved on since, the person should know before approving. */
-async function outdatedVerdicts(ledger: Ledger, place: Place, ids: readonly ContractId[]): Promise<string[]> {
+async function outdatedVerdicts(ledger: Ledger, place: Place, ids: readonly ContractId[]): Promise<Reason[]> {
   const live = await ledger.store.read(({ sidecar }) =>
     ids
       .filter((id) => sidecar.tables.get('contracts', id))
@@ -28,27 +29,19 @@ async function outdatedVerdicts(ledger: Ledger, place: Place, ids: readonly Cont
       .slice(-EXPORT_LIMITS.recordsShown)
       .map((task) => ({ task, recorded: pastTask(sidecar, task.contract).verdict.status })),
   )
-  const warnings: string[] = []
+  const warnings: Reason[] = []
   for (const { task, recorded } of live) {
     const { status } = (await judgeTask(ledger, task, place)).verdict
     if (status !== recorded)
-      warnings.push(
-        `${shortId(task.contract.id)} was last recorded as ${recorded}, but is ${status} now. \`verify\` records that.`,
-      )
+      warnings.push(reason('export-outdated', { id: shortId(task.contract.id), recorded, now: status }))
   }
   return warnings
 }
 
 export async function previewOf(ledger: Ledger, place: Place, batch: Batch): Promise<Preview> {
-  const withheld =
-    batch.withheld > 0
-      ? [`Left out, because their privacy policy forbids export: ${plural(batch.withheld, 'task')}.`]
-      : []
-  return {
-    ...batch,
-    fields: FIELD_MANIFEST,
-    warnings: [...withheld, ...(await outdatedVerdicts(ledger, place, batch.newestIds))],
-  }
+  const withheld = batch.withheld > 0 ? [reason('export-withheld', { count: batch.withheld })] : []
+  const warningData = [...withheld, ...(await outdatedVerdicts(ledger, place, batch.newestIds))]
+  return { ...batch, fields: FIELD_MANIFEST, warnings: warningData.map((each) => inEnglish(each)), warningData }
 }
 
 /** What an export of these tasks would hold. It writes nothing. */

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import type { Contract } from '../../domain/contract.ts'
 import type { DispositionStatus } from '../../domain/disposition.ts'
 import { LedgerError } from '../../domain/errors.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { RunStatus } from '../../domain/verification-run.ts'
 import { plural } from '../../domain/wording.ts'
 import { isTrainingCandidate, type PastTask } from '../../export/past-task.ts'
@@ -24,7 +25,7 @@ export interface TaskSelection {
 
 export interface Watch {
   signal?: AbortSignal
-  progress?(text: string): void
+  progress?(text: string, data?: Reason): void
 }
 
 const PAGE_TASKS = 100

@@ -19,6 +19,7 @@ import { projectOf } from '../projects/project-of.ts'
 import { openingRequest } from '../requests.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
 import { loadTask, readTask, type Task } from '../verdict/task.ts'
+import { criterionName } from './criterion-name.ts'
 import { newestAround } from './find-task.ts'
 
 export interface CriterionView extends Pick<Criterion, 'id' | 'kind' | 'description' | 'required' | 'severity'> {
@@ -57,7 +58,10 @@ export interface TaskView {
 }
 
 /** A test run as a view lists it. */
-export interface RunView extends Pick<StoredTestRun, 'command' | 'outcome' | 'startedBy'> {
+export interface RunView extends Pick<
+  StoredTestRun,
+  'command' | 'outcome' | 'startedBy' | 'passed' | 'failed' | 'skipped'
+> {
   evidenceId: EvidenceId
   reason: Reason
   /** The code that it ran on. */
@@ -68,6 +72,8 @@ export interface RunView extends Pick<StoredTestRun, 'command' | 'outcome' | 'st
 export interface TaskStory {
   view: TaskView
   review: Review
+  /** In the order of the criteria. */
+  criterionNames: Reason[]
   /** The first words of the request, where its session's log is there to read. */
   request?: string
   /** Oldest first. */
@@ -118,7 +124,7 @@ export function viewOf({ contract, evidence, disposition, lastRun }: Task, verdi
 function runViews(evidence: readonly Evidence[], { fingerprint, isCurrent }: Judgement): RunView[] {
   return evidence.flatMap(({ id, testRun, workspaceState }) => {
     if (!testRun) return []
-    const { command, outcome, startedBy, reason, reasonData, onStartWith } = testRun
+    const { command, outcome, startedBy, passed, failed, skipped, reason, reasonData, onStartWith } = testRun
     const ranOn = workspaceState.fingerprint
     const isNow = ranOn !== undefined && (isCurrent?.(ranOn) ?? ranOn === fingerprint)
     const earlier = onStartWith ? 'start' : 'other'
@@ -127,6 +133,9 @@ function runViews(evidence: readonly Evidence[], { fingerprint, isCurrent }: Jud
       command,
       outcome,
       startedBy,
+      passed,
+      failed,
+      skipped,
       reason: storedReason(reasonData, reason),
       code: isNow ? 'now' : earlier,
     }
@@ -134,7 +143,7 @@ function runViews(evidence: readonly Evidence[], { fingerprint, isCurrent }: Jud
 }
 
 /** A slash command's reply is written to the session log, so a secret in the request must not be in it. */
-const firstWords = (request: string): string =>
+export const firstWords = (request: string): string =>
   oneLine(redactSecrets(request.slice(0, WEB_LIMITS.goalCharacters * 10)), WEB_LIMITS.goalCharacters)
 
 export async function storyOf(ledger: Ledger, task: Task, judgement: Judgement): Promise<TaskStory> {
@@ -142,6 +151,7 @@ export async function storyOf(ledger: Ledger, task: Task, judgement: Judgement):
   return {
     view: viewOf(task, judgement.verdict),
     review: reviewOf(judgement.verdict),
+    criterionNames: task.contract.criteria.map(criterionName),
     request: opening ? firstWords(opening) : undefined,
     testRuns: runViews(task.evidence, judgement),
     otherPrograms: [...new Set(task.evidence.flatMap(({ ran = [] }) => ran))],

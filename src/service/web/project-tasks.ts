@@ -3,11 +3,13 @@ import { isOpen, type Contract } from '../../domain/contract.ts'
 import type { DispositionStatus } from '../../domain/disposition.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
-import type { RunStatus, Verdict } from '../../domain/verification-run.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
+import { reasonsOfVerdict, type RunStatus, type Verdict } from '../../domain/verification-run.ts'
 import { projectOf } from '../projects/project-of.ts'
 import { newestOfWorkspace } from '../tasks/find-task.ts'
 import { judgeTask, keptVerdict, readTask, type Task } from '../verdict/judge.ts'
-import { goalOf, type Reader } from './task-page.ts'
+import { titleOf } from './titles.ts'
+import type { Reader } from './task-page.ts'
 
 /** How many tasks of the workspace, and of the project, have been passed. */
 export type Position = [number, number]
@@ -19,7 +21,7 @@ export interface TaskRow {
   status: RunStatus
   disposition: DispositionStatus
   goal?: string
-  reason: string
+  reason?: Reason
 }
 
 export interface TaskList {
@@ -116,7 +118,7 @@ export async function pageOfTasks(
     position,
   } of projectTasks(reader, from, signal)) {
     if (status !== undefined && verdict.status !== status) continue
-    const goal = goalOf(reader, contract)
+    const goal = await titleOf(reader.ledger, contract)
     const text =
       words.length > 0
         ? folded(
@@ -135,7 +137,7 @@ export async function pageOfTasks(
       goal,
       status: verdict.status,
       disposition: disposition?.status ?? 'none',
-      reason: verdict.reasons[0] ?? '',
+      reason: reasonsOfVerdict(verdict)[0],
     })
   }
   return { items, next: null }

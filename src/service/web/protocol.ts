@@ -7,6 +7,7 @@ import { contractIdSchema } from '../../domain/ids.ts'
 import { nat } from '../../domain/primitives.ts'
 import { runStatusSchema } from '../../domain/verification-run.ts'
 import type { Preview } from '../history/export.ts'
+import type { CommandReply } from './cards.ts'
 import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
@@ -32,6 +33,8 @@ export const REQUESTS = {
     from: z.tuple([nat, nat]).optional(),
   }),
   trend: request,
+  /** Without an id, the session's latest. */
+  command: request.extend({ commandId: id.optional() }),
   dispose: onTask.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
   runChecks: onTask,
   stopChecks: request.extend({ contractId: contractIdSchema }),
@@ -47,6 +50,10 @@ export type Endpoint = keyof typeof REQUESTS
 export interface Failure {
   code: ErrorCode
   message: string
+  /** The message as data, where the error has that. */
+  reason?: Reason
+  /** The field of a form that it concerns. */
+  field?: string
   /** Trouble of the ledger itself, not of this request. */
   off?: boolean
 }
@@ -55,13 +62,15 @@ export interface Failure {
 export interface Checking {
   contractId: string
   running: boolean
-  progress?: string
+  progress?: Reason
   failure?: Failure
 }
 
 export interface SessionState {
   task?: TaskPage
   checking?: Checking
+  /** A slash command that is under way. */
+  command?: CommandReply & { name: string }
   taskCount: number
   /** Changes with every write to the ledger, by any process. */
   ledgerVersion: string
@@ -76,6 +85,7 @@ export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof 
   task: TaskPage
   tasks: TaskList
   trend: VerdictPoint[]
+  command: CommandReply & { failure?: Failure }
   previewExport: Preview
   approveExport: { content: string; records: number }
 }

@@ -1,13 +1,15 @@
 import { isOpen, type Contract } from '../../domain/contract.ts'
+import { reasonOfResult } from '../../domain/criterion-result.ts'
 import { decidesVerdict, isTestIntegrity, needsRun } from '../../domain/criterion.ts'
 import { closesTask } from '../../domain/disposition.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
-import { oneLine } from '../../domain/wording.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import { describeFindings } from '../finding-journal/describe.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureTask, type Capture } from '../snapshots.ts'
-import { viewOf, type CriterionView, type TaskView } from '../tasks/views.ts'
+import { criterionName } from '../tasks/criterion-name.ts'
+import { storyOf, type CriterionView, type TaskStory, type TaskView } from '../tasks/views.ts'
 import { judgeTask, readTask } from '../verdict/judge.ts'
 import { isProbe } from '../verdict/probe-criteria.ts'
 import { timelineOf, type TimelineEntry } from './timeline.ts'
@@ -16,16 +18,16 @@ import { timelineOf, type TimelineEntry } from './timeline.ts'
 export interface Reader {
   readonly ledger: Ledger
   readonly place: Place
-  /** The text of the message that opened a task, where the host has it at hand. */
-  messageOf(contract: Contract): string | undefined
 }
 
 export interface CriterionRow extends CriterionView {
+  name: Reason
+  why?: Reason
   isIntegrity: boolean
   canWaive: boolean
 }
 
-export interface TaskPage extends Omit<TaskView, 'criteria'> {
+export interface TaskPage extends Omit<TaskView, 'criteria'>, Omit<TaskStory, 'view'> {
   criteria: CriterionRow[]
   /** Undecided only because its evidence is out of date. */
   stale: boolean
@@ -41,11 +43,6 @@ export interface TaskPage extends Omit<TaskView, 'criteria'> {
   timeline: TimelineEntry[]
   earlierEntries: number
   findings: Record<'recalled' | 'recorded', { id: string; statement: string }[]>
-}
-
-export function goalOf({ messageOf }: Reader, contract: Contract): string | undefined {
-  const goal = contract.goal.kind === 'explicit' ? contract.goal.text : messageOf(contract)
-  return goal ? oneLine(goal.slice(0, WEB_LIMITS.goalCharacters * 10), WEB_LIMITS.goalCharacters) : undefined
 }
 
 /** Whether the verdict can change while the ledger and the fingerprint do not: with time, or with a file that git ignores. */
@@ -67,8 +64,9 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Capture):
   })
   const { contract, evidence, isLive } = task
   const capture = isLive ? (taken ?? (await captureTask(ledger, contract, place.programs))) : undefined
-  const { verdict } = await judgeTask(ledger, task, place, { capture })
-  const view = viewOf(task, verdict)
+  const judgement = await judgeTask(ledger, task, place, { capture })
+  const { verdict } = judgement
+  const { view, ...story } = await storyOf(ledger, task, judgement)
   const timeline = await timelineOf(ledger, contract, evidence, verdicts, capture)
 
   const deciding = contract.criteria.filter(decidesVerdict)
@@ -79,9 +77,12 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Capture):
   const isWeakened = verdict.results.some(({ changes }) => changes?.length)
   return {
     ...view,
-    goal: goalOf(reader, contract),
-    criteria: view.criteria.map((each) => ({
+    ...story,
+    goal: story.request,
+    criteria: view.criteria.map((each, index) => ({
       ...each,
+      name: criterionName(contract.criteria[index]!),
+      why: verdict.results[index] && reasonOfResult(verdict.results[index]),
       isIntegrity: each.id === integrityId,
       canWaive: each.id === integrityId && isLive && isWeakened,
     })),

@@ -3,6 +3,8 @@ import type { DispositionStatus } from '../../domain/disposition.ts'
 import type { CheckRun, Evidence, Strength } from '../../domain/evidence.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
+import { storedReason } from '../../domain/reasons/stored.ts'
 import type { RunStatus, VerificationRun } from '../../domain/verification-run.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
@@ -10,14 +12,14 @@ import { compareWorkspace } from '../verdict/workspace-now.ts'
 
 export type TimelineEntry =
   | { kind: 'opened'; at: number }
-  | ({ kind: 'run'; at: number; strength: Strength } & Pick<
+  | ({ kind: 'run'; at: number; strength: Strength; reason: Reason } & Pick<
       CheckRun,
-      'commandLabel' | 'outcome' | 'reason' | 'narrowed' | 'startedBy'
+      'commandLabel' | 'outcome' | 'narrowed' | 'startedBy'
     >)
   /** It made the run before it stale. The ledger knows what changed, but not when. No `files`: it does not know which. */
   | { kind: 'edit'; at?: undefined; files: string[]; fileCount: number }
   | { kind: 'verdict'; at: number; status: RunStatus }
-  | { kind: 'waiver'; at: number; summary: string; reason: string }
+  | { kind: 'waiver'; at: number; summary: Reason; reason: string }
   | { kind: 'disposition'; at: number; status: DispositionStatus }
 
 interface Step {
@@ -41,10 +43,19 @@ function stepsOf(contract: Contract, evidence: readonly Evidence[], verdicts: re
     if (fact.kind === 'user-confirmation')
       steps.set(row.id, { entry: { kind: 'disposition', at, status: fact.disposition }, content })
     if (!checkRun) continue
-    const { commandLabel, outcome, reason, narrowed, startedBy, job } = checkRun
+    const { commandLabel, outcome, reason, reasonData, narrowed, startedBy, job } = checkRun
     // One run has a row for each criterion that it serves, and a job a second one once its output is read.
     steps.set(digestOf([job ?? fact.origin ?? row.id, commandLabel, job ? '' : reason]), {
-      entry: { kind: 'run', at, commandLabel, outcome, reason, narrowed, startedBy, strength },
+      entry: {
+        kind: 'run',
+        at,
+        commandLabel,
+        outcome,
+        reason: storedReason(reasonData, reason),
+        narrowed,
+        startedBy,
+        strength,
+      },
       content,
       run: row,
     })
@@ -56,8 +67,8 @@ function stepsOf(contract: Contract, evidence: readonly Evidence[], verdicts: re
       entry: { kind: 'verdict', at: finishedAt ?? startedAt, status },
       content: fingerprint,
     })),
-    ...(contract.waivers ?? []).map(({ at, summary, reason }): Step => ({
-      entry: { kind: 'waiver', at, summary, reason },
+    ...(contract.waivers ?? []).map(({ at, summary, summaryData, reason }): Step => ({
+      entry: { kind: 'waiver', at, summary: storedReason(summaryData, summary), reason },
     })),
   ]
   return [{ entry: { kind: 'opened', at: contract.createdAt } }, ...later.sort((a, b) => a.entry.at - b.entry.at)]

@@ -4,6 +4,7 @@ import { findings } from './findings.ts'
 import { host } from './host.ts'
 import { integrity } from './integrity.ts'
 import { lines } from './lines.ts'
+import { page } from './page.ts'
 import { readers } from './readers.ts'
 import { reruns } from './reruns.ts'
 import { runs } from './runs.ts'
@@ -11,7 +12,20 @@ import { verdict } from './verdict.ts'
 import { workspace } from './workspace.ts'
 
 /** A code is used once across all areas. */
-export const AREAS = { change, common, findings, host, integrity, lines, readers, reruns, runs, verdict, workspace }
+export const AREAS = {
+  change,
+  common,
+  findings,
+  host,
+  integrity,
+  lines,
+  page,
+  readers,
+  reruns,
+  runs,
+  verdict,
+  workspace,
+}
 
 export const ENGLISH = {
   ...change,
@@ -20,6 +34,7 @@ export const ENGLISH = {
   ...host,
   ...integrity,
   ...lines,
+  ...page,
   ...readers,
   ...reruns,
   ...runs,

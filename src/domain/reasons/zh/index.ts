@@ -6,6 +6,7 @@ import { findings } from './findings.ts'
 import { host } from './host.ts'
 import { integrity } from './integrity.ts'
 import { lines } from './lines.ts'
+import { page } from './page.ts'
 import { readers } from './readers.ts'
 import { reruns } from './reruns.ts'
 import { runs } from './runs.ts'
@@ -19,6 +20,7 @@ export const CHINESE: Translation<typeof ENGLISH> = {
   ...host,
   ...integrity,
   ...lines,
+  ...page,
   ...readers,
   ...reruns,
   ...runs,

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest'
+import { COMMON } from '../../src/client/words/common.ts'
+import { FINDINGS } from '../../src/client/words/findings.ts'
+import { OUTCOME } from '../../src/client/words/outcome.ts'
+import { sayIn, withoutAdvice } from '../../src/client/words/say.ts'
+import { buildCriterion, criterionInputSchema } from '../../src/domain/criterion-input.ts'
+import { advised, reason } from '../../src/domain/reasons/reason.ts'
+import { storedReason } from '../../src/domain/reasons/stored.ts'
+import { criterionName } from '../../src/service/tasks/criterion-name.ts'
+
+test('a sentence gets a capital, and a name at its start keeps its case', () => {
+  const stale = (files) => reason('stale-by-change', { check: '`npm test`', event: 'pass', files })
+  expect(sayIn('en', stale())).toMatch(/^The workspace changed/)
+  expect(sayIn('en', stale(['the.js']))).toMatch(/^the\.js changed/)
+})
+
+test('a view with little room leaves out the advice, also of a warning', () => {
+  const what = advised(reason('check-not-run', { check: '`make`' }), reason('step-run'))
+  expect(sayIn('en', withoutAdvice(reason('warning', { what })))).toBe('Warning: `make` has not been run.')
+})
+
+test('a reason that was stored only as words is shown as it is', () => {
+  expect(sayIn('zh', storedReason(undefined, 'npm test: 4 tests passed.'))).toBe('npm test: 4 tests passed.')
+})
+
+test("a criterion's own description is kept, and the ledger's is translated", () => {
+  const specification = { kind: 'file-absent', path: 'debug.log' }
+  const nameOf = (description) =>
+    sayIn('zh', criterionName(buildCriterion(criterionInputSchema.parse({ specification, description }), 'person')))
+  expect([nameOf(), nameOf('no logs')]).toEqual(['debug.log 不存在', 'no logs'])
+})
+
+test('both languages fill in the same values', () => {
+  const valuesOf = (text) => new Set(text.match(/\{\w+\}/g))
+  for (const [key, [english, chinese]] of Object.entries({ ...COMMON, ...OUTCOME, ...FINDINGS }))
+    expect([key, valuesOf(chinese)]).toEqual([key, valuesOf(english)])
+})
