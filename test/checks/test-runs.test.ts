@@ -198,6 +198,24 @@ describe('a run that resembles no check', () => {
     expect(testRuns(command, { stdout: '1 failed in 0.01s\n', exitCode: 1 }, python)[0].scratch).toBe(scratch)
   })
 
+  it.each([
+    ['cd /tmp/copy && pytest', python, pytestRed],
+    ['pytest ../copy/tests/test_a.py', python, pytestRed],
+    ['cd /tmp/copy && cargo test -p cart', cargo, ''],
+    ['cargo test --manifest-path /tmp/copy/Cargo.toml -p cart', cargo, ''],
+    ['cd /tmp/copy && gradle :a:test', gradle, ''],
+    ['ctest --test-dir /tmp/copy/build', { 'tests/test_a.c': '' }, ''],
+  ])('is a probe in a copy of the project: %s', (command, tree, stdout) => {
+    expect(testRuns(command, { stdout, exitCode: 1 }, tree)).toMatchObject([
+      { scratch: true, selection: { files: [], partOf: [] } },
+    ])
+  })
+
+  it('is no probe where a build folder elsewhere tests the workspace', () => {
+    const tree = { 'tests/test_a.c': '', '../build/CMakeCache.txt': `CMAKE_HOME_DIRECTORY:INTERNAL=${root}` }
+    expect(green('cd ../build && make && ctest', tree).selection.files).toEqual(['tests/test_a.c'])
+  })
+
   it.each(['cat old.log', 'python repro.py', 'false && pytest', 'pytest --collect-only', 'pip install pytest'])(
     'is none: %s',
     (command) => {

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
+import { argumentsOf } from '../arguments.ts'
 import { type Attempt, attemptOf, peersOf } from '../judge/attempt.ts'
 import { verdictOn } from '../judge/judge.ts'
 import { whyNotOwnReport } from '../judge/masked.ts'
@@ -12,7 +13,7 @@ import { effectsAround } from '../match/effects.ts'
 import { READERS } from '../readers/index.ts'
 import type { Reader } from '../readers/reader.ts'
 import { isFailed } from '../readers/results/result.ts'
-import { isInside } from '../shell/context.ts'
+import { isInside, pathFrom } from '../shell/context.ts'
 import { programOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import type { RunOutput } from '../types.ts'
@@ -20,10 +21,14 @@ import { describeCounts } from '../wording.ts'
 import { conclude, type Judged } from './conclude.ts'
 import { type Execution, suggestsTests } from './plan.ts'
 import { fileRunBy, hasInlineCode } from './program.ts'
-import { onlyInPart, requestOf, select, type Selected } from './selection/index.ts'
+import { valuesOf } from './selection/choice.ts'
+import { onlyInPart, requestOf, select } from './selection/index.ts'
 import { sessionSettingsOf } from './selection/sessions.ts'
 import { selectByOutput } from './selection/wrapper.ts'
 import { influencesOn, preparationsFor } from './trust.ts'
+
+/** Options whose value is the project to be tested. */
+const NAMES_PROJECT = /^(?:-[Cf]|--(?:test-dir|manifest-path|project-dir|file|root(?:Dir)?))$/
 
 export function attemptAt(execution: Execution, more: Partial<Attempt> = {}): Attempt {
   const { line, step, project, lookAlikes } = execution
@@ -57,16 +62,18 @@ function judgeTogether(alone: Judged, { line, step, project }: Execution): Judge
   return { ...alone, assessment: { ...alone.assessment, outcome: 'pass', reason: reason('run-passed') } }
 }
 
-/** It tested no file of the workspace. */
-function asScratch(run: TestRun, { by }: Selected, { step, project }: Execution): TestRun {
-  const { files, partOf } = run.selection
-  const isOwn = files.length + partOf.length > 0 || run.results.some(({ file }) => file !== undefined)
-  const script = step.reader ? undefined : fileRunBy(step, project)
-  const named = [...(script === undefined ? [] : [script]), ...by.filter((word) => word.startsWith('/'))]
+/** It tested no file of the workspace. A copy's tests have the same names, so its results do not tell. */
+function asScratch(run: TestRun, { step, project }: Execution): TestRun {
+  if (run.selection.files.length + run.selection.partOf.length > 0) return run
   const isAway = (path: string): boolean => !isInside(project.root, path) && !isInside(path, project.root)
-  // A build folder may lie anywhere.
-  const isElsewhere = named.some(isAway) || (isAway(step.cwd) && programOf(step) !== 'ctest')
-  return !isOwn && (isElsewhere || hasInlineCode(step)) ? { ...run, scratch: true } : run
+  const { operands = [], options = [] } = step.reader ? argumentsOf(step.argv, step.reader) : {}
+  const named = [...operands, ...valuesOf(options, NAMES_PROJECT).values].flatMap(
+    (word) => pathFrom(step.cwd, word) ?? [],
+  )
+  const script = step.script ?? fileRunBy(step, project)
+  const isElsewhere = [step.cwd, ...named, ...(script === undefined ? [] : [script])].some(isAway)
+  const isProbe = hasInlineCode(step) && run.results.every(({ file }) => file === undefined)
+  return isElsewhere || isProbe ? { ...run, scratch: true } : run
 }
 
 /** A coverage threshold is set for the whole suite, so a part of it that misses only that has passed. */
@@ -109,7 +116,7 @@ export function runOfKnownRunner(execution: Execution, reader: Reader, output: R
     trustworthy: false,
     failuresComplete: false,
   }
-  return [asScratch(isShared ? { ...run, ...unshared } : run, selected, execution)]
+  return [asScratch(isShared ? { ...run, ...unshared } : run, execution)]
 }
 
 const holdsResult = ({ summaries, reader }: Report): boolean => reader.kind === 'tests' && summaries.length > 0
@@ -148,6 +155,6 @@ export function runsOfOpaqueProgram(execution: Execution, output: RunOutput): Te
       bent: bent ?? (file === undefined ? reason('wrapper-opaque', { name: readable(programOf(step)) }) : undefined),
       drivers: file === undefined ? drivers : [file, ...drivers],
     }
-    return asScratch(conclude(judged, execution, selected, influences), selected, execution)
+    return asScratch(conclude(judged, execution, selected, influences), execution)
   })
 }

@@ -38,7 +38,7 @@ function listedBy(patterns: unknown, workspace: string, project: Project): (fold
 function workspaceOf(project: Project, crate: string): string {
   for (let folder = crate; ; folder = parentOf(folder)) {
     if (manifestIn(project, folder).workspace) return folder
-    if (folder === '') return crate
+    if (folder === '' || folder.endsWith('..')) return crate
   }
 }
 
@@ -46,8 +46,8 @@ function workspaceOf(project: Project, crate: string): string {
 function crateFilter({ options, project }: Request, start: string): (crate: string) => boolean {
   const nameOf = (crate: string): string => crateName(project, crate)
   const names = valuesOf(options, /^(?:-p|--package)$/).values
-  if (names.length > 0) return (crate) => names.includes(nameOf(crate))
   const root = workspaceOf(project, start)
+  if (names.length > 0) return (crate) => names.includes(nameOf(crate)) && workspaceOf(project, crate) === root
   const { package: own, workspace } = manifestIn(project, root)
   const isListed = listedBy(workspace?.members, root, project)
   const isExcluded = listedBy(workspace?.exclude, root, project)

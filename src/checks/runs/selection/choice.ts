@@ -59,7 +59,8 @@ export function ownerFinder(project: Project, ...manifests: string[]): (folder: 
   return function ownerOf(folder: string): string | undefined {
     if (known.has(folder)) return known.get(folder)
     const isOwner = manifests.some((name) => textOf(project, within(folder, name)) !== undefined)
-    const owner = isOwner || folder === '' ? undefined : ownerOf(parentOf(folder))
+    const isTop = folder === '' || /(?:^|\/)\.\.$/.test(folder)
+    const owner = isOwner || isTop ? undefined : ownerOf(parentOf(folder))
     known.set(folder, isOwner ? folder : owner)
     return known.get(folder)
   }

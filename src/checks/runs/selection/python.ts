@@ -28,6 +28,8 @@ function discovered(start: string, { project, candidates }: Request): string[] {
 export function importRootsOf({ step, project, folder }: Pick<Request, 'step' | 'project' | 'folder'>): string[] {
   const onPath = step.env.get('PYTHONPATH')?.split(':').filter(isKnown) ?? []
   const ofDriver = step.script === undefined ? [] : [parentOf(fromRoot(project, '', step.script))]
+  // Another project's driver loads that project's tests.
+  if (ofDriver.some((root) => root.startsWith('..'))) return []
   const roots = [...ofDriver, folder, ...onPath.map((entry) => fromRoot(project, folder, entry))]
   return [...new Set(roots)].filter((root) => !root.startsWith('..'))
 }
@@ -71,6 +73,6 @@ export const chooseModules: Chooser = (request) => {
   if (step.argv[1] === 'discover' && operands.length > 1)
     return { files: [], partOf: byLabel(operands[0]!, true, request).files, by: operands }
   if (operands.length > 0) return allOf(operands.map((label) => byLabel(label, discovers, request)))
-  const start = step.script?.endsWith('runtests.py') ? importRootsOf(request)[0] : folder
-  return { whole: true, files: discovered(start ?? folder, request), by: [] }
+  const start = step.script?.endsWith('runtests.py') ? parentOf(fromRoot(request.project, '', step.script)) : folder
+  return { whole: true, files: discovered(start, request), by: [] }
 }
