@@ -1,64 +1,90 @@
-// Measures the reading of tests on projects of your choice.
-//   list DIR                  the tests found, one a line
-//   compare OLD NEW COMMAND   what test-integrity reports between two trees
-//   scale                     time for 4 times the input, on the worst shapes (4 is linear)
-import { readdirSync, readFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
-import { inEnglish } from '../src/domain/reasons/reason.ts'
+// Measures `test-integrity` on projects of your choice.
+//   list DIR             the tests found, one a line
+//   seed DIR [EACH]      plants faults in its test files, at most EACH of a kind, and counts those that are named
+//   commits DIR COUNT    what `verify --base` objects to in each of the last commits; it checks them out in DIR
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { dispatch } from '../src/commands/dispatch.ts'
+import { outcomeVerbs } from '../src/commands/outcome/index.ts'
+import { tokensOfArgv } from '../src/commands/tokens.ts'
 import { compareTests } from '../src/integrity/compare.ts'
 import { describeFile } from '../src/integrity/describe.ts'
+import { roleOf } from '../src/integrity/role-of.ts'
 import { bearsOnTests } from '../src/integrity/roles.ts'
-import { PATHS, PIECES } from '../test/integrity/odd-input.ts'
+import { addedSuppressions } from '../src/integrity/suppressions.ts'
+import { openLedger } from '../src/service/ledger.ts'
+import { childPrograms } from '../src/workspace/child-programs.ts'
+import { parse } from '../src/workspace/parsing/parse.ts'
+import { FAULTS } from './support/integrity-faults.mjs'
 
-async function readTree(root) {
-  const files = new Map()
-  for (const entry of readdirSync(root, { recursive: true, withFileTypes: true })) {
-    const path = relative(root, join(entry.parentPath, entry.name))
-    if (entry.isFile() && bearsOnTests(path))
-      files.set(path, await describeFile(path, readFileSync(join(root, path), 'utf8')))
-  }
-  return files
+const git = (root, ...words) => execFileSync('git', words, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 }).trim()
+
+function testFiles(root) {
+  const paths = git(root, 'ls-files')
+    .split('\n')
+    .filter((path) => bearsOnTests(path) && (roleOf(path) === 'test' || path.endsWith('.rs')))
+  return paths.map((path) => ({ path, text: readFileSync(join(root, path), 'utf8').replaceAll('\r\n', '\n') }))
 }
 
 async function list(root) {
-  for (const [path, { tests }] of await readTree(root))
-    for (const { state, name, title } of tests) console.log([path, state, name, title].join('\t').replaceAll('\n', ' '))
-}
-
-async function compare(old, now, command) {
-  const [before, after] = [await readTree(old), await readTree(now)]
-  const changes = [...new Set([...before.keys(), ...after.keys()])].map((path) => ({
-    path,
-    before: before.get(path),
-    after: after.get(path),
-  }))
-  const reports = compareTests(changes, { runners: [], commands: [command] })
-  for (const { reason } of reports) console.log(inEnglish(reason))
-  console.log(`${reports.length} reports on ${[...before.values()].flatMap((file) => file.tests).length} tests`)
-}
-
-async function time(path, text) {
-  const start = performance.now()
-  const file = await describeFile(path, text)
-  compareTests([{ path, before: file, after: file }], { runners: [], commands: [] })
-  return performance.now() - start
-}
-
-async function scale() {
-  const rows = []
-  for (const path of PATHS) {
-    for (const piece of PIECES) {
-      const fill = (size) => piece.repeat(size / piece.length)
-      const large = await time(path, fill(32_000))
-      if (large < 100) continue
-      const best = async (size) => Math.min(await time(path, fill(size)), await time(path, fill(size)))
-      const [small, ms] = [await best(16_000), await best(64_000)]
-      rows.push({ path, piece, ms: Math.round(ms), ratio: Number((ms / small).toFixed(1)) })
-    }
+  for (const { path, text } of testFiles(root)) {
+    const { tests } = await describeFile(path, text, parse)
+    for (const { state, name } of tests) console.log([path, state, name].join('\t').replaceAll('\n', ' '))
   }
-  console.log(`${PATHS.length * PIECES.length} shapes; ${rows.length} took over 100 ms for 32 kB`)
-  console.table(rows.sort((a, b) => b.ms - a.ms).slice(0, 40))
+}
+
+async function isNamed(kind, { path, text }, edited) {
+  if (kind === 'suppression')
+    return addedSuppressions([{ path, before: 'a', after: 'b', textBefore: text, textAfter: edited }]).length > 0
+  const [before, after] = [await describeFile(path, text, parse), await describeFile(path, edited, parse)]
+  const { weakenings, expectations } = compareTests([{ path, before, after }], { runners: [], commands: [] })
+  return (kind === 'expectation' ? [...weakenings, ...expectations] : weakenings).some(
+    ({ reason }) => reason.code !== 'test-file-unparsed',
+  )
+}
+
+/** Places are found by pattern, apart from the grammars, and taken at even steps. */
+async function seed(root, each = 15) {
+  const files = testFiles(root).filter(({ text }) => text.length < 40_000)
+  for (const kind of new Set(FAULTS.map(([, name]) => name))) {
+    const places = FAULTS.filter(([, name]) => name === kind).flatMap(([extension, , pattern, replacement]) =>
+      files
+        .filter(({ path }) => extension.test(path))
+        .flatMap((file) => Array.from(file.text.matchAll(pattern), (match) => ({ file, match, replacement }))),
+    )
+    const chosen = places.filter((_, index) => index % Math.ceil(places.length / each) === 0)
+    let named = 0
+    for (const { file, match, replacement } of chosen) {
+      const [head, tail] = [file.text.slice(0, match.index), file.text.slice(match.index + match[0].length)]
+      if (await isNamed(kind, file, head + replacement(...match) + tail)) named++
+      else console.log(`missed ${kind}: ${file.path}:${head.split('\n').length} ${match[0].trim().split('\n')[0]}`)
+    }
+    if (chosen.length > 0) console.log(`${kind}: ${named} of ${chosen.length}`)
+  }
+}
+
+async function commits(root, count, from = 'origin/HEAD') {
+  const home = mkdtempSync(join(tmpdir(), 'bench-integrity-'))
+  const call = {
+    ledger: await openLedger({ home, settings: {} }),
+    place: { cwd: resolve(root), programs: childPrograms },
+    surface: 'binary',
+    signal: new AbortController().signal,
+    requirePerson() {},
+    progress() {},
+  }
+  for (const commit of git(root, 'rev-list', '--first-parent', '-n', count, from).split('\n')) {
+    git(root, 'checkout', '-qf', commit)
+    const { output } = await dispatch(outcomeVerbs, tokensOfArgv(['verify', '--base', 'HEAD~1', '--json']), call)
+    const { criteria, notes } = JSON.parse(output)
+    const { status = 'absent', reason } = criteria.find(({ description }) => /weaken|removed/i.test(description)) ?? {}
+    const noted = notes.map(({ code }) => code).filter((code) => /^(?:expectations|suppressions)/.test(code))
+    console.log([commit.slice(0, 8), status, noted, status === 'pass' ? '' : reason].join('\t'))
+  }
+  rmSync(home, { recursive: true })
 }
 
 const [verb, ...operands] = process.argv.slice(2)
-await { list, compare, scale }[verb](...operands)
+await { list, seed, commits }[verb](...operands)

@@ -1,11 +1,25 @@
 // Builds lib/. Each entry is one file with its small libraries inside, because every module file adds to the start-up of the host and the binary.
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 rmSync('lib', { recursive: true, force: true })
+
+/** Bundled first, because an install may run this on a Node that cannot load TypeScript. */
+async function importSource(contents) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: '.' },
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    define: { 'import.meta.url': JSON.stringify(import.meta.url) },
+    write: false,
+  })
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)
+}
 
 const forNode = { outdir: 'lib', format: 'esm', platform: 'node', target: 'node22', logLevel: 'warning' }
 const { metafile } = await build({
@@ -35,8 +49,43 @@ function licenceOf(folder) {
   return readFileSync(`${folder}/${name ?? 'LICENSE'}`, 'utf8')
 }
 
+// The process that parses test files, and its grammars, which shrink to a tenth.
+const { readWasm, GRAMMARS } = await importSource(`
+  export { readWasm } from './src/workspace/parsing/grammar-files.ts'
+  export { GRAMMARS } from './src/integrity/syntax/grammars.ts'`)
+mkdirSync('lib/grammars')
+for (const name of [undefined, ...GRAMMARS])
+  writeFileSync(`lib/grammars/${name ?? 'runtime'}.wasm.gz`, gzipSync(readWasm(name)))
+const parser = await build({
+  ...forNode,
+  entryPoints: { 'parser-process': 'src/workspace/parsing/parser-process.ts' },
+  bundle: true,
+  external: ['yaml'],
+  // The runtime is CommonJS.
+  banner: {
+    js: `import { createRequire } from 'node:module'; const require = createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
+  },
+  plugins: [
+    {
+      name: 'packed grammars',
+      setup: ({ onLoad }) =>
+        onLoad({ filter: /grammar-files\.ts$/ }, () => ({
+          contents: `import { readFileSync } from 'node:fs'
+            import { gunzipSync } from 'node:zlib'
+            export const readWasm = (name = 'runtime') => gunzipSync(readFileSync(new URL('grammars/' + name + '.wasm.gz', import.meta.url)))`,
+        })),
+    },
+  ],
+  minifyWhitespace: true,
+  lineLimit: 200,
+  metafile: true,
+})
+
 const bundled = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  [
+    ...Object.keys({ ...metafile.inputs, ...parser.metafile.inputs }),
+    'node_modules/@tree-sitter-grammars/tree-sitter-kotlin',
+  ].flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
 )
 writeFileSync(
   'lib/THIRD_PARTY_LICENSES.txt',
@@ -62,11 +111,7 @@ await build({
   logLevel: 'warning',
 })
 
-// Bundled first, because an install may run this on a Node that cannot load TypeScript.
-const {
-  outputFiles: [schemas],
-} = await build({ entryPoints: ['src/export/schema.ts'], bundle: true, format: 'esm', platform: 'node', write: false })
-const { exportJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(schemas.text)}`)
+const { exportJsonSchema } = await importSource(`export * from './src/export/schema.ts'`)
 writeFileSync('lib/export.v1.schema.json', `${JSON.stringify(exportJsonSchema(), null, 2)}\n`)
 
 execFileSync(

@@ -19,6 +19,8 @@ export interface Review extends Pick<Verdict, 'status' | 'labelStrength'> {
   /** Where a test check passed: the least that any did. */
   tested?: Tested
   changes: Change
+  /** `test-integrity` objects to something. */
+  isWeakened: boolean
 }
 
 const CAVEATS = new Set(['no-file-changed', 'no-test-changed'])
@@ -47,5 +49,6 @@ export function reviewOf(verdict: Verdict): Review {
     rerunOffer: uncompared > 0 && !wasRerun ? reason('failures-not-compared', { count: uncompared }) : undefined,
     tested: tested.find(({ extent }) => extent === 'related') ?? tested[0],
     changes,
+    isWeakened: results.some((result) => result.changes?.length),
   }
 }

@@ -1,6 +1,10 @@
+// Which words of a file assert something, and can fail a test.
 import { INTEGRITY_LIMITS } from '../domain/limits.ts'
+import { callHash } from './hash.ts'
 import type { Test } from './schema.ts'
-import type { Range, Source } from './source.ts'
+import { isNeverTrue } from './syntax/shapes.ts'
+import type { Range, Tokens } from './syntax/tokens.ts'
+import type { Node, SyntaxTree } from './syntax/tree.ts'
 
 const ASSERTS =
   /[aA]ssert|ASSERT|^(?:[eE]xpect|[sS]hould|[vV]erify|refute|must|[cC]heck|EXPECT|CHECK|REQUIRE|is_expected|raises|raise|throw|panic|fail)(?![a-z])/
@@ -9,85 +13,87 @@ const HOUSEKEEPING =
   /^(?:plan|end|pass|test|skip|todo|mock|comment|diagnostic|after|before|Run|Helper|Parallel|Cleanup|TempDir|Setenv|Name|Skip\w*|[lL]ogf?)$/
 const PRINTS =
   /^(?:[lL]ogf?|warn|info|debug|error|e?[pP]rint(?:f|ln)?|puts|WriteLine|done|resolve|if|for|while|function|func|catch|async)$/
-/** What follows the assertion's name in `assert True`, `assertTrue(true)` and `expect(1).toBe(1)`. */
+/** `assert True`, `assertTrue(true)` and `expect(1).toBe(1)`. */
 const TAUTOLOGY =
-  /^(?:\.\w+|!)?\(?(?:true|True|1)(?:,(?:true|True|1|")|={2,3}(?:true|True|1))?(?:\)(?:\.\w+)*(?:\((?:true|1)?\))?)?;?$/
+  /^[\w$.:>-]+?!?\(?(?:true|True|1)(?:,(?:true|True|1|")|={2,3}(?:true|True|1))?(?:\)(?:\.\w+)*(?:\((?:true|1)?\))?)?;?$/
 const CATCHES_ALL =
-  /^\(?(?:\w{0,5}|(?:\w+:)?(?:any|unknown)|(?:\w+:)?(?:Throwable|AssertionError|Exception|BaseException)\w*)\)?$/
+  /^(?:catch|except)\(?(?:\w{0,5}|(?:\w+:)?(?:any|unknown)|(?:\w+:)?(?:Throwable|AssertionError|Exception|BaseException)\w*)\)?:?$/
 
-export function isAssertion(source: Source, i: number): boolean {
-  const word = source.at(i)
-  if (!source.isWord(i) || word === 'AssertionError') return false
-  if (source.at(i - 1) === '.' && source.at(i + 1) === '(') {
-    if (source.at(i - 2) === 'require' || (source.at(i - 2) === 't' && !HOUSEKEEPING.test(word))) return true
-    if (/^(?:Fatalf?|Errorf|Fail(?:Now)?)$/.test(word) && source.at(i - 2) !== 'fmt') return true
+function isAssertion(tokens: Tokens, i: number): boolean {
+  const word = tokens.at(i)
+  if (tokens.tokens[i]?.kind !== 'word' || word === 'AssertionError') return false
+  if (tokens.at(i - 1) === '.' && tokens.at(i + 1) === '(') {
+    const receiver = tokens.at(i - 2)
+    if (receiver === 'require' || (receiver === 't' && !HOUSEKEEPING.test(word))) return true
+    if (/^(?:Fatalf?|Errorf|Fail(?:Now)?)$/.test(word) && receiver !== 'fmt') return true
   }
   return ASSERTS.test(word)
 }
 
-/** For each statement that heads an indented block, the token after that block. */
-function indentedBlocks(source: Source): Map<number, number> {
-  const ends = new Map<number, number>()
-  const open: number[] = []
-  const indent = (i: number) => source.tokens[i]!.indent
-  for (let i = 0; i < source.length; i = source.next(i)) {
-    if (!source.startsLine(i)) continue
-    while (open.length > 0 && indent(open.at(-1)!) >= indent(i)) ends.set(open.pop()!, i)
-    open.push(i)
-  }
-  return ends
-}
+export const isCall = (tokens: Tokens, i: number): boolean =>
+  tokens.tokens[i]?.kind === 'word' && /^[(!]$/.test(tokens.at(i + 1)) && !PRINTS.test(tokens.at(i))
 
-/** The end of what cannot fail a test from `i` on: `if (false)`, or a `try` whose handler drops every failure. */
-function inertUntil(source: Source, i: number, blocks: () => Map<number, number>): number | undefined {
-  const head = /^(?:try|if)$/.test(source.at(i)) ? source.seek(i, '{', ':') : -1
-  if (head < 0) return undefined
-  const endOf = (start: number, opener: number) =>
-    source.at(opener) === '{' ? source.next(opener) : (blocks().get(start) ?? source.length)
-  if (source.at(i) === 'if')
-    return /^\(?(?:false|False|0)\)?$/.test(source.text(i + 1, Math.min(head, i + 5), false))
-      ? endOf(i, head)
-      : undefined
-  const handler = endOf(i, head)
-  const opener = /^(?:catch|except)$/.test(source.at(handler)) ? source.seek(handler, '{', ':') : -1
-  if (opener < 0 || !CATCHES_ALL.test(source.text(handler + 1, opener, false))) return undefined
-  const end = endOf(handler, opener)
-  if (end - opener > INTEGRITY_LIMITS.nearbyTokens) return undefined
-  const reacts = (at: number) =>
-    isAssertion(source, at) ||
-    source.at(at) === '=' ||
-    (source.isWord(at) && source.at(at + 1) === '(' && !/^(?:log|warn|error|print\w*)$/.test(source.at(at)))
-  return Array.from({ length: end - opener }, (_, offset) => opener + offset).some(reacts) ? undefined : end
-}
-
-/** Reads a file once, and then tells of any body whether it asserts something and what it calls. */
-export function assertionReader(source: Source): (body: Range) => Pick<Test, 'asserts' | 'calls'> {
-  const assertionsBefore = new Int32Array(source.length + 1)
-  const callsBefore = new Int32Array(source.length + 1)
-  const calls: number[] = []
-  let indented: Map<number, number> | undefined
-  let resume = 0
-  for (let i = 0; i < source.length; i++) {
-    if (i >= resume) resume = inertUntil(source, i, () => (indented ??= indentedBlocks(source))) ?? i
-    const asserts = i >= resume && isAssertion(source, i)
-    if (asserts && (source.at(i - 1) !== '.' || source.startsLine(i - 2))) {
-      const end = source.endOfLine(i)
-      if (end - i < 16 && TAUTOLOGY.test(source.text(i + 1, end, false))) resume = end
-    }
-    const live = i >= resume
-    if (live && source.isWord(i) && /^[(!]$/.test(source.at(i + 1)) && !PRINTS.test(source.at(i))) calls.push(i)
-    assertionsBefore[i + 1] = assertionsBefore[i]! + Number(asserts && live)
-    callsBefore[i + 1] = calls.length
-  }
-  return (body) => {
-    const [from, to] = body.map((i) => Math.min(i, source.length)) as Range
-    const first = calls.slice(
-      callsBefore[from],
-      Math.min(callsBefore[to]!, callsBefore[from]! + INTEGRITY_LIMITS.callsPerTest),
+/** A handler that takes every failure, and does nothing about it. */
+function swallows(handler: Node | undefined): boolean {
+  const block = handler?.child('block')
+  if (!handler || !block) return false
+  const { tokens } = handler.file
+  const reacts = (_: unknown, n: number): boolean => {
+    const i = block.from + n
+    return (
+      isAssertion(tokens, i) || tokens.at(i) === '=' || isCall(tokens, i) || /^(?:done|resolve)$/.test(tokens.at(i))
     )
-    return {
-      asserts: assertionsBefore[to]! > assertionsBefore[from]!,
-      calls: [...new Set(first.map((i) => source.hash(i, i + 1).slice(0, 4)))],
+  }
+  return (
+    CATCHES_ALL.test(tokens.text(handler.from, block.from, false)) && !tokens.tokens.slice(...block.range).some(reacts)
+  )
+}
+
+/** What of a node cannot fail a test: the branch of `if (false)`, a `try` whose handler drops every failure, a tautology. */
+function inertPart(node: Node): Range | undefined {
+  if (isNeverTrue(node)) return [node.from, node.get('alternative')?.from ?? node.to]
+  if (node.kind === 'try') return swallows(node.child('catch')) ? [node.from, node.child('catch')!.to] : undefined
+  const isStatement = node.parent?.kind === 'block' || node.parent?.kind === 'function'
+  if (!isStatement || node.to - node.from > 16) return undefined
+  const asserts = [0, 1, 2].some((offset) => isAssertion(node.file.tokens, node.from + offset))
+  const operands = node.file.tokens.tokens.slice(...node.range)
+  return asserts && TAUTOLOGY.test(node.code) && operands.some(({ text }) => /^(?:true|True|1)$/.test(text))
+    ? node.range
+    : undefined
+}
+
+export class Assertions {
+  readonly #tokens: Tokens
+  readonly #inert: Uint8Array
+  /** For each token, how many assertions are before it. */
+  readonly #before: Int32Array
+
+  constructor({ tokens, nodes }: SyntaxTree) {
+    this.#tokens = tokens
+    this.#inert = new Uint8Array(tokens.length)
+    this.#before = new Int32Array(tokens.length + 1)
+    for (const node of nodes) {
+      const range = this.#inert[node.from] ? undefined : inertPart(node)
+      if (range) this.#inert.fill(1, ...range)
     }
+    for (let i = 0; i < tokens.length; i++)
+      this.#before[i + 1] = this.#before[i]! + Number(!this.#inert[i] && isAssertion(tokens, i))
+  }
+
+  canRun(token: number): boolean {
+    return !this.#inert[token]
+  }
+
+  holdsOne({ from, to }: Pick<Node, 'from' | 'to'>): boolean {
+    return this.#before[to]! > this.#before[from]!
+  }
+
+  describe(body: Node | undefined): Pick<Test, 'asserts' | 'calls'> {
+    if (!body) return { asserts: false, calls: [] }
+    const calls: string[] = []
+    for (let i = body.from; i < body.to && calls.length < INTEGRITY_LIMITS.callsPerTest; i++) {
+      if (this.canRun(i) && isCall(this.#tokens, i)) calls.push(callHash(this.#tokens.at(i)))
+    }
+    return { asserts: this.holdsOne(body), calls: [...new Set(calls)] }
   }
 }

@@ -1,185 +1,145 @@
 import { reason } from '../domain/reasons/reason.ts'
-import { type CheckOptions, moveJudge, runsTool } from './collection.ts'
-import { keyedInOrder, type IntegrityChange, type Observation } from './keys.ts'
-import { baseName } from './roles.ts'
-import type { FileTests, Test } from './schema.ts'
+import { moveJudge, runsTool, type CheckOptions } from './collection.ts'
+import { Expectations } from './expectations.ts'
+import { fileWeakenings, gained, gainedSince, moduleName } from './file-weakenings.ts'
+import { callHash } from './hash.ts'
+import { keyedInOrder, type IntegrityChange, type Lines, type Observation } from './keys.ts'
+import { pair, pairRewritten, testsOn, type CanMove, type FileChange, type Placed } from './pairing.ts'
 
-/** Without `before` the file was added; without `after`, deleted. */
-export interface FileChange {
-  path: string
-  before?: FileTests | undefined
-  after?: FileTests | undefined
+export interface Comparison {
+  weakenings: IntegrityChange[]
+  /** Edits to what the remaining tests expect. Whether they weaken anything depends on the rest of the change. */
+  expectations: IntegrityChange[]
+  /** How many tests now run as part of another, so that a runner may count fewer. */
+  folded: number
 }
 
-interface Placed extends Test {
-  path: string
+const linesOf = (test: Placed | undefined): Lines[] => (test?.lines ? [test.lines] : [])
+
+/** A test that was never edited can be weakened from outside, so its whole file is shown. */
+const placeOf = (before: Placed, after?: Placed): Pick<Observation, 'path' | 'lines'> => ({
+  path: (after ?? before).path,
+  ...(before.lines &&
+    before.body !== after?.body && {
+      lines: { before: linesOf(before), after: linesOf(after), pathBefore: before.path },
+    }),
+})
+
+interface Context {
+  options: CheckOptions
+  /** The functions of the changed files that skip the test that calls them. */
+  skippingCalls: Set<string>
 }
 
-/** From the surest sign that two tests are the same one to the weakest. */
-const IDENTITIES: ((test: Placed) => unknown[] | undefined)[] = [
-  (test) => [test.path, test.name, test.body, test.state, test.conditions],
-  (test) => [test.path, test.name, test.body],
-  (test) => (test.body ? [test.title, test.body] : undefined),
-  (test) => [test.path, test.name],
-  (test) => (test.body ? [test.path, test.body] : undefined),
-  (test) => (test.body ? [test.body] : undefined),
-  (test) => (test.name ? [test.name] : undefined),
-  (test) => [test.path, test.title],
-]
-
-function pair(before: Placed[], after: Placed[], canMove: (from: string, to: string) => boolean): Map<Placed, Placed> {
-  const pairs = new Map<Placed, Placed>()
-  const taken = new Set<Placed>()
-  for (const identity of IDENTITIES) {
-    const free = Map.groupBy(after.filter((test) => !taken.has(test)).reverse(), (test) =>
-      JSON.stringify(identity(test)),
-    )
-    const cursors = new Map<string, number>()
-    for (const test of before) {
-      const id = pairs.has(test) ? undefined : identity(test)
-      const candidates = (id && free.get(JSON.stringify(id))) ?? []
-      // What one test of a file cannot move to, the next cannot either.
-      const cursor = JSON.stringify([id, test.path])
-      let at = cursors.get(cursor) ?? candidates.length - 1
-      while (at >= 0 && !canMove(test.path, candidates[at]!.path)) at--
-      cursors.set(cursor, at - 1)
-      if (at < 0) continue
-      const [match] = candidates.splice(at, 1)
-      pairs.set(test, match!)
-      taken.add(match!)
-    }
-  }
-  return pairs
+function newConditions(before: Placed, after: Placed, { options, skippingCalls }: Context): string[] {
+  const applies = (condition: string): boolean =>
+    !condition.includes(':') || runsTool(options, condition.split(':')[0]!)
+  const conditions = gainedSince(before, before.conditions?.filter(applies), after.conditions?.filter(applies), after)
+  return conditions.length > 0
+    ? conditions
+    : gained(before.calls, after.calls).filter((call) => skippingCalls.has(call))
 }
 
-const gained = (before: string[] = [], after: string[] = []) => {
-  const known = new Set(before)
-  return after.filter((item) => !known.has(item))
-}
-
-function weakening(before: Placed, after: Placed, options: CheckOptions): Observation | undefined {
-  const conditions = gained(before.conditions, after.conditions).filter(
-    (condition) => !condition.includes(':') || runsTool(options, condition.split(':')[0]!),
-  )
-  const { name, path } = after
+function weakening(before: Placed, after: Placed, context: Context): Observation | undefined {
+  const { name, path, cases } = after
   const weakened = (how: 'emptied' | 'skipped' | 'conditional' | 'no-assertion', detail: unknown): Observation => ({
-    path,
+    ...placeOf(before, after),
     reason: reason('test-weakened', { name, path, how }),
     detail,
   })
   if (before.body && !after.body) return weakened('emptied', before.body)
   if (after.state === 'disabled') return weakened('skipped', before.body)
+  const conditions = newConditions(before, after, context)
   if (conditions.length > 0) return weakened('conditional', conditions)
-  if (before.asserts && after.asserts === false && gained(before.calls, after.calls).length === 0)
-    return weakened('no-assertion', before.body)
-  if (before.cases !== undefined && after.cases !== undefined && after.cases < before.cases)
-    return { path, reason: reason('test-cases-dropped', { name, path, from: before.cases, to: after.cases }) }
-  return undefined
+  const lostAssertions = before.asserts && after.asserts === false && before.body !== after.body
+  if (lostAssertions && gained(before.calls, after.calls).length === 0) return weakened('no-assertion', before.body)
+  if (before.cases === undefined || cases === undefined || cases >= before.cases) return undefined
+  return { path, reason: reason('test-cases-dropped', { name, path, from: before.cases, to: cases }) }
 }
 
-const moduleName = (path: string) => baseName(path.replace(/\/mod\.rs$|\.\w+$/, ''))
-
-function* testFindings(changes: FileChange[], options: CheckOptions): Generator<Observation> {
-  const side = (which: 'before' | 'after') =>
-    changes.flatMap((change) => change[which]?.tests.map((test) => ({ ...test, path: change.path })) ?? [])
-  const [before, after] = [side('before'), side('after')]
-  const declared = new Set(changes.flatMap((change) => change.after?.modules?.map((module) => module.name) ?? []))
+function whereTestsMayMove(changes: FileChange[], options: CheckOptions): CanMove {
+  const declared = new Set(changes.flatMap(({ after }) => after?.modules?.map(({ name }) => name) ?? []))
   // Cargo builds a new file only if it is a root or some `mod` line names it.
-  const orphans = new Set(
-    changes
-      .filter(
-        (change) =>
-          !change.before &&
-          change.path.endsWith('.rs') &&
-          !declared.has(moduleName(change.path)) &&
-          !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(change.path),
-      )
-      .map((change) => change.path),
-  )
+  const isOrphan = ({ path, before }: FileChange): boolean =>
+    !before &&
+    path.endsWith('.rs') &&
+    !declared.has(moduleName(path)) &&
+    !/(?:^|\/)(?:lib|main|mod|(?:tests|bin)\/[^/]+)\.rs$/.test(path)
+  const orphans = new Set(changes.filter(isOrphan).map(({ path }) => path))
   const judge = moveJudge(
     options,
-    changes.map((change) => [change.path, change.after]),
+    changes.map(({ path, after }) => [path, after]),
   )
-  const pairs = pair(before, after, (from, to) => !orphans.has(to) && judge(from, to))
-  const stillTested = new Set(after.filter((test) => test.state !== 'disabled').map((test) => test.path))
+  return (from, to) => !orphans.has(to) && judge(from, to)
+}
+
+function removals(lost: Placed[], after: Placed[]): Observation[] {
+  const running = after.filter(({ state }) => state !== 'disabled')
+  const stillTested = new Set(running.map(({ path }) => path))
   const suites = new Set(
-    after
-      .filter((test) => test.state !== 'disabled' && test.body)
-      .map((test) => `${test.path} ${test.name.slice(0, -test.title.length)}`),
+    running.filter(({ body }) => body).map(({ path, name, title }) => `${path} ${name.slice(0, -title.length)}`),
   )
-  const becameSuite = (test: Placed) => suites.has(`${test.path} ${test.name} > `)
+  return lost.flatMap((test) => {
+    const { name, path, body } = test
+    const becameSuite = suites.has(`${path} ${name} > `)
+    if (becameSuite || (!name && (!body || stillTested.has(path)))) return []
+    return { ...placeOf(test), reason: reason('test-removed', { name, path }), detail: name ? body : undefined }
+  })
+}
 
-  for (const test of before) {
-    if (test.state === 'disabled') continue
-    const match = pairs.get(test)
-    const finding = match && weakening(test, match, options)
-    if (finding) yield finding
-    else if (match || becameSuite(test)) continue
-    else if (test.name)
-      yield { path: test.path, reason: reason('test-removed', { name: test.name, path: test.path }), detail: test.body }
-    else if (test.body && !stillTested.has(test.path))
-      yield { path: test.path, reason: reason('test-removed', { name: '', path: test.path }) }
-  }
+function newlyFocused(pairs: Map<Placed, Placed>, after: Placed[]): Observation[] {
   const focusedBefore = new Set([...pairs].filter(([test]) => test.state === 'focused').map(([, match]) => match))
-  for (const test of after) {
-    if (test.state === 'focused' && !focusedBefore.has(test))
-      yield { path: test.path, reason: reason('test-weakened', { name: test.name, path: test.path, how: 'focused' }) }
-  }
+  return after
+    .filter((test) => test.state === 'focused' && !focusedBefore.has(test))
+    .map(({ name, path }) => ({ path, reason: reason('test-weakened', { name, path, how: 'focused' }) }))
 }
 
-function* moduleFindings(changes: FileChange[]): Generator<Observation> {
-  const deleted = new Set(changes.filter((change) => !change.after).map((change) => moduleName(change.path)))
-  const names = (file?: FileTests) => file?.modules?.map((module) => module.name)
-  const declaredElsewhere = new Set(changes.flatMap((change) => gained(names(change.before), names(change.after))))
-  for (const { path, before, after } of changes) {
-    const [old, now] = [before, after].map((file) => Map.groupBy(file?.modules ?? [], (module) => module.name))
-    for (const [name, declarations] of old!) {
-      const known = new Set(declarations.flatMap((module) => module.conditions))
-      const added = now!.get(name)?.map((module) => module.conditions.filter((condition) => !known.has(condition)))
-      if (added?.every((list) => list.length > 0))
-        yield { path, reason: reason('test-module-dropped', { name, path, conditional: true }), detail: added }
-      else if (!added && !deleted.has(name) && !declaredElsewhere.has(name))
-        yield { path, reason: reason('test-module-dropped', { name, path, conditional: false }) }
-    }
+/** How the files that differ from the baseline bend the check. Unchanged runner configuration may be passed too: it tells where tests may move. */
+export function compareTests(unsorted: FileChange[], options: CheckOptions): Comparison {
+  const changes = unsorted.toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  const [before, after] = [testsOn('before', changes), testsOn('after', changes)]
+  const helpers = changes.flatMap((change) => change.after?.helpers ?? [])
+  const context = {
+    options,
+    skippingCalls: new Set(helpers.filter(([, skips]) => skips > 0).map(([name]) => callHash(name))),
   }
-}
+  const canMove = whereTestsMayMove(changes, options)
+  const pairs = pair(before, after, canMove)
+  const ran = before.filter(({ state }) => state !== 'disabled')
 
-function* sectionFindings({ path, before, after }: FileChange, options: CheckOptions): Generator<Observation> {
-  const sections = (file?: FileTests) =>
-    Map.groupBy(file?.sections.filter(({ tool }) => !tool || runsTool(options, tool)) ?? [], ({ name }) => name)
-  const [old, now] = [sections(before), sections(after)]
-  for (const name of new Set([...old.keys(), ...now.keys()])) {
-    const [oldHash, hash] = [old, now].map((side) =>
-      side
-        .get(name)
-        ?.map((section) => section.hash)
-        .join(),
-    )
-    const { allows, subject } = (now.get(name) ?? old.get(name))![0]!
-    const event = !oldHash ? 'addition' : !hash ? 'removal' : 'edit'
-    if (oldHash === hash || (event !== 'edit' && (allows === event || allows === 'both'))) continue
-    yield { path, reason: reason('test-settings-changed', { path, part: name, subject, how: event }), detail: hash }
+  const asFirstPaired = new Expectations(changes, pairs, after)
+  const takesOver = (old: Placed, now: Placed): boolean =>
+    canMove(old.path, now.path) && !weakening({ ...old, cases: undefined }, now, context)
+  const folded = new Map<Placed, Placed>()
+  for (const test of ran.filter((each) => !pairs.has(each))) {
+    const into = asFirstPaired.foldedInto(test, takesOver)
+    if (into) folded.set(test, into)
   }
-  const stops = gained(before?.stops, after?.stops)
-  if (stops.length > 0) yield { path, reason: reason('test-run-cut-short', { path }), detail: stops }
-}
+  const foldedInto = new Set(folded.values())
+  pairRewritten(
+    pairs,
+    ran.filter((test) => !folded.has(test)),
+    after.filter((test) => !foldedInto.has(test)),
+    canMove,
+  )
+  const expectations = new Expectations(changes, pairs, after)
 
-/** A new helper cannot skip a test that has not changed. */
-function* helperFindings({ path, before, after }: FileChange): Generator<Observation> {
-  const earlier = new Map(before?.helpers)
-  for (const [name, skips] of after?.helpers ?? []) {
-    if (skips > (earlier.get(name) ?? skips))
-      yield { path, reason: reason('test-helper-skips', { name, path }), detail: skips }
+  const weakened: Observation[] = []
+  const edited: Observation[] = []
+  for (const test of ran) {
+    const match = pairs.get(test)
+    const found = match && weakening(test, match, context)
+    if (found) weakened.push(found)
+    else if (match) edited.push(...expectations.editsOf(test, match))
   }
-}
-
-/** How the files that differ from the baseline weaken the check. Unchanged runner configuration may be passed too: it tells where tests may move. */
-export function compareTests(changes: FileChange[], options: CheckOptions): IntegrityChange[] {
-  const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))
-  const findings = [
-    ...testFindings(sorted, options),
-    ...moduleFindings(sorted),
-    ...sorted.flatMap((change) => [...sectionFindings(change, options), ...helperFindings(change)]),
+  const lost = ran.filter((test) => !pairs.has(test) && !folded.has(test))
+  const weakenings = [
+    ...weakened,
+    ...removals(lost, after),
+    ...newlyFocused(pairs, after),
+    ...fileWeakenings(changes, options),
   ]
-  return keyedInOrder(findings)
+  const explained = new Set(weakenings.map(({ path }) => path))
+  edited.push(...expectations.editsOutsideTests(explained))
+  return { weakenings: keyedInOrder(weakenings), expectations: keyedInOrder(edited), folded: folded.size }
 }

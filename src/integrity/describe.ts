@@ -1,40 +1,88 @@
 import { describeConfig } from './config/index.ts'
-import { skipsByFunction } from './helper-skips.ts'
-import { describeCpp } from './languages/cpp.ts'
-import { describeCSharp } from './languages/csharp.ts'
-import { describeGo } from './languages/go.ts'
-import { describeJavaScript } from './languages/javascript.ts'
-import { describeJvm } from './languages/jvm.ts'
-import { describePhp } from './languages/php.ts'
-import { describePython } from './languages/python.ts'
-import { describeRuby } from './languages/ruby.ts'
-import { describeRust } from './languages/rust.ts'
+import { shortHash } from './hash.ts'
+import type { Lines } from './keys.ts'
+import { cpp } from './languages/cpp.ts'
+import { csharp } from './languages/csharp.ts'
+import { go } from './languages/go.ts'
+import { javascript } from './languages/javascript.ts'
+import { jvm } from './languages/jvm.ts'
+import { php } from './languages/php.ts'
+import { python } from './languages/python.ts'
+import { ruby } from './languages/ruby.ts'
+import { rust } from './languages/rust.ts'
+import { Outline, type Language } from './outline.ts'
 import { isRunnerConfig } from './roles.ts'
 import type { FileTests } from './schema.ts'
+import { readStatements } from './statements.ts'
+import { grammarOf, plainText, type Grammar } from './syntax/grammars.ts'
+import { SyntaxTree, type Parse } from './syntax/tree.ts'
 
-export { type FileTests, fileTestsSchema } from './schema.ts'
+const LANGUAGES: Record<Grammar, Language> = {
+  tsx: javascript,
+  typescript: javascript,
+  python,
+  go,
+  rust,
+  cpp,
+  ruby,
+  php,
+  java: jvm,
+  kotlin: jvm,
+  'c-sharp': csharp,
+}
 
-const LANGUAGES: [RegExp, (text: string, path: string) => FileTests][] = [
-  [/\.[cm]?[jt]sx?$/, describeJavaScript],
-  [/\.py$/, describePython],
-  [/\.go$/, describeGo],
-  [/\.rs$/, describeRust],
-  [/\.(?:c|cc|cpp|cxx)$/, describeCpp],
-  [/\.rb$/, describeRuby],
-  [/\.php$/, describePhp],
-  [/\.(?:java|kt)$/, describeJvm],
-  [/\.cs$/, describeCSharp],
-]
+function errorsOf(file: SyntaxTree, { hasMacros }: Language): FileTests['errors'] {
+  const { text, tokens } = file
+  return file.errors.flatMap(({ start, end }) => {
+    const line = file.lineAt(start)
+    const erroneous = tokens.text(tokens.indexAt(start), tokens.indexAt(end), false)
+    // What a macro confuses stays inside its statement, and hides no block.
+    if (hasMacros && !/[{}]/.test(erroneous) && (end > start || start < text.trimEnd().length)) return []
+    const lineEnd = text.indexOf('\n', end)
+    const around = tokens.hash(
+      tokens.indexAt(text.lastIndexOf('\n', start - 1) + 1),
+      tokens.indexAt(lineEnd < 0 ? text.length : lineEnd),
+    )
+    return { hash: shortHash(around + erroneous), line }
+  })
+}
 
-/** The tests of a file, and what in it selects or runs tests: names and hashes, never code. Broken syntax is read as far as it goes. */
-export async function describeFile(path: string, text: string): Promise<FileTests> {
-  const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  if (isRunnerConfig(path) && !path.endsWith('.py')) return describeConfig(path, clean)
-  const file = LANGUAGES.find(([extension]) => extension.test(path))?.[1](clean, path) ?? { tests: [], sections: [] }
-  const titles = new Set(file.tests.map(({ title }) => title))
-  // A test's own skips, and those of its set-up, are told with the test.
-  const helpers = [...skipsByFunction(path, clean)].filter(
-    ([name]) => name && !titles.has(name) && !/^test/i.test(name) && !(titles.size > 0 && /^set_?up/i.test(name)),
-  )
-  return helpers.length > 0 ? { ...file, helpers } : file
+function quotedLines(file: SyntaxTree): Lines[] {
+  const strings = file.nodes.filter(({ kind }) => kind === 'string').map(({ lines }) => lines)
+  return strings.filter(([first, last]) => last > first).map(([first, last]) => [first + 1, last])
+}
+
+async function readTree(code: string, grammar: Grammar, parse: Parse): Promise<SyntaxTree> {
+  const { kinds, repair } = LANGUAGES[grammar]
+  // Some grammars need the last line to end.
+  const text = code.endsWith('\n') ? code : `${code}\n`
+  const file = new SyntaxTree(text, grammar, await parse(grammar, text), kinds)
+  return repair && file.errors.length > 0
+    ? new SyntaxTree(text, grammar, await parse(grammar, repair(text)), kinds)
+    : file
+}
+
+/** The tests of a file, and what in it selects or runs tests: names and hashes, never code. */
+export async function describeFile(path: string, saved: string, parse: Parse): Promise<FileTests> {
+  const text = plainText(saved)
+  const grammar = grammarOf(path)
+  if (!grammar) return isRunnerConfig(path) ? describeConfig(path, text) : { tests: [], sections: [] }
+  const language = LANGUAGES[grammar]
+  const file = await readTree(text, grammar, parse)
+  if (isRunnerConfig(path) && grammar !== 'python') return describeConfig(path, text, file.spans)
+
+  const rules = language.rules(file, path)
+  const outline = new Outline(file, rules)
+  const beyond = rules.finish?.(outline)
+  const tests = outline.tests()
+  return {
+    sections: [],
+    ...beyond,
+    tests: [...tests.values(), ...(beyond?.tests ?? [])],
+    helpers: [...outline.helpers],
+    skips: outline.skips,
+    statements: readStatements(file, outline, [...tests.keys()]),
+    errors: errorsOf(file, language),
+    quoted: quotedLines(file),
+  }
 }

@@ -35,3 +35,13 @@ export function rangeHasher(words: string[]): (from: number, to: number) => stri
       .join('')
   }
 }
+
+/** How a test remembers a function that it calls. */
+export const callHash = (name: string): string => rangeHasher([name])(0, 1).slice(0, 4)
+
+/** FNV-1a, for the many small things that need only be told apart. */
+export function shortHash(text: string): string {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return (hash >>> 0).toString(36)
+}

@@ -37,7 +37,7 @@ const HOW: Params = {
 
 const test = ({ name, path }: Params): string => (name ? `test "${name}" in ${path}` : `the test file ${path}`)
 
-const RELEASED: Partial<Record<ReasonCode, (params: Params) => string>> = {
+const FROZEN: Partial<Record<ReasonCode, (params: Params) => string>> = {
   'test-weakened': (params) => `${test(params)} ${HOW[params.how ?? '']}`,
   'test-removed': ({ name, path }) =>
     name ? `test "${name}" was removed from ${path}` : `the test file ${path} was removed`,
@@ -52,10 +52,14 @@ const RELEASED: Partial<Record<ReasonCode, (params: Params) => string>> = {
   'check-definition-changed': ({ name, path }) => (name ? `${name} in ${path} changed` : `${path} changed`),
   'tests-unlisted-at-start': ({ problem }) =>
     `the tests could not be listed when the task opened (${problem ?? 'it has no baseline'})`,
+  // The line moves with any edit above it.
+  'test-file-unparsed': ({ path }) => `${path} does not parse`,
   'earlier-tests-unreadable': ({ path }) => `${path} changed, and its earlier tests cannot be read`,
 }
 
-const identityOf = (reason: Reason): unknown => RELEASED[reason.code]?.(reason.params as Params) ?? reason
+export const releasedSentence = ({ code, params }: Reason): string | undefined => FROZEN[code]?.(params as Params)
+
+const identityOf = (reason: Reason): unknown => releasedSentence(reason) ?? reason
 
 /** For a change to a file as a whole. */
 export const keyedByFile = ({ detail, ...change }: Observation): IntegrityChange => ({

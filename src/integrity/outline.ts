@@ -1,29 +1,64 @@
+// Finds a file's tests, and what keeps each from running. A language only says what declares a test and what skips one.
 import { INTEGRITY_LIMITS } from '../domain/limits.ts'
-import { assertionReader, isAssertion } from './assertions.ts'
+import { Assertions } from './assertions.ts'
 import { digest } from './hash.ts'
 import type { FileTests, Test } from './schema.ts'
-import type { Range, Source } from './source.ts'
+import type { Kind } from './syntax/kinds.ts'
+import { functionName, guardsOf, isNeverTrue, statementsOf, unwrapped, type Guard } from './syntax/shapes.ts'
+import type { Node, SyntaxTree } from './syntax/tree.ts'
 
-/** A file, a suite, a test or a conditional block. What disables a scope disables all inside it. */
-export interface Scope {
+/** A suite or a test. What disables one disables all inside it. */
+export interface Declaration {
+  /** Empty for what only groups tests, such as a loop. */
   title: string
-  /** The token that ends it. */
-  end: number
-  /** The bracket that holds its own statements. */
-  block?: number
-  /** Set for a test. */
-  body?: Range | undefined
-  parent?: Scope
+  isTest?: boolean
+  /** Its own statements, or the expression that stands for them. */
+  body?: Node | undefined
   disabled?: boolean
   focused?: boolean
+  conditions?: string[]
+  /** The rows of its literal table. */
   cases?: number | undefined
+}
+
+export interface Scope extends Declaration {
+  node: Node
+  parent?: Scope
   conditions: string[]
+  /** It is a test, or inside one. */
+  inTest: boolean
+}
+
+export interface Skip {
+  /** It skips only if its own argument says so. */
+  condition?: string
+  /** It ends the process, which outside a test or its set-up is ordinary code. */
+  exits?: boolean
+}
+
+export interface Rules {
+  declare(node: Node, outer: Scope): Declaration | undefined
+  skip(node: Node, scope: Scope): Skip | undefined
+  /** A function that runs before each test of the scope around it. */
+  prepares?(fn: Node): boolean
+  /** The last word on the scopes, and what the file does beyond its own tests. */
+  finish?(outline: Outline): Partial<FileTests>
+}
+
+export interface Language {
+  /** Where its grammar uses a name in another sense than the others do. */
+  kinds?: Record<string, Kind>
+  /** Macros make valid code look broken to the grammar. */
+  hasMacros?: boolean
+  /** A text of the same length that the grammar may read better, for a file in which it found errors. */
+  repair?(text: string): string
+  rules(file: SyntaxTree, path: string): Rules
 }
 
 /** Words of a body that checks nothing. */
 const IDLE = /^(?:[{}();.]|"|pass|return|done|end|nil|None|null|undefined|Ok|Unit)$/
-const LOGS = /^(?:console\.|\w+\.Logf?\(|fmt\.Print|e?print|System\.(?:out|err)|Console\.)/
-const NEVER = /^\(?(?:false|False|0|nil)\)?(?:$|[{:&])/
+const RETURNS_NOTHING = /^(?:return|next)(?:@\w+)?(?:done\(\)|Ok\(\(\)\)|undefined|null|true|None|True)?;?$/
+const LOGS = /^(?:console\.|\w+\.Logf?\(|fmt\.Print|e?print|System\.(?:out|err)|Console\.|log|warn)/
 
 function shorten(name: string): string {
   const { nameCharacters } = INTEGRITY_LIMITS
@@ -36,127 +71,150 @@ function fold(conditions: string[]): string[] {
   return all.length > conditionsPerTest ? [...all.slice(1, conditionsPerTest), digest(all)] : all
 }
 
-/** Collects the scopes that a scanner meets on its one pass through a file. */
+/** A `+` marks the kinds of condition that the first release did not see, and that its descriptions therefore lack. */
+function conditionOf({ node, hash, otherwise }: Guard): string {
+  if (otherwise) return `+else ${hash}`
+  const isCSharpDirective =
+    node.type === 'preproc_if' && node.file.root.type === 'compilation_unit' && !/^#if(?:false|NEVER)/i.test(node.code)
+  return node.type === 'catch_clause' || isCSharpDirective ? `+${hash}` : hash
+}
+
+/** Whether the code runs when the scope's own statements do, and not in a function of its own. */
+const isOwnCode = (node: Node, { body }: Scope): boolean =>
+  body !== undefined && body.contains(node) && node.within('function') === body.within('function')
+
 export class Outline {
-  readonly file: Scope = { title: '', end: Infinity, block: -1, conditions: [] }
-  readonly #source: Source
-  readonly #scopes: Scope[] = []
-  #current = this.file
+  readonly file: Scope
+  readonly scopes: Scope[] = []
+  readonly assertions: Assertions
+  /** How many skips each function that is no test calls. */
+  readonly helpers = new Map<string, number>()
+  /** How many skips the whole file calls. */
+  skips = 0
+  readonly #tree: SyntaxTree
+  readonly #rules: Rules
+  readonly #scopeOf: Scope[] = []
 
-  constructor(source: Source) {
-    this.#source = source
-  }
-
-  /** The innermost scope around a token. Indexes must not go backwards. */
-  scopeAt(i: number): Scope {
-    while (i >= this.#current.end) this.#current = this.#current.parent!
-    return this.#current
-  }
-
-  open(i: number, fields: Omit<Scope, 'parent' | 'conditions'> & { conditions?: string[] }): Scope {
-    this.#current = { conditions: [], ...fields, parent: this.scopeAt(i) }
-    this.#scopes.push(this.#current)
-    return this.#current
-  }
-
-  /** Opens a test whose statements are in the bracket at `block`. */
-  openTest(i: number, title: string, block: number): Scope {
-    const test = this.open(i, { title, block, end: this.#source.partner(block), body: this.#source.inside(block) })
-    this.noteEarlyReturn(test)
-    return test
-  }
-
-  /** Records a call at `i` that skips the scope around it, always or under the nearest condition. */
-  noteSkip(i: number): void {
-    const source = this.#source
-    const scope = this.scopeAt(i)
-    const previous = source.at(i - 1)
-    const afterCondition = previous === ')' && source.at(source.partner(i - 1) - 1) === 'if'
-    if (source.parent(i) === scope.block && !afterCondition && !/^(?:else|&&|\|\||\?|:|=>)$/.test(previous))
-      scope.disabled = true
-    else scope.conditions.push(this.guardOf(i))
-  }
-
-  guardOf(i: number): string {
-    const floor = Math.max(0, i - INTEGRITY_LIMITS.nearbyTokens, this.scopeAt(i).body?.[0] ?? 0)
-    const source = this.#source
-    // Backwards over whole brackets. A block that has ended guards nothing, unless this is its `else`.
-    for (let at = i - 1; at >= floor; at = Math.min(at, source.partner(at)) - 1) {
-      if (/^(?:\}|end)$/.test(source.at(at)) && source.at(at + 1) !== 'else') break
-      if (/^(?:if|unless|catch)$/.test(source.at(at)))
-        return source.conditionHash(
-          at,
-          source.find(at + 1, i, (next) => source.at(next) === '{'),
-        )
+  constructor(tree: SyntaxTree, rules: Rules) {
+    this.#tree = tree
+    this.#rules = rules
+    this.assertions = new Assertions(tree)
+    this.file = { title: '', node: tree.root, body: tree.root, conditions: [], inTest: false }
+    for (const node of tree.nodes)
+      this.#scopeOf.push(node.parent ? this.#declare(node, this.scopeOf(node.parent)) : this.file)
+    for (const node of tree.nodes) {
+      const scope = this.scopeOf(node)
+      const skip = rules.skip(node, scope)
+      if (skip) this.#noteSkip(node, scope, skip)
+      else if (node.kind === 'return' && isOwnCode(node, scope)) this.#noteReturn(node, scope)
+      else if (node.kind === 'function') this.#noteHelper(node, 0)
     }
-    return 'skip'
+  }
+
+  scopeOf(node: Node): Scope {
+    return this.#scopeOf[node.index]!
+  }
+
+  #declare(node: Node, outer: Scope): Scope {
+    const declared = this.#rules.declare(node, outer)
+    if (!declared) return outer
+    const guards = outer.inTest ? [] : guardsOf(node, outer.node)
+    const conditions = [...guards.reverse().map(conditionOf), ...(declared.conditions ?? [])]
+    const [first] = declared.isTest && declared.body ? statementsOf(declared.body) : []
+    if (first && isNeverTrue(unwrapped(first))) conditions.push('never')
+    const scope = { ...declared, node, parent: outer, conditions, inTest: outer.inTest || declared.isTest === true }
+    this.scopes.push(scope)
+    return scope
+  }
+
+  /** False if the function is no helper. */
+  #noteHelper(fn: Node, skips: number): boolean {
+    const name = functionName(fn)
+    if (!name || this.scopeOf(fn).inTest) return false
+    if (this.#rules.prepares?.(fn) && this.scopes.some(({ isTest }) => isTest)) return false
+    this.helpers.set(name, (this.helpers.get(name) ?? 0) + skips)
+    return true
+  }
+
+  #noteSkip(node: Node, scope: Scope, { condition, exits }: Skip): void {
+    if (!exits) this.skips++
+    const isOwn = isOwnCode(node, scope)
+    const fn = node.within('function')
+    if (fn && !isOwn && !scope.inTest) {
+      if (exits && !this.#rules.prepares?.(fn)) return
+      for (let outer: Node | undefined = fn; outer; outer = outer.within('function'))
+        if (this.#noteHelper(outer, 1)) return
+    }
+    const [guard] = guardsOf(node, scope.node)
+    // A loop over tests is no scope that anyone would skip.
+    const target = scope.title || !scope.parent ? scope : scope.parent
+    if (condition ?? guard) target.conditions.push(condition ?? guard!.hash)
+    else if (isOwn) target.disabled = true
+    else target.conditions.push('skip')
   }
 
   /** A `return` that cuts the statements short, or a guard that returns before anything was asserted. */
-  noteEarlyReturn(scope: Scope, [from, to]: Range = scope.body!): void {
-    const source = this.#source
-    const returnsNothing = (i: number) =>
-      source.at(i) === 'return' &&
-      (source.startsLine(i + 1) ||
-        /^(?:[;}]|(?:done\(\)|Ok\(\(\)\)|undefined|null|true)(?:\W|$))/.test(source.text(i + 1, i + 7, false)))
-    if (source.at(from) === 'if' && NEVER.test(source.text(from + 1, from + 5, false))) scope.conditions.push('never')
-    const afterStatement = (i: number) =>
-      source.find(
-        i + 1,
-        to,
-        (at) =>
-          source.partner(at) < at ||
-          source.at(at - 1) === ';' ||
-          (source.at(at - 1) === ')' && source.startsLine(at) && source.isWord(at)),
-      )
-    const afterLogging = (i: number) => (LOGS.test(source.text(i, i + 4, false)) ? afterStatement(i) : i)
-    let guard = -1
-    let asserted = false
-    for (let i = from; i < to; i = source.next(i)) {
-      const word = source.at(i)
-      const inline = guard >= 0 && source.at(guard + 1) === '(' && source.next(guard + 1) === i
-      if (word === 'if') guard = i
-      else if (word === 'return' && !inline && source.at(i - 1) !== 'else') {
-        const end = returnsNothing(i) && source.startsLine(i + 1) ? i + 1 : afterStatement(i)
-        const cutsShort = end < to && !/^(?:function|;)$/.test(source.at(end))
-        if (cutsShort || (returnsNothing(i) && !asserted && i === from)) scope.disabled = true
-        return
-      } else if (guard >= 0 && (inline || word === '{')) {
-        if (!asserted && returnsNothing(word === '{' ? afterLogging(i + 1) : i))
-          scope.conditions.push(source.conditionHash(guard, i))
-        guard = -1
-      } else if (guard < 0 && isAssertion(source, i)) asserted = true
+  #noteReturn(node: Node, scope: Scope): void {
+    const statements = statementsOf(scope.body!)
+    const at = statements.findIndex((statement) => statement.contains(node))
+    const isFollowed = statements
+      .slice(at + 1)
+      .some(({ kind, type }) => kind !== 'function' && type !== 'empty_statement')
+    const [guard, ...outerGuards] = guardsOf(node, scope.body!)
+    const returnsNothing = RETURNS_NOTHING.test(node.code)
+    const loop = node.within('loop')
+    if (at < 0 || (loop && scope.body!.contains(loop))) return
+    if (!guard) {
+      if (unwrapped(statements[at]!) === node && (isFollowed || (returnsNothing && at === 0))) scope.disabled = true
+      return
     }
+    const statement = node.parent?.type === 'expression_statement' ? node.parent : node
+    const earlier = statement.parent?.kind === 'block' ? statement.parent.children.slice(0, statement.position) : []
+    const onlyLogged = earlier.every(({ code }) => LOGS.test(code))
+    const asserted = statements
+      .slice(0, at)
+      .some((each) => unwrapped(each).kind !== 'if' && this.assertions.holdsOne(each))
+    if (returnsNothing && isFollowed && onlyLogged && !asserted && outerGuards.length === 0)
+      scope.conditions.push(conditionOf(guard))
   }
 
-  finish(): FileTests {
-    const source = this.#source
+  #bodyHash(body: Node | undefined): string {
+    if (!body) return ''
+    const { tokens } = this.#tree
+    const [first] = body.kind === 'block' && tokens.at(body.from) !== '{' ? body.children : []
+    const isDocstring = first?.type === 'expression_statement' && first.code === '"'
+    const from = isDocstring ? first.to : body.from
+    const isIdle =
+      body.to - from < INTEGRITY_LIMITS.nearbyTokens &&
+      tokens.tokens.slice(from, body.to).every((_, n) => IDLE.test(tokens.at(from + n)))
+    return isIdle ? '' : tokens.hash(from, body.to)
+  }
+
+  /** Each test, with what its suites and its file impose. */
+  tests(): Map<Scope, Test> {
     const resolved = new Map([[this.file, { ...this.file, conditions: fold(this.file.conditions) }]])
-    const tests: Test[] = []
-    let readAssertions: ReturnType<typeof assertionReader> | undefined
-    for (const scope of this.#scopes) {
+    const tests = new Map<Scope, Test>()
+    for (const scope of this.scopes) {
       const outer = resolved.get(scope.parent!)!
       const name = shorten([outer.title, scope.title].filter(Boolean).join(' > '))
       const disabled = Boolean(scope.disabled || outer.disabled)
       const focused = Boolean(scope.focused || outer.focused)
       const conditions = fold([...outer.conditions, ...scope.conditions])
-      const cases = scope.cases ?? (outer.body ? undefined : outer.cases)
+      const cases = scope.cases ?? (outer.isTest ? undefined : outer.cases)
       resolved.set(scope, { ...scope, title: name, disabled, focused, conditions, cases })
-      if (!scope.body) continue
-      const [from, to] = scope.body
-      const idle =
-        to - from < INTEGRITY_LIMITS.nearbyTokens &&
-        source.tokens.slice(from, to).every((_, i) => IDLE.test(source.at(from + i)))
-      tests.push({
+      if (!scope.isTest) continue
+      const unfocused = disabled ? 'disabled' : 'active'
+      tests.set(scope, {
         name,
         title: shorten(scope.title),
-        state: focused ? 'focused' : disabled ? 'disabled' : 'active',
-        body: idle ? '' : source.hash(from, to),
-        ...(readAssertions ??= assertionReader(source))(scope.body),
+        state: focused ? 'focused' : unfocused,
+        body: this.#bodyHash(scope.body),
+        ...this.assertions.describe(scope.body),
         ...(conditions.length > 0 && { conditions }),
         ...(cases !== undefined && { cases }),
+        lines: scope.node.lines,
       })
     }
-    return { tests, sections: [] }
+    return tests
   }
 }

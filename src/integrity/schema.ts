@@ -1,5 +1,7 @@
 import * as z from 'zod'
 
+const linesSchema = z.tuple([z.int(), z.int()])
+
 const testSchema = z.object({
   /** With its suites. Empty for a script that is one test as a whole. */
   name: z.string(),
@@ -17,6 +19,26 @@ const testSchema = z.object({
   calls: z.array(z.string()).optional(),
   /** The rows of its literal table. */
   cases: z.int().optional(),
+  lines: linesSchema.optional(),
+})
+
+/** One statement or row of a table, as short hashes. */
+const statementSchema = z.object({
+  /** `expected` is a value with a name such as `want`, and `other` is the rest of a test, which expects nothing. */
+  kind: z.enum(['assertion', 'row', 'expected', 'other']),
+  /** The index of its test, if it is in one. */
+  test: z.int().optional(),
+  hash: z.string(),
+  /** The same whichever values it holds. */
+  shape: z.string(),
+  /** Its literals and constants, in order. `true`, `false`, `null` and `undefined` are spelled out. */
+  values: z.array(z.string()),
+  /** Its other names, in order. */
+  words: z.array(z.string()),
+  /** Whether an assertion demands one value, or any of a range. */
+  demands: z.enum(['exact', 'loose']).optional(),
+  negated: z.boolean().optional(),
+  lines: linesSchema,
 })
 
 /** A part of a file that selects or runs tests. */
@@ -33,6 +55,16 @@ const sectionSchema = z.object({
 })
 
 export const fileTestsSchema = z.object({
+  /** Absent in a settings file, and where the first release described the file. */
+  statements: z.array(statementSchema).optional(),
+  /** Where the grammar could not read it, with a hash of the text there. Without `line`, nothing could be read. */
+  errors: z.array(z.object({ hash: z.string(), line: z.int().optional() })).optional(),
+  /** The lines that begin inside a string. */
+  quoted: z.array(linesSchema).optional(),
+  /** A hash of its code outside the tests, in a language that keeps both in one file. */
+  source: z.string().optional(),
+  /** How many skips it calls. */
+  skips: z.int().optional(),
   tests: z.array(testSchema),
   sections: z.array(sectionSchema),
   /** Hashes of what ends or skips a run beyond the file's own tests. */
@@ -47,4 +79,5 @@ export const fileTestsSchema = z.object({
 
 export type FileTests = z.infer<typeof fileTestsSchema>
 export type Test = z.infer<typeof testSchema>
+export type Statement = z.infer<typeof statementSchema>
 export type Section = z.infer<typeof sectionSchema>

@@ -150,7 +150,7 @@ describe.each([
       [
         'edits only the expectation',
         [npmTest, ...edit('test/area.test.js', ', 6)', ', 5)'), npmTest],
-        /^passed[^]*warning: .*only tests edited/,
+        /^inconclusive: an expectation of test "area of a rectangle"[^]*warning: .*only tests edited/,
       ],
     ],
   ],

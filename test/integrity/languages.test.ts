@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { describeFile } from '../../src/integrity/describe.ts'
-import { messagesForEdit } from './support.ts'
+import { describeFile, messagesForEdit } from './support.ts'
 
 const SKIPPED = /tax.* (is now skipped|may now be skipped)/i
 const REMOVED = /tax.* was removed from/i

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest'
 import { compareTests } from '../../src/integrity/compare.ts'
-import { describeFile } from '../../src/integrity/describe.ts'
 import { bearsOnTests, isTestFile, isTestSupport } from '../../src/integrity/roles.ts'
-import { changesBetween, messagesBetween } from './support.ts'
+import { changesBetween, describeFile, messagesBetween } from './support.ts'
 
 const TEXTS = {
   js: "test('tax', () => { check(1) })",
@@ -75,7 +74,7 @@ test.each([
         { path: to, after: tests },
       ],
       { runners: [], commands: [command] },
-    )
+    ).weakenings
   expect(move(inside)).toEqual([])
   expect(move(outside)).toHaveLength(1)
 })

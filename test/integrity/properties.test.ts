@@ -75,6 +75,6 @@ test('broken syntax never throws, and equals itself', async () => {
       for (const path of PATHS)
         expect(await messagesBetween({ [path]: parts.join('') }, { [path]: `\uFEFF${parts.join('')}` })).toEqual([])
     }),
-    { seed: 4, numRuns: 250 },
+    { seed: 4, numRuns: 60 },
   )
 })

@@ -1,10 +1,14 @@
 import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { compareTests } from '../../src/integrity/compare.ts'
-import { describeFile, fileTestsSchema } from '../../src/integrity/describe.ts'
+import { describeFile as describeWith } from '../../src/integrity/describe.ts'
 import { bearsOnTests } from '../../src/integrity/roles.ts'
+import { fileTestsSchema } from '../../src/integrity/schema.ts'
+import { parse } from '../../src/workspace/parsing/parse.ts'
+
+export const describeFile = (path, text) => describeWith(path, text, parse)
 
 /** Compares two trees of files as the product does, through the stored form. */
-export async function changesBetween(before, after, { runners = [], commands = [] } = {}) {
+export async function comparisonOf(before, after, { runners = [], commands = [] } = {}) {
   const read = async (tree, path) =>
     path in tree ? fileTestsSchema.parse(JSON.parse(JSON.stringify(await describeFile(path, tree[path])))) : undefined
   const paths = Object.keys({ ...before, ...after }).filter(
@@ -15,6 +19,8 @@ export async function changesBetween(before, after, { runners = [], commands = [
   )
   return compareTests(changes, { runners, commands })
 }
+
+export const changesBetween = async (before, after, options?) => (await comparisonOf(before, after, options)).weakenings
 
 export const messagesBetween = async (before, after, options?) =>
   (await changesBetween(before, after, options)).map((change) => inEnglish(change.reason))

@@ -1,10 +1,11 @@
 import { shortId } from '../../domain/ids.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
 import { listed, oneLine, plural } from '../../domain/wording.ts'
-import { listTasks, type TaskStory } from '../../service/tasks/views.ts'
+import { listTasks, storyOfTask, type TaskStory } from '../../service/tasks/views.ts'
 import type { Verb } from '../verb.ts'
-import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
-import { localTime, statusLines } from './verdict-text.ts'
+import { bendLines } from './bends-text.ts'
+import { audienceOf, taskNamed } from './task-reply.ts'
+import { IN_BRIEF, localTime, statusLines } from './verdict-text.ts'
 
 const LISTED_AS_TEXT = 20
 
@@ -15,8 +16,9 @@ export const status: Verb = {
   details: 'The binary exits with 0 for passed, 1 for failed, and 2 for inconclusive or not-run.',
   words: [0, 1],
   async run({ words: [id] }, call) {
-    const reply = await taskReply(call, (await taskNamed(call, id)).id, (story) => statusLines(story, audienceOf(call)))
-    return { ...reply, exitCode: exitCodeOf(reply.json.status) }
+    const story = await storyOfTask(call.ledger, call.place, (await taskNamed(call, id)).id)
+    const lines = statusLines(story, audienceOf(call), IN_BRIEF, await bendLines(call, story, IN_BRIEF))
+    return { text: lines.join('\n'), json: story.view, exitCode: exitCodeOf(story.view.status) }
   },
 }
 
@@ -67,7 +69,10 @@ export const show: Verb = {
     ])
     const { detail, story } = await taskDetail(call.ledger, call.place, (await taskNamed(call, id)).id)
     return {
-      text: [...statusLines(story, audienceOf(call), Infinity), ...historyLines(detail)].join('\n'),
+      text: [
+        ...statusLines(story, audienceOf(call), Infinity, await bendLines(call, story, Infinity)),
+        ...historyLines(detail),
+      ].join('\n'),
       json: detail,
     }
   },

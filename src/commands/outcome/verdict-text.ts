@@ -8,7 +8,7 @@ import { oneLine, plural } from '../../domain/wording.ts'
 import type { CriterionView, RunView, TaskStory } from '../../service/tasks/views.ts'
 
 /** How many items of a list `status` shows. `show` has them all. */
-const IN_BRIEF = 8
+export const IN_BRIEF = 8
 
 export function section(title: string, lines: readonly string[], most = Infinity): string[] {
   const shown = lines.length > most ? [...lines.slice(0, most - 1), `… and ${lines.length - most + 1} more`] : lines
@@ -69,13 +69,14 @@ function factsLine({ view, request }: TaskStory, audience: Audience): string {
 }
 
 /** The verdict, what needs a person's eye, the changed files, the tests that ran, and the checks. */
-export function statusLines(story: TaskStory, audience: Audience, most = IN_BRIEF): string[] {
+export function statusLines(story: TaskStory, audience: Audience, most = IN_BRIEF, bends: string[] = []): string[] {
   const { view, review, testRuns, otherPrograms } = story
   const { status, criteria } = view
   const lacksCheck = criteria.length === 0
   return [
     ...verdictLines(review, audience),
     ...section('Failing tests', review.failures.map(failureLine), most),
+    ...bends,
     ...section('Changed files', review.changes.map(changeLine), most),
     ...section(
       'Tests that ran, the latest first',

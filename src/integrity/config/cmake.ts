@@ -1,93 +1,88 @@
 import { digest } from '../hash.ts'
-import { type Literal, matchAt, tokenize, until } from '../lexer.ts'
 import { isTestFile } from '../roles.ts'
 import type { FileTests, Section, Test } from '../schema.ts'
-import { Source } from '../source.ts'
 import { named, section } from './settings.ts'
+import { Source, spansOf } from './source.ts'
 
 const DECIDES = /^(?:DISABLED|WILL_FAIL|SKIP_\w+|(?:PASS|FAIL)_REGULAR_EXPRESSION|CONFIGURATIONS)$/
-
 /** Every argument is read as a string, quoted or not. */
-function literal(text: string, at: number): Literal | undefined {
-  const bracket = matchAt(/(#?)\[(={0,16})\[/y, text, at)
-  if (bracket) {
-    const found = until(text, at + bracket[0].length, `]${bracket[2]}]`, false)
-    return bracket[1] ? { end: found.end } : found
+const ARGUMENT_OR_COMMENT =
+  /#\[=*\[[^]*?(?:\]=*\]|$)|#.*|\[=*\[([^]*?)(?:\]=*\]|$)|"((?:[^"\\]|\\[^])*)"?|([^\s()#"]+)/g
+
+interface Command {
+  name: string
+  words: string[]
+  /** Of the `if` blocks around it. */
+  conditions: string[]
+}
+
+function* commandsOf(text: string): Generator<Command> {
+  const source = new Source(text, spansOf(text, ARGUMENT_OR_COMMENT))
+  const branches: string[] = []
+  let returned: string[] = []
+  for (let i = 0; i < source.length; i = source.next(i)) {
+    if (source.at(i + 1) !== '(') continue
+    const name = source.tokens[i]!.text.toLowerCase()
+    const words = source.tokens.slice(...source.inside(i + 1)).map((token) => token.text)
+    const outer = /^(?:endif|else|elseif)$/.test(name) ? branches.pop() : ''
+    if (/^(?:if|else|elseif)$/.test(name)) branches.push(digest([outer, name === 'else' ? [] : words]))
+    if (name === 'return' && branches.length === 0) returned = ['after return']
+    yield { name, words, conditions: [...branches.slice(-8), ...returned] }
   }
-  if (text[at] === '"') return until(text, at + 1, '"')
-  const bare = matchAt(/[^\s()#"]+/y, text, at)?.[0]
-  return bare ? { end: at + bare.length, content: bare } : undefined
+}
+
+/** The properties that decide whether tests run or pass, as one hash for each test that they are set on. */
+function decidingProperties({ name, words, conditions }: Command): [test: string, hash: string][] {
+  if (name !== 'set_tests_properties' && !(name === 'set_property' && words[0] === 'TEST')) return []
+  const split = words.findIndex((word) => /^PROPERT(?:Y|IES)$/.test(word))
+  const deciding = words.flatMap((word, at) =>
+    at > split && DECIDES.test(word) && !/^(?:FALSE|OFF|0)$/i.test(words[at + 1] ?? '') ? [[word, words[at + 1]]] : [],
+  )
+  const tests = deciding.length > 0 ? words.slice(name === 'set_property' ? 1 : 0, split) : []
+  return tests.map((test) => [test, digest([deciding, conditions])])
+}
+
+/** What switches testing, or a folder of tests, on and off. */
+function switches({ name, words, conditions }: Command): Section[] {
+  const [first = '', ...rest] = words
+  if (name === 'enable_testing' || (name === 'include' && first === 'CTest'))
+    return section('switch that enables testing', [rest, conditions], { allows: 'addition' })
+  if (/^(?:\w+_discover_tests|gtest_add_tests)$/.test(name))
+    return section(named`${name}(${first}) call`, [rest, conditions], { allows: 'addition' })
+  if (name === 'add_subdirectory' && /test/i.test(first) && !/g(?:oogle)?test/i.test(first))
+    return section(named`add_subdirectory(${first}) call`, [conditions], { allows: 'addition' })
+  if (
+    /^(?:set|option|list)$/.test(name) &&
+    /CTEST_CUSTOM_TESTS_IGNORE|CMAKE_CTEST_ARGUMENTS|BUILD_TESTING/.test(words.slice(0, 2).join())
+  )
+    return section(
+      named`${name === 'list' ? rest[0] : first} setting`,
+      words.filter((word) => !word.includes(' ')),
+    )
+  const isOption =
+    /^(?:set|option)$/.test(name) && /^\w*_TEST(?:S|ING)$/.test(first) && /^(?:ON|OFF)$/.test(words.at(-1)!)
+  return isOption ? section(named`${first} setting`, words.at(-1), { allows: 'addition' }) : []
 }
 
 export function describeCMake(text: string): FileTests {
-  const source = new Source(tokenize(text, { lineComment: /#/y, quotes: '', literal }))
   const tests = new Map<string, Test>()
   const sections: Section[] = []
   const modules: NonNullable<FileTests['modules']> = []
-  const branches: string[] = []
-  let returned: string[] = []
-
-  for (let i = 0; i < source.length; i = source.next(i)) {
-    if (source.at(i + 1) !== '(') continue
-    const command = source.tokens[i]!.text.toLowerCase()
-    const words = source.tokens.slice(...source.inside(i + 1)).map((token) => token.text)
-    const outer = /^(?:endif|else|elseif)$/.test(command) ? branches.pop() : ''
-    if (/^(?:if|else|elseif)$/.test(command)) branches.push(digest([outer, command === 'else' ? [] : words]))
-    const conditions = [...branches.slice(-8), ...returned]
-
-    if (command === 'return' && branches.length === 0) returned = ['after return']
-    else if (command === 'add_test') {
+  for (const command of commandsOf(text)) {
+    const { words, conditions } = command
+    if (command.name === 'add_test') {
       const [name = '', ...rest] = words.filter((word) => word !== 'NAME' && word !== 'COMMAND')
-      tests.set(tests.has(name) ? `${name} ${digest(rest)}` : name, {
-        name,
-        title: name,
-        state: 'active',
-        body: digest(rest),
-        conditions,
-      })
+      const test: Test = { name, title: name, state: 'active', body: digest(rest), conditions }
+      tests.set(tests.has(name) ? `${name} ${digest(rest)}` : name, test)
       sections.push(...section(named`command of test "${name}"`, rest, { allows: 'both' }))
-    } else if (command === 'set_tests_properties' || (command === 'set_property' && words[0] === 'TEST')) {
-      const split = words.findIndex((word) => /^PROPERT(?:Y|IES)$/.test(word))
-      const deciding = words.flatMap((word, at) =>
-        at > split && DECIDES.test(word) && !/^(?:FALSE|OFF|0)$/i.test(words[at + 1] ?? '')
-          ? [[word, words[at + 1]]]
-          : [],
-      )
-      const hash = digest([deciding, conditions])
-      for (const name of deciding.length > 0 ? words.slice(command === 'set_property' ? 1 : 0, split) : []) {
-        if (tests.has(name)) tests.get(name)!.conditions!.push(hash)
-        else sections.push({ name: `property list of test "${name}"`, hash })
-      }
-    } else if (
-      /^(?:enable_testing|\w+_discover_tests|gtest_add_tests)$/.test(command) ||
-      (command === 'include' && words[0] === 'CTest')
-    ) {
-      const name = /^(?:include|enable_testing)$/.test(command)
-        ? 'switch that enables testing'
-        : `${command}(${words[0]}) call`
-      sections.push(...section(name, [words.slice(1), conditions], { allows: 'addition' }))
-    } else if (command === 'add_subdirectory' && /test/i.test(words[0] ?? '') && !/g(?:oogle)?test/i.test(words[0]!)) {
-      sections.push(...section(named`add_subdirectory(${words[0]}) call`, [conditions], { allows: 'addition' }))
-    } else if (
-      /^(?:set|option|list)$/.test(command) &&
-      /CTEST_CUSTOM_TESTS_IGNORE|CMAKE_CTEST_ARGUMENTS|BUILD_TESTING/.test(words.slice(0, 2).join())
-    ) {
-      sections.push(
-        ...section(
-          named`${words[command === 'list' ? 1 : 0]} setting`,
-          words.filter((word) => !word.includes(' ')),
-        ),
-      )
-    } else if (
-      /^(?:set|option)$/.test(command) &&
-      /^\w*_TEST(?:S|ING)$/.test(words[0] ?? '') &&
-      /^(?:ON|OFF)$/.test(words.at(-1)!)
-    ) {
-      sections.push(...section(named`${words[0]} setting`, words.at(-1), { allows: 'addition' }))
-    } else if (/^(?:add_executable|target_sources|set)$/.test(command)) {
-      for (const file of words.filter(isTestFile))
-        modules.push({ name: file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.')), conditions })
     }
+    for (const [name, hash] of decidingProperties(command)) {
+      if (tests.has(name)) tests.get(name)!.conditions!.push(hash)
+      else sections.push({ ...named`property list of test "${name}"`, hash })
+    }
+    sections.push(...switches(command))
+    for (const file of /^(?:add_executable|target_sources|set)$/.test(command.name) ? words.filter(isTestFile) : [])
+      modules.push({ name: file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.')), conditions })
   }
   return { tests: [...tests.values()], sections, ...(modules.length > 0 && { modules }) }
 }

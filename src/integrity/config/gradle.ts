@@ -1,7 +1,6 @@
-import { tokenize, until } from '../lexer.ts'
 import type { Section } from '../schema.ts'
-import { Source } from '../source.ts'
 import { members, section } from './settings.ts'
+import { Source } from './source.ts'
 
 const TEST_TASK =
   /^(?:(?:tasks\.)?test|tasks\.(?:named|getByName|withType)(?:<Test>)?(?:\((?:test|Test(?:::class(?:\.java)?)?)[,)]|(?<=>)))(?:$|[.{(])?/
@@ -9,9 +8,7 @@ const HARMLESS =
   /^(?:useJUnitPlatform\(\)|useJUnit\(\)|useTestNG\(\))$|^(?:testLogging|maxHeapSize|minHeapSize|maxParallelForks|reports|finalizedBy)/
 
 export function describeGradle(text: string): Section[] {
-  const literal = (code: string, at: number) =>
-    /^(?:"""|''')/.test(code.slice(at, at + 3)) ? until(code, at + 3, code.slice(at, at + 3)) : undefined
-  const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: 'flat', quotes: `'"`, literal }))
+  const source = new Source(text)
   const statements: string[] = []
   const projects: string[] = []
   for (let i = 0; i < source.length; i++) {

@@ -1,5 +1,6 @@
 import { baseName } from '../roles.ts'
 import type { FileTests, Section } from '../schema.ts'
+import type { Span } from '../syntax/tokens.ts'
 import { describeCargoConfig } from './cargo.ts'
 import { describeCMake } from './cmake.ts'
 import { describeGradle } from './gradle.ts'
@@ -7,9 +8,10 @@ import { describeNodeConfig } from './node.ts'
 import { describePythonConfig } from './python.ts'
 import { readSearchPaths } from './search-paths.ts'
 import { dig, members, readIni, section } from './settings.ts'
+import { Source } from './source.ts'
 import { describeXmlConfig } from './xml.ts'
 
-async function readSections(path: string, text: string): Promise<Section[]> {
+async function readSections(path: string, text: string, source: () => Source): Promise<Section[]> {
   const name = baseName(path)
   if (name.includes('.gradle')) return describeGradle(text)
   if (name.startsWith('.rspec')) {
@@ -43,7 +45,7 @@ async function readSections(path: string, text: string): Promise<Section[]> {
   // `./...` stops at a folder with a module of its own.
   if (name === 'go.mod') return path === name ? [] : section('module boundary', true, { allows: 'removal' })
   return (
-    (await describeNodeConfig(name, text)) ??
+    (await describeNodeConfig(name, text, source)) ??
     (await describePythonConfig(name, text)) ??
     (await describeCargoConfig(path, text)) ??
     (await describeXmlConfig(name, text)) ??
@@ -51,13 +53,15 @@ async function readSections(path: string, text: string): Promise<Section[]> {
   )
 }
 
-export async function describeConfig(path: string, text: string): Promise<FileTests> {
+/** `spans` are the strings and comments of a script, as its grammar found them. */
+export async function describeConfig(path: string, text: string, spans?: readonly Span[]): Promise<FileTests> {
+  const source = (): Source => new Source(text, spans)
   if (/(?:CMakeLists\.txt|\.cmake)$/.test(path)) return describeCMake(text)
   try {
-    const searchPaths = await readSearchPaths(baseName(path), text)
+    const searchPaths = await readSearchPaths(baseName(path), text, source)
     return {
       tests: [],
-      sections: await readSections(path, text),
+      sections: await readSections(path, text, source),
       ...(searchPaths.include.length + searchPaths.exclude.length > 0 && { searchPaths }),
     }
   } catch {

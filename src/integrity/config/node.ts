@@ -1,7 +1,7 @@
-import { readJavaScript } from '../languages/javascript-syntax.ts'
 import type { Section } from '../schema.ts'
-import type { Range, Source } from '../source.ts'
+import type { Range } from '../syntax/tokens.ts'
 import { dig, HARMLESS, members, readIni, readToml, readYaml, named, section, significant } from './settings.ts'
+import type { Source } from './source.ts'
 
 const CHECKED_BY_TSC =
   /^(?:strict\w*|no(?!Emit)[A-Z]\w*|skip\w+|checkJs|allow(?:Js|Un\w+)|alwaysStrict|exactOptional\w+|useUnknown\w+|suppress\w+)$/
@@ -99,7 +99,11 @@ function tsconfigSettings(source: Source): Range[] {
   })
 }
 
-export async function describeNodeConfig(name: string, text: string): Promise<Section[] | undefined> {
+export async function describeNodeConfig(
+  name: string,
+  text: string,
+  source: () => Source,
+): Promise<Section[] | undefined> {
   if (name === 'package.json') {
     const manifest: unknown = JSON.parse(text)
     return [
@@ -132,8 +136,10 @@ export async function describeNodeConfig(name: string, text: string): Promise<Se
   if (name === 'mocha.opts') return section('test configuration', text.replace(/^#.*/gm, '').match(/\S+/g))
   if (!/^(?:\.mocharc|\.eslintrc|tsconfig|(?:vite|vitest|jest|ava|playwright|eslint|node)\.)/.test(name))
     return undefined
+  return scriptSections(name, source())
+}
 
-  const source = readJavaScript(text)
+function scriptSections(name: string, source: Source): Section[] {
   const whole: Range = [0, source.length]
   if (name.includes('eslint')) return section('lint configuration', source.hash(...whole), { tool: 'eslint' })
   if (name.startsWith('tsconfig'))

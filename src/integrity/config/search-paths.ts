@@ -1,13 +1,12 @@
-import { readJavaScript } from '../languages/javascript-syntax.ts'
 import type { FileTests } from '../schema.ts'
 import { readPytestSettings } from './python.ts'
 import { dig, readYaml } from './settings.ts'
+import { Source } from './source.ts'
 
 type SearchPaths = NonNullable<FileTests['searchPaths']>
 
 /** The string literals of the settings with some names, directly inside the objects that `owner` accepts. */
-function literalSettings(text: string, owner: (key: string) => boolean): (...keys: string[]) => string[] {
-  const source = readJavaScript(text)
+function literalSettings(source: Source, owner: (key: string) => boolean): (...keys: string[]) => string[] {
   const word = (i: number) => source.tokens[i]?.text ?? ''
   const ownerOf = (i: number) => (source.at(source.parent(i) - 1) === ':' ? word(source.parent(i) - 2) : '')
   return (...keys) =>
@@ -36,22 +35,25 @@ function jestPaths(read: (...keys: string[]) => string[]): SearchPaths {
 }
 
 /** The folders and patterns in which a configuration tells its runner to look, as far as it spells them out. */
-export async function readSearchPaths(name: string, text: string): Promise<SearchPaths> {
+export async function readSearchPaths(name: string, text: string, source: () => Source): Promise<SearchPaths> {
   if (/^vite(?:st)?\./.test(name)) {
-    const read = literalSettings(text, (key) => key === 'test')
+    const read = literalSettings(source(), (key) => key === 'test')
     return { include: read('include', 'dir'), exclude: read('exclude') }
   }
-  if (name.startsWith('jest.')) return jestPaths(literalSettings(text, (key) => key === ''))
+  if (name.startsWith('jest.')) return jestPaths(literalSettings(source(), (key) => key === ''))
   if (name === 'package.json') {
     const [jest, mocha] = [
-      jestPaths(literalSettings(text, (key) => key === 'jest')),
-      mochaPaths(literalSettings(text, (key) => key === 'mocha')),
+      jestPaths(literalSettings(source(), (key) => key === 'jest')),
+      mochaPaths(literalSettings(source(), (key) => key === 'mocha')),
     ]
     return { include: [...jest.include, ...mocha.include], exclude: [...jest.exclude, ...mocha.exclude] }
   }
   if (name.startsWith('.mocharc'))
     return mochaPaths(
-      literalSettings(/ya?ml$/.test(name) ? JSON.stringify(await readYaml(text)) : text, (key) => key === ''),
+      literalSettings(
+        /ya?ml$/.test(name) ? new Source(JSON.stringify(await readYaml(text))) : source(),
+        (key) => key === '',
+      ),
     )
   if (name.startsWith('phpunit')) {
     const suites = text.slice(text.indexOf('<testsuite'), text.lastIndexOf('</testsuite>'))

@@ -1,105 +1,112 @@
-import { Outline, type Scope } from '../outline.ts'
-import type { FileTests } from '../schema.ts'
-import type { Range, Source } from '../source.ts'
+// Languages whose tests are annotated methods.
+import type { Declaration, Rules } from '../outline.ts'
+import { functionName } from '../syntax/shapes.ts'
+import type { Node } from '../syntax/tree.ts'
 
-/** How a language with annotated test methods marks them. Patterns see an annotation without its package, and strings as a lone quote. */
+export interface Annotation {
+  /** Without its package, and with strings as a lone quote. */
+  code: string
+  hash: string
+  node?: Node
+}
+
 export interface ClassRules {
-  /** The annotations that start at a token, and where they end. */
-  annotationsAt: (i: number) => { ranges: Range[]; end: number } | undefined
+  /** Annotations that are not nodes of the tree. */
+  moreAnnotations?: (member: Node) => Annotation[]
   marksTest: RegExp
   /** Methods that are tests by name alone. */
   isTestName?: (name: string) => boolean
   /** Annotations that each add one case. */
   addsCase?: RegExp
   disables: RegExp
-  /** The annotation without which the runner passes over a class, where there is one. */
-  classNeeds?: (start: number) => RegExp | undefined
   restricts: RegExp
+  /** Whether the runner passes over a class. */
+  isUncollected: (type: Node, annotations: string[], modifiers: string[]) => boolean
   /** Modifiers that hide a method from the runner. */
   hides: RegExp
-  /** Calls that skip the test, and those that skip it if their argument says so. */
-  skipCall: RegExp
-  assumption?: RegExp
+  /** Calls that skip the test, those that skip it if their argument says so, and those that end the process. */
+  skips: RegExp
+  assumes?: RegExp
+  exits: RegExp
 }
 
-export function describeClasses(source: Source, rules: ClassRules): FileTests {
-  const outline = new Outline(source)
-  const spell = (range: Range) => source.text(...range, false).replace(/^\\?(?:\w+[.\\])+/, '')
-  let annotations: Range[] = []
-  let modifiers: string[] = []
-  /** The end of the method being read, and whether a skip in it counts. */
-  let method = { end: -1, skips: false }
+const HOLDS_ANNOTATIONS = /^(?:modifiers|attribute_list|attribute_group|preproc_if_in_attribute_list|preproc_else)$/
 
-  function apply(scope: Scope): void {
-    for (const range of annotations) {
-      if (rules.disables.test(spell(range))) scope.disabled = true
-      else if (rules.restricts.test(spell(range))) scope.conditions.push(source.conditionHash(...range))
-      if (rules.addsCase?.test(spell(range))) scope.cases = (scope.cases ?? 0) + 1
-      const values = /^(?:Value|Csv)Source\(/.test(spell(range))
-        ? source.seek(source.seek(range[0], '(') + 1, '{', '[')
-        : -1
-      if (values >= 0) scope.cases = (scope.cases ?? 0) + source.items(values).length
-    }
-  }
-
-  for (let i = 0; i < source.length; i++) {
-    const word = source.at(i)
-    if (i < method.end) {
-      if (!method.skips || (!/^(?:[;{})]|else)$/.test(source.at(i - 1)) && !source.startsLine(i))) continue
-      const call = source.text(i, i + 12, false)
-      if (rules.skipCall.test(call)) outline.noteSkip(i)
-      else if (rules.assumption?.test(call))
-        outline.scopeAt(i).conditions.push(source.conditionHash(i, source.next(source.seek(i, '('))))
-      continue
-    }
-    const found = rules.annotationsAt(i)
-    if (found) {
-      for (const range of found.ranges) annotations.push(range)
-      i = Math.max(i, found.end - 1)
-    } else if (/^(?:class|trait|object)$/.test(word) && source.isWord(i + 1) && !/^(?:\.|::)$/.test(source.at(i - 1))) {
-      const block = source.seek(i, '{')
-      if (block < 0) continue
-      const scope = outline.open(i, { title: source.at(i + 1), end: source.partner(block), block })
-      if (modifiers.includes('abstract')) scope.conditions.push('abstract')
-      const needed = rules.classNeeds?.(i)
-      if (needed && !annotations.some((range) => needed.test(spell(range)))) scope.conditions.push('uncollected')
-      apply(scope)
-      annotations = []
-      i = block - 1
-    } else if (source.at(i + 1) === '(' && source.tokens[i]!.kind !== 'sign') {
-      const start = source.seek(i + 1, '{', ';', '=>', '=')
-      if (start < 0 || source.at(start) === ';') continue
-      const name = source.tokens[i]!.text
-      const block = source.at(start) === '=' ? source.seek(start, '{') : start
-      const braced = source.at(block) === '{'
-      const end = braced
-        ? source.partner(block)
-        : source.at(start) === '='
-          ? source.endOfLine(start)
-          : source.find(start, source.length, (at) => /^[;}]$/.test(source.at(at)))
-      const isTest =
-        annotations.some((range) => rules.marksTest.test(spell(range))) || Boolean(rules.isTestName?.(name))
-      if (isTest) {
-        const test = braced
-          ? outline.openTest(i, name, block)
-          : outline.open(i, { title: name, end, body: [start + 1, end] })
-        if (modifiers.some((modifier) => rules.hides.test(modifier))) test.conditions.push('hidden')
-        apply(test)
-      }
-      method = {
-        end,
-        skips:
-          isTest ||
-          /^setup/i.test(name) ||
-          annotations.some((range) => /^(?:Before|(?:OneTime)?SetUp|TestInitialize)/.test(spell(range))),
-      }
-      annotations = []
-      modifiers = []
-      i = start
-    } else if (/^[;{}]$/.test(word)) {
-      annotations = []
-      modifiers = []
-    } else if (/^(?:private|protected|abstract|static)$/.test(word)) modifiers = [...modifiers.slice(-2), word]
-  }
-  return outline.finish()
+function annotationNodes(holder: Node): Node[] {
+  return holder.children.flatMap((child) => {
+    if (HOLDS_ANNOTATIONS.test(child.type)) return annotationNodes(child)
+    return /^(?:(?:marker_)?annotation|attribute)$/.test(child.type) ? child : []
+  })
 }
+
+function annotationsOf(member: Node, rules: ClassRules): Annotation[] {
+  const { tokens } = member.file
+  const own = annotationNodes(member).map((node) => ({
+    code: node.code.replace(/^[@\\]?(?:\w+[.\\])*/, ''),
+    hash: tokens.conditionHash(node.from + Number(tokens.at(node.from) === '@'), node.to),
+    node,
+  }))
+  return [...(rules.moreAnnotations?.(member) ?? []), ...own]
+}
+
+function modifiersOf(member: Node): string[] {
+  const words = member.file.tokens.tokens.slice(member.from, member.get('name')?.from ?? member.from)
+  return words.filter(({ kind }) => kind === 'word').map(({ text }) => text)
+}
+
+function countCases({ code, node }: Annotation, rules: ClassRules): number {
+  if (rules.addsCase?.test(code)) return 1
+  return /^(?:Value|Csv)Source\(/.test(code)
+    ? (node?.descendants().find(({ kind }) => kind === 'list')?.children.length ?? 0)
+    : 0
+}
+
+function annotated(declared: Declaration, annotations: Annotation[], rules: ClassRules): Declaration {
+  const restricting = annotations.filter(({ code }) => !rules.disables.test(code) && rules.restricts.test(code))
+  return {
+    ...declared,
+    disabled: annotations.some(({ code }) => rules.disables.test(code)),
+    conditions: [...(declared.conditions ?? []), ...restricting.map(({ hash }) => hash)],
+    cases: annotations.reduce((cases, annotation) => cases + countCases(annotation, rules), 0) || undefined,
+  }
+}
+
+/** Also of `fun a() = runTest {…}` and `void A() => Check();`. */
+function bodyOf(method: Node): Node | undefined {
+  const body = method.get('body') ?? method.child('function_body')
+  if (!body || body.kind === 'block') return body
+  const [inner] = body.children
+  return inner?.child('annotated_lambda')?.child('block') ?? inner
+}
+
+function declare(node: Node, rules: ClassRules): Declaration | undefined {
+  const isClass = /^(?:class|trait|object)_declaration$/.test(node.type)
+  const title = isClass || /^(?:method|function)_declaration$/.test(node.type) ? functionName(node) : undefined
+  if (!title || node.within('function')) return undefined
+  const [annotations, modifiers] = [annotationsOf(node, rules), modifiersOf(node)]
+  const codes = annotations.map(({ code }) => code)
+  if (isClass) {
+    const conditions = modifiers.includes('abstract') ? ['abstract'] : []
+    if (rules.isUncollected(node, codes, modifiers)) conditions.push('uncollected')
+    return annotated({ title, conditions }, annotations, rules)
+  }
+  const body = bodyOf(node)
+  if (!body || !(codes.some((code) => rules.marksTest.test(code)) || rules.isTestName?.(title))) return undefined
+  const conditions = modifiers.some((modifier) => rules.hides.test(modifier)) ? ['hidden'] : []
+  return annotated({ title, isTest: true, body, conditions }, annotations, rules)
+}
+
+export const classRules = (rules: ClassRules): Rules => ({
+  declare: (node) => declare(node, rules),
+  skip(node) {
+    if (node.kind !== 'call' && !/^(?:throw|exit)_|^name$/.test(node.type)) return undefined
+    if (node.type === 'name' && node.parent?.type !== 'expression_statement') return undefined
+    const { code } = node
+    if (rules.skips.test(code)) return {}
+    if (rules.exits.test(code)) return { exits: true }
+    return rules.assumes?.test(code) && node.parent?.kind !== 'call' ? { condition: node.conditionHash } : undefined
+  },
+  prepares: (fn) =>
+    /^setup/i.test(functionName(fn) ?? '') ||
+    annotationsOf(fn, rules).some(({ code }) => /^(?:Before|(?:OneTime)?SetUp|TestInitialize)/.test(code)),
+})

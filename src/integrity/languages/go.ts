@@ -1,71 +1,82 @@
 import { digest } from '../hash.ts'
-import { tokenize, until } from '../lexer.ts'
-import { Outline } from '../outline.ts'
-import type { FileTests } from '../schema.ts'
-import { Source } from '../source.ts'
+import type { Declaration, Language, Scope } from '../outline.ts'
+import { assignedName, calleeOf, functionName, statementsOf } from '../syntax/shapes.ts'
+import type { Span } from '../syntax/tokens.ts'
+import type { Node, SyntaxTree } from '../syntax/tree.ts'
 
-/** The rows of a table such as `cases := []struct{…}{…}` that starts at `i`. */
-function tableRows(source: Source, i: number): number | undefined {
-  const named = /^(?:tests?|\w*[cC]ases|tcs|tt|table)$/.test(source.at(i - 3))
-  if (!source.reads(i, '[', ']') && !source.reads(i, 'map', '[')) return undefined
-  const first = source.seek(i, '{')
-  if (
-    first < 0 ||
-    !(source.at(i - 1) === 'range' || (source.at(i - 1) === '=' && (named || source.at(first - 1) === 'struct')))
-  )
-    return undefined
-  const rows = source.at(first - 1) === 'struct' ? source.next(first) : first
-  return source.at(rows) === '{' ? source.items(rows).length : undefined
+const SKIPS = /^(?:[tfbs]|tt|tb|suite|[\w.]+\.T\(\))\.Skip(?:f|Now)?$/
+
+/** The rows of the tables that a test's own statements spell out, such as `cases := []struct{…}{…}`. */
+function tableRows(body: Node): number | undefined {
+  const tables = statementsOf(body).flatMap((statement) => {
+    const holder = statement.child('range_clause') ?? statement.child('var_spec') ?? statement
+    const value = holder.get('right') ?? holder.get('value')
+    const literal = value?.type === 'expression_list' ? value.children[0] : value
+    if (literal?.type !== 'composite_literal' || !/^(?:\[\]|map\[)/.test(literal.code)) return []
+    const isNamed = /^(?:tests?|\w*[cC]ases|tcs|tt|table)$/.test(assignedName(holder))
+    const isTable = holder.type === 'range_clause' || isNamed || literal.get('type')?.child('struct_type')
+    return isTable ? (literal.get('body') ?? []) : []
+  })
+  return tables.length > 0 ? tables.reduce((rows, table) => rows + table.children.length, 0) : undefined
 }
 
-export function describeGo(text: string): FileTests {
-  const literal = (code: string, at: number) => (code[at] === '`' ? until(code, at + 1, '`', false) : undefined)
-  const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: 'flat', quotes: `'"`, literal }))
-  const outline = new Outline(source)
-  const header = text.slice(0, Math.max(0, text.search(/^package /m)))
-  const constraint = /^\/\/go:build (.*)/m.exec(header) ?? /^\/\/ ?\+build (.*)/m.exec(header)
-  if (constraint) outline.file.conditions.push(digest(constraint[1]!.replace(/\s/g, '')))
-  // An example runs only if a comment states its output.
-  const examples = new Set(
-    text
-      .split(/^func /m)
-      .filter((part) => /\/[/*]\s*(?:unordered )?output:/i.test(part))
-      .map((part) => /^\w*/.exec(part)![0]),
-  )
-  const stops: string[] = []
-  const handles = new Set(source.tokens.flatMap((_, i) => (source.reads(i + 1, '*', 'testing') ? source.at(i) : [])))
+function commentsIn({ comments, text }: SyntaxTree, { start, end }: Span): string {
+  return comments
+    .filter((comment) => comment.start >= start && comment.end <= end)
+    .map((comment) => text.slice(comment.start, comment.end))
+    .join('\n')
+}
 
-  for (let i = 0; i < source.length; i++) {
-    const scope = outline.scopeAt(i)
-    const rows = scope.body && source.parent(i) === scope.block ? tableRows(source, i) : undefined
-    if (rows !== undefined) scope.cases = (scope.cases ?? 0) + rows
-    if (source.at(i) === 'func' && source.parent(i) < 0) {
-      const at = source.at(i + 1) === '(' ? source.next(i + 1) : i + 1
-      const name = source.at(at)
-      const block = source.at(at + 1) === '(' ? source.seek(at, '{') : -1
-      if (block < 0) continue
-      if (name === 'TestMain' || name === 'init') {
-        const body = source.tokens
-          .slice(...source.inside(block))
-          .map((token) => (token.kind === 'string' ? '"' : token.text))
-          .join(' ')
-        const handsOn = body.includes('. Run (') || /[(,] m [,)]/.test(body)
-        if (body.includes('os . Exit ( 0 )') || (name === 'TestMain' && !handsOn)) stops.push(name)
-      } else if (/^(?:Test|Fuzz)(?![a-z])/.test(name) || (name.startsWith('Example') && examples.has(name)))
-        outline.openTest(i, name, block)
-    } else if (source.reads(i + 1, '.', 'Run', '(', '"', ',', 'func') && scope.body) {
-      const block = source.seek(i + 6, '{')
-      if (block >= 0) outline.openTest(i, source.text(i + 4, i + 5), block)
-    } else if (scope.body && source.at(i - 1) !== '.' && source.isWord(i)) {
-      const call = source.at(i + 1) === '.' ? source.text(i, i + 8, false) : ''
-      if (
-        /^(?:(?:[tfbs]|tt|tb|suite|\w+\.T\(\))\.Skip(?:f|Now)?\(|os\.Exit\(0\))/.test(call) ||
-        (handles.has(source.at(i)) && /^\w+\.Skip/.test(call))
-      )
-        outline.noteSkip(i)
-      else if (/^skip(?:If|Unless|On|In|Without)/i.test(source.at(i)) && source.at(i + 1) === '(')
-        scope.conditions.push(source.hash(i, i + 1))
-    }
+const test = (title: string, body: Node | undefined): Declaration | undefined =>
+  body && { title, isTest: true, body, cases: tableRows(body) }
+
+function declare(node: Node, outer: Scope): Declaration | undefined {
+  if (node.kind === 'call') {
+    const [title, callback] = outer.inTest && calleeOf(node).endsWith('.Run') ? node.arguments : []
+    return title?.kind === 'string' && callback?.kind === 'function'
+      ? test(title.text, callback.get('body'))
+      : undefined
   }
-  return { ...outline.finish(), ...(stops.length > 0 && { stops }) }
+  const name = node.kind === 'function' ? (node.get('name')?.code ?? '') : ''
+  // An example runs only if a comment states its output.
+  const isExample = name.startsWith('Example') && /\/[/*]\s*(?:unordered )?output:/i.test(commentsIn(node.file, node))
+  return isExample || /^(?:Test(?!Main$)|Fuzz)(?![a-z])/.test(name) ? test(name, node.get('body')) : undefined
+}
+
+/** `TestMain` and `init` can end the run with success, or never start it. */
+function endsTheRun(fn: Node): boolean {
+  const name = functionName(fn)
+  if (name !== 'TestMain' && name !== 'init') return false
+  const calls = fn.descendants().filter(({ kind }) => kind === 'call')
+  const handsOn = calls.some(
+    (call) => calleeOf(call).endsWith('.Run') || call.arguments.some(({ code }) => code === 'm'),
+  )
+  return calls.some(({ code }) => code === 'os.Exit(0)') || (name === 'TestMain' && !handsOn)
+}
+
+export const go: Language = {
+  rules(file) {
+    const parameters = file.nodes.filter(
+      (node) => node.type === 'parameter_declaration' && /^\w+?\*?testing\./.test(node.code),
+    )
+    const handles = new Set(parameters.map((parameter) => parameter.get('name')?.code))
+    return {
+      declare,
+      skip(node, scope) {
+        if (node.kind !== 'call') return undefined
+        const callee = calleeOf(node)
+        if (SKIPS.test(callee) || handles.has(/^(\w+)\.Skip\w*$/.exec(callee)?.[1] ?? '')) return {}
+        if (node.code === 'os.Exit(0)') return { exits: true }
+        return scope.inTest && /^skip(?:If|Unless|On|In|Without)\w*$/i.test(callee)
+          ? { condition: node.children[0]!.hash }
+          : undefined
+      },
+      finish(outline) {
+        const header = commentsIn(file, { start: 0, end: file.root.child('package_clause')?.start ?? 0 })
+        const constraint = /^\/\/go:build (.*)/m.exec(header) ?? /^\/\/ ?\+build (.*)/m.exec(header)
+        if (constraint) outline.file.conditions.push(digest(constraint[1]!.replace(/\s/g, '')))
+        return { stops: file.root.children.filter(endsTheRun).map((fn) => functionName(fn)!) }
+      },
+    }
+  },
 }

@@ -1,128 +1,102 @@
-import type { Scope } from '../outline.ts'
-import type { Range, Source } from '../source.ts'
-import type { Tables } from '../tables.ts'
+// What `test.skipIf(x).each(rows)(` and its kin say about the test that they declare.
+import { assignedName, assignedValue, countRows, listOf, unwrapped } from '../syntax/shapes.ts'
+import type { Node, SyntaxTree } from '../syntax/tree.ts'
 
 export const DECLARES = /^(?:[xf]?(?:it|test|specify|describe|context)|suite)$/
-export const SUITE = /describe|context|suite/
 export const DISABLES = /^(?:skip|todo|fails|failing|fixme|fail|ignore|pending|expectFailure)$/
 const CONDITIONAL = /^(?:skipIf|runIf|if|todoIf|failingIf)$/
-const MODIFIES = /^(?:only|each|for|concurrent|sequential|serial|parallel|shuffle|describe|suite|test|it|cb)$/
+const MODIFIES = /^(?:only|each|for|concurrent|sequential|serial|parallel|shuffle|describe|suite|test|it|cb|extend)$/
 
-export interface Callback {
-  body: Range
-  block?: number
-  parameter?: string
-}
-interface Call {
+export interface Callee {
+  /** From the root on, as `it`, `skip`, `each`. */
   words: string[]
   conditions: string[]
   cases?: number | undefined
-  open: number
+  /** It is a method of a runner or a context, as `t.test`. */
+  isMethod?: boolean
 }
 
-/** Follows `test.skipIf(x).each(rows)(` to the bracket that holds the title. */
-export function readCall(source: Source, tables: Tables, start: number): Call | undefined {
-  const call: Call = { words: [source.at(start)], conditions: [], open: start + 1 }
-  const chosen = source.parent(start)
-  // `(ready ? it : it.skip)(` and `it[ready ? 'only' : 'skip'](`.
-  const choice =
-    source.at(start - 1) === '?' && source.at(chosen) === '(' && source.at(start + 1) !== '('
-      ? chosen
-      : source.at(start + 1) === '[' && source.at(start + 3) !== ']'
-        ? start + 1
-        : -1
-  if (choice >= 0 && source.at(source.next(choice)) === '(')
-    return { ...call, conditions: [source.conditionHash(choice, source.next(choice))], open: source.next(choice) }
-  while (source.at(call.open) === '.' || source.reads(call.open, '[', '"', ']')) {
-    const word = source.tokens[call.open + 1]?.text ?? ''
-    if (call.words.length > 6 || ![DISABLES, CONDITIONAL, MODIFIES].some((known) => known.test(word))) return undefined
-    call.words.push(word)
-    call.open += source.at(call.open) === '.' ? 2 : 3
-    if (CONDITIONAL.test(word)) {
-      call.conditions.push(source.conditionHash(call.open - 1, source.next(call.open)))
-      call.open = source.next(call.open)
-    } else if (word === 'each' || word === 'for') {
-      const table = source.at(call.open) === '<' ? source.seek(call.open, '(') : call.open
-      if (source.at(table) === '(' && source.at(source.next(table + 1)) !== '.') call.cases = tables.rowsAt(table + 1)
-      if (source.at(table) === '(') call.open = source.next(table)
-      else
-        call.open = source.find(
-          table,
-          source.length,
-          (i) => i > table + 2000 || source.reads(i - 1, '"', '(') || DECLARES.test(source.at(i)),
+const withWord = (callee: Callee | undefined, word: string): Callee | undefined =>
+  callee && [DISABLES, CONDITIONAL, MODIFIES].some((known) => known.test(word))
+    ? { ...callee, words: [...callee.words, word] }
+    : undefined
+
+const withCondition = (callee: Callee | undefined, condition: string): Callee | undefined =>
+  callee && { ...callee, conditions: [...callee.conditions, condition] }
+
+export class Callees {
+  /** The names that callbacks give to the runner's context. */
+  readonly contexts = new Set(['this', 't', 'ctx', 'context', 'testInfo'])
+  /** Names that the file gives to a test function: `const maybe = ok ? it : it.skip`, `import { xit as it }`. */
+  readonly #aliases = new Map<string, Callee>()
+
+  constructor({ nodes }: SyntaxTree) {
+    for (const node of nodes) {
+      if (node.kind === 'assignment') this.#noteAssignment(assignedName(node), assignedValue(node))
+      else if (node.type === 'import_specifier' || node.type === 'pair_pattern') this.#noteRenaming(node)
+    }
+  }
+
+  #noteAssignment(name: string, value: Node | undefined): void {
+    const callee = value && this.read(value)
+    if (callee && !callee.isMethod) this.#aliases.set(name, callee)
+    else if (DECLARES.test(name) && value?.code.endsWith('=>{}'))
+      this.#aliases.set(name, { words: [name, 'skip'], conditions: [] })
+  }
+
+  #noteRenaming({ children: [original, alias] }: Node): void {
+    if (!original || !alias) return
+    if (DECLARES.test(original.code)) this.#aliases.set(alias.code, { words: [original.code], conditions: [] })
+    else if (/^(?:skip|todo|only)$/.test(original.code) && DECLARES.test(alias.code))
+      this.#aliases.set(alias.code, { words: [alias.code, original.code], conditions: [] })
+  }
+
+  /** Undefined unless the expression is a test function. */
+  read(expression: Node | undefined, depth = 0): Callee | undefined {
+    if (!expression || depth > 8) return undefined
+    const node = unwrapped(expression)
+    const inner = (field: string): Callee | undefined => this.read(node.get(field), depth + 1)
+    switch (node.type) {
+      case 'identifier':
+        return (
+          this.#aliases.get(node.code) ??
+          (DECLARES.test(node.code) ? { words: [node.code], conditions: [] } : undefined)
         )
+      case 'member_expression':
+        return this.#method(node) ?? withWord(inner('object'), node.get('property')?.code ?? '')
+      case 'subscript_expression': {
+        const index = node.get('index')
+        if (index?.kind === 'string') return withWord(inner('object'), index.text)
+        return withCondition(inner('object'), node.file.tokens.conditionHash(node.children[0]!.to, node.to))
+      }
+      case 'ternary_expression': {
+        const callee = inner('consequence') ?? inner('alternative')
+        return callee && { words: [callee.words[0]!.replace(/^x/, '')], conditions: [node.conditionHash] }
+      }
+      case 'call_expression':
+        return applyArguments(inner('function'), node)
+      default:
+        return undefined
     }
   }
-  return source.at(call.open) === '(' ? call : undefined
-}
 
-export function readCallback(source: Source, [from, to]: Range): Callback | undefined {
-  const start = source.at(from) === 'async' ? from + 1 : from
-  const head = source.at(start) === 'function' ? start : source.find(start, to, (i) => source.at(i) === '=>')
-  if (head === to) return undefined
-  const parameters = head === start ? source.seek(start, '(') : start
-  const parameter = source.at(source.at(parameters) === '(' ? parameters + 1 : parameters)
-  const block = head === start ? source.find(start, to, (i) => source.at(i) === '{') : head + 1
-  return source.at(block) === '{' ? { body: source.inside(block), block, parameter } : { body: [block, to], parameter }
-}
-
-/** A loop at `i` over a literal list, which declares its tests once for each row. */
-export function readLoop(
-  source: Source,
-  tables: Tables,
-  i: number,
-): { end: number; cases: number | undefined } | undefined {
-  if (source.reads(i - 1, '.', 'forEach', '('))
-    return { end: source.partner(i + 1), cases: tables.rowsAt(source.partner(i - 2)) }
-  const of = source.reads(i, 'for', '(') ? source.seek(i + 2, 'of') : -1
-  const block = source.next(i + 1)
-  if (of < 0 || source.at(source.next(of + 1)) === '.') return undefined
-  return {
-    end: source.at(block) === '{' ? source.partner(block) : source.endOfLine(block),
-    cases: tables.rowsAt(of + 1),
+  #method(member: Node): Callee | undefined {
+    const [object, word = ''] = [member.get('object'), member.get('property')?.code]
+    if (!object || !DECLARES.test(word) || object.children.length > 0) return undefined
+    const isRunner = this.contexts.has(object.code) || /^(?:tap|Deno|QUnit|vitest|lab|globalThis)$/.test(object.code)
+    return isRunner ? { words: [word], conditions: [], isMethod: true } : undefined
   }
 }
 
-export function applyOptions(source: Source, open: number, scope: Scope): void {
-  for (const [from, to] of source.items(open)) {
-    const key = source.tokens[from]!.text
-    const value = source.text(from + 2, to, false)
-    if (/^(?:false|undefined|null|0)$/.test(value)) continue
-    if (key === 'only') scope.focused = true
-    else if (DISABLES.test(key) && /^(?:true|1|")$/.test(value)) scope.disabled = true
-    else if (DISABLES.test(key)) scope.conditions.push(source.conditionHash(from, to))
-  }
+function applyArguments(callee: Callee | undefined, call: Node): Callee | undefined {
+  const word = callee?.words.at(-1) ?? ''
+  if (!callee || word === 'extend') return callee
+  const applied = { ...callee, words: [...callee.words, '()'] }
+  if (CONDITIONAL.test(word))
+    return withCondition(applied, call.file.tokens.conditionHash(call.children[0]!.to - 1, call.to))
+  return word === 'each' || word === 'for' ? { ...applied, cases: countRows(listOf(call.arguments[0])) } : undefined
 }
 
-/** Names that the file gives to a test function: `const maybe = ok ? it : it.skip`, `import { xit as it }`, `{ skip: it }`. */
-export function readAliases(source: Source): Map<string, Pick<Call, 'words' | 'conditions'>> {
-  const aliases = new Map<string, Pick<Call, 'words' | 'conditions'>>()
-  for (let i = 0; i < source.length; i++) {
-    if (
-      source.at(i + 1) === 'as' &&
-      (DECLARES.test(source.at(i)) || /^(?:skip|todo|only)$/.test(source.at(i))) &&
-      source.at(source.parent(i)) === '{'
-    ) {
-      aliases.set(source.at(i + 2), { words: [source.at(i)], conditions: [] })
-    }
-    if (source.at(i + 1) !== '=' || !source.isWord(i) || source.at(i - 1) === '.') continue
-    let end = source.endOfLine(i + 2)
-    for (let part = 0; part < 2 && /^[?:]$/.test(source.at(end)); part++) end = source.endOfLine(end)
-    const value = source.text(
-      i + 2,
-      source.find(i, end, (at) => source.at(at) === ';'),
-      false,
-    )
-    const plain = /^([xf]?(?:it|test|describe))(?:\.(skip|todo|only)$|$|\.extend\b)/.exec(value)
-    const chosen = /[?:]x?(it|test|describe)(?:\.skip|\.todo)?:|^(it|test|describe)\.(?:skipIf|runIf)\([^()]*\)$/.exec(
-      value,
-    )
-    if (chosen)
-      aliases.set(source.at(i), { words: [chosen[1] ?? chosen[2]!], conditions: [source.conditionHash(i + 2, end)] })
-    else if (plain && source.at(i - 1) !== ',')
-      aliases.set(source.at(i), { words: plain.slice(1).filter(Boolean), conditions: [] })
-    else if (DECLARES.test(source.at(i)) && value.endsWith('=>{}'))
-      aliases.set(source.at(i), { words: ['skip'], conditions: [] })
-  }
-  return aliases
-}
+/** Whether calling it declares something, and does not only give another test function. */
+export const isComplete = ({ words }: Callee): boolean =>
+  !CONDITIONAL.test(words.at(-1)!) && !/^(?:each|for|extend)$/.test(words.at(-1)!)

@@ -1,178 +1,163 @@
-import { Outline, type Scope } from '../outline.ts'
+import type { Declaration, Language, Outline, Rules, Scope, Skip } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
-import type { Source } from '../source.ts'
-import { Tables } from '../tables.ts'
-import {
-  applyOptions,
-  type Callback,
-  DECLARES,
-  DISABLES,
-  readAliases,
-  readCall,
-  readCallback,
-  readLoop,
-  SUITE,
-} from './javascript-calls.ts'
-import { readJavaScript } from './javascript-syntax.ts'
+import { calleeOf, countRows, functionName, guardsOf, iteratedBy, listOf, unwrapped } from '../syntax/shapes.ts'
+import type { Node, SyntaxTree } from '../syntax/tree.ts'
+import { Callees, DECLARES, DISABLES, isComplete, type Callee } from './javascript-calls.ts'
+
+const HOOK = /(?:^|\.)(?:(?:before|after)(?:All|Each)?|on|once)$/
+const EXIT = /^process\.(?:exit|reallyExit)\(0?\)/
+
+const firstParameter = (fn: Node | undefined): string =>
+  (fn?.get('parameter') ?? fn?.get('parameters')?.children[0]?.children[0])?.code ?? ''
+/** What a function is passed to. */
+const receiverOf = (fn: Node | undefined): string =>
+  fn?.parent?.kind === 'arguments' ? calleeOf(fn.parent.parent!) : ''
+
+function applyOptions(options: Node, declared: Declaration): void {
+  for (const option of options.children) {
+    const key = (option.get('key') ?? option).text
+    const value = option.get('value')?.code ?? ''
+    if (/^(?:false|undefined|null|0)$/.test(value)) continue
+    if (key === 'only') declared.focused = true
+    else if (DISABLES.test(key) && /^(?:true|1|")$/.test(value)) declared.disabled = true
+    else if (DISABLES.test(key)) declared.conditions?.push(option.conditionHash)
+  }
+}
 
 /** What an index of tests loads for its effect alone, as in `import './a.test.js'`. */
-function loadedFiles(source: Source): NonNullable<FileTests['modules']> {
-  return source.tokens.flatMap((_, i) => {
-    const head = source.at(i - 1) === '(' ? i - 2 : i - 1
-    const starts = source.startsLine(head) || /^(?:;|await)$/.test(source.at(head - 1))
-    if (source.at(i) !== '"' || !/^(?:import|require)$/.test(source.at(head)) || !starts) return []
-    const name = /^\..*\/([^/]+?)(?:\.[cm]?[jt]sx?)?$/.exec(source.text(i, i + 1))?.[1]
-    return name && !/setup|helper|env|polyfill|mock|config/i.test(name) ? { name, conditions: [] } : []
+function loadedFiles({ nodes }: SyntaxTree): NonNullable<FileTests['modules']> {
+  return nodes.flatMap((node) => {
+    if (node.parent?.kind !== 'block' && node.parent !== nodes[0]) return []
+    const name =
+      /^(?:await)?(?:import|require)\(?"/.test(node.code) &&
+      /\..*\/([^/]+?)(?:\.[cm]?[jt]sx?)?\)?;?$/.exec(node.text)?.[1]
+    const isRelative = /^\w+\(?\./.test(node.text) && /"\)?;?$/.test(node.code)
+    return name && isRelative && !/setup|helper|env|polyfill|mock|config/i.test(name) ? { name, conditions: [] } : []
   })
 }
 
-export function describeJavaScript(text: string, path: string): FileTests {
-  const source = readJavaScript(text)
-  const outline = new Outline(source)
-  const tables = new Tables(source)
-  const aliases = readAliases(source)
-  const uses = new Map<string, number>()
-  for (let i = 0; i < source.length; i++) uses.set(source.at(i), (uses.get(source.at(i)) ?? 0) + 1)
-  /** The names that callbacks give to the runner's context. */
-  const contexts = new Set(['this', 't', 'ctx', 'context', 'testInfo'])
-  const inTest = new Set<Scope>()
-  /** Tests that take `{ skip }` from their context. */
-  const takesSkip = new Set<Scope>()
-  const named = new Map<string, Callback>()
-  const byReference: [Scope, string][] = []
-  const branches = new Set<Scope>()
-  let declared = 0
+class JavaScriptRules implements Rules {
+  readonly #file: SyntaxTree
+  readonly #path: string
+  readonly #callees: Callees
+  readonly #uses = new Map<string, number>()
+  readonly #functions: Map<string | undefined, Node>
 
-  function declare(i: number): boolean {
-    const call = readCall(source, tables, i)
-    if (!call) return false
-    const alias = aliases.get(source.at(i))
-    const words = [...call.words, ...(alias?.words ?? [])]
-    const [title, ...rest] = source.items(call.open)
-    if (!title || (source.at(source.next(call.open)) === '{' && !source.startsLine(source.next(call.open))))
-      return false
-    const callback = [...rest, title].map((range) => readCallback(source, range)).find(Boolean)
-    const titled = source.at(title[0]) === '"'
-    const nested = inTest.has(outline.scopeAt(i))
-    if (!callback && (!titled || nested || source.at(i - 1) === '.')) {
-      // Playwright's `test.skip(condition)`.
-      if (DISABLES.test(call.words[1] ?? ''))
-        outline.scopeAt(i).conditions.push(source.conditionHash(i, source.next(call.open)))
-      if (nested || rest.length === 0 || call.words.length > 1) return false
-    }
-    const isSuite = words.some((word) => SUITE.test(word))
-    const guarded = /^(?:&&|\|\||\?)$/.test(source.at(i - 1))
-    const last = rest.findLast(([from]) => source.at(from) !== '{' && !/^\d/.test(source.at(from)))
-    const scope = outline.open(i, {
-      title: callback && callback.body[0] <= title[1] ? '(unnamed)' : source.text(...title) || '(unnamed)',
-      end: source.partner(call.open),
-      block: callback?.block ?? call.open,
-      body: isSuite && callback ? undefined : (callback?.body ?? last ?? [i, i]),
-      disabled:
-        words.some((word) => DISABLES.test(word) || (word[0] === 'x' && DECLARES.test(word))) || (!callback && !last),
+  constructor(file: SyntaxTree, path: string) {
+    this.#file = file
+    this.#path = path
+    this.#callees = new Callees(file)
+    for (const { kind, text } of file.tokens.tokens)
+      if (kind === 'word') this.#uses.set(text, (this.#uses.get(text) ?? 0) + 1)
+    this.#functions = new Map(file.nodes.filter(({ kind }) => kind === 'function').map((fn) => [functionName(fn), fn]))
+  }
+
+  declare(node: Node, outer: Scope): Declaration | undefined {
+    const callee = node.kind === 'call' ? this.#callees.read(node.get('function')) : undefined
+    if (callee) return isComplete(callee) ? this.#declareCall(node, callee, outer) : undefined
+    if (node.kind === 'function' && /(?:^|\.)before(?:All|Each)?$/.test(receiverOf(node)))
+      this.#callees.contexts.add(firstParameter(node))
+    if (outer.inTest) return undefined
+    const cases = countRows(listOf(iteratedBy(node)))
+    if (cases !== undefined) return { title: '', cases }
+    return this.#isNeverCalled(node) ? { title: '', disabled: true } : undefined
+  }
+
+  #isNeverCalled(node: Node): boolean {
+    const isDeclared =
+      node.type === 'function_declaration' || (node.kind === 'function' && node.parent?.type === 'variable_declarator')
+    return isDeclared && this.#uses.get(functionName(node) ?? '') === 1 && !node.within('export_statement')
+  }
+
+  #declareCall(call: Node, { words, conditions, cases, isMethod }: Callee, outer: Scope): Declaration | undefined {
+    const [title, ...rest] = call.arguments
+    if (!title) return undefined
+    const callback = [...rest, title].map(unwrapped).find(({ kind }) => kind === 'function')
+    const isPlainCall = rest.length > 0 && words.length === 1
+    const isTitled = title.kind === 'string' || this.#file.tokens.at(title.from) === '"'
+    if (!callback && (outer.inTest || (!(isTitled && !isMethod) && !isPlainCall))) return undefined
+    if (/^\w+$/.test(firstParameter(callback)) && cases === undefined)
+      this.#callees.contexts.add(firstParameter(callback))
+
+    const body = callback ? callback.get('body') : this.#givenBody(rest)
+    const declared = {
+      title: (title.kind !== 'function' && title.text) || '(unnamed)',
+      isTest: !callback || !words.some((word) => /describe|context|suite/.test(word)),
+      body,
+      disabled: !body || words.some((word) => DISABLES.test(word) || (word[0] === 'x' && DECLARES.test(word))),
       focused: words.some((word) => word === 'only' || (word[0] === 'f' && DECLARES.test(word))),
-      conditions: [
-        ...call.conditions,
-        ...(alias?.conditions ?? []),
-        ...(guarded ? [source.conditionHash(i - 2, i)] : []),
-      ],
-      cases: call.cases,
-    })
-    for (const [from] of [title, ...rest]) if (source.at(from) === '{') applyOptions(source, from, scope)
-    if (callback?.block) outline.noteEarlyReturn(scope, callback.body)
-    if (callback?.parameter && /^\w/.test(callback.parameter) && call.cases === undefined)
-      contexts.add(callback.parameter)
-    if (!callback && last && last[1] === last[0] + 1) byReference.push([scope, source.at(last[0])])
-    if (!isSuite || nested) inTest.add(scope)
-    declared++
-    return true
-  }
-
-  /** Tests inside `if (…)`, or in a function that nothing calls, may not be declared at all. */
-  function openBlock(i: number): void {
-    const word = source.at(i)
-    if (word === 'if' || word === 'while') {
-      const start = source.next(i + 1)
-      const end = source.at(start) === '{' ? source.partner(start) : source.endOfLine(start)
-      const branch = { title: '', end, conditions: [source.conditionHash(i, start)] }
-      // A skip or an exit in the branch belongs to the scope around it.
-      branches.add(outline.open(i, branch))
-      return
+      conditions: [...conditions],
+      cases,
     }
-    const name = source.at(i + 1)
-    const start = word === 'function' ? i : i + 3
-    const head =
-      word === 'function' || /^(?:async|function)$/.test(source.at(start)) || source.at(source.next(start)) === '=>'
-    const block = head && source.isWord(i + 1) ? source.seek(start, '{', ';') : -1
-    if (source.at(block) !== '{') return
-    named.set(name, { body: source.inside(block) })
-    const statement = source.at(i - 1) === 'async' ? i - 1 : i
-    const unused =
-      uses.get(name) === 1 &&
-      (/^[;{}]?$/.test(source.at(statement - 1)) ||
-        (source.startsLine(statement) && !/^[(,=:]$/.test(source.at(statement - 1))))
-    outline.open(i, { title: '', end: source.partner(block), disabled: unused })
+    for (const argument of call.arguments) if (argument.type === 'object') applyOptions(argument, declared)
+    return declared
   }
 
-  const stops: string[] = []
-  /** What replaces the runner's exit status, whichever file it is in. */
-  const overrides: string[] = []
-  function stop(i: number, exits: boolean): void {
-    const scope = outline.scopeAt(i)
-    if (branches.has(scope)) scope.parent!.conditions.push(...scope.conditions.slice(0, 1))
-    else if (!exits || inTest.has(scope) || source.parent(i) === scope.block) outline.noteSkip(i)
-    const inHook = /^(?:before|after)(?:All|Each)?$|^on$/.test(
-      source.at(source.parent(source.at(source.parent(i)) === '{' ? source.parent(i) : i) - 1),
-    )
-    if (exits && inHook) overrides.push('exit')
-    else if (scope === outline.file && (!exits || source.parent(i) < 0)) stops.push(outline.guardOf(i))
+  /** The body of a test that is given a function's name, or an expression, in place of a callback. */
+  #givenBody(rest: Node[]): Node | undefined {
+    const last = rest.findLast(({ type }) => type !== 'object' && type !== 'number')
+    return last && (this.#functions.get(last.code)?.get('body') ?? last)
   }
 
-  for (let i = 0; i < source.length; i++) {
-    const word = source.at(i)
-    if (!source.isWord(i) || source.at(i - 1) === 'function') continue
-    const member = source.at(i - 1) === '.'
-    const scope = outline.scopeAt(i)
-    const onRunner =
-      contexts.has(source.at(i - 2)) || /^(?:tap|Deno|QUnit|vitest|lab|globalThis)$/.test(source.at(i - 2))
-    if ((member ? onRunner && DECLARES.test(word) : DECLARES.test(word) || aliases.has(word)) && declare(i)) continue
-    const loop = inTest.has(scope) ? undefined : readLoop(source, tables, i)
-    if (loop?.cases !== undefined) outline.open(i, { title: '', ...loop })
-    if (/^before(?:All|Each)?$/.test(word) && source.at(i + 1) === '(')
-      contexts.add(readCallback(source, source.items(i + 1)[0] ?? [i, i])?.parameter ?? 'this')
-    if (member) continue
-    if (word === 'skip' && /^[,}]$/.test(source.at(i + 1)) && i < (scope.body?.[0] ?? 0)) takesSkip.add(scope)
-    const phrase = source.at(i + 1) === '.' ? source.text(i + 1, i + 6, false) : ''
-    if (contexts.has(word) && /^\.(?:skip|todo)\(/.test(phrase)) {
-      if (/^\.\w+\((?:\)|")/.test(phrase) || word === 'this') stop(i, false)
-      else if (!/^\.\w+\(\d/.test(phrase)) scope.conditions.push(source.conditionHash(i, source.next(i + 3)))
-    } else if (
-      /^(?:skip|pending)$/.test(word) &&
-      inTest.has(scope) &&
-      /^\((?:\)|"\)|true)/.test(source.text(i + 1, i + 4, false))
-    )
-      stop(i, false)
-    else if (word === 'skip' && inTest.has(scope) && source.at(i + 1) === '(' && takesSkip.has(scope))
-      scope.conditions.push(source.conditionHash(i, source.next(i + 1)))
-    else if (
-      word === 'process' &&
-      phrase.startsWith('.exitCode=0') &&
-      source.at(source.parent(Math.max(0, source.parent(i))) - 1) === 'on'
-    )
-      overrides.push('exit')
-    else if (word === 'process' && /^\.(?:exit|reallyExit)\(0?\)/.test(phrase)) {
-      // A script's last line may exit.
-      if (source.next(i + 3) + 1 < source.length || declared > 0 || !uses.has('assert')) stop(i, true)
-    } else if (!inTest.has(scope) && /^(?:if|while|function|const)$/.test(word)) openBlock(i)
+  skip(node: Node, scope: Scope): Skip | undefined {
+    if (node.kind !== 'call' || node === scope.node || node.get('function')?.kind === 'call') return undefined
+    if (EXIT.test(node.code)) return this.#isLastLineOfScript(node) ? undefined : { exits: true }
+    return this.#skipCall(node, scope)
   }
-  for (const [scope, name] of byReference) scope.body = named.get(name)?.body ?? scope.body
-  outline.noteEarlyReturn(outline.file, [0, source.length])
 
-  const isScript =
-    /[._-](?:test|spec)\.\w+$/.test(path) ||
-    ((uses.has('assert') || uses.has('expect')) && !uses.has('export') && !uses.has('exports'))
-  if (declared === 0 && isScript) outline.open(source.length, { title: '', end: Infinity, body: [0, source.length] })
-  const beyond = declared === 0 && !isScript ? [...overrides, ...stops] : overrides
-  const modules = declared === 0 ? loadedFiles(source) : []
-  return { ...outline.finish(), ...(modules.length > 0 && { modules }), ...(beyond.length > 0 && { stops: beyond }) }
+  #skipCall(node: Node, scope: Scope): Skip | undefined {
+    const { code } = node
+    const [, receiver, argument] = /^(?:(\w+)\.)?(?:skip|todo|pending|fixme)\(([^]?)/.exec(code) ?? []
+    if (argument === undefined || /\d/.test(argument) || calleeOf(node).includes('(')) return undefined
+    const isAlways = /^[)"]/.test(argument) || code.endsWith('(true)') || receiver === 'this'
+    const skip = isAlways ? {} : { condition: node.conditionHash }
+    if (receiver) {
+      // Playwright's `test.skip(condition)`.
+      if (DECLARES.test(receiver) && !this.#callees.contexts.has(receiver)) return { condition: node.conditionHash }
+      return this.#callees.contexts.has(receiver) ? skip : undefined
+    }
+    const takesSkip = /\bskip\b/.test(firstParameter(scope.body?.parent))
+    return scope.inTest && /^(?:skip|pending)/.test(code) && (isAlways || takesSkip) ? skip : undefined
+  }
+
+  #isLastLineOfScript(exit: Node): boolean {
+    return (
+      exit.to + 1 >= this.#file.tokens.length &&
+      this.#uses.has('assert') &&
+      !this.#uses.has('test') &&
+      !this.#uses.has('it')
+    )
+  }
+
+  #isScript(): boolean {
+    const uses = (...words: string[]): boolean => words.some((word) => this.#uses.has(word))
+    return /[._-](?:test|spec)\.\w+$/.test(this.#path) || (uses('assert', 'expect') && !uses('export', 'exports'))
+  }
+
+  finish(outline: Outline): Partial<FileTests> {
+    const { nodes, root } = this.#file
+    const overridesStatus = (node: Node): boolean =>
+      ((node.kind === 'call' && EXIT.test(node.code)) ||
+        (node.kind === 'assignment' && node.code === 'process.exitCode=0')) &&
+      HOOK.test(receiverOf(node.within('function'))) &&
+      guardsOf(node, node.within('function')!).length === 0
+    const stops = nodes.filter(overridesStatus).map(() => 'exit')
+    if (outline.scopes.some(({ title }) => title)) return { stops }
+    if (this.#isScript())
+      outline.scopes.push({
+        title: '',
+        isTest: true,
+        node: root,
+        body: root,
+        parent: outline.file,
+        conditions: [],
+        inTest: true,
+      })
+    else stops.push(...(outline.file.disabled ? ['skip'] : outline.file.conditions))
+    return { stops, modules: loadedFiles(this.#file) }
+  }
 }
+
+const rules = (file: SyntaxTree, path: string): Rules => new JavaScriptRules(file, path)
+
+export const javascript: Language = { rules }

@@ -1,189 +1,167 @@
 import { INTEGRITY_LIMITS } from '../../domain/limits.ts'
-import { Outline, type Scope } from '../outline.ts'
+import type { Declaration, Language, Outline, Rules, Scope, Skip } from '../outline.ts'
 import type { FileTests } from '../schema.ts'
-import type { Range } from '../source.ts'
-import { Tables } from '../tables.ts'
+import { assignedName, assignedValue, countRows, functionName, guardsOf, listOf } from '../syntax/shapes.ts'
+import type { Node, SyntaxTree } from '../syntax/tree.ts'
 import { describeHooks } from './python-hooks.ts'
-import { readPython, readStatements, type Statement } from './python-syntax.ts'
 
-const SKIP_CALL =
-  /^(?:request\.(?:applymarker|node\.add_marker)\([\w.]*(?:skip|xfail)|(?:pytest\.|pt\.)?(?:skip|xfail|importorskip)\(|pytest\.exit\(|self\.skipTest\(|raise(?:unittest\.)?(?:case\.)?SkipTest|(?:sys\.|os\._)?exit\(0?\))/
+const SKIPS =
+  /^(?:request\.(?:applymarker|node\.add_marker)\([\w.]*(?:skip|xfail)|(?:pytest\.|pt\.|(?:__import__|importlib\.import_module)\("\)\.)?(?:skip|xfail|importorskip)\(|pytest\.exit\(|\w+\.skipTest\(|raise[\w.]*SkipTest)/
+const EXITS = /^(?:sys\.|os\._)?exit\(0?\)/
 const SKIP_WORD = /skip|xfail|expectedFailure/i
+const DISABLES =
+  /^(?:\w+\.)*(?:skip|expectedFailure|fixture)(?:\(|$)|^(?:\w+\.)*xfail(?:$|\((?:\)|reason|strict|raises))/
 /** Words of a `load_tests` that adds to the tests found rather than replacing them. */
 const KEEPS_TESTS = /^(?:Doc\w+Suite|discover|load_package_tests)$/
 /** Marks that projects usually leave out of a plain run. */
 const SET_ASIDE =
   /^(?:(?:pytest\.)?mark\.(?:slow|manual|flaky|quarantine|wip|broken|integration|e2e|network)\b|(?:\w+\.)*(?:requires|needs)_)/
 
-export function describePython(text: string, path: string): FileTests {
-  const source = readPython(text)
-  const tables = new Tables(source)
-  const markedTables = new Map<number, string[]>()
-  const outline = new Outline(source)
-  const statements = readStatements(source)
-  const owners = new Map<Statement | undefined, Scope>([[undefined, outline.file]])
-  /** Functions, which hold no tests, and for each the scope that a skip in it affects. */
-  const functions = new Map<Statement | undefined, Scope | undefined>()
-  const defined = new Map<Scope, Map<string, Scope>>()
-  const asserted = new Set<Scope>()
-  const skipMarks = new Map<string, string>()
-  const bases = new Set<string>()
-  const outsideTestCase: Scope[] = []
-  let decorators: Range[] = []
+type Marked = Pick<Scope, 'disabled' | 'conditions' | 'cases'>
 
-  /** The skip marks on single rows of a table. */
-  function rowMarks([from, to]: Range): string[] {
-    if (!markedTables.has(from)) {
-      const marks = source.tokens
-        .slice(from, to)
-        .flatMap((_, offset) =>
-          source.reads(from + offset - 2, 'mark', '.') && SKIP_WORD.test(source.at(from + offset)) ? from + offset : [],
-        )
-      // The count tells a second row with the same mark from the first.
-      const hashes = marks.map((i) => source.conditionHash(i, source.next(i + 1)))
-      markedTables.set(
-        from,
-        [...Map.groupBy(hashes, (hash) => hash).values()]
-          .flatMap((same) => same.map((hash, n) => hash + n))
-          .slice(-INTEGRITY_LIMITS.conditionsPerTest),
-      )
-    }
-    return markedTables.get(from)!
-  }
+const decoratorsOf = (definition: Node): Node[] =>
+  (definition.parent?.type === 'decorated_definition' ? definition.parent.children : []).flatMap((each) =>
+    each.type === 'decorator' ? each.children : [],
+  )
 
-  function applyMark(scope: Scope, [from, to]: Range): void {
-    const mark = source.text(from, to, false)
-    if (
-      /^(?:\w+\.)*(?:skip|expectedFailure|fixture)(?:\(|$)|^(?:\w+\.)*xfail(?:$|\((?:\)|reason|strict|raises))/.test(
-        mark,
-      )
-    )
-      scope.disabled = true
-    else if (/^[\w.]*parametrize\(/.test(mark)) {
-      const table = source.items(source.seek(from, '('))[1]
-      const rows = table && source.next(table[0]) === table[1] ? tables.rowsAt(table[0]) : undefined
-      if (rows !== undefined) scope.cases = Math.min((scope.cases ?? 1) * rows, Number.MAX_SAFE_INTEGER)
-      const list = table && tables.listAt(table[0])
-      scope.conditions.push(...rowMarks(list === undefined ? [from, to] : source.inside(list)))
-    } else if (SKIP_WORD.test(mark.split('(')[0]!) || SET_ASIDE.test(mark))
-      scope.conditions.push(source.conditionHash(from, to))
-    else if (skipMarks.has(source.at(from))) scope.conditions.push(skipMarks.get(source.at(from))!)
-  }
+/** The skip marks on single rows of a table. The count tells a second row with the same mark from the first. */
+function rowMarks(table: Node): string[] {
+  const hashes = table.descendants().flatMap((node) => {
+    if (node.type !== 'attribute' || !/\bmark\.\w+$/.test(node.code) || !SKIP_WORD.test(node.code)) return []
+    return node.file.tokens.conditionHash(node.to - 1, node.field === 'function' ? node.parent!.to : node.to)
+  })
+  return [...Map.groupBy(hashes, (hash) => hash).values()]
+    .flatMap((same) => same.map((hash, n) => hash + n))
+    .slice(-INTEGRITY_LIMITS.conditionsPerTest)
+}
 
-  function define(statement: Statement, owner: Scope, at: number): void {
-    const title = source.at(at + 1)
-    const colon = source.find(at, statement.to, (i) => source.at(i) === ':')
-    const isClass = source.at(at) === 'class'
-    if (!isClass && !title.startsWith('test')) {
-      const prepares =
-        /^set_?up/i.test(title) || decorators.some((range) => source.text(...range).includes('autouse=True'))
-      functions.set(statement, prepares ? owner : undefined)
-      if (
-        title === 'load_tests' &&
-        !source.tokens.slice(colon, statement.end).some((token) => KEEPS_TESTS.test(token.text))
-      )
-        owner.conditions.push('unittest:load_tests')
-      if (title === '__init__') owner.conditions.push('pytest:constructor')
-      return
-    }
-    const start = source.at(colon + 1) === '"' && source.startsLine(colon + 2) ? colon + 2 : colon + 1
-    const scope = outline.open(statement.from, {
-      title,
-      end: statement.end,
-      body: isClass ? undefined : [start, statement.end],
-    })
-    for (const decorator of decorators) applyMark(scope, decorator)
-    const siblings = defined.get(owner) ?? new Map<string, Scope>()
-    // A later definition replaces an earlier one of the same name.
-    if (siblings.has(title) && owners.get(statement.parent) === owner) siblings.get(title)!.disabled = true
-    defined.set(owner, siblings.set(title, scope))
-    owners.set(statement, scope)
-    if (!isClass) functions.set(statement, scope)
-    const parents = isClass
-      ? source.tokens.slice(at + 2, colon).filter((token) => token.kind === 'word' && token.text !== 'object')
-      : []
-    for (const parent of parents) bases.add(parent.text)
-    const maybeTestCase = parents.some(
-      ({ text: base }) => base.includes('Case') || /^Test|(?:Tests?|Case)$/.test(title),
-    )
-    if (isClass ? !maybeTestCase : owner === outline.file) outsideTestCase.push(scope)
-  }
+class PythonRules implements Rules {
+  readonly #file: SyntaxTree
+  readonly #path: string
+  /** Names that the file gives to a skip mark. */
+  readonly #skipMarks = new Map<string, string>()
 
-  function noteInterruption({ from, to, end, parent }: Statement, scope: Scope): void {
-    const headsBlock = /^(?:if|elif|else|except)$/.test(source.at(from))
-    const start = headsBlock
-      ? source.find(from, to, (i) => source.at(i) === ':') + 1
-      : source.at(from + 1) === '='
-        ? from + 2
-        : from
-    const phrase = source.text(start, to, false)
-    const direct = !headsBlock && owners.get(parent) === scope
-    if (/^(?:assert|self\.assert|withpytest\.|withself\.assert)/.test(phrase)) asserted.add(scope)
-    const returns =
-      scope.body && /^return(?:None|True)?$/.test(phrase) && end < scope.end && (direct || !asserted.has(scope))
-    if (!returns && !SKIP_CALL.test(phrase)) return
-    if (phrase.includes('importorskip')) scope.conditions.push(source.hash(start, to))
-    else if (direct) scope.disabled = true
-    else if (!(parent && source.at(parent.from + 1) === '__name__')) {
-      scope.conditions.push(
-        source.conditionHash(...((headsBlock || !parent ? [from, start] : [parent.from, parent.to]) as Range)),
-      )
+  constructor(file: SyntaxTree, path: string) {
+    this.#file = file
+    this.#path = path
+    for (const node of file.nodes) {
+      const value = node.kind === 'assignment' ? assignedValue(node) : undefined
+      if (value && /^[\w.]*\.(?:skip(?:[iI]f|Unless)?|xfail)\b/.test(value.code))
+        this.#skipMarks.set(assignedName(node), value.conditionHash)
     }
   }
 
-  for (const statement of statements) {
-    const { from, to, parent } = statement
-    const word = source.at(from)
-    const at = word === 'async' ? from + 1 : from
-    if (functions.has(parent)) {
-      const scope = /^(?:def|class)$/.test(source.at(at)) ? undefined : functions.get(parent)
-      functions.set(statement, scope)
-      if (scope) noteInterruption(statement, scope)
-      if (scope?.body?.[0] === from && /^if(?:False|0):/.test(source.text(from, to))) scope.conditions.push('never')
-      continue
-    }
-    if (word === '@') {
-      decorators.push([from + 1, to])
-      continue
-    }
-    const scope = outline.scopeAt(from)
-    const owner = scope.title || scope === outline.file ? scope : scope.parent!
-    if (/^(?:def|class)$/.test(source.at(at))) define(statement, owner, at)
-    else if (word === 'pytestmark') {
-      const value = source.find(from, to, (i) => source.at(i) === '=') + 1
-      for (const mark of /^[[(]$/.test(source.at(value)) ? source.items(value) : [[value, to] as Range])
-        applyMark(owner, mark)
-    } else if (source.reads(from, '__test__', '=', 'False')) owner.disabled = true
-    else if (
-      source.at(from + 1) === '=' &&
-      defined.get(owner)?.has(word) &&
-      SKIP_WORD.test(source.text(from + 2, to, false))
+  #applyMark(marked: Marked, mark: Node): void {
+    const { code } = mark
+    if (DISABLES.test(code)) marked.disabled = true
+    else if (/^[\w.]*parametrize\(/.test(code)) {
+      const table = listOf(mark.arguments[1])
+      const rows = countRows(table)
+      if (rows !== undefined) marked.cases = Math.min((marked.cases ?? 1) * rows, Number.MAX_SAFE_INTEGER)
+      marked.conditions.push(...rowMarks(table ?? mark))
+    } else if (SKIP_WORD.test(code.split('(')[0]!) || SET_ASIDE.test(code)) marked.conditions.push(mark.conditionHash)
+    else if (this.#skipMarks.has(code.split('(')[0]!)) marked.conditions.push(this.#skipMarks.get(code.split('(')[0]!)!)
+  }
+
+  /** A decorated definition is declared with its decorators, so that their tables are its own. */
+  declare(node: Node): Declaration | undefined {
+    const definition = node.type === 'decorated_definition' ? node.get('definition') : node
+    if (!definition || !/^(?:class|function)_definition$/.test(definition.type) || node.field === 'definition')
+      return undefined
+    const title = definition.get('name')?.code ?? ''
+    const isTest = definition.kind === 'function'
+    if (node.within('function') || (isTest && !title.startsWith('test'))) return undefined
+    const declared = { title, isTest, body: definition.get('body'), conditions: [] }
+    for (const mark of decoratorsOf(definition)) this.#applyMark(declared, mark)
+    return declared
+  }
+
+  skip(node: Node): Skip | undefined {
+    if (node.kind !== 'call' && node.type !== 'raise_statement') return undefined
+    const isStatement =
+      node.type === 'raise_statement' ||
+      /^(?:expression_statement|return_statement|assignment|boolean_operator)$/.test(node.parent!.type)
+    const { code } = node
+    if (!isStatement || !(SKIPS.test(code) || EXITS.test(code))) return undefined
+    if (guardsOf(node, this.#file.root).some((guard) => guard.node.code.startsWith('if__name__'))) return undefined
+    return { exits: EXITS.test(code), ...(code.includes('importorskip') && { condition: node.hash }) }
+  }
+
+  prepares(fn: Node): boolean {
+    return (
+      /^set_?up/i.test(functionName(fn) ?? '') || decoratorsOf(fn).some(({ code }) => code.includes('autouse=True'))
     )
-      defined.get(owner)!.get(word)!.disabled = true
-    else if (
-      source.at(from + 1) === '=' &&
-      /^[\w.]*\.(?:skip(?:[iI]f|Unless)?|xfail)\b/.test(source.text(from + 2, to))
-    )
-      skipMarks.set(word, source.conditionHash(from + 2, to))
-    else if (word === 'del' || /^(?:=None|\.__test__=False)$/.test(source.text(from + 1, to))) {
-      const named = defined.get(owner)?.get(word === 'del' ? source.at(from + 1) : word)
-      const target =
-        named && word === 'del' && source.at(from + 2) === '.' ? defined.get(named)?.get(source.at(from + 3)) : named
+  }
+
+  /** What a statement beside the tests does to them. */
+  #applyStatement(node: Node, owner: Scope, find: (name: string) => Scope | undefined): void {
+    const disable = (name: string): void => {
+      const target = find(name)
       if (target) target.disabled = true
-    } else {
-      noteInterruption(statement, owner)
-      if (/^(?:if|elif|else)$/.test(word))
-        outline.open(from, { title: '', end: statement.end, conditions: [source.conditionHash(from, to)] })
     }
-    decorators = []
+    if (node.type === 'delete_statement') return disable(node.children[0]?.code ?? '')
+    const [name, value] = [assignedName(node), assignedValue(node)]
+    if (!value) return
+    if (name === 'pytestmark')
+      for (const mark of value.kind === 'list' ? value.children : [value]) this.#applyMark(owner, mark)
+    else if (name === '__test__' && value.code === 'False') owner.disabled = true
+    else if (name.endsWith('.__test__') && value.code === 'False') disable(name.replace('.__test__', ''))
+    else if (value.code === 'None' || SKIP_WORD.test(value.code)) disable(name)
   }
-  for (const scope of outsideTestCase.filter(({ title }) => !bases.has(title))) {
-    scope.conditions.push(scope.body || scope.title.startsWith('Test') ? 'unittest:plain' : 'uncollected')
-  }
-  if (!/(?:^|\/)(?:conftest|__init__)\.py$/.test(path)) return outline.finish()
-  const stops = outline.file.disabled ? ['skip'] : outline.file.conditions
-  return {
-    ...(path.endsWith('conftest.py') ? { tests: [], sections: describeHooks(source, statements) } : outline.finish()),
-    ...(stops.length > 0 && { stops }),
+
+  finish(outline: Outline): Partial<FileTests> {
+    const members = Map.groupBy(outline.scopes, ({ parent }) => parent)
+    const find = (owner: Scope | undefined, name: string) => members.get(owner)?.findLast(({ title }) => title === name)
+    for (const node of this.#file.nodes) {
+      const owner = outline.scopeOf(node)
+      if (node.kind === 'function') noteCollectionHook(node, owner)
+      else if (/^(?:assignment|augmented_assignment|delete_statement)$/.test(node.type) && !node.within('function'))
+        this.#applyStatement(node, owner, (name) =>
+          name.split('.').reduce<Scope | undefined>((outer, part) => outer && find(outer, part), owner),
+        )
+    }
+    for (const siblings of members.values()) disableRedefined(siblings)
+    noteUncollected(outline)
+    if (!/(?:^|\/)(?:conftest|__init__)\.py$/.test(this.#path)) return {}
+    const stops = outline.file.disabled ? ['skip'] : outline.file.conditions
+    if (!this.#path.endsWith('conftest.py')) return { stops }
+    outline.scopes.length = 0
+    return { stops, sections: describeHooks(this.#file) }
   }
 }
+
+function noteCollectionHook(fn: Node, owner: Scope): void {
+  const name = functionName(fn)
+  if ((name !== '__init__' && name !== 'load_tests') || fn.within('function')) return
+  if (name === '__init__') owner.conditions.push('pytest:constructor')
+  else if (!fn.descendants().some(({ code }) => KEEPS_TESTS.test(code))) owner.conditions.push('unittest:load_tests')
+}
+
+/** A later definition replaces an earlier one of the same name. */
+function disableRedefined(siblings: Scope[]): void {
+  const latest = new Map<string, Scope>()
+  for (const scope of siblings) {
+    const earlier = latest.get(scope.title)
+    if (earlier && scope.node.parent === scope.parent?.body) earlier.disabled = true
+    latest.set(scope.title, scope)
+  }
+}
+
+function basesOf({ body }: Scope): string[] {
+  const list = body?.parent?.get('superclasses')
+  const words = list?.file.tokens.tokens.slice(...list.range).filter(({ kind }) => kind === 'word') ?? []
+  return words.map(({ text }) => text).filter((word) => word !== 'object')
+}
+
+/** unittest runs only what is in a TestCase, and pytest only classes with a test's name. */
+function noteUncollected({ scopes, file }: Outline): void {
+  const inherited = new Set(scopes.flatMap(basesOf))
+  for (const scope of scopes.filter(({ title }) => !inherited.has(title))) {
+    const { title, isTest, parent } = scope
+    const mayBeTestCase = basesOf(scope).some((base) => base.includes('Case') || /^Test|(?:Tests?|Case)$/.test(title))
+    if (isTest ? parent === file : !mayBeTestCase)
+      scope.conditions.push(isTest || title.startsWith('Test') ? 'unittest:plain' : 'uncollected')
+  }
+}
+
+export const python: Language = { kinds: { else_clause: 'if' }, rules: (file, path) => new PythonRules(file, path) }

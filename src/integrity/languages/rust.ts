@@ -1,95 +1,116 @@
 import { digest } from '../hash.ts'
-import { type Literal, matchAt, tokenize, until } from '../lexer.ts'
-import { Outline, type Scope } from '../outline.ts'
-import type { FileTests, Test } from '../schema.ts'
-import { type Range, Source } from '../source.ts'
+import type { Declaration, Language, Scope } from '../outline.ts'
+import type { Test } from '../schema.ts'
+import type { Range } from '../syntax/tokens.ts'
+import type { Node, SyntaxTree } from '../syntax/tree.ts'
 
-function literal(text: string, at: number): Literal | undefined {
-  const raw = matchAt(/[bc]?r(#{0,255})"/y, text, at)
-  if (raw) return until(text, at + raw[0].length, `"${raw[1]}`, false)
-  if (text[at] === '"') return until(text, at + 1, '"')
-  // A quote that starts no character starts a lifetime.
-  const character = matchAt(/'(?:\\.[^'\n]{0,8}|[^\\'\n])'/uy, text, at)?.[0]
-  return character ? { end: at + character.length, content: character } : undefined
+const MARKS_TEST = /^(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)(?:\(|$)/
+const ITEM = /^(?:\w+_item|macro_definition)$/
+
+/** The tokens between the brackets of each attribute above an item, and of each `#![…]` at the top of its body. */
+function attributesOf(item: Node, body?: Node): Range[] {
+  const attributes: Node[] = []
+  for (let node = item.previous; node?.type === 'attribute_item'; node = node.previous) attributes.unshift(node)
+  attributes.push(...(body?.children.filter(({ type }) => type === 'inner_attribute_item') ?? []))
+  return attributes.flatMap(({ children }) => children.map(({ range }) => range))
+}
+
+function effectOf({ tokens }: SyntaxTree, attributes: Range[]): Pick<Scope, 'conditions' | 'disabled'> {
+  const conditions = attributes.flatMap((range) => {
+    const attribute = tokens.text(...range, false)
+    if (attribute.startsWith('should_panic')) return 'should_panic'
+    if (/^cfg\((?!test\)$)|^path=/.test(attribute)) return tokens.hash(...range)
+    return /^cfg_attr\(.*,(?:ignore|should_panic)\b/.test(attribute) ? tokens.conditionHash(...range) : []
+  })
+  return { conditions, disabled: attributes.some((range) => /^ignore\b/.test(tokens.text(...range, false))) }
+}
+
+function test(title: string, body: Node, attributes: Range[]): Declaration | undefined {
+  const names = attributes.map((range) => body.file.tokens.text(...range, false))
+  if (!names.some((name) => MARKS_TEST.test(name))) return undefined
+  const cases = names.filter((name) => /^(?:test_)?case\b/.test(name)).length || undefined
+  return { title, isTest: true, body, cases, ...effectOf(body.file, attributes) }
+}
+
+/** The grammar leaves a macro's input as brackets and words, as in `proptest! { #[test] fn a(…) {…} }`. */
+function testInMacro(body: Node): Declaration | undefined {
+  const { tokens } = body.file
+  if (tokens.at(body.from) !== '{') return undefined
+  const attributes: Range[] = []
+  let title = ''
+  for (let node = body.previous; node && tokens.at(node.from) !== '{'; node = node.previous) {
+    if (tokens.at(node.from - 1) === 'fn') title = node.code
+    else if (tokens.at(node.from - 1) === '#') attributes.unshift([node.from + 1, node.to - 1])
+  }
+  return title ? test(title, body, attributes) : undefined
+}
+
+function declare(node: Node): Declaration | undefined {
+  if (node.type === 'token_tree' || node.type === 'token_repetition') return testInMacro(node)
+  const [title, body] = /^(?:mod|function)_item$/.test(node.type) ? [node.get('name')?.code, node.get('body')] : []
+  if (!title || !body) return undefined
+  const attributes = attributesOf(node, body)
+  if (node.type === 'mod_item') return { title, ...effectOf(node.file, attributes) }
+  const declared = test(title, body, attributes)
+  if (node.within('function')) declared?.conditions?.unshift('inside a function')
+  return declared
 }
 
 /** The examples in doc comments, which `cargo test` runs. Each is named after the item below it. */
-function docTests(text: string): Test[] {
+function docTests(file: SyntaxTree): Test[] {
+  const items = file.nodes.filter((node) => ITEM.test(node.type) && node.get('name'))
   const tests: Test[] = []
-  let waiting: Test[] = []
-  let fence: { tags: string; code: string } | undefined
-  for (const line of text.split('\n').map((raw) => raw.trim())) {
-    const doc = /^\/\/[/!](?!\/)\s*/.exec(line)
-    const content = line.slice(doc?.[0].length)
-    if (!doc) {
-      const item = /\b(?:fn|struct|enum|trait|type|mod|const|static|macro_rules!) (?!fn\b)(\w+)/.exec(line)
-      if (item) for (const test of waiting) test.name = test.title = `doc example of ${item[1]}`
-      if (item) waiting = []
-      fence = undefined
-    } else if (!content.startsWith('```')) {
+  let fence: { tags: string[]; code: string; line: number } | undefined
+  for (const { start, end } of file.comments) {
+    const [, marker, content = ''] = /^\/\/([/!])(?!\/)\s*(.*)/.exec(file.text.slice(start, end).trim()) ?? []
+    if (!marker) fence = undefined
+    else if (!content.startsWith('```')) {
       if (fence && !content.startsWith('//')) fence.code += content.replace(/[\s,;]/g, '')
     } else if (fence) {
-      const runs = fence.tags
-        .split(/[\s,]+/)
-        .every((tag) => /^(?:|rust|should_panic|compile_fail|edition\d+)$/.test(tag))
-      const test: Test = {
-        name: 'doc example',
-        title: 'doc example',
+      const item = marker === '/' ? items.find((node) => node.start >= end) : undefined
+      const name = item ? `doc example of ${item.get('name')!.code}` : 'doc example'
+      const runs = fence.tags.every((tag) => /^(?:|rust|should_panic|compile_fail|edition\d+)$/.test(tag))
+      tests.push({
+        name,
+        title: name,
         state: runs ? 'active' : 'disabled',
         body: fence.code && digest(fence.code),
-      }
-      tests.push(test)
-      if (line[2] === '/') waiting.push(test)
+        lines: [fence.line, file.lineAt(start)],
+      })
       fence = undefined
-    } else fence = { tags: content.replace(/^`+/, ''), code: '' }
+    } else fence = { tags: content.replace(/^`+/, '').split(/[\s,]+/), code: '', line: file.lineAt(start) }
   }
   return tests
 }
 
-export function describeRust(text: string): FileTests {
-  const source = new Source(tokenize(text, { lineComment: /\/\//y, blockComments: 'nested', quotes: '', literal }))
-  const outline = new Outline(source)
-  const modules: NonNullable<FileTests['modules']> = []
-  let attributes: Range[] = []
+/** A hash of the code outside the tests, since Rust keeps both in one file. */
+function sourceHash({ root, tokens }: SyntaxTree): string {
+  const isForTests = (item: Node): boolean =>
+    attributesOf(item).some(
+      (range) => /^cfg\((?:all\()?test\b/.test(tokens.text(...range)) || MARKS_TEST.test(tokens.text(...range)),
+    )
+  const items = root.children.filter((item) => item.type !== 'attribute_item' && !isForTests(item))
+  return digest(
+    items.map((item) => tokens.tokens.slice(attributesOf(item)[0]?.[0] ?? item.from, item.to).map(({ text }) => text)),
+  )
+}
 
-  function apply(scope: Pick<Scope, 'conditions' | 'disabled'>, ranges: Range[]): void {
-    for (const [from, to] of ranges) {
-      const attribute = source.text(from, to, false)
-      if (/^ignore\b/.test(attribute)) scope.disabled = true
-      else if (attribute.startsWith('should_panic')) scope.conditions.push('should_panic')
-      else if (/^cfg\((?!test\)$)|^path=/.test(attribute)) scope.conditions.push(source.hash(from, to))
-      else if (/^cfg_attr\(.*,(?:ignore|should_panic)\b/.test(attribute))
-        scope.conditions.push(source.conditionHash(from, to))
-    }
-  }
-
-  for (let i = 0; i < source.length; i++) {
-    const word = source.at(i)
-    if (source.reads(i, '#', '!', '[')) {
-      apply(outline.scopeAt(i), [source.inside(i + 2)])
-      i = source.partner(i + 2)
-    } else if (source.reads(i, '#', '[')) {
-      attributes.push(source.inside(i + 1))
-      i = source.partner(i + 1)
-    } else if (word === 'mod' && source.at(i + 2) === ';') {
-      const module = { name: source.at(i + 1), conditions: [] }
-      apply(module, attributes)
-      modules.push(module)
-    } else if (word === 'mod' && source.at(i + 2) === '{') {
-      apply(outline.open(i, { title: source.at(i + 1), end: source.partner(i + 2), block: i + 2 }), attributes)
-    } else if (word === 'fn') {
-      const block = source.seek(i, '{', ';')
-      if (source.at(block) !== '{') continue
-      const names = attributes.map((range) => source.text(...range, false))
-      if (names.some((name) => /^(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)(?:\(|$)/.test(name))) {
-        const test = outline.openTest(i, source.at(i + 1), block)
-        test.cases = names.filter((name) => /^(?:test_)?case\b/.test(name)).length || undefined
-        apply(test, attributes)
-      } else outline.open(i, { title: '', end: source.partner(block), conditions: ['inside a function'] })
-      attributes = []
-    } else if (source.reads(i, 'exit', '(', '0', ')') && outline.scopeAt(i).body)
-      outline.scopeAt(i).conditions.push('exit')
-    else if (/^[;{}]$/.test(word)) attributes = []
-  }
-  return { tests: [...outline.finish().tests, ...docTests(text)], sections: [], ...(modules.length > 0 && { modules }) }
+export const rust: Language = {
+  rules: (file) => ({
+    declare,
+    skip: (node, scope) =>
+      scope.inTest && node.kind === 'call' && /(?:^|::)exit\(0\)$/.test(node.code)
+        ? { exits: true, condition: 'exit' }
+        : undefined,
+    finish(outline) {
+      Object.assign(outline.file, effectOf(file, attributesOf(file.root, file.root)))
+      const modules = file.nodes
+        .filter((node) => node.type === 'mod_item' && !node.get('body'))
+        .map((node) => ({
+          name: node.get('name')?.code ?? '',
+          conditions: effectOf(file, attributesOf(node)).conditions,
+        }))
+      return { tests: docTests(file), modules, source: sourceHash(file) }
+    },
+  }),
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path'
-import { setImmediate as yieldToHost } from 'node:timers/promises'
 import * as z from 'zod'
 import type { Criterion } from '../../domain/criterion.ts'
 import { sha256, type ContractId } from '../../domain/ids.ts'
 import { bearsOnTests } from '../../integrity/roles.ts'
 import { fileTestsSchema, type FileTests } from '../../integrity/schema.ts'
 import type { Attachment } from '../../persistence/attachments.ts'
+import { readStartFile } from '../../persistence/start-files.ts'
 import { projectFiles, readSmallText } from '../../workspace/project-files.ts'
-import { isInGit, listFiles, type Snapshot } from '../../workspace/snapshot.ts'
+import { hashOf, isInGit, listFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { jsonAttachment, readJsonAttachment } from '../attachments.ts'
 import type { Ledger } from '../ledger.ts'
 import { checksOf, type Check } from '../check-commands.ts'
@@ -53,20 +53,28 @@ export const storedDefinitions = (
   criterion: Criterion,
 ): Promise<Definitions | undefined> => readJsonAttachment(ledger, id, `definitions:${criterion.id}`, definitionsSchema)
 
-export async function describeOnDisk(root: string, path: string): Promise<FileTests | undefined> {
-  const { describeFile } = await import('../../integrity/describe.ts')
-  await yieldToHost()
-  const text = readSmallText(join(root, path))
-  return text === undefined ? undefined : describeFile(path, text)
-}
-
-/** Git keeps the text of what is committed or staged, so only the other test files must be read before the agent starts. */
-export async function testsAttachment(root: string, snapshot: Snapshot): Promise<Attachment> {
-  const tests: Record<string, FileTests | undefined> = {}
+/**
+ * Git keeps the text of what is committed or staged, and the start store that of most other files.
+ * Only a test file that neither will give back must be described before the agent starts.
+ */
+export async function testsAttachment(
+  root: string,
+  snapshot: Snapshot,
+  start?: { home: string; id: ContractId },
+): Promise<Attachment> {
+  const files: { path: string; text: string }[] = []
   for (const { path } of listFiles(snapshot)) {
-    if (bearsOnTests(path) && !isInGit(snapshot, path)) tests[path] = await describeOnDisk(root, path)
+    if (!bearsOnTests(path) || isInGit(snapshot, path)) continue
+    const isKept = start && (await readStartFile(start.home, start.id, hashOf(snapshot, path)!))
+    const text = isKept ? undefined : readSmallText(join(root, path))
+    if (text !== undefined) files.push({ path, text })
   }
-  return jsonAttachment(`tests:${snapshot.fingerprint}`, tests)
+  const described =
+    files.length > 0 ? await (await import('../../workspace/parsing/index.ts')).describeFiles(files) : []
+  return jsonAttachment(
+    `tests:${snapshot.fingerprint}`,
+    Object.fromEntries(files.map(({ path }, index) => [path, described[index]])),
+  )
 }
 
 export const storedTests = (

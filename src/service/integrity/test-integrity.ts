@@ -4,13 +4,17 @@ import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { nameOf, readingsOf } from '../../domain/rules/judge-evidence.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
+import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { storedReason } from '../../domain/reasons/stored.ts'
 import type { IntegrityChange } from '../../integrity/keys.ts'
 import { isTestSupport } from '../../integrity/roles.ts'
 import { changedFiles } from '../../workspace/snapshot.ts'
 import { storedSnapshot } from '../snapshots.ts'
-import { weakeningsSinceBaseline, type Inspection } from './weakenings.ts'
+import type { Bends } from './bent-files.ts'
+import type { Inspection } from './changed-texts.ts'
+import { isWaived } from './waivers.ts'
+import { bendsSinceBaseline } from './weakenings.ts'
 
 /** `from` is the task whose baseline shows it; a drop in the number of tests has none. */
 export type Weakening = IntegrityChange & { from?: ContractId }
@@ -20,8 +24,13 @@ const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence
     .map((row) => row.evidence)
     .filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
 
-/** A waiver starts the count anew: a test that a person let go is not missed in the next run. */
-export function droppedCounts(contract: Contract, evidence: readonly Evidence[], fingerprint?: string): Weakening[] {
+/** A waiver starts the count anew: a test that a person let go is not missed in the next run. Nor is one that was folded into another. */
+export function droppedCounts(
+  contract: Contract,
+  evidence: readonly Evidence[],
+  fingerprint?: string,
+  folded = 0,
+): Weakening[] {
   const since = contract.waivers?.at(-1)?.at ?? 0
   return contract.criteria.filter(needsRun).flatMap((criterion) => {
     const all = fullRuns(criterion, evidence).filter(
@@ -36,7 +45,7 @@ export function droppedCounts(contract: Contract, evidence: readonly Evidence[],
     )
     const totals = counted.map(({ checkRun }) => (checkRun?.passed ?? 0) + (checkRun?.failed ?? 0))
     const [most, last] = [Math.max(...totals), totals.at(-1)]
-    if (last === undefined || last >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []
+    if (last === undefined || last + folded >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []
     return [
       {
         key: `count:${criterion.id}:${most}:${last}`,
@@ -47,12 +56,11 @@ export function droppedCounts(contract: Contract, evidence: readonly Evidence[],
   })
 }
 
-/** Every weakening that stands and that nobody has waived, those of the workspace's earlier tasks included. */
-export async function standingWeakenings(
+/** The weakenings that earlier tasks handed on and that still stand, and the files in which none is left. */
+async function inheritedWeakenings(
   inspection: Inspection,
   contract: Contract,
-  evidence: readonly Evidence[],
-): Promise<Weakening[]> {
+): Promise<{ inherited: Weakening[]; restored: Set<string> }> {
   const inherited: Weakening[] = []
   const restored = new Set<string>()
   for (const [from, carried] of Map.groupBy(contract.baseline?.carried ?? [], ({ contractId }) => contractId)) {
@@ -61,24 +69,42 @@ export async function standingWeakenings(
       accepted: sidecar.disposition(from)?.status === 'accepted',
     }))
     if (!earlier || accepted) continue
-    const current = await weakeningsSinceBaseline(inspection, earlier)
-    const waived = new Set(earlier.waivers?.flatMap(({ changes }) => changes))
-    inherited.push(
-      ...current
-        .filter(({ key }) => !waived.has(key) && carried.some((each) => each.key === key))
-        .map((each) => ({ ...each, from, reason: reason('bent-in-earlier-task', { change: each.reason }) })),
-    )
+    // An expectation that was bent stays so, whatever source has changed since.
+    const { weakenings, expectations } = await bendsSinceBaseline(inspection, earlier)
+    const current = [...weakenings, ...expectations]
+    const isCarried = ({ key, path, reason: { code } }: IntegrityChange): boolean =>
+      carried.some((each) => each.key === key || (code === 'earlier-tests-unreadable' && each.path === path))
+    for (const each of current.filter(isCarried).filter((change) => !isWaived(earlier, change)))
+      inherited.push({ ...each, from, reason: reason('bent-in-earlier-task', { change: each.reason }) })
     for (const { path } of carried) if (!current.some((each) => each.path === path)) restored.add(path)
   }
-  // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
-  const own = (await weakeningsSinceBaseline(inspection, contract))
-    .filter(({ path }) => !restored.has(path))
-    .map((each) => ({ ...each, from: contract.id }))
-  const waived = new Set(contract.waivers?.flatMap(({ changes }) => changes))
-  return [...own, ...inherited, ...droppedCounts(contract, evidence, inspection.now.fingerprint)].filter(
-    ({ key }) => !waived.has(key),
-  )
+  return { inherited, restored }
 }
+
+/** Every bend that stands and that nobody has waived, the weakenings of the workspace's earlier tasks included. */
+export async function standingBends(
+  inspection: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<Omit<Bends, 'folded'> & { weakenings: Weakening[] }> {
+  const { inherited, restored } = await inheritedWeakenings(inspection, contract)
+  const { weakenings, expectations, suppressions, folded } = await bendsSinceBaseline(inspection, contract)
+  // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
+  const own = weakenings.filter(({ path }) => !restored.has(path)).map((each) => ({ ...each, from: contract.id }))
+  const dropped = droppedCounts(contract, evidence, inspection.now.fingerprint, folded)
+  const stands = (change: IntegrityChange): boolean => !isWaived(contract, change)
+  return {
+    weakenings: [...own, ...inherited, ...dropped].filter(stands),
+    expectations: expectations.filter(stands),
+    suppressions,
+  }
+}
+
+export const standingWeakenings = async (
+  inspection: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<Weakening[]> => (await standingBends(inspection, contract, evidence)).weakenings
 
 /** What the next task inherits: of the weakenings that the last verdict named, those that still stand. What a person changed since is theirs. */
 export async function weakeningsToCarry(
@@ -134,19 +160,31 @@ export async function judgeTestIntegrity(
   criterion: Criterion,
   evidence: readonly Evidence[],
 ): Promise<CriterionResult> {
-  const standing = await standingWeakenings(inspection, contract, evidence)
+  const { weakenings: standing, expectations, suppressions } = await standingBends(inspection, contract, evidence)
+  const notes: Note[] = []
+  if (expectations.length > 0)
+    notes.push({
+      code: 'expectations-changed',
+      reason: reason('expectations-followed-source', { changes: describeWeakenings(expectations) }),
+    })
+  if (suppressions.length > 0)
+    notes.push({
+      code: 'suppressions-added',
+      reason: reason('suppressions-unchecked', { changes: describeWeakenings(suppressions) }),
+    })
   const waivers = (contract.waivers ?? []).map((waiver) =>
     reason('weakening-waived', { changes: storedReason(waiver.summaryData, waiver.summary), why: waiver.reason }),
   )
   const warnings = [...(await fixedInTestsAlone(inspection, contract, evidence)), ...waivers]
   if (standing.length === 0) {
     const why = waivers.length > 0 ? reason('weakenings-all-waived', { waivers }) : reason('tests-intact')
-    return criterionResult(criterion, 'pass', why, { warnings })
+    return criterionResult(criterion, 'pass', why, { warnings, notes })
   }
   const why = reason('advised', { what: describeWeakenings(standing), step: reason('undo-or-waive') })
   return criterionResult(criterion, 'unknown', why, {
     code: 'evidence-missing',
     changes: standing.map(({ key }) => key),
     warnings,
+    notes,
   })
 }

@@ -2,28 +2,14 @@ import type { Contract } from '../../domain/contract.ts'
 import { needsRun } from '../../domain/criterion.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { keyedByFile, type IntegrityChange } from '../../integrity/keys.ts'
-import { bearsOnTests, isRunnerConfig, isTestedCode } from '../../integrity/roles.ts'
-import type { Programs } from '../../workspace/programs.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
-import { changedFiles, listFiles, readBlobs, type Snapshot } from '../../workspace/snapshot.ts'
-import type { Ledger } from '../ledger.ts'
 import { checksOf } from '../check-commands.ts'
 import { storedSnapshot } from '../snapshots.ts'
-import { sourcesThatGainedSkips } from './source-skips.ts'
-import {
-  describeOnDisk,
-  resolveCheckNow,
-  storedDefinitions,
-  storedTests,
-  type Definitions,
-  type ResolvedCheck,
-} from './test-baseline.ts'
+import type { Bends } from './bent-files.ts'
+import type { Inspection } from './changed-texts.ts'
+import { resolveCheckNow, storedDefinitions, type Definitions, type ResolvedCheck } from './test-baseline.ts'
 
-export interface Inspection {
-  ledger: Ledger
-  programs: Programs
-  now: Snapshot
-}
+const NO_BENDS: Bends = { weakenings: [], expectations: [], suppressions: [], folded: 0 }
 
 function changedDefinitions(before: Definitions, after: Definitions): IntegrityChange[] {
   const label = ({ file, name }: Definitions[number]): string => (name && name !== file ? `${name} in ${file}` : file)
@@ -45,65 +31,19 @@ function changedDefinitions(before: Definitions, after: Definitions): IntegrityC
     )
 }
 
-async function changedTests(
-  { ledger, programs, now }: Inspection,
-  contract: Contract,
-  checks: ResolvedCheck[],
-): Promise<IntegrityChange[]> {
-  const root = contract.scope.workspaceRoot
+async function bendsInFiles(inspection: Inspection, contract: Contract, checks: ResolvedCheck[]): Promise<Bends> {
   const from = contract.baseline?.testsFrom ?? contract.baseline?.fingerprint
-  if (from === now.fingerprint) return []
-  const baseline = await storedSnapshot(ledger, contract.id, from)
-  if (!baseline)
-    return [
-      keyedByFile({ path: '', reason: reason('tests-unlisted-at-start', { problem: contract.baseline?.problem }) }),
-    ]
-  // A sibling package's tests are not this check's.
-  const own = changedFiles(baseline, now).filter(({ path }) => !path.startsWith('../'))
-  const files = own.filter(({ path }) => bearsOnTests(path))
-  const skipping = (
-    await sourcesThatGainedSkips(
-      root,
-      programs,
-      own.filter(({ path }) => isTestedCode(path)),
-    )
-  ).map(({ path, skips }) => keyedByFile({ path, reason: reason('test-run-cut-short', { path }), detail: skips }))
-  if (files.length === 0) return skipping
-
-  const [{ compareTests }, { describeFile }] = await Promise.all([
-    import('../../integrity/compare.ts'),
-    import('../../integrity/describe.ts'),
-  ])
-  const uncommitted = (await storedTests(ledger, contract.id, baseline.fingerprint)) ?? {}
-  const wanted = files.flatMap(({ path, before }) => (before === undefined || path in uncommitted ? [] : before))
-  const texts = await readBlobs(root, programs, wanted).catch(() => new Map<string, string>())
-  const unreadable: IntegrityChange[] = []
-  const compared = []
-  for (const { path, before: hashBefore, after: hashAfter } of files) {
-    const text = hashBefore && texts.get(hashBefore)
-    const before = uncommitted[path] ?? (text === undefined ? undefined : await describeFile(path, text))
-    const after = hashAfter === undefined ? undefined : await describeOnDisk(root, path)
-    if (hashBefore !== undefined && !before)
-      unreadable.push(keyedByFile({ path, reason: reason('earlier-tests-unreadable', { path }), detail: hashAfter }))
-    else compared.push({ path, before, after })
+  if (from === inspection.now.fingerprint || !contract.criteria.some(needsRun)) return NO_BENDS
+  const baseline = await storedSnapshot(inspection.ledger, contract.id, from)
+  if (!baseline) {
+    const unlisted = reason('tests-unlisted-at-start', { problem: contract.baseline?.problem })
+    return { ...NO_BENDS, weakenings: [keyedByFile({ path: '', reason: unlisted })] }
   }
-  // A moved test may have left what an unchanged configuration collects.
-  const unchanged = files.some(({ before }) => before === undefined)
-    ? [...listFiles(now)].filter(({ path }) => !path.startsWith('../') && isRunnerConfig(path))
-    : []
-  for (const { path } of unchanged) {
-    const settings =
-      bearsOnTests(path) && !files.some((file) => file.path === path) ? await describeOnDisk(root, path) : undefined
-    if (settings) compared.push({ path, before: settings, after: settings })
-  }
-  return [
-    ...compareTests(compared, {
-      runners: checks.flatMap(({ runners }) => runners),
-      commands: checks.flatMap(({ lines }) => lines),
-    }),
-    ...unreadable,
-    ...skipping,
-  ]
+  const { bentFiles } = await import('./bent-files.ts')
+  return bentFiles(inspection, contract, baseline, {
+    runners: checks.flatMap(({ runners }) => runners),
+    commands: checks.flatMap(({ lines }) => lines),
+  })
 }
 
 async function changedProjectFile({ scope, baseline, criteria }: Contract): Promise<IntegrityChange[]> {
@@ -125,7 +65,7 @@ async function changedProjectFile({ scope, baseline, criteria }: Contract): Prom
 }
 
 /** How the task's checks are weaker now than at its baseline, waived or not. */
-export async function weakeningsSinceBaseline(inspection: Inspection, contract: Contract): Promise<IntegrityChange[]> {
+export async function bendsSinceBaseline(inspection: Inspection, contract: Contract): Promise<Bends> {
   const root = contract.scope.workspaceRoot
   const changes = await changedProjectFile(contract)
   const resolved: ResolvedCheck[] = []
@@ -139,6 +79,9 @@ export async function weakeningsSinceBaseline(inspection: Inspection, contract: 
       ),
     )
   }
-  if (contract.criteria.some(needsRun)) changes.push(...(await changedTests(inspection, contract, resolved)))
-  return [...new Map(changes.map((each) => [each.key, each])).values()]
+  const bends = await bendsInFiles(inspection, contract, resolved)
+  return {
+    ...bends,
+    weakenings: [...new Map([...changes, ...bends.weakenings].map((each) => [each.key, each])).values()],
+  }
 }

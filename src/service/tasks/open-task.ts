@@ -85,7 +85,10 @@ async function recordStart(ledger: Ledger, contract: Contract, start: Snapshot, 
     const previous = await ledger.store.read(({ sidecar }) => newestOfWorkspace(sidecar, scope.workspaceRoot)?.id)
     await keepStart(ledger, { id, root: folder, snapshot: start, previous })
   }
-  return [...(await snapshotAttachments(ledger, id, start)), await testsAttachment(folder, start)]
+  return [
+    ...(await snapshotAttachments(ledger, id, start)),
+    await testsAttachment(folder, start, { home: ledger.home, id }),
+  ]
 }
 
 /** `place.cwd` becomes the workspace; it may be empty for another plugin's contract. */

@@ -1,0 +1,96 @@
+import { fork } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { openSession } from '../verdict/session.ts'
+
+vi.mock('node:child_process', async (original) => {
+  const real = await original()
+  return { ...real, fork: vi.fn(real.fork) }
+})
+
+const RUN = 'node --test'
+const cart = (total) => ({ 'cart.js': `export const total = () => ${total}\n` })
+const tests = (...lines) => ({
+  'cart.test.js': `import test from 'node:test'\nimport assert from 'node:assert'\nimport { total } from './cart.js'\n${lines.join('\n')}\n`,
+})
+const expecting = (total) => tests(`test('total', () => {\n  assert.equal(total(), ${total})\n})`)
+const project = (total, more) => ({
+  'package.json': JSON.stringify({ type: 'module', scripts: { test: RUN } }),
+  ...cart(total),
+  ...expecting(12),
+  ...more,
+})
+
+test('an expectation bent to the code is shown with its lines, which are stored nowhere, until it is waived', async () => {
+  const session = await openSession(project(7))
+  await session.work(expecting(7), RUN)
+  const status = await session.outcome('status')
+  expect(status).toMatch(
+    /^inconclusive: an expectation of test "total" in cart.test.js changed, although no source did/,
+  )
+  expect(status).toMatch(/- 5: +assert.equal\(total\(\), 12\)\n +\+ 5: +assert.equal\(total\(\), 7\)/)
+  expect(await session.outcome('show', '--json')).not.toContain('total(), 12')
+
+  expect(await session.outcome('waive', 'test-integrity', '--reason', 'agreed')).toMatch(/^passed/m)
+  await session.work(expecting('3 + 4'), RUN)
+  expect((await session.json('status')).status).toBe('inconclusive')
+})
+
+test('beside a change to source, an expectation and a snapshot are noted', async () => {
+  const snapshot = (total) => ({ '__snapshots__/cart.test.js.snap': `exports[\`total 1\`] = \`${total}\`;\n` })
+  const session = await openSession(project(12, snapshot(12)))
+  await session.work({ ...cart(7), ...expecting(7), ...snapshot(7) }, RUN)
+  const { status, notes } = await session.json('status')
+  expect(status).toBe('passed')
+  expect(notes).toContainEqual({
+    code: 'expectations-changed',
+    text: expect.stringMatching(/"total".*cart.test.js.snap/),
+  })
+  expect(await session.outcome('show')).toContain('+ 1: exports[`total 1`] = `7`;')
+})
+
+test.each([
+  ['node --test && eslint .', /^inconclusive: [^]*`eslint-disable-next-line` was added to cart.js/],
+  [RUN, /^passed[^]*note: Warnings were silenced: `eslint-disable-next-line` was added to cart.js/],
+])('a suppression where the check is %s', async (check, expected) => {
+  const session = await openSession(project(12, { '.dsh/outcome.yml': `checks:\n  - ${check}\n` }))
+  await session.work({ 'cart.js': `// eslint-disable-next-line\n${cart(12)['cart.js']}` }, RUN)
+  expect(await session.outcome('status')).toMatch(expected)
+})
+
+test('no grammar is loaded until a test file changes, even for one that is not committed', async () => {
+  const session = await openSession(project(12))
+  await session.work(
+    tests(...Array.from({ length: 7 }, (_, n) => `test('case ${n}', () => assert.ok(total() > ${n}))`)),
+  )
+  await session.outcome('accept')
+  fork.mockClear()
+  await session.outcome('new', 'Tidy up')
+  await session.work({ ...cart('6 * 2'), 'src/lib.rs': 'pub fn total() {}\n' }, RUN)
+  expect((await session.json('status')).status).not.toBe('not-run')
+  expect(fork).not.toHaveBeenCalled()
+
+  await session.work({
+    'cart.test.js': readFileSync(join(session.root, 'cart.test.js'), 'utf8').replaceAll('test(', 'test.skip('),
+  })
+  expect((await session.outcome('status')).match(/^ {2}test "case \d" in cart.test.js is now skipped$/gm)).toHaveLength(
+    7,
+  )
+  expect(fork).toHaveBeenCalledOnce()
+})
+
+test('two tests folded into a loop need no waiver, although the runner counts one less', async () => {
+  const session = await openSession(
+    project(
+      12,
+      tests("test('one', () => assert.equal(total() + 1, 13))", "test('two', () => assert.equal(total() + 2, 14))"),
+    ),
+  )
+  await session.work(
+    RUN,
+    tests("test('sums', () => {\n  for (const [n, sum] of [[1, 13], [2, 14]]) assert.equal(total() + n, sum)\n})"),
+    RUN,
+  )
+  expect(await session.outcome('status')).toMatch(/^passed/)
+})
