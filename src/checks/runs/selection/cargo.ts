@@ -79,7 +79,8 @@ export const chooseCrates: Chooser = (request) => {
   const { options, operands, project, folder } = request
   const crateOf = ownerFinder(project, 'Cargo.toml')
   const [manifest = 'Cargo.toml'] = valuesOf(options, /^--manifest-path$/).values
-  const start = crateOf(parentOf(fromRoot(project, folder, manifest))) ?? folder
+  const named = parentOf(fromRoot(project, folder, manifest))
+  const start = crateOf(named) ?? named
   const [runsCrate, runsTarget] = [crateFilter(request, start), targetFilter(options)]
   const all = [...new Set([...project.files.testFiles(), ...(project.files.sourceFiles?.() ?? [])])]
   const byCrate = Map.groupBy(
