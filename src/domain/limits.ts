@@ -251,6 +251,8 @@ export const WEB_LIMITS = {
   runsCompared: 20,
   /** Files named for each */
   filesNamed: 20,
+  /** Failing tests that get a command to reproduce them */
+  failuresReproduced: 30,
   /** Characters shown of a goal */
   goalCharacters: 300,
   /** Records that the export dialog shows; the digest covers all */

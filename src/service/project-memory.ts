@@ -57,7 +57,11 @@ export function forgetFixedFailures(sql: Sql, project: string, runs: readonly Te
 
 /** For a repository whose key has changed. What was decided under the new key stands. */
 export function moveProjectMemory(sql: Sql, from: string, to: string, { leaveCopy }: { leaveCopy: boolean }): void {
-  const tables = { outcome_project_gates: 'gate', outcome_known_failures: 'test, file, cause' }
+  const tables = {
+    outcome_project_gates: 'gate',
+    outcome_known_failures: 'test, file, cause',
+    outcome_project_checks: 'command',
+  }
   for (const [table, columns] of Object.entries(tables)) {
     sql.run(`INSERT OR IGNORE INTO ${table} SELECT ?, ${columns} FROM ${table} WHERE project = ?`, to, from)
     if (!leaveCopy) sql.run(`DELETE FROM ${table} WHERE project = ?`, from)

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { periodsOf } from '../../src/client/outcome/periods.ts'
-import { projectAt } from '../../src/service/findings/caller.ts'
+import { projectOf } from '../../src/service/projects/project-of.ts'
 import { pageOfTasks, verdictTrend } from '../../src/service/web/project-tasks.ts'
 import { sessionState } from '../../src/service/web/session-state.ts'
 import { openLedger } from '../../src/service/ledger.ts'
@@ -18,7 +18,7 @@ async function reading(settings) {
 
 test('paging gives each task of the workspace and of its project once, newest first', async () => {
   const { add, cwd, place, reader } = await reading()
-  const { key: project } = await projectAt(place)
+  const { key: project } = await projectOf(reader.ledger, place)
   const homes = [
     { root: cwd, project },
     { root: cwd },

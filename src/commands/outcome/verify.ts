@@ -2,6 +2,7 @@ import type { Contract } from '../../domain/contract.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
 import { currentTask } from '../../service/tasks/find-task.ts'
+import { readTask } from '../../service/verdict/task.ts'
 import type { Arguments, Call, Verb } from '../verb.ts'
 import { verdictMarkdown } from './markdown.ts'
 import { audienceOf, taskNamed, taskReply } from './task-reply.ts'
@@ -17,8 +18,12 @@ async function taskToVerify(args: Arguments, call: Call): Promise<Contract> {
     call.requirePerson('verify --base')
     return (await import('../../service/tasks/base-task.ts')).taskFromBase(ledger, place, base, signal)
   }
-  const opens =
-    args.flag('run') && typed === undefined && !(await ledger.store.read(({ sidecar }) => currentTask(sidecar, place)))
+  const hasTaskToCheck = (): Promise<boolean> =>
+    ledger.store.read(({ sidecar }) => {
+      const current = currentTask(sidecar, place)
+      return current !== undefined && !readTask(sidecar, current.id, place.sessionId).isAccepted
+    })
+  const opens = args.flag('run') && typed === undefined && !(await hasTaskToCheck())
   if (!opens) return taskNamed(call, typed)
   const { newTask } = await import('../../service/tasks/new-task.ts')
   return newTask(ledger, place, 'Run the checks', { awaitingSession: undefined })
@@ -29,7 +34,7 @@ export const verify: Verb = {
   usage: '[ID] [--run] [--deep] [--base REF] [--format markdown]',
   summary: 'Record the verdict; with --run, run the checks first',
   details: [
-    'In a folder with no task, --run opens one. The exit codes are those of status.',
+    'Where there is no task, or it has been accepted, --run opens one. The exit codes are those of status.',
     '--base REF          judge all that changed since the branch left REF, by the checks that the project had there',
     '--deep              with --run, also undo the change hunk by hunk, and list the hunks that no test notices',
     '--format markdown   print a summary for a pull request',

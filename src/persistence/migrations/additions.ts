@@ -9,4 +9,6 @@ CREATE TABLE outcome_project_gates (project TEXT PRIMARY KEY, gate TEXT NOT NULL
 CREATE TABLE outcome_known_failures (
   project TEXT NOT NULL, test TEXT NOT NULL, file TEXT, cause TEXT, PRIMARY KEY (project, test)
 );`,
+  'project-checks': `
+CREATE TABLE outcome_project_checks (project TEXT NOT NULL, command TEXT NOT NULL, PRIMARY KEY (project, command));`,
 }

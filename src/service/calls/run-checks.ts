@@ -12,6 +12,7 @@ import type { Ledger, Place } from '../ledger.ts'
 import { storeProof } from '../rows.ts'
 import type { Ending } from './call.ts'
 import { evidenceOf } from './evidence.ts'
+import { keepOutput } from './own-output.ts'
 import { watchCall } from './watch-call.ts'
 
 export interface RunRequest {
@@ -95,7 +96,9 @@ export async function runCommands(
     const observedAt = Date.now()
     const ending = { ...result, observedAt, durationMs: observedAt - startedAt, epoch, startedBy }
     const pending = await evidenceOf(ledger, place.programs, { ...(await watch.finish(false)), ...ending, command })
-    const proof = pending?.({ sessionId: contract.sessionId, key: `run:${randomUUID()}` })
+    const key = `run:${randomUUID()}`
+    keepOutput(key, result.output)
+    const proof = pending?.({ sessionId: contract.sessionId, key })
     if (proof)
       await ledger.store.write((transaction) =>
         storeProof(transaction, transaction.sidecar.contract(contract.id), proof),

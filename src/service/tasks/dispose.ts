@@ -1,11 +1,14 @@
 import { closesTask, type Disposition, type DispositionStatus } from '../../domain/disposition.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import type { LogRef } from '../../domain/primitives.ts'
+import type { Sidecar } from '../../persistence/sidecar.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { evidenceRow, storeProof } from '../rows.ts'
 import { isSnapshot, captureTask, snapshotAttachments } from '../snapshots.ts'
-import { judgeTask, loadTask } from '../verdict/judge.ts'
+import { judgeTask } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
+import { readTask, type Task } from '../verdict/task.ts'
+import { newestOfWorkspace } from './find-task.ts'
 
 export interface Decision {
   status: DispositionStatus
@@ -16,6 +19,25 @@ export interface Decision {
   reason?: string
 }
 
+/** These rows are remarks on the work, and no work. */
+const REMARKS = new Set(['feedback', 'decision', 'user-confirmation'])
+
+/** It passed, has done nothing since, and the workspace has gone on to a later task. */
+function passedBeforeLaterWork(sidecar: Sidecar, { contract, evidence, lastRun }: Task): boolean {
+  if (lastRun?.status !== 'passed' || lastRun.contractRevision !== contract.revision) return false
+  const newest = newestOfWorkspace(sidecar, contract.scope.workspaceRoot)
+  const judgedAt = lastRun.finishedAt ?? lastRun.startedAt
+  const hasWorkedSince = evidence.some(({ observedAt, fact }) => observedAt > judgedAt && !REMARKS.has(fact.kind))
+  return contract.scope.workspaceRoot !== '' && newest?.id !== contract.id && !hasWorkedSince
+}
+
+/** An acceptance is of the task's own work, whatever came after it. Taking one back makes the task live again. */
+function taskToDecide(sidecar: Sidecar, id: ContractId, place: Place, status: DispositionStatus): Task {
+  const task = readTask(sidecar, id, place.sessionId)
+  if (status !== 'accepted') return task.isAccepted ? { ...task, isLive: true } : task
+  return passedBeforeLaterWork(sidecar, task) ? { ...task, isLive: false } : task
+}
+
 /** Records what a person thinks of the work. It decides manual criteria, and changes no other. */
 export async function setDisposition(
   ledger: Ledger,
@@ -23,7 +45,7 @@ export async function setDisposition(
   id: ContractId,
   { status, expectedRevision, noteRef, reason }: Decision,
 ): Promise<Disposition> {
-  const task = await loadTask(ledger, id, place)
+  const task = await ledger.store.read(({ sidecar }) => taskToDecide(sidecar, id, place, status))
   const capture = task.isLive ? await captureTask(ledger, task.contract, place.programs) : undefined
   const fingerprint = isSnapshot(capture) ? capture.fingerprint : task.lastRun?.fingerprint
   const attachments = isSnapshot(capture) ? await snapshotAttachments(ledger, id, capture) : []

@@ -16,6 +16,8 @@ export interface Task {
   lastRun: VerificationRun | undefined
   /** Judged against the workspace as it is now; otherwise it keeps its last run. */
   isLive: boolean
+  /** It would be live, but a person has accepted it, and it keeps the verdict that they saw. */
+  isAccepted?: boolean
   /** How many calls that may write its session has made. */
   epoch: number
 }
@@ -26,12 +28,19 @@ export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | u
   const isCurrent =
     (isOpen(contract) && contract.sessionId === sessionId) ||
     (root !== '' && newestOfWorkspace(sidecar, root)?.id === id)
+  const couldBeLive = isCurrent && !contract.backfilled && (root === '' || existsSync(root))
+  const [disposition, lastRun] = [sidecar.disposition(id), sidecar.latestRun(id)]
+  const isSettled =
+    disposition?.status === 'accepted' &&
+    contract.closedAt !== undefined &&
+    lastRun?.contractRevision === contract.revision
   return {
     contract,
     evidence: sidecar.evidence(id),
-    disposition: sidecar.disposition(id),
-    lastRun: sidecar.latestRun(id),
-    isLive: isCurrent && !contract.backfilled && (root === '' || existsSync(root)),
+    disposition,
+    lastRun,
+    isLive: couldBeLive && !isSettled,
+    isAccepted: couldBeLive && isSettled,
     epoch: sidecar.tables.get('session_cursors', contract.sessionId)?.epoch ?? 0,
   }
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { isOpen } from '../../domain/contract.ts'
 import { criterionResult } from '../../domain/criterion-result.ts'
 import { LedgerError } from '../../domain/errors.ts'
-import type { ContractId } from '../../domain/ids.ts'
+import { shortId, type ContractId } from '../../domain/ids.ts'
+import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { withReasons } from '../../domain/verdict.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
@@ -62,6 +63,8 @@ export async function verifyTask(
 ): Promise<VerificationRun> {
   const startedAt = Date.now()
   let task = await loadTaskWithChecks(ledger, id, place)
+  if (run === 'all' && task.isAccepted)
+    throw new ExplainedError('invalid-input', reason('verdict-was-accepted', { id: shortId(id) }))
   if (run === 'all' && !task.isLive) {
     throw new LedgerError(
       'invalid-input',

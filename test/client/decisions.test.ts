@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest'
+import { setDisposition } from '../../src/service/tasks/dispose.ts'
+import { newTask } from '../../src/service/tasks/new-task.ts'
+import { viewTask } from '../../src/service/tasks/views.ts'
+import { childPrograms } from '../../src/workspace/child-programs.ts'
+import { BAD_AREA, GOOD_AREA, shapes, writeFiles } from '../support/project.mjs'
+import { openSession } from '../verdict/session.ts'
+
+async function passedTask() {
+  const session = await openSession(shapes(BAD_AREA), { settings: { verification: { reruns: false } } })
+  await session.work({ 'lib/area.js': GOOD_AREA }, 'npm test')
+  const { contractId, status } = await session.json('verify')
+  expect(status).toBe('passed')
+  const placeOf = (sessionId) => ({ cwd: session.root, programs: childPrograms, sessionId })
+  return { ...session, contractId, placeOf }
+}
+
+test('an accepted task keeps its verdict, and later code is checked in a new task', async () => {
+  const { root, json, contractId } = await passedTask()
+  await json('accept')
+  writeFiles(root, { 'lib/area.js': BAD_AREA })
+  expect(await json('status')).toMatchObject({ status: 'passed', disposition: 'accepted' })
+  expect(await json('verify', contractId, '--run')).toMatchObject({ error: { code: 'invalid-input' } })
+
+  expect(await json('revise')).toMatchObject({ status: 'inconclusive' })
+  writeFiles(root, { 'lib/area.js': GOOD_AREA })
+  expect(await json('accept')).toMatchObject({ status: 'passed' })
+
+  writeFiles(root, { 'lib/area.js': BAD_AREA })
+  const later = await json('verify', '--run')
+  expect([later.status, later.contractId === contractId]).toEqual(['failed', false])
+  expect(await json('status', contractId)).toMatchObject({ status: 'passed', disposition: 'accepted' })
+})
+
+test("a task that passed is accepted as passed after another session's work, but not after an edit of its own", async () => {
+  for (const [laterSession, status] of [
+    ['other', 'passed'],
+    [undefined, 'inconclusive'],
+  ]) {
+    const { root, ledger, contractId, placeOf } = await passedTask()
+    if (laterSession) await newTask(ledger, placeOf(laterSession), 'Later work')
+    writeFiles(root, { 'lib/area.js': `// Later\n${GOOD_AREA}` })
+    await setDisposition(ledger, placeOf('session'), contractId, { status: 'accepted' })
+    expect(await viewTask(ledger, placeOf('session'), contractId)).toMatchObject({ status, disposition: 'accepted' })
+  }
+})
