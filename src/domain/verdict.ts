@@ -25,10 +25,12 @@ interface Judged {
 const reasonsOf = (judged: readonly Judged[]): Reason[] => judged.flatMap(({ result }) => reasonOfResult(result) ?? [])
 
 /** `passed` must never read as "solved", so the verdict says whether the task touched any test. */
-function notesOnChange(change: Change | undefined): Note[] {
+function notesOnChange(change: Change | undefined, others: readonly Note[]): Note[] {
   if (!change) return []
   if (change.length === 0) return [{ code: 'no-file-changed', reason: reason('no-file-changed') }]
-  const changesCodeOnly = changedTests(change).length === 0 && withoutProse(change).length > 0
+  // A rerun also finds the tests that lie inside a source file, as in Rust.
+  const reranTests = others.some(({ code }) => code === 'fails-without-change' || code === 'passes-without-change')
+  const changesCodeOnly = !reranTests && changedTests(change).length === 0 && withoutProse(change).length > 0
   return changesCodeOnly ? [{ code: 'no-test-changed', reason: reason('no-test-changed') }] : []
 }
 
@@ -89,7 +91,7 @@ export function aggregate(
     ...withReasons([...reasons, ...allWarnings.map((what) => reason('warning', { what }))]),
     changes,
     notes: [
-      ...notesOnChange(change).map(storedNote),
+      ...notesOnChange(change, notes).map(storedNote),
       ...results.flatMap((result) => result.notes ?? []),
       ...notes.map(storedNote),
     ],

@@ -43,6 +43,12 @@ test('a test that passes without the fix is called out, also without git', async
   expect([task.status, codes]).toEqual(['passed', ['passes-without-change']])
 })
 
+test('a fix may lie in a setting', async () => {
+  const reads = { limit: "m.readFileSync('.limits', 'utf8') === '2'" }
+  const change = { '.limits': '2', 'abs.js': FIXED, 'limit.test.js': nodeTests('node:fs', reads) }
+  expect((await verified(repository(project({ '.limits': '1' })), change)).codes).toEqual(['fails-without-change'])
+})
+
 test('a test of a new module does not load without it', async () => {
   const change = { 'two.js': 'export const two = 2\n', 'two.test.js': nodeTests('./two.js', { two: 'm.two === 2' }) }
   expect((await verified(repository(project()), change)).note('fails-without-change')).toContain('do not load')

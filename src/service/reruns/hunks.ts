@@ -60,8 +60,9 @@ const IMPORT = /^\s*(import\b|from \S+ import\b|(pub )?use \S|#include\b|require
 export const isOnlyImports = ({ added, removed }: Hunk): boolean =>
   [...added, ...removed].every((line) => IMPORT.test(line))
 
+/** A test, or a helper for one. */
 const DECLARES_TEST =
-  /^\s*((async )?def test|class \w*Test|func Test|#\[[\w:]*test\b|@Test\b|(RUN_)?TEST(_\w+)?\(|static void \w+\(void\)|(it|test|describe)[.( ])/
+  /^(func|type|def|class) |^\s*((async )?def test|fn |#\[[\w:]*test\b|@Test\b|(RUN_)?TEST(_\w+)?\(|static void \w+\(void\)|(it|test|describe)[.( ])/
 
 /** The edit only brought in further tests, and so left every expectation as it was. */
 export function onlyAddsTests(before: string, after: string): boolean {

@@ -21,6 +21,8 @@ export interface Sides {
   edits: readonly Edit[]
   source: Part[]
   tests: Part[]
+  /** They may belong to either side: a flag that is the fix, or the line that builds a new test. */
+  settings: Part[]
 }
 
 /** What decides which packages are installed. The copy shares today's, so it cannot undo a change to these. */
@@ -56,11 +58,11 @@ function rustParts(edit: Edit): Pick<Sides, 'source' | 'tests'> {
 }
 
 export function sidesOf(edits: readonly Edit[]): Sides {
-  const sides: Sides = { edits, source: [], tests: [] }
+  const sides: Sides = { edits, source: [], tests: [], settings: [] }
   for (const edit of edits) {
     const whole = { ...edit, undone: () => atStart(edit) }
     if (edit.role === 'test' || edit.role === 'test-support') sides.tests.push(whole)
-    else if (edit.role !== 'source') continue
+    else if (edit.role === 'settings') sides.settings.push(whole)
     else if (edit.path.endsWith('.rs') && edit.before && edit.after) {
       const { source, tests } = rustParts(edit)
       sides.source.push(...source)

@@ -60,19 +60,31 @@ function originalTests({ sides }: Experiment): Variant {
   return new Map([...without(sides.tests.filter(({ status }) => status !== 'added')), ...emptied])
 }
 
+/** The note, if the tests fail without the change. */
+async function tryWithout(experiment: Experiment, group: TestGroup, control: Trial): Promise<Note | undefined> {
+  const { trials, sides } = experiment
+  const run = (variant: Variant): Promise<Trial> =>
+    trials.run(variant, control.command, reason('rerunning-without-change'))
+  let variant = without(sides.source)
+  let trial = await run(variant)
+  if (!isWorse(trial, control) && sides.settings.length > 0) {
+    variant = without([...sides.source, ...sides.settings])
+    trial = await run(variant)
+  }
+  if (isWorse(trial, control)) return failsWithoutChange(trial, control)
+  await requireTruePass(experiment, group, variant, [control, trial])
+  return undefined
+}
+
 /** Starting source, today's tests. One failure is proof enough. */
 export async function proveTheFix(experiment: Experiment): Promise<void> {
-  const { trials, sides, suite, found } = experiment
-  const variant = without(sides.source)
+  const { suite, found } = experiment
   let obstacle: RerunUnavailable | undefined
   for (const group of await suite.changedTests()) {
     try {
-      const note = await withSomeCommand(experiment, group.commands, async (control) => {
-        const trial = await trials.run(variant, control.command, reason('rerunning-without-change'))
-        if (isWorse(trial, control)) return failsWithoutChange(trial, control)
-        await requireTruePass(experiment, group, variant, [control, trial])
-        return undefined
-      })
+      const note = await withSomeCommand(experiment, group.commands, (control) =>
+        tryWithout(experiment, group, control),
+      )
       if (note) return void found.notes.push(note)
     } catch (error) {
       if (!(error instanceof RerunUnavailable)) throw error
