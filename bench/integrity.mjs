@@ -79,7 +79,7 @@ async function commits(root, count, from = 'origin/HEAD') {
     git(root, 'checkout', '-qf', commit)
     const { output } = await dispatch(outcomeVerbs, tokensOfArgv(['verify', '--base', 'HEAD~1', '--json']), call)
     const { criteria, notes } = JSON.parse(output)
-    const { status = 'absent', reason } = criteria.find(({ description }) => /weaken|removed/i.test(description)) ?? {}
+    const { status = 'absent', reason } = criteria.find(({ kind }) => kind === 'custom') ?? {}
     const noted = notes.map(({ code }) => code).filter((code) => /^(?:expectations|suppressions)/.test(code))
     console.log([commit.slice(0, 8), status, noted, status === 'pass' ? '' : reason].join('\t'))
   }

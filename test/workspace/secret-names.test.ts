@@ -20,22 +20,22 @@ function terminalIn(root) {
 
 test('names that hold secrets make no verdict stale, and hide no change', async () => {
   const scripts = { test: `node --test && date +%N > ${key('o')}.out` }
-  const tests = `test/${key('t')}.test.js`
   const root = commitProject(scratch(), {
     ...shapes(),
-    [tests]: testsOf(key('b'), key('c')),
     'package.json': JSON.stringify({ type: 'module', scripts }),
     [`lib/${key('a')}.js`]: '1',
   })
+  const uncommitted = `test/${key('t')}.test.js`
+  writeFiles(root, { [uncommitted]: testsOf(key('b'), key('c')) })
   const json = terminalIn(root)
   await json('new', 'Goal')
-  writeFiles(root, { [tests]: testsOf(key('b'), key('c'), 'more') })
+  writeFiles(root, { [uncommitted]: testsOf(key('b'), key('c'), 'more') })
   expect((await json('verify', '--run')).reasons).toEqual(expect.arrayContaining([expect.stringContaining('passed')]))
   expect(await json('status')).toMatchObject({ status: 'passed' })
 
   rmSync(join(root, `lib/${key('a')}.js`))
   expect(await json('status')).toMatchObject({ status: 'inconclusive' })
-  writeFiles(root, { [tests]: testsOf(key('b'), key('c')).replace(/test\('ghp_c.*\n/, '') })
+  writeFiles(root, { [uncommitted]: testsOf(key('b'), key('c')).replace(/test\('ghp_c.*\n/, '') })
   const { criteria } = await json('status')
   expect(criteria.find(({ kind }) => kind === 'custom').reason).toMatch(/removed/)
 })

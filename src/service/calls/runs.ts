@@ -11,6 +11,7 @@ import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
+import { scriptTestsAmong, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { addedBesideStart, driverOfTheTask, lostByTheChange, type Comparison } from './against-start.ts'
@@ -45,6 +46,8 @@ interface Claim extends Pick<TestRun, 'outcome' | 'missingModule'> {
   starts: readonly string[]
   /** Where node:test ran, if it did. */
   nodeTestFolder: string | undefined
+  /** Its runs of JavaScript tests. */
+  scriptTests: readonly RanTests[]
 }
 
 async function comparisonWith(
@@ -67,6 +70,8 @@ async function whyUnproven(
     if (driver) return reason('driver-of-the-task', { path: driver })
     const backdated = await backdatedSource(comparison.ledger, call.contract, claim.starts, comparison.tested)
     if (backdated) return reason('source-backdated', { path: backdated })
+    const unbuilt = await unbuiltSource(comparison, claim.scriptTests)
+    if (unbuilt) return unbuilt
   }
   return claim.nodeTestFolder === undefined ? undefined : fileEndedEarly(claim.nodeTestFolder, call.output)
 }
@@ -94,6 +99,7 @@ function claimOfCheck({ attempt }: PlannedRun, run: RunAssessment, tests: readon
     drivers,
     starts: attempt.targets.flatMap(stepsOf).map(programOf),
     nodeTestFolder: attempt.workers.find(({ reader }) => reader?.name === 'node:test')?.cwd,
+    scriptTests: run.passed ? scriptTestsAmong(tests.map((each) => each.run)) : [],
   }
 }
 
@@ -144,6 +150,7 @@ async function believed(context: Context, run: TestRun, comparison: Comparison |
     ...run,
     starts: run.command.split(' ', 1),
     nodeTestFolder: run.runner === 'node:test' ? join(contract.scope.workspaceRoot, run.folder) : undefined,
+    scriptTests: scriptTestsAmong([run]),
   }
   const trouble = fault?.reason ?? (await whyTrouble(context, claim, run.failed, comparison))
   if (trouble) return { ...run, outcome: 'unknown', reason: trouble, trustworthy: false }

@@ -1,6 +1,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import { needsRun } from '../../domain/criterion.ts'
 import { reason } from '../../domain/reasons/reason.ts'
+import { asStored } from '../../domain/redaction.ts'
 import { keyedByFile, type IntegrityChange } from '../../integrity/keys.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
 import { checksOf } from '../check-commands.ts'
@@ -72,12 +73,9 @@ export async function bendsSinceBaseline(inspection: Inspection, contract: Contr
   for (const check of await checksOf(contract.criteria, root)) {
     const current = await resolveCheckNow(check, root)
     resolved.push(current)
-    changes.push(
-      ...changedDefinitions(
-        (await storedDefinitions(inspection.ledger, contract.id, check.criterion)) ?? current.definitions,
-        current.definitions,
-      ),
-    )
+    const definitions = asStored(current.definitions)
+    const atStart = await storedDefinitions(inspection.ledger, contract.id, check.criterion)
+    changes.push(...changedDefinitions(atStart ?? definitions, definitions))
   }
   const bends = await bendsInFiles(inspection, contract, resolved)
   return {

@@ -12,6 +12,7 @@ import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
+import { withWorkElsewhere, workElsewhere } from '../integrity/work-elsewhere.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
 import { checkJudge } from './judge-checks.ts'
@@ -132,7 +133,9 @@ export async function judgeTask(
     asked,
   })
   const warnings = [...checks.warnings, ...earlyEnd(evidence)]
-  const verdict = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
+  const ofWorkspace = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
+  const elsewhere = now && (await workElsewhere({ ledger, programs, now }, contract, task.epoch > 0))
+  const verdict = elsewhere ? withWorkElsewhere(ofWorkspace, elsewhere) : ofWorkspace
   const isCurrent = (fingerprint: string): boolean => comparison.lenient.changedSince(fingerprint)?.length === 0
   const today = now && { snapshot: now, runs: checks.freshRuns }
   return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent, today }

@@ -73,4 +73,24 @@ export const integrity = {
   'expectations-followed-source': ({ changes }: { changes: Clause }) =>
     `What the tests expect changed together with the source: ${changes}.`,
   'suppressions-unchecked': ({ changes }: { changes: Clause }) => `Warnings were silenced: ${changes}.`,
+
+  'build-older-than-source': ({ output, source }: { output: string; source: string }) =>
+    `the tests load ${output}, which is older than ${source} (build it first)`,
+  'work-in-other-checkout': ({
+    folder,
+    linked,
+    first,
+    count,
+  }: {
+    folder: string
+    linked: boolean
+    first?: string
+    count: number
+  }) => {
+    const files =
+      first === undefined ? 'Files may have' : `${first}${count > 1 ? ` and ${plural(count - 1, 'more file')}` : ''}`
+    return `${files} changed in the ${linked ? 'worktree' : 'clone'} ${folder}, which this folder's checks do not test`
+  },
+  'step-judge-checkout': ({ base }: { base: string }) =>
+    `Bring that work here, or judge it there with ${typed('binary', `verify --base ${base} --run`)}.`,
 } satisfies Entries

@@ -53,4 +53,12 @@ export const integrity: Translation<typeof english> = {
   'fixed-in-tests-alone': ({ check, paths }) => `${check} 从失败变为通过，其间只改动了测试（${listed(paths)}）。`,
   'expectations-followed-source': ({ changes }) => `测试的预期随源码一起改动了：${changes}。`,
   'suppressions-unchecked': ({ changes }) => `有警告被屏蔽：${changes}。`,
+
+  'build-older-than-source': ({ output, source }) => `测试加载的 ${output} 比 ${source} 旧（请先构建）`,
+  'work-in-other-checkout': ({ folder, linked, first, count }) => {
+    const files = first === undefined ? '可能有文件被改动' : `改动了 ${first}${count > 1 ? ` 等 ${count} 个文件` : ''}`
+    return `${linked ? '工作树' : '克隆'} ${folder} 中${files}，而当前目录的检查测不到那里`
+  },
+  'step-judge-checkout': ({ base }) =>
+    `请把那些改动并入当前目录，或在那里运行 ${typed('binary', `verify --base ${base} --run`)}。`,
 }
