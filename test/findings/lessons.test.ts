@@ -61,6 +61,11 @@ test.each([
     [[nothing('pytest'), run('python -m pytest')]],
     ['test-command | python -m pytest | pytest'],
   ],
+  [
+    'its tests pass only under another',
+    [[run('pytest', { failing: ['other'], passing: [] }), run(DRIVER)]],
+    [`test-command | ${DRIVER} | pytest`],
+  ],
   ['it failed until something was installed', [[nothing('pytest'), run('pytest')]], []],
   [
     "it failed on the task's broken edit",

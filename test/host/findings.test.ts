@@ -96,7 +96,7 @@ test('the model is told how to correct a call, and what the ledger could not loc
     expect.stringMatching(/superseded[^]*4000" supersedes this/),
     expect.stringContaining('port: 3000'),
     expect.stringContaining('[observation; supported]'),
-    expect.stringContaining('[constraint; supported]'),
+    expect.stringContaining('[constraint; standing rule; supported]'),
     expect.stringContaining('Only the user can approve'),
   ])
 })

@@ -1,5 +1,6 @@
 // A lesson as a finding states it. Together they must fit what is told before work on code.
 import { inEnglish, reason, type Reason } from '../reasons/reason.ts'
+import type { TestResult } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { lessonSchema, type Cited, type Finding, type Lesson } from './records.ts'
 import { dataBehind } from './wording.ts'
@@ -7,8 +8,8 @@ import { dataBehind } from './wording.ts'
 /** In the order in which they are told. */
 export const TOPICS: readonly Lesson['topic'][] = ['test-command', 'old-failures', 'slow-suite', 'flaky-tests']
 
-/** Characters: of all statements with their ids and labels, of one id and label, and of the names in one statement. */
-const ROOM = { all: 365, entry: 44, leastNames: 50, flakyNames: 80 }
+/** Characters: of all statements with their ids and labels, of one id and label, of the names in one statement, and of one name. */
+const ROOM = { all: 365, entry: 44, leastNames: 50, flakyNames: 80, name: 120 }
 const COMMAND_CHARACTERS = 400
 const DETAILS_CHARACTERS = 8_000
 
@@ -19,8 +20,11 @@ function grouped(ids: readonly string[]): string {
   return shares ? `${start}{${ids.map((id) => id.slice(start.length)).join(', ')}}` : ids.join(', ')
 }
 
-function namesWithin(room: number, tests: readonly { id: string }[]): { names: string; more: number } {
-  const ids = tests.map(({ id }) => oneLine(id))
+function namesWithin(
+  room: number,
+  tests: readonly Pick<TestResult, 'id' | 'subtestOf'>[],
+): { names: string; more: number } {
+  const ids = [...new Set(tests.map(({ id, subtestOf }) => oneLine(subtestOf ?? id, ROOM.name)))]
   for (let count = ids.length; count > 0; count--) {
     const shown = ids.slice(0, count)
     const names = [shown.join(', '), grouped(shown)].find(({ length }) => length <= room)
@@ -48,7 +52,9 @@ export function claimOfLesson(lesson: Lesson, others: readonly Lesson[] = []): R
 export function detailsOfLesson(lesson: Lesson): string | undefined {
   if (lesson.topic === 'test-command') return undefined
   if (lesson.topic === 'slow-suite') return lesson.command
-  const lines = lesson.tests.map(({ id, cause }) => oneLine(cause ? `${id}: ${cause}` : id, 300))
+  const lines = lesson.tests.map(({ id, cause }) =>
+    [oneLine(id, 200), oneLine(cause ?? '', 200)].filter(Boolean).join(': '),
+  )
   return lines.join('\n').slice(0, DETAILS_CHARACTERS).toWellFormed()
 }
 

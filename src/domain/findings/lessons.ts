@@ -50,12 +50,15 @@ const startsAs =
   ({ launcher }: Launched): boolean =>
     line !== undefined && essenceOf(launcher) === essenceOf(line)
 
-function ranNothing({ outcome, passed, results, selection, reason, row }: RecordedRun, timeLimitMs: number): boolean {
+/** No test passed, and not because it was stopped, or was asked only for tests that fail under any line. */
+function couldNotRun(run: RecordedRun, working: readonly RecordedRun[], timeLimitMs: number): boolean {
+  const { outcome, passed, results, selection, reason, row } = run
   const wasStopped =
     ['run-timed-out', 'run-cancelled'].includes(reason.code) || (row.testRun?.durationMs ?? 0) >= patience(timeLimitMs)
-  return (
-    outcome !== 'pass' && !passed && !wasStopped && (selection.whole || results.every(({ didNotLoad }) => didNotLoad))
-  )
+  if (outcome === 'pass' || passed || wasStopped) return false
+  const onSameCode = working.filter((other) => other.row.workspaceState.fingerprint === row.workspaceState.fingerprint)
+  const passesElsewhere = (test: TestResult): boolean => onSameCode.some((other) => statusIn(other, test) === 'passed')
+  return selection.whole || results.every(({ didNotLoad }) => didNotLoad) || failingTests(run).some(passesElsewhere)
 }
 
 /** Lines that never got a test to pass, where the task's own edits cannot be why: on the starting code, or on code that another line tested. */
@@ -64,7 +67,7 @@ function falseStarts(runs: readonly Launched[], { startFingerprint, timeLimitMs 
   const soundCode = [startFingerprint, ...working.map(({ row }) => row.workspaceState.fingerprint)].filter(Boolean)
   return runs.filter(
     (run) =>
-      ranNothing(run, timeLimitMs) &&
+      couldNotRun(run, working, timeLimitMs) &&
       soundCode.includes(run.row.workspaceState.fingerprint) &&
       !working.some(startsAs(run.launcher)),
   )
@@ -148,7 +151,9 @@ function listRevision(
 ): Revision | undefined {
   const before = known.find((lesson): lesson is Of<typeof topic> => lesson.topic === topic)
   const earlier = before?.tests ?? []
-  const byId = new Map(revise(earlier).map(({ id, file, cause }) => [id, { id, file, cause }]))
+  const byId = new Map<string, Test>()
+  for (const { id, file, cause, subtestOf } of revise(earlier))
+    if (!byId.has(id)) byId.set(id, { id, file, cause, subtestOf })
   const tests = [...byId.values()].slice(0, TESTS_KEPT)
   const [added, dropped] = [
     tests.filter(({ id }) => !earlier.some((test) => test.id === id)),

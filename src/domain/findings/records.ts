@@ -120,7 +120,14 @@ const runSchema = z.object({
 })
 export type CitedRun = z.infer<typeof runSchema>
 
-const testsSchema = z.array(z.object({ id: z.string(), file: z.string().optional(), cause: z.string().optional() }))
+const testsSchema = z.array(
+  z.object({
+    id: z.string(),
+    file: z.string().optional(),
+    cause: z.string().optional(),
+    subtestOf: z.string().optional(),
+  }),
+)
 
 /** What the ledger has itself observed of a project's tests. `kind` is their language, or else their runner. */
 export const lessonSchema = z.discriminatedUnion('topic', [
@@ -170,7 +177,7 @@ export const citationSchema = z.object({
   rationale: text,
   createdAt: time,
 })
-export type Citation = z.infer<typeof citationSchema>
+type Citation = z.infer<typeof citationSchema>
 
 /** A source with its bearing on one finding. */
 export type Cited = Pick<Citation, 'relation' | 'method' | 'rationale' | 'createdAt'> & { source: Source }

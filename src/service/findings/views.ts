@@ -9,6 +9,7 @@ import { docLinksOf, eventsOf, findingById, relationsOf } from '../../persistenc
 import { dossierOf, isStale, reasonsFor, sourceNow, type Dossier, type SourceNow } from './applicability.ts'
 import { enter, type Caller, type Visit } from './caller.ts'
 import { Environment } from './environment.ts'
+import { describeFindings } from '../finding-journal/describe.ts'
 import type { Book } from '../finding-journal/journal.ts'
 import { isVisible, lookUp } from './look-up.ts'
 import { linksNow, type LinkView } from './rule-status.ts'
@@ -47,9 +48,10 @@ export interface RelationView
   /** `out`: this finding supersedes (derives from, …) the other. `in`: the other way round. */
   direction: 'out' | 'in'
   reasonData?: Reason
+  statementData?: Reason
 }
 
-export type EventView = Omit<FindingEvent, 'findingId'> & { reasonData?: Reason }
+type EventView = Omit<FindingEvent, 'findingId'> & { reasonData?: Reason }
 
 export interface FindingDetail extends FindingView, Pick<Finding, 'details' | 'createdAt' | 'lastValidatedAt'> {
   scope: Pick<Scope, 'match' | 'context' | 'revalidate_on'>
@@ -114,7 +116,14 @@ function relationViews(book: Book, id: string, history: readonly EventView[]): R
     const other = findingById(book.sql, direction === 'out' ? toFindingId : fromFindingId)
     const reasonData = history.find((event) => event.reason === reason)?.reasonData
     return isVisible(book, other)
-      ? { relation, direction, id: other.id, statement: other.statement, reason, reasonData, createdAt }
+      ? describeFindings(book, [other.id]).map((named) => ({
+          relation,
+          direction,
+          ...named,
+          reason,
+          reasonData,
+          createdAt,
+        }))
       : []
   })
 }
