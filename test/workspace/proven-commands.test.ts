@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest'
 import { preferProven } from '../../src/service/tasks/proven-commands.ts'
+import { newTask } from '../../src/service/tasks/new-task.ts'
+import { shapes } from '../support/project.mjs'
+import { openSession } from '../verdict/session.ts'
 import { scratch } from './scratch.ts'
 
 const ran = (launcher, more = {}) => ({
@@ -24,4 +27,11 @@ test.each([
   const { root } = scratch({ 'env/bin/python': '', 'tests/run.py': '' })
   const checks = detected ? [{ command: detected, covers: { languages: ['python'], folder: '' } }] : []
   expect(preferProven(checks, evidence, root)[0]?.command).toBe(expected)
+})
+
+test('a project without a check gets the command that ran its tests in the task before', async () => {
+  const session = await openSession({ ...shapes(), 'package.json': '{"type": "module"}' })
+  await session.work('node --test test/area.test.js')
+  await newTask(session.ledger, session.place, 'Go on')
+  expect((await session.json('show')).criteria[0].description).toBe('node --test')
 })

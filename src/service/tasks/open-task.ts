@@ -8,6 +8,7 @@ import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { recentEvidence } from '../recent-evidence.ts'
 import { gateIn } from '../project-memory.ts'
 import { projectOf } from '../projects/project-of.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
@@ -99,7 +100,10 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     ? await Promise.all([captureFolder(ledger, root, programs), projectOf(ledger, place).catch(() => undefined)])
     : [unreadable(reason('workspace-none'))]
   const { snapshot: start, folder: startFolder } = request.base ?? { snapshot: capture, folder: root }
-  const found: ProjectCriteria = root ? await projectCriteria(startFolder, start) : { criteria: [], ignore: [] }
+  const earlier = await recentEvidence(ledger, root)
+  const found: ProjectCriteria = root
+    ? await projectCriteria(startFolder, start, undefined, earlier)
+    : { criteria: [], ignore: [] }
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
   const { farewell, carried } = root ? await handOver(ledger, place, capture) : {}
