@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { folderAt, repository, scratch } from '../workspace/scratch.ts'
 import { commandsIn, nodeProject, nodeTests } from './support.ts'
@@ -35,6 +36,14 @@ test("the checks and what is ignored are the base's, and without --run nothing r
   expect(task.criteria[0].description).toContain('node --test')
   expect(task.reasons.join()).toContain('adds')
   expect(lines).toEqual([])
+})
+
+test('detection at the base sees the environment that is installed now', async () => {
+  const folder = repository({ '.gitignore': '.venv', 'pytest.ini': '', 'test_a.py': 'def test_a(): pass' })
+  folder.write({ '.venv/pyvenv.cfg': '', '.venv/bin/python': '', '.venv/bin/pytest': '' })
+  for (const name of ['python', 'pytest']) chmodSync(folder.path(`.venv/bin/${name}`), 0o755)
+  const { criteria } = await (await commandsIn(folder)).json('verify', '--base', 'main')
+  expect(criteria[0].description).toMatch(/^\.venv/)
 })
 
 test('what the base gained later, and line ends that git converts, are no change', async () => {

@@ -103,11 +103,20 @@ class Copier {
   async #entry(path: string, entry: Dirent, treatment: Treatment): Promise<void> {
     const { own, withIgnored } = this.#task
     const isOwn = own.has(path)
-    if (entry.name === '.git' || (!isOwn && !withIgnored && !/(^|\/)\.dsh(\/|$)/.test(path))) return
+    if (entry.name === '.git') return
+    if (!isOwn && !withIgnored && !/(^|\/)\.dsh(\/|$)/.test(path)) return this.#showInstalled(path)
     if (entry.isSymbolicLink()) this.#link(path)
     else if (entry.isFile() && !PYTEST_BYTECODE.test(entry.name)) this.#file(path, isOwn, treatment)
     else if (entry.isDirectory() && isOwn) await this.folder(path, this.#treatmentOf(path, treatment))
     else if (entry.isDirectory()) await this.#ignoredFolder(path, entry.name, treatment)
+  }
+
+  /** A copy in which nothing runs still shows what is installed or configured, since detection goes by that. */
+  #showInstalled(path: string): void {
+    const original = join(this.#task.from, path)
+    const isInstalled =
+      /(^|\/)node_modules$/.test(path) || holds(original, 'pyvenv.cfg', 'conda-meta', 'autoload.php', 'CMakeCache.txt')
+    if (isInstalled) link(original, join(this.#task.to, path))
   }
 
   #treatmentOf(path: string, inherited: Treatment): Treatment {
