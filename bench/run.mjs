@@ -1,10 +1,11 @@
-// Runs the benchmarks behind docs/performance.md, or the named ones: npm run bench [-- NAME…]
+// Runs the benchmarks behind docs/figures.md, or the named ones: npm run bench [-- NAME…]
 import { spawnSync } from 'node:child_process'
 import { cpus } from 'node:os'
 import { fileURLToPath } from 'node:url'
 
 const ALL = [
   'host',
+  'waits',
   'ledger',
   'fingerprint',
   'reruns',

@@ -13,6 +13,10 @@ export function oneLine(text: string, most = Infinity): string {
   return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line
 }
 
+/** The first few tests for a sentence. A test's parameters can make its name thousands of characters long. */
+export const shortNames = (tests: readonly string[], most = 3): string[] =>
+  tests.slice(0, most).map((test) => oneLine(test, 120))
+
 export const printable = (text: string): string => text.replaceAll(/[^\P{Cc}\n\t]/gu, '')
 
 export const sentence = (clause: string): string => (/[.!?]$/.test(clause) ? clause : `${clause}.`)

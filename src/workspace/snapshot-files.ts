@@ -13,16 +13,24 @@ export interface Inventory {
 }
 
 const inventories = new WeakMap<Snapshot, Inventory>()
+/** Most edits add and remove no file, and then the last inventory still holds. */
+let latest: Inventory | undefined
+
+function inventoryOfPaths(paths: string[]): Inventory {
+  if (latest?.paths.length === paths.length && latest.paths.every((path, at) => path === paths[at])) return latest
+  const roleOf = rolesAmong(paths)
+  const testFiles = paths.filter((path) => languageOf(path) && (isTestFile(path) || roleOf(path) === 'test'))
+  return { paths, roleOf, testFiles }
+}
 
 export function inventoryOf(snapshot: Snapshot): Inventory {
   const known = inventories.get(snapshot)
   if (known) return known
-  const paths = Array.from(listFiles(snapshot), ({ path }) => path).filter((path) => !path.startsWith('../'))
-  const roleOf = rolesAmong(paths)
-  const testFiles = paths.filter((path) => languageOf(path) && (isTestFile(path) || roleOf(path) === 'test'))
-  const inventory = { paths, roleOf, testFiles }
-  inventories.set(snapshot, inventory)
-  return inventory
+  latest = inventoryOfPaths(
+    Array.from(listFiles(snapshot), ({ path }) => path).filter((path) => !path.startsWith('../')),
+  )
+  inventories.set(snapshot, latest)
+  return latest
 }
 
 function sourceFiles(snapshot: Snapshot): string[] {

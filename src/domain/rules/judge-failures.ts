@@ -13,6 +13,7 @@ import { RUN_LIMITS } from '../limits.ts'
 import type { Note } from '../notes.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
+import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart } from './old-failures.ts'
 import { failingTests, type Failure } from './standing-failures.ts'
@@ -133,7 +134,7 @@ const unnamedFailures: Rule = (found) => {
 const flakyTests: Rule = (found) => {
   const unsteady = found.failures.find(({ conflict }) => conflict)?.run
   const name = found.tests.find(({ flaky }) => flaky)?.test ?? (unsteady && nameOfRun(unsteady))
-  return name === undefined ? undefined : conflictResult(found.facts.criterion, name, detailsOf(found))
+  return name === undefined ? undefined : conflictResult(found.facts.criterion, oneLine(name, 120), detailsOf(found))
 }
 
 /** By now all failures are old. They are no excuse where fixing them was the task. */

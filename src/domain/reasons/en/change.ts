@@ -1,10 +1,10 @@
-import { listed, plural } from '../../wording.ts'
+import { listed, plural, shortNames } from '../../wording.ts'
 import { typed, type Audience, type Entries } from '../catalogue.ts'
 
 /** The first few of `count` tests. */
 type Tests = { tests: readonly string[]; count: number }
 
-const names = ({ tests, count }: Tests): string => `${tests.slice(0, 3).join(', ')}${count > 3 ? ', …' : ''}`
+const names = ({ tests, count }: Tests): string => `${shortNames(tests).join(', ')}${count > 3 ? ', …' : ''}`
 const number = (count: number): string => count.toLocaleString('en-US')
 
 /** Whether the tests that bear on the change passed. */
@@ -51,7 +51,7 @@ export const change = {
     `${plural(failures.count, 'test')} failed before the change too, and ${failures.count === 1 ? 'is' : 'are'} excused (${names(failures)}).`,
   'old-failures-waived': (failures: Tests) => `${plural(failures.count, 'old failure')} (${names(failures)})`,
   'failure-outside-checks': ({ check, failures }: { check: string; failures: readonly string[] }) =>
-    `${check} is no check of this task, but it failed${failures.length > 0 ? ` (${listed(failures)})` : ''}.`,
+    `${check} is no check of this task, but it failed${failures.length > 0 ? ` (${listed(shortNames(failures, Infinity))})` : ''}.`,
   'failures-not-compared': ({ count }: { count: number }, audience: Audience) => {
     const offer = audience === 'page' ? 'Running the checks' : typed(audience, 'verify --run')
     const question = `It is not known whether ${count === 1 ? 'that test' : 'those tests'} failed before the change.`

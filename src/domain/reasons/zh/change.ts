@@ -1,9 +1,10 @@
+import { shortNames } from '../../wording.ts'
 import { typed, type Translation } from '../catalogue.ts'
 import type { change as english } from '../en/change.ts'
 import { listed } from './wording.ts'
 
 const names = ({ tests, count }: { tests: readonly string[]; count: number }): string =>
-  `${tests.slice(0, 3).join('、')}${count > 3 ? ' 等' : ''}`
+  `${shortNames(tests).join('、')}${count > 3 ? ' 等' : ''}`
 
 export const change: Translation<typeof english> = {
   'only-prose-changed': () => '只改动了文档。',
@@ -35,7 +36,7 @@ export const change: Translation<typeof english> = {
   'old-failures-excused': (failures) => `${failures.count} 个测试在改动前就已失败，不计入结论（${names(failures)}）。`,
   'old-failures-waived': (failures) => `${failures.count} 个原有失败（${names(failures)}）`,
   'failure-outside-checks': ({ check, failures }) =>
-    `${check} 不是此任务的检查，但它失败了${failures.length > 0 ? `（${listed(failures)}）` : ''}。`,
+    `${check} 不是此任务的检查，但它失败了${failures.length > 0 ? `（${listed(shortNames(failures, Infinity))}）` : ''}。`,
   'failures-not-compared': (_, audience) => {
     const offer = audience === 'page' ? '运行检查' : `${typed(audience, 'verify --run')} `
     return `尚不清楚改动前是否就已失败。${audience === 'agent' ? '' : `${offer}会在改动前的代码上重试。`}`
