@@ -32,15 +32,36 @@ export function pageCall(rpc: Rpc): PageCall {
   }
 }
 
-export interface CommandResult {
+interface CommandResult {
   kind: 'success' | 'error'
   text?: string
 }
 
+interface Conversation {
+  running: boolean
+  blank: boolean
+  /** As much of the log as the page has loaded. The result of a tool call has a `callId`. */
+  nodes?: readonly { seq: number; callId?: string }[]
+}
+
 export interface SessionProps {
   sessionId: string
-  useSession<T>(select: (session: { running: boolean; blank: boolean }) => T): T
+  useSession<T>(select: (session: Conversation) => T): T
   useSessions<T>(select: (list: { byId: Record<string, { title?: string } | undefined> }) => T): T
+}
+
+export interface DockProps extends SessionProps {
+  input?: { draft: string }
+  inputActions?: { setDraft(text: string): void }
+}
+
+/** Scrolls to a tool call in the conversation, and unfolds it. False if the page does not show it. */
+export function revealCall(callId: string): boolean {
+  const row = document.querySelector<HTMLElement>(`[data-chat-call-id="${CSS.escape(callId)}"]`)
+  row?.querySelector<HTMLElement>('[aria-expanded=false]')?.click()
+  row?.scrollIntoView({ block: 'center' })
+  row?.animate({ background: ['var(--dsw-alias-interactive-bg-hover)', 'transparent'] }, 2_000)
+  return row !== null
 }
 
 export interface CommandProps {

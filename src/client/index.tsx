@@ -4,11 +4,12 @@ import { connect } from './data/channel.ts'
 import { updateView } from './data/view-state.ts'
 import { FindingsTab } from './findings/findings-tab.tsx'
 import type { Context, SlotEntry } from './host.ts'
+import { Dock } from './outcome/dock.tsx'
 import { OutcomeTab } from './outcome/outcome-tab.tsx'
-import { Dock } from './outcome/strip.tsx'
 import { guarded } from './parts/guard.tsx'
 import base from './styles/base.css'
 import dialogs from './styles/dialogs.css'
+import review from './styles/review.css'
 import strip from './styles/strip.css'
 import tabs from './styles/tabs.css'
 import { language, t } from './words/index.ts'
@@ -19,7 +20,7 @@ function mount(ctx: Context): void {
   connect(ctx.connection.rpc)
   ctx.effect(() => {
     const style = document.head.appendChild(
-      Object.assign(document.createElement('style'), { textContent: base + strip + tabs + dialogs }),
+      Object.assign(document.createElement('style'), { textContent: base + strip + tabs + review + dialogs }),
     )
     return () => style.remove()
   })

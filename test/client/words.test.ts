@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { COMMON } from '../../src/client/words/common.ts'
 import { FINDINGS } from '../../src/client/words/findings.ts'
 import { OUTCOME } from '../../src/client/words/outcome.ts'
+import { REVIEW } from '../../src/client/words/review.ts'
 import { sayIn, withoutAdvice } from '../../src/client/words/say.ts'
 import { buildCriterion, criterionInputSchema } from '../../src/domain/criterion-input.ts'
 import { advised, reason } from '../../src/domain/reasons/reason.ts'
@@ -32,6 +33,6 @@ test("a criterion's own description is kept, and the ledger's is translated", ()
 
 test('both languages fill in the same values', () => {
   const valuesOf = (text) => new Set(text.match(/\{\w+\}/g))
-  for (const [key, [english, chinese]] of Object.entries({ ...COMMON, ...OUTCOME, ...FINDINGS }))
+  for (const [key, [english, chinese]] of Object.entries({ ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS }))
     expect([key, valuesOf(chinese)]).toEqual([key, valuesOf(english)])
 })

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { useQuery } from '../data/hooks.ts'
 import type { CommandProps } from '../host.ts'
-import { Time } from '../parts/layout.tsx'
+import { Folded, Output, Time } from '../parts/layout.tsx'
 import { Busy, Status } from '../parts/marks.tsx'
 import { Problem } from '../parts/states.tsx'
 import { language, t } from '../words/index.ts'
@@ -33,12 +33,9 @@ export function Card({
       )}
       <Problem failure={failure} />
       {outcome?.text && !loading && (
-        <details className="olg-fold" open={!card && !failure}>
-          <summary>{t('command.text')}</summary>
-          <pre className="olg-code olg-output" lang="en" tabIndex={0}>
-            {outcome.text}
-          </pre>
-        </details>
+        <Folded title={t('command.text')} open={!card && !failure}>
+          <Output text={outcome.text} />
+        </Folded>
       )}
     </article>
   )

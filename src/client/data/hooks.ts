@@ -24,7 +24,7 @@ export function usePolled(): Polled {
   return useCell(poller.polled)
 }
 
-export interface Query<Reply> {
+interface Query<Reply> {
   /** While `loading`, still that of the previous request. */
   reply?: Reply
   failure?: Trouble
@@ -68,29 +68,55 @@ export function useQuery<Name extends Endpoint>(
 }
 
 export interface Action {
-  /** Resolves once the page shows the effect, or the state that was in the way. Ignored while another is under way. */
+  /** Resolves once the page shows the effect, or the state that was in the way. Undefined if it was not made. */
   run<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>): Promise<Answer<Name> | undefined>
   busy: boolean
+  /** For an agent's command or a check to end. */
+  waiting: boolean
   failure?: Trouble
+  /** Forgets the failure, and gives up waiting. */
   clear(): void
 }
 
+const ASK_AGAIN_MS = 500
+const IDLE = { busy: false, waiting: false }
+
 export function useAction(): Action {
   const sessionId = useSessionId()
-  const running = useRef(false)
-  const [{ busy, failure }, setStatus] = useState<Pick<Action, 'busy' | 'failure'>>({ busy: false })
+  const current = useRef<{ givenUp: boolean }>()
+  const [status, setStatus] = useState<Pick<Action, 'busy' | 'waiting' | 'failure'>>(IDLE)
+  // Nothing is done later on behalf of a button that is no longer there.
+  useEffect(() => () => void Object.assign(current.current ?? {}, { givenUp: true }), [])
 
   async function run<Name extends Endpoint>(endpoint: Name, fields: Fields<Name>): Promise<Answer<Name> | undefined> {
-    if (running.current) return undefined
-    running.current = true
-    setStatus({ busy: true })
-    const answer = await ask(endpoint, { ...fields, sessionId } as Request<Name>)
+    if (current.current) return undefined
+    const attempt = (current.current = { givenUp: false })
+    const request = { ...fields, sessionId } as Request<Name>
+    setStatus({ busy: true, waiting: false })
+    let answer: Answer<Name> | undefined = await ask(endpoint, request)
+    while (answer?.failure?.waits) {
+      setStatus({ busy: true, waiting: !attempt.givenUp })
+      await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS))
+      answer = attempt.givenUp ? undefined : await ask(endpoint, request)
+    }
     await pollerOf(sessionId).refresh()
-    running.current = false
-    setStatus({ busy: false, failure: answer.failure })
+    current.current = undefined
+    setStatus({ ...IDLE, failure: answer?.failure })
     return answer
   }
-  return { run, busy, failure, clear: () => setStatus({ busy: running.current }) }
+
+  function clear(): void {
+    if (current.current) current.current.givenUp = true
+    setStatus({ busy: current.current !== undefined, waiting: false })
+  }
+  return { ...status, run, clear }
+}
+
+/** Turns back from a page of a list that has lost its last item. */
+export function useLastPage<Start>(starts: Start[], isEmpty: boolean, turnTo: (starts: Start[]) => void): void {
+  useEffect(() => {
+    if (isEmpty && starts.length > 0) turnTo(starts.slice(0, -1))
+  })
 }
 
 const TYPING_PAUSE_MS = 200

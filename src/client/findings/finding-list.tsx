@@ -2,13 +2,15 @@ import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useRef, useState, type ReactNode } from 'react'
 import type { ClaimKind, EpistemicState, LifecycleState } from '../../domain/findings/records.ts'
 import type { Applicability } from '../../domain/findings/scope.ts'
-import type { PageRequest, Recorded } from '../../service/findings/index.ts'
-import { useQuery, useSettled } from '../data/hooks.ts'
+import type { Page, PageRequest, Recorded } from '../../service/findings/index.ts'
+import { useLastPage, useQuery, useSettled } from '../data/hooks.ts'
+import { useKept } from '../data/view-state.ts'
 import { Search, Select } from '../parts/fields.tsx'
 import { Icon } from '../parts/icons.tsx'
 import { Pager } from '../parts/layout.tsx'
-import { Empty, Unloaded } from '../parts/states.tsx'
+import { Empty, Notice, Unloaded } from '../parts/states.tsx'
 import { t, worded } from '../words/index.ts'
+import { BulkBar } from './bulk.tsx'
 import { AddFinding } from './finding-dialogs.tsx'
 import { APPLICABILITY_TONES, CLAIM_KINDS, FindingLink, Standing, STATE_TONES } from './standing.tsx'
 
@@ -17,7 +19,7 @@ const STATES = Object.keys(STATE_TONES) as EpistemicState[]
 const APPLICABILITIES = Object.keys(APPLICABILITY_TONES) as Applicability[]
 const LIFECYCLES = ['current', 'superseded', 'withdrawn', 'archived', 'any'] as const
 
-export interface Choices {
+interface Choices {
   typed: string
   claim: ClaimKind | 'any'
   state: EpistemicState | 'any'
@@ -26,7 +28,7 @@ export interface Choices {
   pending: boolean
   starts: number[]
 }
-export const NO_CHOICES: Choices = {
+const NO_CHOICES: Choices = {
   typed: '',
   claim: 'any',
   state: 'any',
@@ -91,33 +93,52 @@ function Filters({ choices, choose }: { choices: Choices; choose(change: Partial
   )
 }
 
-interface Props {
-  choices: Choices
-  version: string
-  onChange(choices: Choices): void
-  onRecorded(recorded: Recorded): void
+function Results({ page, isFiltered }: { page: Page; isFiltered: boolean }): ReactNode {
+  const [ticked, setTicked] = useState<string[]>([])
+  const toggle = (id: string): void =>
+    setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id])
+  const empty = isFiltered ? 'noMatch' : 'findings.none'
+  return (
+    <>
+      <BulkBar shown={page.items} selected={page.items.filter(({ id }) => ticked.includes(id))} total={page.total} onSelect={setTicked} />
+      {page.items.length === 0 ? (
+        <Empty title={t(empty)} hint={t(`${empty}.hint`)} />
+      ) : (
+        <ul className="olg-rows">
+          {page.items.map((finding) => {
+            const { id } = finding
+            const statement = worded(finding.statement, finding.statementData)
+            const tick = (
+              <input type="checkbox" aria-label={statement} checked={ticked.includes(id)} onChange={() => toggle(id)} />
+            )
+            return <FindingLink key={id} id={id} statement={statement} note={<Standing finding={finding} />} tick={tick} />
+          })}
+        </ul>
+      )}
+    </>
+  )
 }
 
-export function FindingList({ choices, version, onChange, onRecorded }: Props): ReactNode {
+export function FindingList({ version, onRecorded }: { version: string; onRecorded(recorded: Recorded): void }): ReactNode {
+  const [choices, setChoices] = useKept('findingChoices', NO_CHOICES)
   const [adding, setAdding] = useState(false)
   const top = useRef<HTMLDivElement>(null)
   const query = useSettled(choices.typed)
-  // A filter on applicability may have to judge every finding, so it is not repeated unasked.
-  const {
-    reply: page,
-    failure,
-    loading,
-    reload,
-  } = useQuery('findings', { query, filter: filterOf(choices) }, choices.applies === 'any' ? version : undefined)
-  const choose = (change: Partial<Choices>): void => onChange({ ...choices, starts: [], ...change })
-  const empty =
-    JSON.stringify({ ...choices, typed: query }) === JSON.stringify(NO_CHOICES) ? 'findings.none' : 'noMatch'
+  const { reply: page, failure, loading, reload } = useQuery('findings', { query, filter: filterOf(choices) }, version)
+  const staleCount = useQuery('staleFindings', {}, version).reply?.count ?? 0
+  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, starts: [], ...change })
+  useLastPage(choices.starts, !loading && page?.items.length === 0, (starts) => choose({ starts }))
 
   function turn(starts: number[]): void {
     choose({ starts })
     top.current?.scrollIntoView({ block: 'end' })
   }
 
+  const showStale = choices.applies !== 'needs_revalidation' && (
+    <button type="button" className="olg-link" onClick={() => setChoices({ ...NO_CHOICES, applies: 'needs_revalidation' })}>
+      {t('findings.stale.show')}
+    </button>
+  )
   return (
     <div className="olg-section">
       <div ref={top} className="olg-toolbar" role="search">
@@ -127,29 +148,12 @@ export function FindingList({ choices, version, onChange, onRecorded }: Props): 
         </Button>
       </div>
       <Filters choices={choices} choose={choose} />
+      {staleCount > 0 && <Notice tone="stale" text={t('findings.stale', { n: staleCount })} aside={showStale} />}
       {!page ? (
         <Unloaded failure={failure} retry={reload} />
       ) : (
         <div className="olg-results" aria-busy={loading}>
-          {page.total !== null && page.total > 0 && (
-            <p className="olg-meta" role="status">
-              {t('findings.count', { n: page.total })}
-            </p>
-          )}
-          {page.items.length === 0 ? (
-            <Empty title={t(empty)} hint={t(`${empty}.hint`)} />
-          ) : (
-            <ul className="olg-rows">
-              {page.items.map((finding) => (
-                <FindingLink
-                  key={finding.id}
-                  id={finding.id}
-                  statement={worded(finding.statement, finding.statementData)}
-                  note={<Standing finding={finding} />}
-                />
-              ))}
-            </ul>
-          )}
+          <Results page={page} isFiltered={JSON.stringify({ ...choices, typed: query }) !== JSON.stringify(NO_CHOICES)} />
           <Pager
             starts={choices.starts}
             next={page.next}

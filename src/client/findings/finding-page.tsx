@@ -5,26 +5,37 @@ import type { FindingDetail, Recorded } from '../../service/findings/index.ts'
 import { useAction, useQuery } from '../data/hooks.ts'
 import { Time } from '../parts/layout.tsx'
 import { Prose } from '../parts/marks.tsx'
-import { Notice, Problem, Unloaded } from '../parts/states.tsx'
+import { ActionState, Notice, Unloaded } from '../parts/states.tsx'
 import { shortId, t, timeText, worded } from '../words/index.ts'
+import { DeleteFindings } from './bulk.tsx'
 import { ChangeFinding, type Change } from './finding-dialogs.tsx'
 import { Applicability, Documents, Evidence, History, Relations } from './finding-sections.tsx'
 import { Promotion } from './promotion.tsx'
 import { Standing } from './standing.tsx'
 
 const OFFERED: Record<LifecycleState, Change[]> = {
-  current: ['revalidate', 'supersede', 'refute', 'withdraw'],
+  current: ['uphold', 'revalidate', 'supersede', 'refute', 'demote', 'withdraw'],
   withdrawn: ['restore'],
   archived: ['restore'],
   superseded: [],
 }
 
+function offersFor({ lifecycleState, epistemicState, standingRule }: FindingDetail): Change[] {
+  const fits: Partial<Record<Change, boolean>> = {
+    uphold: epistemicState === 'contested',
+    refute: epistemicState !== 'refuted',
+    demote: standingRule === true,
+  }
+  return OFFERED[lifecycleState].filter((change) => fits[change] ?? true)
+}
+
 interface Props {
   version: string
   onRecorded(recorded: Recorded): void
+  onDeleted(notice: string): void
 }
 
-function Details({ finding, version, onRecorded }: Props & { finding: FindingDetail }): ReactNode {
+function Details({ finding, version, onRecorded, onDeleted }: Props & { finding: FindingDetail }): ReactNode {
   const { id, statement, details, lifecycleState, epistemicState, applicability, createdAt, lastValidatedAt, links } =
     finding
   const action = useAction()
@@ -33,7 +44,7 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
     ({ promotionState }) => promotionState !== 'not_applicable' && promotionState !== 'rejected',
   )
   const retired = lifecycleState !== 'current' || epistemicState === 'refuted'
-  const offered = OFFERED[lifecycleState].filter((each) => each !== 'refute' || epistemicState !== 'refuted')
+  const [deleting, setDeleting] = useState(false)
   return (
     <>
       <header className="olg-heading">
@@ -48,9 +59,9 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
         <div className="olg-line olg-standing">
           <Standing finding={finding} />
         </div>
-        {details && <p className="olg-text">{details}</p>}
+        {details && <p className="olg-text">{worded(details, finding.detailsData)}</p>}
         <div className="olg-actions">
-          {offered.map((each) => (
+          {offersFor(finding).map((each) => (
             <Button
               key={each}
               size="sm"
@@ -70,8 +81,11 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
               {t('promotion.propose')}
             </Button>
           )}
+          <Button size="sm" variant="outline" onClick={() => setDeleting(true)}>
+            {t('delete')}
+          </Button>
         </div>
-        <Problem failure={action.failure} />
+        <ActionState action={action} />
         {rules.map(
           ({ docPath, outdated }) =>
             outdated && <Notice key={docPath} text={t('finding.stillRule', { path: docPath })} />,
@@ -83,6 +97,7 @@ function Details({ finding, version, onRecorded }: Props & { finding: FindingDet
       <Relations finding={finding} />
       <Documents finding={finding} />
       <History finding={finding} />
+      {deleting && <DeleteFindings findings={[finding]} onDone={onDeleted} onClose={() => setDeleting(false)} />}
       {change && (
         <ChangeFinding finding={finding} change={change} onRecorded={onRecorded} onClose={() => setChange(undefined)} />
       )}

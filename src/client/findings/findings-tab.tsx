@@ -6,27 +6,32 @@ import { showFinding, useView } from '../data/view-state.ts'
 import { Back, Tab } from '../parts/layout.tsx'
 import { Notice } from '../parts/states.tsx'
 import { t } from '../words/index.ts'
-import { FindingList, NO_CHOICES } from './finding-list.tsx'
+import { FindingList } from './finding-list.tsx'
 import { FindingPage } from './finding-page.tsx'
 import { FindingLink } from './standing.tsx'
 
 function Findings({ state, findingId }: { state: SessionState; findingId: string | undefined }): ReactNode {
   const sessionId = useSessionId()
   const version = useVersion(state, true)
-  // Kept here, so that the list is as it was when a person comes back from a finding.
-  const [choices, setChoices] = useState(NO_CHOICES)
   const [recorded, setRecorded] = useState<Recorded>()
+  const [deleted, setDeleted] = useState<string>()
 
   function onRecorded(result: Recorded): void {
     setRecorded(result)
     showFinding(sessionId, result.finding.id)
   }
 
+  function onDeleted(notice: string): void {
+    setDeleted(notice)
+    showFinding(sessionId)
+  }
+
   if (findingId === undefined) {
     return (
       <>
         {!state.findingsEnabled && <Notice text={t('findings.disabled')} />}
-        <FindingList choices={choices} version={version} onChange={setChoices} onRecorded={onRecorded} />
+        {deleted && <Notice tone="good" text={deleted} />}
+        <FindingList version={version} onRecorded={onRecorded} />
       </>
     )
   }
@@ -44,7 +49,7 @@ function Findings({ state, findingId }: { state: SessionState; findingId: string
           </ul>
         </Notice>
       )}
-      <FindingPage key={findingId} id={findingId} version={version} onRecorded={onRecorded} />
+      <FindingPage key={findingId} id={findingId} version={version} onRecorded={onRecorded} onDeleted={onDeleted} />
     </>
   )
 }

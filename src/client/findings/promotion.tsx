@@ -4,7 +4,7 @@ import { useAction, useQuery } from '../data/hooks.ts'
 import { Diff } from '../parts/diff.tsx'
 import { Section } from '../parts/layout.tsx'
 import { Status } from '../parts/marks.tsx'
-import { Problem, Unloaded } from '../parts/states.tsx'
+import { ActionState, Unloaded } from '../parts/states.tsx'
 import { t } from '../words/index.ts'
 
 /** A finding on its way to being a rule: proposed, approved, written. */
@@ -37,7 +37,7 @@ export function Promotion({ id, version }: { id: string; version: string }): Rea
           )}
         </div>
       )}
-      <Problem failure={action.failure} />
+      <ActionState action={action} />
     </Section>
   )
 }

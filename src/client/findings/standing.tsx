@@ -33,7 +33,7 @@ export const APPLICABILITY_TONES: Record<Applicability, Tone> = {
 
 /** Only what is out of the ordinary: most findings are current, and apply. */
 export function Standing({
-  finding: { epistemicState, lifecycleState, applicability, claimKind, global, tags },
+  finding: { epistemicState, lifecycleState, applicability, claimKind, global, standingRule, tags },
 }: {
   finding: FindingView
 }): ReactNode {
@@ -50,6 +50,7 @@ export function Standing({
       )}
       <Tag>{t(`claim.${claimKind}`)}</Tag>
       {global && <Tag>{t('global')}</Tag>}
+      {standingRule && <Tag>{t('standingRule')}</Tag>}
       {tags.map((tag) => (
         <span key={tag} className="olg-muted">
           #{tag}
@@ -65,15 +66,18 @@ export function FindingLink({
   statement,
   label,
   note,
+  tick,
 }: {
   id: string
   statement: string
   label?: string
   note?: ReactNode
+  tick?: ReactNode
 }): ReactNode {
   const sessionId = useSessionId()
   return (
-    <li>
+    <li className="olg-tickable">
+      {tick}
       <button type="button" className="olg-row" onClick={() => showFinding(sessionId, id)}>
         {label && <span className="olg-status olg-muted">{label}</span>}
         <span className="olg-row-main">

@@ -1,48 +1,45 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { CriterionRow, TaskPage } from '../../service/web/task-page.ts'
+import { useAction } from '../data/hooks.ts'
 import { Icon } from '../parts/icons.tsx'
 import { Section } from '../parts/layout.tsx'
 import { Prose, Status, Tag } from '../parts/marks.tsx'
-import { explain, t } from '../words/index.ts'
-import { AddCriterion, criterionName, RemoveCriterion, Waive } from './criterion-dialogs.tsx'
+import { ActionState } from '../parts/states.tsx'
+import { explain, explainBriefly, t } from '../words/index.ts'
+import { AddCriterion, RemoveCriterion } from './criterion-dialogs.tsx'
+import { AlwaysRun } from './task-actions.tsx'
 import { STATUS_TONES } from './verdict.tsx'
 
-type Change = 'remove' | 'waive'
-
-function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(change: Change): void }): ReactNode {
-  const { status, code, why, strength, severity, required, canWaive } = criterion
-  const name = criterionName(criterion)
+function Row({ criterion, onRemove }: { criterion: CriterionRow; onRemove?(): void }): ReactNode {
+  const { status, code, why, severity, required, isKept } = criterion
+  const name = explain(criterion.name)
   const stale = code === 'evidence-stale'
   return (
     <li className="olg-row">
       <Status tone={stale ? 'stale' : STATUS_TONES[status]}>{t(`status.${stale ? 'stale' : status}`)}</Status>
       <div className="olg-row-main">
         <div className="olg-line">
-          <strong>{name}</strong>
-          {strength && <Tag>{t(`strength.${strength}`)}</Tag>}
-          {(severity === 'warning' || !required) && (
-            <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>
-          )}
+          <strong title={explainBriefly(why)}>{name}</strong>
+          {isKept && <Tag>{t('criterion.kept')}</Tag>}
+          {(severity === 'warning' || !required) && <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>}
         </div>
-        <p className="olg-muted">
-          <Prose text={explain(why)} />
-        </p>
+        {/* Whatever bears on the verdict has been said above. */}
+        {status === 'not-applicable' && (
+          <p className="olg-muted">
+            <Prose text={explainBriefly(why)} />
+          </p>
+        )}
       </div>
-      {onChange && (
+      {onRemove && (
         <div className="olg-actions">
-          {canWaive && (
-            <Button size="sm" variant="outline" onClick={() => onChange('waive')}>
-              {t('waive')}
-            </Button>
-          )}
           <Button
             className="olg-icon"
             size="sm"
             aria-label={t('criterion.removeNamed', { name })}
             title={t('criterion.remove')}
             icon={<Icon name="trash" />}
-            onClick={() => onChange('remove')}
+            onClick={onRemove}
           />
         </div>
       )}
@@ -51,11 +48,12 @@ function Row({ criterion, onChange }: { criterion: CriterionRow; onChange?(chang
 }
 
 export function Criteria({ task }: { task: TaskPage }): ReactNode {
-  const [dialog, setDialog] = useState<{ change: 'add' } | { change: Change; criterion: CriterionRow }>()
-  const onClose = (): void => setDialog(undefined)
+  const action = useAction()
+  const [adding, setAdding] = useState(false)
+  const [removing, setRemoving] = useState<CriterionRow>()
   const editable = task.live && !task.closed
   const add = (
-    <Button size="sm" icon={<Icon name="plus" />} onClick={() => setDialog({ change: 'add' })}>
+    <Button size="sm" icon={<Icon name="plus" />} onClick={() => setAdding(true)}>
       {t('criterion.add')}
     </Button>
   )
@@ -66,17 +64,14 @@ export function Criteria({ task }: { task: TaskPage }): ReactNode {
       ) : (
         <ul className="olg-rows">
           {task.criteria.map((criterion) => (
-            <Row
-              key={criterion.id}
-              criterion={criterion}
-              onChange={editable ? (change) => setDialog({ change, criterion }) : undefined}
-            />
+            <Row key={criterion.id} criterion={criterion} onRemove={editable ? () => setRemoving(criterion) : undefined} />
           ))}
         </ul>
       )}
-      {dialog?.change === 'add' && <AddCriterion task={task} onClose={onClose} />}
-      {dialog?.change === 'remove' && <RemoveCriterion task={task} criterion={dialog.criterion} onClose={onClose} />}
-      {dialog?.change === 'waive' && <Waive task={task} criterion={dialog.criterion} onClose={onClose} />}
+      <AlwaysRun task={task} action={action} />
+      <ActionState action={action} />
+      {adding && <AddCriterion task={task} onClose={() => setAdding(false)} />}
+      {removing && <RemoveCriterion task={task} criterion={removing} onClose={() => setRemoving(undefined)} />}
     </Section>
   )
 }

@@ -3,9 +3,8 @@ import type { CriterionInput } from '../../domain/criterion-input.ts'
 import type { CriterionRow, TaskPage } from '../../service/web/task-page.ts'
 import { seen, useAction } from '../data/hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
-import { Field, Select } from '../parts/fields.tsx'
-import { Prose } from '../parts/marks.tsx'
-import { explain, explainBriefly, t } from '../words/index.ts'
+import { Field, Select, Tick } from '../parts/fields.tsx'
+import { explain, t } from '../words/index.ts'
 
 /** The kinds that one field can state. `/outcome check` has the rest. */
 const KINDS = {
@@ -17,15 +16,13 @@ const KINDS = {
 } satisfies Record<string, { example: string; specify(typed: string): CriterionInput['specification'] }>
 type Kind = keyof typeof KINDS
 
-export const criterionName = ({ name }: CriterionRow): string => explain(name)
-
 export function AddCriterion({ task, onClose }: { task: TaskPage | undefined; onClose(): void }): ReactNode {
   const action = useAction()
+  const [warns, setWarns] = useState(false)
   const [kind, setKind] = useState<Kind>('command-exit')
   return (
     <Dialog
       title={t('criterion.add')}
-      hint={t('criterion.add.hint')}
       confirm={t('add')}
       action={action}
       onClose={onClose}
@@ -34,8 +31,9 @@ export function AddCriterion({ task, onClose }: { task: TaskPage | undefined; on
           task: task && seen(task),
           criterion: {
             specification: KINDS[kind].specify(field('value')),
-            severity: field('warning') ? 'warning' : 'blocking',
-          },
+            severity: warns ? 'warning' : 'blocking',
+          } satisfies CriterionInput,
+          keep: field('keep') !== '',
         })
       }
     >
@@ -48,9 +46,10 @@ export function AddCriterion({ task, onClose }: { task: TaskPage | undefined; on
       />
       <Field name="value" label={t(`field.${kind}`)} placeholder={KINDS[kind].example} required />
       <label className="olg-check">
-        <input type="checkbox" name="warning" />
+        <input type="checkbox" checked={warns} onChange={() => setWarns(!warns)} />
         {t('criterion.onlyWarn')}
       </label>
+      {kind === 'command-exit' && !warns && <Tick name="keep" label={t('criterion.keep')} />}
     </Dialog>
   )
 }
@@ -70,36 +69,11 @@ export function RemoveCriterion({ task, criterion, onClose }: OnCriterion): Reac
       confirm={t('criterion.remove')}
       action={action}
       onClose={onClose}
-      onSubmit={() => action.run('removeCriterion', { task: seen(task), criterionId: criterion.id })}
+      onSubmit={(field) => action.run('removeCriterion', { task: seen(task), criterionId: criterion.id, forget: field('forget') !== '' })}
     >
-      <p className="olg-quote">{criterionName(criterion)}</p>
+      <p className="olg-quote">{explain(criterion.name)}</p>
+{criterion.isKept && <Tick ticked name="forget" label={t('criterion.forget')} />}
     </Dialog>
   )
 }
 
-export function Waive({ task, criterion, onClose }: OnCriterion): ReactNode {
-  const action = useAction()
-  const { why } = task.criteria.find(({ id }) => id === criterion.id) ?? criterion
-  return (
-    <Dialog
-      title={t('waive.title')}
-      hint={t('waive.hint')}
-      confirm={t('waive')}
-      action={action}
-      onClose={onClose}
-      onSubmit={(field) =>
-        action.run('waive', {
-          task: seen(task),
-          criterionId: criterion.id,
-          reason: field('reason'),
-          fingerprint: task.fingerprint,
-        })
-      }
-    >
-      <p className="olg-quote">
-        <Prose text={explainBriefly(why)} />
-      </p>
-      <Field name="reason" label={t('reason')} rows={2} required />
-    </Dialog>
-  )
-}

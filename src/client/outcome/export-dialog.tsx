@@ -1,8 +1,9 @@
-import { Pill } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button, Pill } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { Preview } from '../../service/history/export.ts'
+import type { TaskPage } from '../../service/web/task-page.ts'
 import type { Answer } from '../data/channel.ts'
-import { useAction, useQuery } from '../data/hooks.ts'
+import { seen, useAction, useQuery } from '../data/hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
 import { Section } from '../parts/layout.tsx'
 import { Notice, Unloaded } from '../parts/states.tsx'
@@ -65,17 +66,17 @@ function Contents({
 }
 
 export function ExportDialog({
-  taskId,
+  task,
   onDone,
   onClose,
 }: {
-  taskId: string
+  task: TaskPage
   onDone(notice: string): void
   onClose(): void
 }): ReactNode {
   const action = useAction()
   const [scope, setScope] = useState<'one' | 'all'>('one')
-  const contractId = scope === 'one' ? taskId : undefined
+  const contractId = scope === 'one' ? task.contractId : undefined
   // It does not follow the ledger: what is approved must be what was read.
   const { reply, failure, loading, reload } = useQuery('previewExport', { contractId })
   const preview = loading ? undefined : reply
@@ -91,6 +92,9 @@ export function ExportDialog({
     }
     return answer
   }
+
+  const isOutdated = preview?.warningData.some(({ params }) => params?.id === shortId(task.contractId))
+  const record = (): void => void action.run('recordVerdict', { task: seen(task) }).then(reload)
 
   return (
     <Dialog
@@ -109,6 +113,11 @@ export function ExportDialog({
             {t(`export.${each}`)}
           </Pill>
         ))}
+        {isOutdated && (
+          <Button size="sm" variant="outline" type="button" aria-disabled={action.busy} onClick={record}>
+            {t('export.record')}
+          </Button>
+        )}
       </div>
       {preview ? <Contents preview={preview} /> : <Unloaded failure={failure} retry={reload} />}
     </Dialog>

@@ -1,9 +1,9 @@
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { RunStatus } from '../../domain/verification-run.ts'
 import type { Position, TaskRow } from '../../service/web/project-tasks.ts'
 import type { SessionState } from '../../service/web/protocol.ts'
-import { useQuery, useSessionId, useSettled, useVersion } from '../data/hooks.ts'
-import { showTask } from '../data/view-state.ts'
+import { useLastPage, useQuery, useSessionId, useSettled, useVersion } from '../data/hooks.ts'
+import { showTask, useKept } from '../data/view-state.ts'
 import { Search, Select } from '../parts/fields.tsx'
 import { Pager, Section, Time } from '../parts/layout.tsx'
 import { Prose } from '../parts/marks.tsx'
@@ -27,9 +27,11 @@ function Row({ task, title, shown }: { task: TaskRow; title: string; shown: bool
         <Verdict status={task.status} />
         <span className="olg-row-main">
           <strong className="olg-clip">{title}</strong>
-          <span className="olg-muted olg-clip">
-            <Prose text={explainBriefly(task.reason)} />
-          </span>
+          {!shown && (
+            <span className="olg-muted olg-clip">
+              <Prose text={explainBriefly(task.reason)} />
+            </span>
+          )}
         </span>
         <span className="olg-row-end">
           <DispositionTag status={task.disposition} />
@@ -49,11 +51,11 @@ export function ProjectTasks({
   shownId: string | undefined
   titleOf: TitleOf
 }): ReactNode {
-  const [typed, setTyped] = useState('')
-  const [status, setStatus] = useState<RunStatus | 'any'>('any')
+  const [typed, setTyped] = useKept('taskSearch', '')
+  const [status, setStatus] = useKept<RunStatus | 'any'>('taskVerdict', 'any')
   const query = useSettled(typed)
   const filter = `${status} ${query}`
-  const [paging, setPaging] = useState({ filter, starts: [] as Position[] })
+  const [paging, setPaging] = useKept('taskPaging', { filter, starts: [] as Position[] })
   const starts = paging.filter === filter ? paging.starts : []
   const filtered = status !== 'any' || query.trim() !== ''
 
@@ -66,7 +68,10 @@ export function ProjectTasks({
     filtered ? milestone : version,
   )
   const { reply: points = [] } = useQuery('trend', {}, milestone)
-  if (!filtered && !list.loading && list.reply?.items.length === 0 && starts.length === 0) return null
+  const turnTo = (next: Position[]): void => setPaging({ filter, starts: next })
+  const isEmpty = !list.loading && list.reply?.items.length === 0
+  useLastPage(starts, isEmpty, turnTo)
+  if (!filtered && isEmpty) return null
 
   return (
     <Section title={t('tasks')}>
@@ -99,7 +104,7 @@ export function ProjectTasks({
             starts={starts}
             next={list.reply.next}
             loading={list.loading}
-            onChange={(next) => setPaging({ filter, starts: next })}
+            onChange={turnTo}
           />
         </div>
       )}

@@ -2,18 +2,20 @@ import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { Checking } from '../../service/web/protocol.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
-import { useAction } from '../data/hooks.ts'
-import { FindingLink } from '../findings/standing.tsx'
+import { useAction, useQuery } from '../data/hooks.ts'
+import { TaskFindings } from '../findings/findings-strip.tsx'
 import { Icon } from '../parts/icons.tsx'
-import { Section, Time } from '../parts/layout.tsx'
+import { Time } from '../parts/layout.tsx'
 import { Busy, Prose, Tag } from '../parts/marks.tsx'
-import { Notice, Problem } from '../parts/states.tsx'
-import { explain, numberText, shortId, t } from '../words/index.ts'
+import { ActionState, Notice, Problem } from '../parts/states.tsx'
+import { explain, shortId, t } from '../words/index.ts'
+import { Attention, isListedBelow, Reruns } from './attention.tsx'
 import { Criteria } from './criteria.tsx'
 import { ExportDialog } from './export-dialog.tsx'
-import { TaskActions } from './task-actions.tsx'
+import { Candidates, TaskActions } from './task-actions.tsx'
 import { Timeline } from './timeline.tsx'
 import { DispositionTag, Verdict } from './verdict.tsx'
+import { ChangedFiles, TestRuns } from './work.tsx'
 
 interface Props {
   task: TaskPage
@@ -21,14 +23,15 @@ interface Props {
   checking: Checking | undefined
   /** The strip below has this task's buttons already. */
   inStrip: boolean
+  ledgerVersion: string
 }
 
-function Heading({ task, title, checking, inStrip }: Props): ReactNode {
-  const action = useAction()
+function Title({ task, title }: Props): ReactNode {
   const [exporting, setExporting] = useState(false)
   const [exported, setExported] = useState<string>()
+  const { totalTokens, inputTokens, outputTokens, calls } = task.cost
   return (
-    <header className="olg-heading">
+    <>
       <div className="olg-title">
         <h2>{title}</h2>
         <Button size="sm" variant="outline" icon={<Icon name="download" />} onClick={() => setExporting(true)}>
@@ -38,78 +41,75 @@ function Heading({ task, title, checking, inStrip }: Props): ReactNode {
       <p className="olg-meta">
         <span>{shortId(task.contractId)}</span>
         <span>{task.workspace}</span>
+        {task.branch && <span>{task.branch}</span>}
         <Time at={task.createdAt} />
+        {calls > 0 && <span title={t('cost.parts', { inputTokens, outputTokens })}>{t('cost', { totalTokens, n: calls })}</span>}
       </p>
-      <div className="olg-verdict" data-verdict={task.status}>
-        <div className="olg-line">
-          <Verdict {...task} />
-          {task.status === 'passed' && task.labelStrength !== 'unknown' && (
-            <Tag>{t(`strength.${task.labelStrength}`)}</Tag>
-          )}
-          <DispositionTag status={task.disposition} />
-          {!task.live && <Tag>{t('task.kept')}</Tag>}
-        </div>
-        {task.review.reasons.map((reason, index) => (
-          <p key={index}>
-            <Prose text={explain(reason)} />
-          </p>
-        ))}
-        {!inStrip && checking?.running && (
-          <p className="olg-line olg-muted">
-            <Busy>{t('checking')}</Busy>
-            <span>
-              <Prose text={explain(checking.progress)} />
-            </span>
-          </p>
-        )}
-        {!inStrip && <TaskActions task={task} action={action} checking={checking?.running === true} />}
-      </div>
-      <Problem failure={action.failure ?? (inStrip ? undefined : checking?.failure)} />
       {exported && <Notice tone="good" text={exported} />}
-      {exporting && <ExportDialog taskId={task.contractId} onDone={setExported} onClose={() => setExporting(false)} />}
-    </header>
+      {exporting && <ExportDialog task={task} onDone={setExported} onClose={() => setExporting(false)} />}
+    </>
   )
 }
 
-function Cost({ task: { cost } }: { task: TaskPage }): ReactNode {
-  return (
-    <Section title={t('cost')}>
-      <dl className="olg-figures">
-        {(['totalTokens', 'inputTokens', 'outputTokens', 'calls'] as const).map((name) => (
-          <div key={name}>
-            <dt>{t(`cost.${name}`)}</dt>
-            <dd>{numberText(cost[name])}</dd>
-          </div>
-        ))}
-      </dl>
-    </Section>
-  )
+/** The verdict in one sentence. For a pass that is all that passed, and whether any test was touched. */
+function sentenceOf(task: TaskPage): string {
+  const { reasons, caveat } = task.review
+  if (isListedBelow(task, reasons[0])) return t('weakened')
+  const said = task.status === 'passed' ? reasons.filter(({ code }) => code !== 'warning') : reasons.slice(0, 1)
+  return [...said, caveat].map(explain).join(' ').trim()
 }
 
-function TaskFindings({ task: { findings } }: { task: TaskPage }): ReactNode {
-  const links = (['recalled', 'recorded'] as const).flatMap((list) =>
-    findings[list].map((finding) => <FindingLink key={list + finding.id} label={t(`findings.${list}`)} {...finding} />),
-  )
+function Answer({ task, checking, inStrip }: Props): ReactNode {
+  const action = useAction()
+  const isChecking = checking?.running === true
   return (
-    <Section title={t('tab.findings')}>
-      {links.length > 0 ? (
-        <ul className="olg-rows">{links}</ul>
-      ) : (
-        <p className="olg-muted">{t('findings.ofTask.none')}</p>
+    <div className="olg-verdict" data-verdict={task.status}>
+      <div className="olg-line">
+        <Verdict {...task} />
+        {task.status === 'passed' && task.extent && <Tag>{t(`extent.${task.extent}`)}</Tag>}
+        {task.status === 'passed' && task.labelStrength !== 'unknown' && <Tag>{t(`strength.${task.labelStrength}`)}</Tag>}
+        <DispositionTag status={task.disposition} />
+        {!task.live && <Tag>{t('task.kept')}</Tag>}
+      </div>
+      <p>
+        <Prose text={sentenceOf(task)} />
+      </p>
+      {task.dispositionReason && <p className="olg-muted">{t('decision.why', { reason: task.dispositionReason })}</p>}
+      <Candidates task={task} action={action} />
+      {!inStrip && isChecking && (
+        <p className="olg-line olg-muted">
+          <Busy>{t('checking')}</Busy>
+          <span>
+            <Prose text={explain(checking.progress)} />
+          </span>
+        </p>
       )}
-    </Section>
+      {!inStrip && <TaskActions task={task} action={action} checking={isChecking} />}
+      <ActionState action={action} />
+      {!inStrip && <Problem failure={checking?.failure} />}
+    </div>
   )
 }
 
+/** Can I accept this? The terminal's `status` and `show` answer in the same order. */
 export function TaskView(props: Props): ReactNode {
-  const { task } = props
+  const { task, checking, ledgerVersion } = props
+  const query = useQuery('review', { contractId: task.contractId }, `${ledgerVersion} ${task.fingerprint}`)
+  const review = query.reply
   return (
     <>
-      <Heading {...props} />
+      <header className="olg-heading">
+        <Title {...props} />
+        <Answer {...props} />
+      </header>
+      <Problem failure={query.failure} />
+      <Attention task={task} review={review} />
+      <Reruns task={task} checking={checking} />
+      <ChangedFiles task={task} />
+      <TestRuns task={task} review={review} />
       <Criteria task={task} />
       <Timeline task={task} />
-      <Cost task={task} />
-      <TaskFindings task={task} />
+      <TaskFindings findings={task.findings} />
     </>
   )
 }

@@ -18,19 +18,18 @@ function describe(entry: TimelineEntry): { title: ReactNode; tone?: Tone; note?:
         title: <strong>{t(entry.status === 'none' ? 'timeline.undecided' : `disposition.${entry.status}`)}</strong>,
       }
     case 'waiver':
-      return { title: t('timeline.waiver', { reason: entry.reason }), note: <Prose text={explain(entry.summary)} /> }
+      return { title: t('timeline.waiver', { reason: entry.reason }) }
+    case 'known':
+      return { title: t('timeline.known'), note: <Prose text={explain(entry.summary)} /> }
+    case 'removal':
+      return { tone: 'alert', title: t('timeline.removal', { name: explain(entry.name) }) }
     case 'run': {
       const status = entry.outcome === 'pass' && entry.narrowed ? 'partly' : entry.outcome
       return {
         tone: status === 'partly' ? 'doubt' : STATUS_TONES[status],
         title: (
           <>
-            {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code>
-          </>
-        ),
-        note: (
-          <>
-            {t(`status.${status}`)} · <Prose text={explain(entry.reason)} />
+            {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code> <span className="olg-muted">{t(`status.${status}`)}</span>
           </>
         ),
       }
@@ -53,7 +52,7 @@ function describe(entry: TimelineEntry): { title: ReactNode; tone?: Tone; note?:
 
 export function Timeline({ task: { timeline, earlierEntries } }: { task: TaskPage }): ReactNode {
   return (
-    <Section title={t('timeline')}>
+    <Section title={t('history')}>
       {earlierEntries > 0 && <p className="olg-muted">{t('timeline.earlier', { n: earlierEntries })}</p>}
       <ol className="olg-steps">
         {timeline.map((entry, index) => (

@@ -3,7 +3,8 @@ import { useEffect, useId, useRef, type FormEvent, type ReactNode, type RefObjec
 import type { Trouble } from '../data/channel.ts'
 import type { Action } from '../data/hooks.ts'
 import { language, t } from '../words/index.ts'
-import { Problem } from './states.tsx'
+import { Refusal } from './fields.tsx'
+import { ActionState } from './states.tsx'
 
 /** The host's modal leaves the focus alone. This takes it in, keeps it there, and gives it back. */
 function useFocusInside(form: RefObject<HTMLFormElement>): void {
@@ -28,6 +29,23 @@ function useFocusInside(form: RefObject<HTMLFormElement>): void {
       opener?.focus()
     }
   }, [form])
+}
+
+/** The host's modal closes at any click beside it. This gives an `onClose` that ignores such a click once something is typed. */
+function useKeptInput(form: RefObject<HTMLFormElement>, onClose: () => void): () => void {
+  const state = useRef({ isEdited: false, isBeside: false })
+  useEffect(() => {
+    const listening = new AbortController()
+    const options = { capture: true, signal: listening.signal }
+    const isInside = ({ target }: Event): boolean => (target as Element).closest('[role=dialog]') !== null
+    form.current?.addEventListener('input', () => (state.current.isEdited = true), options)
+    document.addEventListener('pointerdown', (event) => (state.current.isBeside = !isInside(event)), options)
+    document.addEventListener('keydown', () => (state.current.isBeside = false), options)
+    return () => listening.abort()
+  }, [form])
+  return () => {
+    if (!state.current.isEdited || !state.current.isBeside) onClose()
+  }
 }
 
 interface DialogProps {
@@ -58,6 +76,7 @@ export function Dialog({
   const id = useId()
   const form = useRef<HTMLFormElement>(null)
   useFocusInside(form)
+  const close = useKeptInput(form, onClose)
 
   async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
@@ -65,6 +84,7 @@ export function Dialog({
     const data = new FormData(event.currentTarget)
     const answer = await onSubmit((name) => String(data.get(name) ?? ''))
     if (answer && !answer.failure) onClose()
+    form.current?.querySelector<HTMLElement>(`[name="${answer?.failure?.field}"]`)?.focus()
   }
 
   const footer = (
@@ -82,15 +102,15 @@ export function Dialog({
       open
       title={title}
       closeLabel={t('close')}
-      onClose={onClose}
+      onClose={close}
       footer={footer}
       className={`olg olg-dialog${wide ? ' olg-wide' : ''}`}
       contentClassName="olg-dialog-content"
     >
-      <form ref={form} id={id} className="olg-form" lang={language.get()} onSubmit={(event) => void submit(event)}>
+      <form ref={form} id={id} className="olg-form" noValidate lang={language.get()} onSubmit={(event) => void submit(event)}>
         {hint && <p className="olg-muted">{hint}</p>}
-        <Problem failure={action.failure} />
-        {children}
+        <ActionState action={action} />
+        <Refusal.Provider value={action.failure}>{children}</Refusal.Provider>
       </form>
     </Modal>
   )

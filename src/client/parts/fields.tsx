@@ -1,7 +1,12 @@
 import { Input } from '@deepseek-ai/dsh-client-ui-primitives'
-import type { InputHTMLAttributes, ReactNode } from 'react'
-import { t } from '../words/index.ts'
+import { createContext, useContext, useId, type InputHTMLAttributes, type ReactNode } from 'react'
+import type { Trouble } from '../data/channel.ts'
+import { explain, t } from '../words/index.ts'
 import { Icon } from './icons.tsx'
+import { Prose } from './marks.tsx'
+
+/** Why the form around a field was last refused. */
+export const Refusal = createContext<Trouble | undefined>(undefined)
 
 interface FieldProps extends Pick<
   InputHTMLAttributes<HTMLInputElement>,
@@ -12,14 +17,34 @@ interface FieldProps extends Pick<
   rows?: number
 }
 
-export function Field({ label, rows, ...input }: FieldProps): ReactNode {
+export function Field({ label, rows, ...given }: FieldProps): ReactNode {
+  const refusal = useContext(Refusal)
+  const messageId = useId()
+  const isRefused = refusal !== undefined && refusal.field === given.name
+  const input = { ...given, 'aria-invalid': isRefused, 'aria-describedby': isRefused ? messageId : undefined }
   return (
-    <label className="olg-field">
-      <span>
-        {label}
-        {!input.required && <small> {t('optional')}</small>}
-      </span>
-      {rows ? <textarea rows={rows} {...input} /> : <Input autoComplete="off" spellCheck={false} {...input} />}
+    <div className="olg-field">
+      <label className="olg-field">
+        <span>
+          {label}
+          {!input.required && <small> {t('optional')}</small>}
+        </span>
+        {rows ? <textarea rows={rows} {...input} /> : <Input autoComplete="off" spellCheck={false} {...input} />}
+      </label>
+      {isRefused && (
+        <p id={messageId} className="olg-refusal" role="alert">
+          <Prose text={explain(refusal.reason)} />
+        </p>
+      )}
+    </div>
+  )
+}
+
+export function Tick({ name, label, ticked }: { name: string; label: ReactNode; ticked?: boolean }): ReactNode {
+  return (
+    <label className="olg-check">
+      <input type="checkbox" name={name} defaultChecked={ticked} />
+      {label}
     </label>
   )
 }

@@ -1,5 +1,5 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
-import { useEffect, useRef, type ReactNode } from 'react'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { SessionState } from '../../service/web/protocol.ts'
 import { usePolled, useSessionId } from '../data/hooks.ts'
 import { pollerOf } from '../data/poller.ts'
@@ -69,6 +69,44 @@ export function Section({
       </header>
       {children}
     </section>
+  )
+}
+
+export const Dismiss = ({ onClick }: { onClick(): void }): ReactNode => (
+  <Button className="olg-icon" size="sm" aria-label={t('dismiss')} icon={<Icon name="close" />} onClick={onClick} />
+)
+
+export function Folded({ title, open, children }: { title: string; open?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <details className="olg-fold" open={open}>
+      <summary>{title}</summary>
+      {children}
+    </details>
+  )
+}
+
+/** A program's own words. */
+export const Output = ({ text }: { text: string }): ReactNode => (
+  <pre className="olg-code olg-output" tabIndex={0}>
+    {text}
+  </pre>
+)
+
+/** A list whose later rows are one click away. */
+export function Shortened({ rows, most }: { rows: ReactNode[]; most: number }): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const isCut = !isOpen && rows.length > most + 1
+  return (
+    <ul className="olg-rows">
+      {isCut ? rows.slice(0, most) : rows}
+      {isCut && (
+        <li>
+          <button type="button" className="olg-row olg-muted" onClick={() => setOpen(true)}>
+            {t('showMore', { n: rows.length - most })}
+          </button>
+        </li>
+      )}
+    </ul>
   )
 }
 

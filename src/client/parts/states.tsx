@@ -1,6 +1,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { Trouble } from '../data/channel.ts'
+import type { Action } from '../data/hooks.ts'
 import { explain, isWord, language, t } from '../words/index.ts'
 import { Busy, Mark, Prose, type Tone } from './marks.tsx'
 
@@ -14,15 +15,14 @@ export function troubleText({ code, message, reason }: Trouble): string {
   return isWord(general) ? t(general) : t('error.other', { code })
 }
 
-export function Notice({
-  tone = 'alert',
-  text,
-  children,
-}: {
+interface NoticeProps {
   tone?: Tone
   text: string
+  aside?: ReactNode
   children?: ReactNode
-}): ReactNode {
+}
+
+export function Notice({ tone = 'alert', text, aside, children }: NoticeProps): ReactNode {
   return (
     <div className="olg-notice" role={tone === 'bad' ? 'alert' : 'status'}>
       <Mark tone={tone} />
@@ -30,12 +30,24 @@ export function Notice({
         <Prose text={text} />
         {children}
       </div>
+      {aside}
     </div>
   )
 }
 
 export const Problem = ({ failure }: { failure: Trouble | undefined }): ReactNode =>
   failure && <Notice tone="bad" text={troubleText(failure)} />
+
+/** Why an action waits, or was refused. A refusal of one field stands beside that field instead. */
+export function ActionState({ action: { waiting, failure, clear } }: { action: Action }): ReactNode {
+  const end = (
+    <button type="button" className="olg-link" onClick={clear}>
+      {t(waiting ? 'waiting.stop' : 'dismiss')}
+    </button>
+  )
+  if (waiting) return <Notice tone="stale" text={t('waiting')} aside={end} />
+  return failure && !failure.field && <Notice tone="bad" text={troubleText(failure)} aside={end} />
+}
 
 export function Empty({ title, hint, children }: { title: string; hint: string; children?: ReactNode }): ReactNode {
   return (
@@ -57,7 +69,8 @@ export function Unloaded({ failure, retry }: { failure: Trouble | undefined; ret
         <Busy>{t('loading')}</Busy>
       </div>
     )
-  const known = failure.off ? 'off' : failure.code === 'unreachable' ? 'unreachable' : undefined
+  const silent = failure.code === 'unreachable' ? 'unreachable' : undefined
+  const known = failure.off ? 'off' : silent
   return (
     <Empty title={t(known ?? 'failure')} hint={known ? t(`${known}.hint`) : troubleText(failure)}>
       {failure.off && (

@@ -58,4 +58,13 @@ export const COMMON = {
   'error.general.turn-aborted': ['It was cancelled.', '操作已取消。'],
   'error.general.storage-error': ['The ledger cannot be read or written.', '账本无法读写。'],
   'error.other': ['This did not work ({code}).', '操作未能完成（{code}）。'],
+  showMore: ['Show {n} more', '显示其余 {n} 项'],
+  comma: [', ', '，'],
+  copy: ['Copy', '复制'],
+  copied: ['Copied', '已复制'],
+  waiting: [
+    "Waiting for an agent's command or a check to end, in this or another session. Then this is done.",
+    '正在等待智能体的命令或检查结束（可能在其他会话中），之后会自动执行。',
+  ],
+  'waiting.stop': ['Give up', '不再等待'],
 } as const

@@ -151,4 +151,30 @@ export const FINDINGS = {
   'promotion.propose': ['Propose as a rule', '提议为规则'],
   'promotion.reject': ['Decline', '驳回'],
   'promotion.apply': ['Write to {path}', '写入 {path}'],
+
+  standingRule: ['Standing rule', '常设规则'],
+  uphold: ['Uphold', '维持'],
+  'uphold.hint': ['The finding is right, despite the evidence against it.', '尽管有反对证据，这条发现仍然成立。'],
+  demote: ['Demote', '降为普通发现'],
+  'demote.hint': [
+    'It will be recalled where it bears on the request, and no longer with every task.',
+    '它将只在与请求相关时召回，而不再随每个任务召回。',
+  ],
+  'supersede.details': ['Keep the details: {details}', '保留详情：{details}'],
+  'supersede.source': ['{source} supports the correction too', '{source} 同样支持更正后的陈述'],
+  delete: ['Delete', '删除'],
+  'delete.title': ['Delete this finding?|Delete these {n} findings?', '删除这 {n} 条发现？'],
+  'delete.hint': [
+    'The text, evidence and history are erased for good. To keep them, withdraw instead.',
+    '其内容、证据和历史将被永久清除。如需保留，请改用“撤回”。',
+  ],
+  'delete.done': ['Deleted {n} finding.|Deleted {n} findings.', '已删除 {n} 条发现。'],
+  'bulk.all': ['Select all on this page', '全选本页'],
+  'bulk.count': ['{n} selected', '已选 {n} 条'],
+  'bulk.done': ['Changed {n} finding.|Changed {n} findings.', '已更改 {n} 条发现。'],
+  'findings.stale': [
+    '{n} finding rests on something that has changed.|{n} findings rest on something that has changed.',
+    '有 {n} 条发现的依据已发生变化。',
+  ],
+  'findings.stale.show': ['Review', '查看'],
 } as const

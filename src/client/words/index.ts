@@ -3,11 +3,12 @@ import { Cell } from '../data/cell.ts'
 import { COMMON } from './common.ts'
 import { FINDINGS } from './findings.ts'
 import { OUTCOME } from './outcome.ts'
+import { REVIEW } from './review.ts'
 import { sayIn, withoutAdvice, type Language } from './say.ts'
 
 /** Each entry is the English, then the Chinese. English may be `singular|plural`, chosen by `n`. */
-const WORDS = { ...COMMON, ...OUTCOME, ...FINDINGS } satisfies Record<string, readonly [string, string]>
-export type Word = keyof typeof WORDS
+const WORDS = { ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS } satisfies Record<string, readonly [string, string]>
+type Word = keyof typeof WORDS
 
 export const language = new Cell<Language>('en')
 

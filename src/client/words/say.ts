@@ -1,3 +1,4 @@
+import type { Audience } from '../../domain/reasons/catalogue.ts'
 import { ENGLISH } from '../../domain/reasons/en/index.ts'
 import { say, sentenceOf, type Param, type Reason } from '../../domain/reasons/reason.ts'
 import { CHINESE } from '../../domain/reasons/zh/index.ts'
@@ -11,9 +12,9 @@ function textsOf(param: Param): string[] {
 }
 
 /** English begins with a capital, unless it begins with a name such as a file's. */
-export function sayIn(language: Language, reason: Reason): string {
-  if (language === 'zh') return say(reason, CHINESE, 'page')
-  const words = say(reason, ENGLISH, 'page')
+export function sayIn(language: Language, reason: Reason, audience: Audience = 'page'): string {
+  if (language === 'zh') return say(reason, CHINESE, audience)
+  const words = say(reason, ENGLISH, audience)
   return textsOf(reason).some((name) => words.startsWith(name)) ? words : words.charAt(0).toUpperCase() + words.slice(1)
 }
 

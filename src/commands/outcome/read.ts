@@ -53,6 +53,7 @@ export const list: Verb = {
     return {
       text: [heading, ...stories.map((story) => listLine(story, all))].join('\n'),
       json: stories.map(({ view }) => view),
+      card: { kind: 'tasks', stories },
     }
   },
 }
@@ -74,6 +75,7 @@ export const show: Verb = {
         ...historyLines(detail),
       ].join('\n'),
       json: detail,
+      card: { kind: 'task', story },
     }
   },
 }

@@ -1,10 +1,10 @@
-import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { LedgerError, messageOf, parseInput } from '../../domain/errors.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { REQUESTS, type Endpoint, type Envelope } from '../../service/web/protocol.ts'
 import type { Runtime } from '../runtime.ts'
 import { CheckJobs } from './check-jobs.ts'
 import { commandRepliesOf } from './command-replies.ts'
-import { failureOf } from './failure.ts'
+import { failureOf, MustWait } from './failure.ts'
 import { findingActions, findingReads } from './finding-endpoints.ts'
 import type { Handlers, PageCall } from './page-call.ts'
 import { readersOf } from './readers.ts'
@@ -40,7 +40,11 @@ export function openChannel(runtime: Runtime): Channel {
     const handle = HANDLERS[endpoint] as (request: unknown, call: PageCall) => Promise<unknown>
     if (endpoint in READS) return handle(request, call)
 
-    runtime.requirePerson('this action')
+    try {
+      runtime.requirePerson('this action')
+    } catch (error) {
+      throw new MustWait('permission-denied', messageOf(error))
+    }
     await runtime.settleById(call.place.sessionId)
     return handle(request, call).finally(() => watches.expire())
   }

@@ -1,10 +1,10 @@
 import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
-import type { Checking } from '../../service/web/protocol.ts'
+import type { Checking, Failure } from '../../service/web/protocol.ts'
 import { failureOf } from './failure.ts'
 
-/** How long a run that could not be made is shown. */
-const FAILURE_SHOWN_MS = 30_000
+/** How long a page is told how a run ended. */
+const END_SHOWN_MS = 30_000
 
 interface Job {
   sessionId: string | undefined
@@ -24,23 +24,27 @@ export class CheckJobs {
 
   start(
     sessionId: string | undefined,
-    contractId: string,
+    { contractId, deep }: Pick<Checking, 'contractId' | 'deep'>,
     run: (signal: AbortSignal, progress: (text: string, data?: Reason) => void) => Promise<unknown>,
   ): void {
     if (this.#jobs.get(contractId)?.checking.running)
       throw new ExplainedError('contract-revision-conflict', reason('checks-running'))
-    const job: Job = { sessionId, checking: { contractId, running: true }, stop: new AbortController() }
+    const job: Job = { sessionId, checking: { contractId, deep, running: true }, stop: new AbortController() }
     const forget = (): void => {
       if (this.#jobs.get(contractId) === job) this.#jobs.delete(contractId)
     }
     this.#jobs.set(contractId, job)
+    const end = (failure?: Failure): void => {
+      job.checking = { contractId, deep, running: false, failure }
+      if (job.stop.signal.aborted) forget()
+      else setTimeout(forget, END_SHOWN_MS).unref()
+    }
     void run(job.stop.signal, (_, progress) => {
       job.checking = { ...job.checking, progress }
-    }).then(forget, (error: unknown) => {
-      job.checking = { contractId, running: false, failure: failureOf(error) }
-      if (job.stop.signal.aborted) forget()
-      else setTimeout(forget, FAILURE_SHOWN_MS).unref()
-    })
+    }).then(
+      () => end(),
+      (error: unknown) => end(failureOf(error)),
+    )
   }
 
   stop(contractId: string): void {

@@ -1,4 +1,4 @@
-import { isInfrastructureFault, toLedgerError } from '../../domain/errors.ts'
+import { isInfrastructureFault, LedgerError, toLedgerError } from '../../domain/errors.ts'
 import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { withTexts, type Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
@@ -14,6 +14,9 @@ export class FieldError extends ExplainedError {
   }
 }
 
+/** Nobody can tell a person from an agent's shell while one runs, so the page asks again until none does. */
+export class MustWait extends LedgerError {}
+
 export function failureOf(caught: unknown): Failure {
   const error = toLedgerError(caught)
   return {
@@ -21,6 +24,7 @@ export function failureOf(caught: unknown): Failure {
     message: redactSecrets(error.message),
     reason: error instanceof ExplainedError ? withTexts(error.reason, redactSecrets) : undefined,
     field: error instanceof FieldError ? error.field : undefined,
+    waits: error instanceof MustWait || undefined,
     off: isInfrastructureFault(error) || undefined,
   }
 }

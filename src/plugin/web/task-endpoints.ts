@@ -2,20 +2,35 @@ import type { Contract } from '../../domain/contract.ts'
 import { buildCriterion } from '../../domain/criterion-input.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { digestOf } from '../../domain/ids.ts'
-import { WEB_LIMITS } from '../../domain/limits.ts'
+import { INPUT_LIMITS, WEB_LIMITS } from '../../domain/limits.ts'
 import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { reason } from '../../domain/reasons/reason.ts'
+import { redactSecrets } from '../../domain/redaction.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { requireRevision } from '../../persistence/sidecar.ts'
 import { approveExportContent, previewExport } from '../../service/history/export.ts'
 import type { TaskSelection } from '../../service/history/scan.ts'
+import { projectKeyOf } from '../../service/project-memory.ts'
+import { captureTask, isSnapshot } from '../../service/snapshots.ts'
 import { setDisposition } from '../../service/tasks/dispose.ts'
 import { openOrNewTask } from '../../service/tasks/new-task.ts'
-import { addCriterion, removeCriterion, requireCheckable, waive } from '../../service/tasks/revise-task.ts'
+import { dropProjectCheck, keepProjectCheck } from '../../service/tasks/project-checks.ts'
+import { chooseGate } from '../../service/tasks/project-gate.ts'
+import {
+  addCriterion,
+  findCriterion,
+  removeCriterion,
+  requireCheckable,
+  waive,
+} from '../../service/tasks/revise-task.ts'
+import { waiveOldFailures } from '../../service/tasks/waive-old-failures.ts'
 import { verifyTask } from '../../service/verdict/verify.ts'
 import { pageOfTasks, verdictTrend } from '../../service/web/project-tasks.ts'
 import type { ParsedRequest } from '../../service/web/protocol.ts'
 import { taskPage } from '../../service/web/task-page.ts'
+import { taskReview } from '../../service/web/task-review.ts'
+import { FieldError } from './failure.ts'
+import { checkFilled, criterionOfForm } from './forms.ts'
 import type { Handlers, PageCall } from './page-call.ts'
 
 /** The task, unless another page or the binary has changed its criteria or its disposition since the person saw it. */
@@ -34,10 +49,23 @@ const asSeen = (
     return contract
   })
 
+/** An acceptance or a waiver covers the code as it stands, which must be what the person saw. */
+async function requireSameCode({ ledger, place }: PageCall, contract: Contract, seen: string | undefined): Promise<void> {
+  const now = await captureTask(ledger, contract, place.programs)
+  if ((isSnapshot(now) ? now.fingerprint : undefined) !== seen)
+    throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')
+}
+
+/** An export holds the last recorded verdict, so one that a person has just changed is recorded at once. */
+const recordVerdict = ({ ledger, place }: PageCall, { id }: Contract): Promise<unknown> =>
+  verifyTask(ledger, place, id, { run: 'none' })
+
 const selectionOf = (contractId: string | undefined): TaskSelection =>
   contractId === undefined ? {} : { ids: [contractId] }
 
-export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'command' | 'previewExport' | 'stopChecks'> = {
+export const taskReads: Handlers<
+  'poll' | 'task' | 'review' | 'tasks' | 'trend' | 'command' | 'previewExport' | 'stopChecks'
+> = {
   async poll({ tag: known }, call) {
     const { state, digest, pending } = await call.watches.read(call)
     if (!state) return { pending: true }
@@ -47,35 +75,51 @@ export const taskReads: Handlers<'poll' | 'task' | 'tasks' | 'trend' | 'command'
     return { tag, state: tag === known ? undefined : { ...state, checking, command }, pending: pending || undefined }
   },
   task: ({ contractId }, call) => taskPage(call, contractId),
+  review: ({ contractId }, call) => taskReview(call, contractId),
   tasks: (filter, call) => pageOfTasks(call, filter, call.signal),
   trend: (_, call) => verdictTrend(call, call.signal),
   command: async ({ commandId }, { commands, place }) => commands.find(place.sessionId, commandId),
   previewExport: ({ contractId }, { ledger, place, signal }) =>
     previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),
-  // It records nothing, and a person's actions are refused for as long as a check runs.
+  // It records nothing, and a person's actions wait for as long as a check runs.
   stopChecks: async ({ contractId }, { jobs }) => jobs.stop(contractId),
 }
 
 export const taskActions: Handlers<
-  'dispose' | 'runChecks' | 'addCriterion' | 'removeCriterion' | 'waive' | 'approveExport'
+  | 'dispose'
+  | 'runChecks'
+  | 'alwaysRun'
+  | 'addCriterion'
+  | 'removeCriterion'
+  | 'waive'
+  | 'waiveOldFailures'
+  | 'recordVerdict'
+  | 'approveExport'
 > = {
-  async dispose({ task, status }, call) {
-    const { id } = await asSeen(call, task)
-    await setDisposition(call.ledger, call.place, id, { status, expectedRevision: task.dispositionRevision })
+  async dispose({ task, status, fingerprint }, call) {
+    const contract = await asSeen(call, task)
+    if (status === 'accepted' && fingerprint) await requireSameCode(call, contract, fingerprint)
+    await setDisposition(call.ledger, call.place, contract.id, { status, expectedRevision: task.dispositionRevision })
   },
 
-  async runChecks({ task }, call) {
+  async runChecks({ task, deep }, call) {
     const { ledger, place, jobs, watches } = call
     const { id, scope } = await asSeen(call, task)
     if (!call.inSandbox || scope.workspaceRoot !== place.cwd)
       throw new ExplainedError('policy-denied', reason('checks-need-session'))
-    jobs.start(place.sessionId, id, (signal, progress) =>
-      verifyTask(ledger, place, id, { run: 'all', signal, progress }).finally(() => watches.expire()),
+    jobs.start(place.sessionId, { contractId: id, deep }, (signal, progress) =>
+      verifyTask(ledger, place, id, { run: 'all', deep, signal, progress }).finally(() => watches.expire()),
     )
   },
 
-  async addCriterion({ task, criterion: stated }, call) {
+  alwaysRun: ({ on }, { ledger, place }) => chooseGate(ledger, place, on ? 'verify' : 'observe'),
+
+  async addCriterion({ task, criterion: typed, keep }, call) {
     const { ledger, place } = call
+    const stated = criterionOfForm(typed)
+    const { specification } = stated
+    const kept = keep && specification.kind === 'command-exit' ? specification.command : undefined
+    if (kept && redactSecrets(kept) !== kept) throw new FieldError('value', reason('field-has-secret'))
     const criterion = buildCriterion(stated, 'person')
     // Before a task opens for it, so that a refused check stores nothing.
     if (!task) await requireCheckable([criterion], place.cwd)
@@ -83,18 +127,32 @@ export const taskActions: Handlers<
       ? asSeen(call, task)
       : openOrNewTask(ledger, place, `Meet: ${oneLine(criterion.description, 200)}`))
     await addCriterion(ledger, contract, criterion, task?.revision)
+    if (kept) await ledger.store.write(({ sql }) => keepProjectCheck(sql, projectKeyOf(contract), kept))
   },
 
-  async removeCriterion({ task, criterionId }, call) {
-    await removeCriterion(call.ledger, (await asSeen(call, task)).id, criterionId, task.revision)
+  async removeCriterion({ task, criterionId, forget }, call) {
+    const contract = await asSeen(call, task)
+    const { command } = findCriterion(contract, criterionId).specification
+    await removeCriterion(call.ledger, contract.id, criterionId, task.revision)
+    if (forget && typeof command === 'string')
+      await call.ledger.store.write(({ sql }) => dropProjectCheck(sql, projectKeyOf(contract), command))
   },
 
   async waive({ task, criterionId, reason: why, fingerprint }, call) {
-    const { id } = await asSeen(call, task)
-    // A waiver covers what stands now, which must be what the person saw.
-    if ((await taskPage(call, id)).fingerprint !== fingerprint)
-      throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')
-    await waive(call.ledger, call.place, id, criterionId, why, task.revision)
+    checkFilled('reason', why, INPUT_LIMITS.textCharacters)
+    const contract = await asSeen(call, task)
+    await requireSameCode(call, contract, fingerprint)
+    await recordVerdict(call, await waive(call.ledger, call.place, contract.id, criterionId, why, task.revision))
+  },
+
+  async waiveOldFailures({ task, reason: why, fingerprint }, call) {
+    const contract = await asSeen(call, task)
+    await requireSameCode(call, contract, fingerprint)
+    await recordVerdict(call, await waiveOldFailures(call.ledger, call.place, contract.id, why, task.revision))
+  },
+
+  async recordVerdict({ task }, call) {
+    await recordVerdict(call, await asSeen(call, task))
   },
 
   async approveExport({ contractId, digest }, { ledger }) {

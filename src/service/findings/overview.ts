@@ -17,11 +17,6 @@ export interface StaleFindings {
   total: number
 }
 
-export interface SessionFindings {
-  recalled: FindingView[]
-  recorded: FindingView[]
-}
-
 async function viewsOf(visit: Visit, environment: Environment, ids: readonly string[]): Promise<FindingView[]> {
   const dossiers = await visit.read((book) =>
     ids
@@ -48,13 +43,8 @@ export async function staleFindings(caller: Caller): Promise<StaleFindings> {
   return { count: stale.length, items: stale.slice(0, FINDING_LIMITS.pageSize), total }
 }
 
-/** What the tasks of the caller's session recalled and recorded, oldest first, as it stands now. */
-export async function sessionFindings(caller: Caller): Promise<SessionFindings> {
+/** In the order of `ids`, less those that are gone or another project's. */
+export async function findingsById(caller: Caller, ids: readonly string[]): Promise<FindingView[]> {
   const visit = await enter(caller)
-  const environment = new Environment(visit)
-  const where = ['session_id', caller.place.sessionId ?? ''] as const
-  const tasks = await visit.read((_, { sidecar }) => sidecar.contracts({ where }).reverse())
-  const viewsIn = (list: keyof SessionFindings): Promise<FindingView[]> =>
-    viewsOf(visit, environment, [...new Set(tasks.flatMap(({ findings }) => findings?.[list] ?? []))])
-  return { recalled: await viewsIn('recalled'), recorded: await viewsIn('recorded') }
+  return viewsOf(visit, new Environment(visit), ids)
 }

@@ -1,5 +1,5 @@
 import { describeSpecification } from '../../domain/criterion-input.ts'
-import { isTestIntegrity, type Criterion, type Specification } from '../../domain/criterion.ts'
+import { isTestIntegrity, TEST_INTEGRITY, type Criterion, type Specification } from '../../domain/criterion.ts'
 import { reason, verbatim, type Reason } from '../../domain/reasons/reason.ts'
 import { oneLine } from '../../domain/wording.ts'
 
@@ -41,3 +41,7 @@ export function criterionName(criterion: Criterion): Reason {
   const isOurs = description === oneLine(describeSpecification(specification))
   return (isOurs ? demandOf(specification) : undefined) ?? verbatim(description)
 }
+
+/** Of a criterion that was removed, only the description is kept. */
+export const removedCriterionName = (description: string): Reason =>
+  description === TEST_INTEGRITY ? reason('demand-tests-intact') : verbatim(description)

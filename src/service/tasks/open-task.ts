@@ -18,6 +18,7 @@ import { recordRun } from '../verdict/record-run.ts'
 import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
 import { weakeningsToCarry } from '../integrity/test-integrity.ts'
 import { newestOfWorkspace } from './find-task.ts'
+import { projectChecks } from './project-checks.ts'
 import { guarded, projectCriteria, type ProjectCriteria } from './project-criteria.ts'
 
 export interface TaskRequest
@@ -107,7 +108,8 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)
   const { farewell, carried } = root ? await handOver(ledger, place, capture) : {}
-  const criteria = root ? guarded(request.criteria ?? found.criteria) : (request.criteria ?? [])
+  const kept = await ledger.store.read(({ sql }) => projectChecks(sql, project?.key ?? root))
+  const criteria = root ? guarded(request.criteria ?? [...kept, ...found.criteria]) : (request.criteria ?? [])
   const gate = await ledger.store.read(({ sql }) => gateIn(sql, ledger, project?.key ?? root))
   const mayRun = gate !== 'observe' && !request.imported
 

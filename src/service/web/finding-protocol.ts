@@ -6,13 +6,13 @@ import { FINDING_LIMITS } from '../../domain/limits.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type {
   FindingDetail,
+  FindingView,
   Inheritance,
   Page,
   Promotion,
   Purged,
   Recorded,
   Rewordings,
-  SessionFindings,
   StaleFindings,
   Superseded,
 } from '../findings/index.ts'
@@ -31,7 +31,7 @@ export const FINDING_REQUESTS = {
   findings: request.extend({ query: text, filter: pageRequestSchema }),
   finding: onFinding,
   staleFindings: request,
-  sessionFindings: request,
+  findingsById: request.extend({ ids: z.array(id).max(FINDING_LIMITS.pageSize) }),
   inheritance: onFinding.extend({ statement: text }),
   rewordings: request,
   promotion: onFinding,
@@ -68,7 +68,7 @@ export interface FindingReplies {
   findings: Page
   finding: FindingDetail
   staleFindings: StaleFindings
-  sessionFindings: SessionFindings
+  findingsById: FindingView[]
   inheritance: Inheritance
   rewordings: Rewordings[]
   promotion: Promotion

@@ -1,6 +1,5 @@
 // What the browser half may ask, and what it gets. Both halves ship together, so this is no public surface.
 import * as z from 'zod'
-import { criterionInputSchema } from '../../domain/criterion-input.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { ErrorCode } from '../../domain/errors.ts'
 import { contractIdSchema } from '../../domain/ids.ts'
@@ -11,6 +10,7 @@ import type { CommandReply } from './cards.ts'
 import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
+import type { TaskReview } from './task-review.ts'
 
 /** The service holds each text to its own, lower limit. */
 const text = z.string().max(100_000)
@@ -21,12 +21,15 @@ const request = z.strictObject({ sessionId: id })
 const seenSchema = z.strictObject({ contractId: contractIdSchema, revision: nat, dispositionRevision: nat })
 export type Seen = z.input<typeof seenSchema>
 const onTask = request.extend({ task: seenSchema })
+/** With the workspace as the person saw it. */
+const onCode = onTask.extend({ fingerprint: id.optional() })
 /** Without an id, every task of every project. */
 const onExport = request.extend({ contractId: contractIdSchema.optional() })
 
 export const REQUESTS = {
   poll: request.extend({ tag: id.optional() }),
   task: request.extend({ contractId: contractIdSchema }),
+  review: request.extend({ contractId: contractIdSchema }),
   tasks: request.extend({
     status: runStatusSchema.optional(),
     query: text.optional(),
@@ -35,12 +38,16 @@ export const REQUESTS = {
   trend: request,
   /** Without an id, the session's latest. */
   command: request.extend({ commandId: id.optional() }),
-  dispose: onTask.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
-  runChecks: onTask,
+  dispose: onCode.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
+  runChecks: onTask.extend({ deep: z.boolean().optional() }),
+  alwaysRun: request.extend({ on: z.boolean() }),
   stopChecks: request.extend({ contractId: contractIdSchema }),
-  addCriterion: request.extend({ task: seenSchema.optional(), criterion: criterionInputSchema }),
-  removeCriterion: onTask.extend({ criterionId: id }),
-  waive: onTask.extend({ criterionId: id, reason: text, fingerprint: id.optional() }),
+  /** `keep` makes a command a check of the project's later tasks too, and `forget` undoes that. */
+  addCriterion: request.extend({ task: seenSchema.optional(), criterion: z.unknown(), keep: z.boolean().optional() }),
+  removeCriterion: onTask.extend({ criterionId: id, forget: z.boolean().optional() }),
+  waive: onCode.extend({ criterionId: id, reason: text }),
+  waiveOldFailures: onCode.extend({ reason: text }),
+  recordVerdict: onTask,
   previewExport: onExport,
   approveExport: onExport.extend({ digest: id }),
   ...FINDING_REQUESTS,
@@ -56,12 +63,15 @@ export interface Failure {
   field?: string
   /** Trouble of the ledger itself, not of this request. */
   off?: boolean
+  /** It may be asked again once the command that is running has ended. */
+  waits?: boolean
 }
 
 /** The checks that a person started from a page. */
 export interface Checking {
   contractId: string
   running: boolean
+  deep?: boolean
   progress?: Reason
   failure?: Failure
 }
@@ -83,6 +93,7 @@ export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof 
   /** No `state` where the page has it already. `pending`: a newer one is being worked out. */
   poll: { tag?: string; state?: SessionState; pending?: boolean }
   task: TaskPage
+  review: TaskReview
   tasks: TaskList
   trend: VerdictPoint[]
   command: CommandReply & { failure?: Failure }

@@ -8,18 +8,21 @@ import { storedReason } from '../../domain/reasons/stored.ts'
 import type { RunStatus, VerificationRun } from '../../domain/verification-run.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
+import { removedCriterionName } from '../tasks/criterion-name.ts'
 import { compareWorkspace } from '../verdict/workspace-now.ts'
 
 export type TimelineEntry =
   | { kind: 'opened'; at: number }
-  | ({ kind: 'run'; at: number; strength: Strength; reason: Reason } & Pick<
+  | ({ kind: 'run'; at: number; strength: Strength } & Pick<
       CheckRun,
       'commandLabel' | 'outcome' | 'narrowed' | 'startedBy'
     >)
   /** It made the run before it stale. The ledger knows what changed, but not when. No `files`: it does not know which. */
   | { kind: 'edit'; at?: undefined; files: string[]; fileCount: number }
   | { kind: 'verdict'; at: number; status: RunStatus }
-  | { kind: 'waiver'; at: number; summary: Reason; reason: string }
+  | { kind: 'waiver'; at: number; reason: string }
+  | { kind: 'known'; at: number; summary: Reason }
+  | { kind: 'removal'; at: number; name: Reason }
   | { kind: 'disposition'; at: number; status: DispositionStatus }
 
 interface Step {
@@ -43,7 +46,7 @@ function stepsOf(contract: Contract, evidence: readonly Evidence[], verdicts: re
     if (fact.kind === 'user-confirmation')
       steps.set(row.id, { entry: { kind: 'disposition', at, status: fact.disposition }, content })
     if (!checkRun) continue
-    const { commandLabel, outcome, reason, reasonData, narrowed, startedBy, job } = checkRun
+    const { commandLabel, outcome, reason, narrowed, startedBy, job } = checkRun
     // One run has a row for each criterion that it serves, and a job a second one once its output is read.
     steps.set(digestOf([job ?? fact.origin ?? row.id, commandLabel, job ? '' : reason]), {
       entry: {
@@ -51,7 +54,6 @@ function stepsOf(contract: Contract, evidence: readonly Evidence[], verdicts: re
         at,
         commandLabel,
         outcome,
-        reason: storedReason(reasonData, reason),
         narrowed,
         startedBy,
         strength,
@@ -67,8 +69,14 @@ function stepsOf(contract: Contract, evidence: readonly Evidence[], verdicts: re
       entry: { kind: 'verdict', at: finishedAt ?? startedAt, status },
       content: fingerprint,
     })),
-    ...(contract.waivers ?? []).map(({ at, summary, summaryData, reason }): Step => ({
-      entry: { kind: 'waiver', at, summary: storedReason(summaryData, summary), reason },
+    ...(contract.waivers ?? []).map(({ at, reason }): Step => ({
+      entry: { kind: 'waiver', at, reason },
+    })),
+    ...(contract.oldFailureWaivers ?? []).map(({ at, summary, summaryData }): Step => ({
+      entry: { kind: 'known', at, summary: storedReason(summaryData, summary) },
+    })),
+    ...(contract.removedCriteria ?? []).map(({ at, description }): Step => ({
+      entry: { kind: 'removal', at, name: removedCriterionName(description) },
     })),
   ]
   return [{ entry: { kind: 'opened', at: contract.createdAt } }, ...later.sort((a, b) => a.entry.at - b.entry.at)]
