@@ -27,6 +27,7 @@ test('an unchanged poll carries no state, reading writes nothing, and a bad requ
   const { contractId } = state.task
   for (const [endpoint, fields] of [
     ['task', { contractId }],
+    ['review', { contractId }],
     ['tasks'],
     ['trend'],
     ['previewExport'],
@@ -147,10 +148,10 @@ test('after a restart checks still run, and a damaged ledger says that it is off
   await ui.web.stop()
   ui.web = await ui.home.web()
   await soon(async () => (await ui.ask('poll', { sessionId })).reply.state?.task.status).toBe('passed')
+  expect((await ui.ask('tasks', { sessionId, query: 'check it' })).reply.items).toMatchObject([{ goal: 'Check it' }])
   const resumed = await ui.open(sessionId)
-  await shows(await openTab(resumed, 'Outcome'), /Check it/)
   await press(strip(resumed), 'Run checks')
-  await shows(resumed.locator('body'), /You ran npm test\s+Passed/)
+  await shows(await openTab(resumed, 'Outcome'), /Check it[^]*You ran npm test\s+Passed/)
   await resumed.close()
 
   await ui.web.stop()

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { BAD_AREA, GOOD_AREA, shapes, writeFiles } from '../support/project.mjs'
+import { bash } from '../support/model.mjs'
 import { claim, edit, fixArea, npmTest, write } from '../support/steps.mjs'
 import { openTab, press, section, shows, soon, strip, submit, useWebUi } from '../support/web-ui.mjs'
 
@@ -15,12 +16,19 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   const tab = await openTab(page, 'Outcome')
   await shows(tab, /Fix the area[^]*Not run/)
   expect(await strip(page).count()).toBe(0)
+  await page.getByRole('tab').first().click()
 
   const lastStep = Promise.withResolvers()
   const turn = ui.web.turn(sessionId, 'Yes', [npmTest, () => lastStep.promise])
   await shows(strip(page), /Failed[^]*The agent is working/).finally(() => lastStep.resolve(claim))
   await turn
   await shows(strip(page), /Failed\s+npm test: 1 of 4 tests failed \(area of a rectangle\)[^]*Accept/)
+  await openTab(page, 'Outcome')
+  await shows(section(page, 'Needs your eye'), /area of a rectangle[^]*7 !== 12[^]*node --test .*test\/area.test.js/)
+  await press(section(page, 'Needs your eye'), 'Show in chat')
+  await shows(page.locator('[data-chat-call-id]').first(), /fail 1/)
+  await press(strip(page), 'Ask for changes')
+  await soon(() => page.locator('textarea').first().inputValue()).toMatch(/1 of 4 tests failed[^]*- .*rectangle: /)
   await ui.web.turn(sessionId, 'Go on', [...fixArea, npmTest, claim])
   await shows(strip(page), /Passed\s+npm test: 4 tests passed/)
 
@@ -30,6 +38,8 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   await shows(strip(page), /Passed[^]*Accept/)
   await press(strip(page), 'Accept')
   await shows(strip(page), /Passed[^]*Accepted/)
+  writeFiles(project, { 'lib/area.js': BAD_AREA })
+  await openTab(page, 'Outcome')
 
   expect(await ui.home.json(project, 'status')).toMatchObject({
     status: 'passed',
@@ -37,11 +47,10 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
     cost: { totalTokens: 7350 },
   })
   await shows(
-    section(page, 'Timeline'),
+    section(page, 'History'),
     /agent ran npm test\s+Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test\s+Passed[^]*stale\s+lib\/area.js\s+You ran npm test\s+Passed[^]*Accepted/,
   )
-  await shows(section(page, 'Criteria'), /Passed\s+npm test\s+Strong evidence/)
-  await shows(section(page, 'Cost'), /7,350/)
+  await shows(tab, /7,350 tokens[^]*Whole suite[^]*Changed files\s+Changed\s+lib\/area.js[^]*Tests that ran/)
 
   await ui.web.command(sessionId, '/outcome new Document it')
   await shows(section(page, 'Tasks in this project'), /Passed\s+1[^]*Document it[^]*Fix the area/)
@@ -49,44 +58,76 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   await shows(tab, /Accepted\s+Last recorded verdict/)
 })
 
-test('criteria are added, removed and waived, and a running check can be stopped', async () => {
-  const { project, sessionId } = await ui.session({ 'notes.txt': 'a\n' })
-  await ui.web.turn(sessionId, 'Write more notes', [write('more.txt', 'b\n')])
+test('a command that the agent ran becomes the check, and checks are run, stopped, added and removed', async () => {
+  const { project, sessionId } = await ui.session({
+    'wait.js': 'if (require("fs").existsSync("hold")) setTimeout(() => {}, 600_000)\n',
+  })
+  await ui.web.turn(sessionId, 'Write notes', [write('more.txt', 'b\n'), bash('node wait.js'), write('hold', '')])
   const page = await ui.open(sessionId)
-  await press(strip(page), 'Add a check')
-  await submit(page, 'Add', { Command: 'sleep 600' })
+  await press(strip(page), 'Make node wait.js the check')
   await press(strip(page), 'Run checks')
-  await shows(strip(page), /Checking\s+Running sleep 600/)
-  expect(
-    await ui.ask('addCriterion', { sessionId, criterion: { specification: { kind: 'manual', prompt: 'Fine?' } } }),
-  ).toMatchObject({ failure: { code: 'permission-denied' } })
-  await press(strip(page), 'Stop')
-  await shows(strip(page), /sleep 600 has not been run/)
+  await shows(strip(page), /Checking\s+Running node wait.js/)
 
   await openTab(page, 'Outcome')
   await press(section(page, 'Criteria'), 'Add a check')
-  await page.getByRole('dialog').getByRole('combobox').selectOption('a file exists')
-  await page.getByRole('textbox', { name: 'Path' }).fill('../elsewhere')
-  await press(page.getByRole('dialog'), 'Add')
-  await shows(page.getByRole('dialog').getByRole('alert'), /stay inside the workspace/)
+  const dialog = page.getByRole('dialog')
+  await dialog.getByRole('combobox').selectOption('a file exists')
+  await dialog.getByRole('textbox', { name: 'Path' }).fill('../elsewhere')
+  await page.mouse.click(5, 5)
+  await press(dialog, 'Add')
+  await shows(dialog, /Waiting for an agent's command or a check/)
+  await ui.ask('stopChecks', { sessionId, contractId: (await ui.home.json(project, 'status')).contractId })
+  await shows(dialog.getByRole('alert'), /^Give a path inside the workspace/)
   await submit(page, 'Add', { Path: 'more.txt' })
-  await press(page, 'Remove sleep 600')
+  await page.getByLabel('Always run the checks').click()
+  await soon(() => ui.home.json(project, 'gate')).toEqual({ gate: 'verify', source: 'project' })
+  await press(page, 'Remove Tests were not weakened')
   await submit(page, 'Remove')
-  await shows(strip(page), /Passed\s+more.txt exists/)
-  expect((await ui.home.json(project, 'status')).criteria.map(({ kind }) => kind)).toEqual(['file-exists', 'custom'])
+  await shows(section(page, 'Needs your eye'), /“Tests were not weakened” was removed/)
+  await shows(section(page, 'History'), /You removed the check/)
 
-  const weakened = await ui.session()
-  await ui.web.turn(weakened.sessionId, 'Speed it up', [
-    ...edit('test/area.test.js', "test('area of a square'", "test.skip('area of a square'"),
+  const { criteria } = await ui.web.json(sessionId, '/outcome new More notes')
+  expect(criteria.map(({ description }) => description)).toEqual(['node wait.js', 'test-integrity'])
+})
+
+test('old failures are made known, every skip is shown and waived, and the tests are checked deeply', async () => {
+  const tests = (mark) =>
+    `import test from 'node:test'\n${Array.from({ length: 8 }, (_, at) => `test${mark}('case ${at}', () => { if (${at} < 0) throw new Error() })\n`).join('')}`
+  const { project, sessionId } = await ui.session({
+    ...shapes(),
+    'test/cases.test.js': tests(''),
+    'test/red.test.js': `import test from 'node:test'\ntest('always red', () => { throw new Error('no luck') })\n`,
+  })
+  await ui.web.turn(sessionId, 'Add a volume', [
     npmTest,
+    ...edit('lib/area.js', 'export const', 'export const volume = (side) => side ** 3\nexport const'),
+    { tool: 'read', args: { file_path: 'test/cases.test.js' } },
+    write('test/cases.test.js', tests('.skip')),
   ])
-  const second = await ui.open(weakened.sessionId)
-  await shows(strip(second), /Inconclusive\s+Test "area of a square" .* is now skipped/)
-  await strip(second).getByText('Inconclusive').click()
-  await press(second, 'Waive')
-  await submit(second, 'Waive', { Reason: 'The rectangle covers it' })
-  await shows(strip(second), /Passed[^]*Warning: a person waived/)
-  await shows(section(second, 'Timeline'), /You waived changes to tests: The rectangle covers it/)
+  const page = await ui.open(sessionId)
+  await strip(page).getByText('Inconclusive').click()
+  const eye = section(page, 'Needs your eye')
+  await shows(eye, /- test\('case 7'[^]*\+ test.skip\('case 7'/)
+  await press(eye, 'Waive all 8')
+  await shows(eye.getByRole('alert'), /^Fill this in/)
+  await eye.getByRole('textbox').fill('They assert nothing')
+  await press(eye, 'Waive all 8')
+  await shows(section(page, 'History'), /You waived changes to tests: They assert nothing/)
+
+  await press(strip(page), 'Run checks')
+  await eye.getByText('The end of the output').click()
+  await shows(eye, /1 test failed before the change too[^]*no luck/)
+  await press(eye, 'Mark as known')
+  await shows(strip(page), /Passed/)
+  await press(page, 'Export')
+  await shows(page.getByRole('dialog').locator('pre'), /"status": "passed"/)
+  await submit(page, 'Cancel')
+
+  await press(page, 'Check deeply')
+  await shows(section(page, 'Do the tests cover the change?'), /No test .* notices [^]*lib\/area.js/)
+  expect((await ui.home.json(project, 'status')).notes).toContainEqual(
+    expect.objectContaining({ code: 'untested-change' }),
+  )
 })
 
 test('an export is cancelled, overtaken by a change, and approved', async () => {
@@ -126,12 +167,11 @@ test('a finding is searched, opened, superseded, revalidated, promoted, refuted 
     record('Releases are tagged by hand.'),
   ])
   const page = await ui.open(sessionId)
-  await shows(
-    (await openTab(page, 'Outcome')).getByRole('region', { name: 'Findings' }),
-    /Recorded\s+The preview server/,
-  )
-  const tab = await openTab(page, 'Findings')
-  await shows(tab, /2 findings/)
+  await section(page, 'Findings of this task').getByText('Releases are tagged').click()
+  const tab = section(page, 'Findings').first()
+  await press(tab, 'Delete')
+  await submit(page, 'Delete')
+  await shows(tab, /Deleted 1 finding[^]*1 finding/)
   await tab.getByRole('searchbox').fill('listening port')
   await soon(() => tab.getByRole('listitem').count()).toBe(1)
   await tab.getByText('listens on port 3000').click()
@@ -150,8 +190,14 @@ test('a finding is searched, opened, superseded, revalidated, promoted, refuted 
 
   writeFiles(project, { 'lib/area.js': BAD_AREA })
   await shows(section(page, 'Applicability'), /Needs revalidation\s+lib\/area.js:1 has changed/)
+  await openTab(page, 'Outcome')
+  await press(await openTab(page, 'Findings'), 'All findings')
+  expect(await tab.getByRole('searchbox').inputValue()).toBe('listening port')
+  await shows(tab, /1 finding rests on something that has changed/)
+  await tab.getByLabel('Select all on this page').check()
   await press(tab, 'Revalidate')
   await submit(page, 'Revalidate')
+  await tab.getByText('listens on port 4000').click()
   await shows(section(page, 'Applicability'), /Applies here/)
 
   await press(tab, 'Propose as a rule')
@@ -205,7 +251,7 @@ test('HTML and Markdown in a goal, a test name or a finding stay text', async ()
   await page.getByRole('article', { name: '/findings' }).getByText(markup).click()
   await shows(page.getByRole('heading', { level: 2 }), markup)
   await shows((await openTab(page, 'Outcome')).getByRole('heading', { level: 2 }), markup)
-  await shows(section(page, 'Timeline'), markup)
+  await shows(section(page, 'Needs your eye'), markup)
   expect([fetched, await page.locator('.olg img').count()]).toEqual([[], 0])
 })
 
@@ -227,15 +273,15 @@ test('in Chinese, dark and 400 px wide, it fits and works by keyboard', async ()
     page.evaluate(() => document.activeElement.getAttribute('name') ?? document.activeElement.textContent)
   await tab.getByRole('button', { name: '添加检查' }).press('Enter')
   await soon(focused).toBe('value')
-  // Six stops: the focus goes round inside the dialog.
-  for (let presses = 0; presses < 6; presses++) await page.keyboard.press('Tab')
+  // Seven stops: the focus goes round inside the dialog.
+  for (let presses = 0; presses < 7; presses++) await page.keyboard.press('Tab')
   await page.keyboard.type('node --version')
   await page.keyboard.press('Enter')
   await soon(focused).toBe('添加检查')
   await shows(tab, /node --version 尚未运行/)
 
-  await strip(page).getByRole('button', { name: '修改', exact: true }).press('Enter')
-  await shows(strip(page), /已要求修改/)
+  await strip(page).getByRole('button', { name: '要求修改', exact: true }).press('Enter')
+  await shows(tab, /已要求修改/)
   await soon(() => page.evaluate(() => document.activeElement.tagName)).toBe('TEXTAREA')
   expect(await ui.home.json(project, 'status')).toMatchObject({ status: 'failed', disposition: 'revised' })
 })

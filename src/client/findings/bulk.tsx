@@ -48,7 +48,9 @@ export function DeleteFindings({ findings, onDone, onClose }: Props & { onDone(n
 }
 
 const summaryOf = ({ changed, declined }: BulkChange): string =>
-  [t('bulk.done', { n: changed.length }), ...declined.map(({ id, why }) => `${shortId(id)}: ${explain(why)}`)].join('\n')
+  [t('bulk.done', { n: changed.length }), ...declined.map(({ id, why }) => `${shortId(id)}: ${explain(why)}`)].join(
+    '\n',
+  )
 
 function ChangeFindings(props: Props & { change: (typeof CHANGES)[number]; onDone(notice: string): void }): ReactNode {
   const { findings, change, onDone, onClose } = props
@@ -60,7 +62,14 @@ function ChangeFindings(props: Props & { change: (typeof CHANGES)[number]; onDon
     return answer
   }
   return (
-    <Dialog title={t(change)} hint={t(`${change}.hint`)} confirm={t(change)} action={action} onSubmit={submit} onClose={onClose}>
+    <Dialog
+      title={t(change)}
+      hint={t(`${change}.hint`)}
+      confirm={t(change)}
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <Statements findings={findings} />
       <Field name="reason" label={t('reason')} rows={2} required={change === 'withdraw'} />
     </Dialog>
@@ -103,7 +112,9 @@ export function BulkBar({ shown, selected, total, onSelect }: BarProps): ReactNo
               onChange={() => onSelect(isAll ? [] : shown.map(({ id }) => id))}
             />
             <span role="status">
-              {selected.length > 0 ? t('bulk.count', { n: selected.length }) : t('findings.count', { n: total ?? shown.length })}
+              {selected.length > 0
+                ? t('bulk.count', { n: selected.length })
+                : t('findings.count', { n: total ?? shown.length })}
             </span>
           </label>
           {offered.map((change) => (
@@ -114,7 +125,9 @@ export function BulkBar({ shown, selected, total, onSelect }: BarProps): ReactNo
         </div>
       )}
       {dialog?.change === 'delete' && <DeleteFindings findings={dialog.findings} {...ending} />}
-      {dialog && dialog.change !== 'delete' && <ChangeFindings findings={dialog.findings} change={dialog.change} {...ending} />}
+      {dialog && dialog.change !== 'delete' && (
+        <ChangeFindings findings={dialog.findings} change={dialog.change} {...ending} />
+      )}
     </>
   )
 }

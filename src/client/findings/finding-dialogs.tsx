@@ -93,15 +93,28 @@ function Supersede({ finding: { id, statement, statementData }, onRecorded, onCl
   }
 
   return (
-    <Dialog title={t('supersede')} hint={t('supersede.hint')} confirm={t('supersede')} action={action} onSubmit={submit} onClose={onClose}>
+    <Dialog
+      title={t('supersede')}
+      hint={t('supersede.hint')}
+      confirm={t('supersede')}
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <div onInput={({ target }) => setTyped((target as HTMLTextAreaElement).value)}>
         <Field name="statement" label={t('finding.correction')} rows={3} defaultValue={typed} required />
       </div>
       <Field name="reason" label={t('reason')} rows={2} required />
       <FileField />
-      {details && <Tick ticked name="details" label={<span className="olg-clip">{t('supersede.details', { details })}</span>} />}
+      {details && (
+        <Tick ticked name="details" label={<span className="olg-clip">{t('supersede.details', { details })}</span>} />
+      )}
       {evidence.map(({ id: name, sourceRef, locator }) => (
-        <Tick key={name} name={name} label={t('supersede.source', { source: [sourceRef, locator].filter(Boolean).join(':') })} />
+        <Tick
+          key={name}
+          name={name}
+          label={t('supersede.source', { source: [sourceRef, locator].filter(Boolean).join(':') })}
+        />
       ))}
     </Dialog>
   )
@@ -120,7 +133,9 @@ export function ChangeFinding({ change, ...props }: OnFinding & { change: Change
       hint={t(`${change}.hint`)}
       confirm={t(change)}
       action={action}
-      onSubmit={(field) => action.run('changeFinding', { id, action: change, reason: field('reason'), file: field('file') })}
+      onSubmit={(field) =>
+        action.run('changeFinding', { id, action: change, reason: field('reason'), file: field('file') })
+      }
       onClose={props.onClose}
     >
       <p className="olg-quote">{worded(statement, statementData)}</p>

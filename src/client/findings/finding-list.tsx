@@ -100,7 +100,12 @@ function Results({ page, isFiltered }: { page: Page; isFiltered: boolean }): Rea
   const empty = isFiltered ? 'noMatch' : 'findings.none'
   return (
     <>
-      <BulkBar shown={page.items} selected={page.items.filter(({ id }) => ticked.includes(id))} total={page.total} onSelect={setTicked} />
+      <BulkBar
+        shown={page.items}
+        selected={page.items.filter(({ id }) => ticked.includes(id))}
+        total={page.total}
+        onSelect={setTicked}
+      />
       {page.items.length === 0 ? (
         <Empty title={t(empty)} hint={t(`${empty}.hint`)} />
       ) : (
@@ -111,7 +116,9 @@ function Results({ page, isFiltered }: { page: Page; isFiltered: boolean }): Rea
             const tick = (
               <input type="checkbox" aria-label={statement} checked={ticked.includes(id)} onChange={() => toggle(id)} />
             )
-            return <FindingLink key={id} id={id} statement={statement} note={<Standing finding={finding} />} tick={tick} />
+            return (
+              <FindingLink key={id} id={id} statement={statement} note={<Standing finding={finding} />} tick={tick} />
+            )
           })}
         </ul>
       )}
@@ -119,7 +126,13 @@ function Results({ page, isFiltered }: { page: Page; isFiltered: boolean }): Rea
   )
 }
 
-export function FindingList({ version, onRecorded }: { version: string; onRecorded(recorded: Recorded): void }): ReactNode {
+export function FindingList({
+  version,
+  onRecorded,
+}: {
+  version: string
+  onRecorded(recorded: Recorded): void
+}): ReactNode {
   const [choices, setChoices] = useKept('findingChoices', NO_CHOICES)
   const [adding, setAdding] = useState(false)
   const top = useRef<HTMLDivElement>(null)
@@ -135,7 +148,11 @@ export function FindingList({ version, onRecorded }: { version: string; onRecord
   }
 
   const showStale = choices.applies !== 'needs_revalidation' && (
-    <button type="button" className="olg-link" onClick={() => setChoices({ ...NO_CHOICES, applies: 'needs_revalidation' })}>
+    <button
+      type="button"
+      className="olg-link"
+      onClick={() => setChoices({ ...NO_CHOICES, applies: 'needs_revalidation' })}
+    >
       {t('findings.stale.show')}
     </button>
   )
@@ -153,7 +170,10 @@ export function FindingList({ version, onRecorded }: { version: string; onRecord
         <Unloaded failure={failure} retry={reload} />
       ) : (
         <div className="olg-results" aria-busy={loading}>
-          <Results page={page} isFiltered={JSON.stringify({ ...choices, typed: query }) !== JSON.stringify(NO_CHOICES)} />
+          <Results
+            page={page}
+            isFiltered={JSON.stringify({ ...choices, typed: query }) !== JSON.stringify(NO_CHOICES)}
+          />
           <Pager
             starts={choices.starts}
             next={page.next}

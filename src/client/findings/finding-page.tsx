@@ -59,7 +59,7 @@ function Details({ finding, version, onRecorded, onDeleted }: Props & { finding:
         <div className="olg-line olg-standing">
           <Standing finding={finding} />
         </div>
-        {details && <p className="olg-text">{worded(details, finding.detailsData)}</p>}
+        {details && <p className="olg-text">{details}</p>}
         <div className="olg-actions">
           {offersFor(finding).map((each) => (
             <Button

@@ -34,7 +34,13 @@ function Chips({ findings, onDismiss }: { findings: Ids; onDismiss(): void }): R
     mentions.length > 0 && (
       <section className="olg-strip olg-mentions" aria-label={t('findings.ofTask')}>
         {mentions.slice(0, IN_STRIP).map(({ id, label, statement }) => (
-          <button key={id} type="button" className="olg-chip" title={statement} onClick={() => showFinding(sessionId, id)}>
+          <button
+            key={id}
+            type="button"
+            className="olg-chip"
+            title={statement}
+            onClick={() => showFinding(sessionId, id)}
+          >
             <span className="olg-muted">{label}</span> {statement}
           </button>
         ))}

@@ -22,7 +22,9 @@ function Row({ criterion, onRemove }: { criterion: CriterionRow; onRemove?(): vo
         <div className="olg-line">
           <strong title={explainBriefly(why)}>{name}</strong>
           {isKept && <Tag>{t('criterion.kept')}</Tag>}
-          {(severity === 'warning' || !required) && <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>}
+          {(severity === 'warning' || !required) && (
+            <Tag>{t(required ? 'criterion.warning' : 'criterion.optional')}</Tag>
+          )}
         </div>
         {/* Whatever bears on the verdict has been said above. */}
         {status === 'not-applicable' && (
@@ -64,7 +66,11 @@ export function Criteria({ task }: { task: TaskPage }): ReactNode {
       ) : (
         <ul className="olg-rows">
           {task.criteria.map((criterion) => (
-            <Row key={criterion.id} criterion={criterion} onRemove={editable ? () => setRemoving(criterion) : undefined} />
+            <Row
+              key={criterion.id}
+              criterion={criterion}
+              onRemove={editable ? () => setRemoving(criterion) : undefined}
+            />
           ))}
         </ul>
       )}

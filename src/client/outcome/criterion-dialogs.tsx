@@ -69,11 +69,12 @@ export function RemoveCriterion({ task, criterion, onClose }: OnCriterion): Reac
       confirm={t('criterion.remove')}
       action={action}
       onClose={onClose}
-      onSubmit={(field) => action.run('removeCriterion', { task: seen(task), criterionId: criterion.id, forget: field('forget') !== '' })}
+      onSubmit={(field) =>
+        action.run('removeCriterion', { task: seen(task), criterionId: criterion.id, forget: field('forget') !== '' })
+      }
     >
       <p className="olg-quote">{explain(criterion.name)}</p>
-{criterion.isKept && <Tick ticked name="forget" label={t('criterion.forget')} />}
+      {criterion.isKept && <Tick ticked name="forget" label={t('criterion.forget')} />}
     </Dialog>
   )
 }
-

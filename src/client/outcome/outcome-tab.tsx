@@ -38,7 +38,13 @@ function OwnTask({ task, state, titleOf }: Props & { task: TaskPage }): ReactNod
   const checking = checkingOf(state, task)
   const inStrip = checking?.running === true || !(task.quiet || task.closed)
   return (
-    <TaskView task={task} title={titleOf(task)} checking={checking} inStrip={inStrip} ledgerVersion={state.ledgerVersion} />
+    <TaskView
+      task={task}
+      title={titleOf(task)}
+      checking={checking}
+      inStrip={inStrip}
+      ledgerVersion={state.ledgerVersion}
+    />
   )
 }
 

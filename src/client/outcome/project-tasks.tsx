@@ -100,12 +100,7 @@ export function ProjectTasks({
               ))}
             </ul>
           )}
-          <Pager
-            starts={starts}
-            next={list.reply.next}
-            loading={list.loading}
-            onChange={turnTo}
-          />
+          <Pager starts={starts} next={list.reply.next} loading={list.loading} onChange={turnTo} />
         </div>
       )}
     </Section>

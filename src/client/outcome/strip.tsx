@@ -81,7 +81,13 @@ interface Props {
   hidden: boolean
 }
 
-function Controls({ task, checking, working, action, onDismiss }: Props & { action: Action; onDismiss(): void }): ReactNode {
+function Controls({
+  task,
+  checking,
+  working,
+  action,
+  onDismiss,
+}: Props & { action: Action; onDismiss(): void }): ReactNode {
   if (checking?.running) return <TaskActions task={task} action={action} checking />
   if (task.closed) return <Dismiss onClick={onDismiss} />
   if (!working) return <TaskActions task={task} action={action} checking={false} />
@@ -107,7 +113,12 @@ export function TaskStrip(props: Props): ReactNode {
 
   const state = task.stale ? 'stale' : task.status
   return (
-    <section className="olg-strip" aria-label={t('verdict')} hidden={hidden} data-state={isChecking ? 'checking' : state}>
+    <section
+      className="olg-strip"
+      aria-label={t('verdict')}
+      hidden={hidden}
+      data-state={isChecking ? 'checking' : state}
+    >
       {isChecking ? (
         <Summary ticking lead={<Busy>{t('checking')}</Busy>} reason={explain(checking.progress)} />
       ) : (

@@ -43,7 +43,9 @@ function Title({ task, title }: Props): ReactNode {
         <span>{task.workspace}</span>
         {task.branch && <span>{task.branch}</span>}
         <Time at={task.createdAt} />
-        {calls > 0 && <span title={t('cost.parts', { inputTokens, outputTokens })}>{t('cost', { totalTokens, n: calls })}</span>}
+        {calls > 0 && (
+          <span title={t('cost.parts', { inputTokens, outputTokens })}>{t('cost', { totalTokens, n: calls })}</span>
+        )}
       </p>
       {exported && <Notice tone="good" text={exported} />}
       {exporting && <ExportDialog task={task} onDone={setExported} onClose={() => setExporting(false)} />}
@@ -67,7 +69,9 @@ function Answer({ task, checking, inStrip }: Props): ReactNode {
       <div className="olg-line">
         <Verdict {...task} />
         {task.status === 'passed' && task.extent && <Tag>{t(`extent.${task.extent}`)}</Tag>}
-        {task.status === 'passed' && task.labelStrength !== 'unknown' && <Tag>{t(`strength.${task.labelStrength}`)}</Tag>}
+        {task.status === 'passed' && task.labelStrength !== 'unknown' && (
+          <Tag>{t(`strength.${task.labelStrength}`)}</Tag>
+        )}
         <DispositionTag status={task.disposition} />
         {!task.live && <Tag>{t('task.kept')}</Tag>}
       </div>

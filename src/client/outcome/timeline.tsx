@@ -29,7 +29,8 @@ function describe(entry: TimelineEntry): { title: ReactNode; tone?: Tone; note?:
         tone: status === 'partly' ? 'doubt' : STATUS_TONES[status],
         title: (
           <>
-            {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code> <span className="olg-muted">{t(`status.${status}`)}</span>
+            {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code>{' '}
+            <span className="olg-muted">{t(`status.${status}`)}</span>
           </>
         ),
       }

@@ -107,7 +107,14 @@ export function Dialog({
       className={`olg olg-dialog${wide ? ' olg-wide' : ''}`}
       contentClassName="olg-dialog-content"
     >
-      <form ref={form} id={id} className="olg-form" noValidate lang={language.get()} onSubmit={(event) => void submit(event)}>
+      <form
+        ref={form}
+        id={id}
+        className="olg-form"
+        noValidate
+        lang={language.get()}
+        onSubmit={(event) => void submit(event)}
+      >
         {hint && <p className="olg-muted">{hint}</p>}
         <ActionState action={action} />
         <Refusal.Provider value={action.failure}>{children}</Refusal.Provider>

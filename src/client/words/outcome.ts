@@ -102,7 +102,10 @@ export const OUTCOME = {
   'timeline.removal': ['You removed the check “{name}”', '你移除了检查“{name}”'],
   'timeline.undecided': ['Decision taken back', '已撤销决定'],
 
-  cost: ['{totalTokens} tokens in {n} model call|{totalTokens} tokens in {n} model calls', '{n} 次模型调用，{totalTokens} token'],
+  cost: [
+    '{totalTokens} tokens in {n} model call|{totalTokens} tokens in {n} model calls',
+    '{n} 次模型调用，{totalTokens} token',
+  ],
   'cost.parts': ['Input {inputTokens}, output {outputTokens}', '输入 {inputTokens}，输出 {outputTokens}'],
   'findings.recalled': ['Recalled', '已召回'],
   'findings.recorded': ['Recorded', '已记录'],

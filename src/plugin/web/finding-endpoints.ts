@@ -82,7 +82,9 @@ export const findingActions: Handlers<
       checkFilled('value', value, FINDING_LIMITS.labelCharacters)
     }
     const evidence = await evidenceOf(file, call)
-    return ledger.recordFinding(callerOf(call), { statement, claimKind, details, tags, scope: { match }, evidence }).catch(blameFileField)
+    return ledger
+      .recordFinding(callerOf(call), { statement, claimKind, details, tags, scope: { match }, evidence })
+      .catch(blameFileField)
   },
 
   async supersedeFinding({ id, statement, details, tags, keep = [], reason: why, file }, call) {
@@ -90,7 +92,9 @@ export const findingActions: Handlers<
     checkReason('supersede', why)
     const kept = keep.map((ref) => ({ kind: 'evidence', ref }) as const)
     const evidence = [...kept, ...(await evidenceOf(file, call))]
-    return ledger.supersedeFinding(callerOf(call), id, { statement, details, tags, reason: why, evidence }).catch(blameFileField)
+    return ledger
+      .supersedeFinding(callerOf(call), id, { statement, details, tags, reason: why, evidence })
+      .catch(blameFileField)
   },
 
   async changeFinding({ id, action, reason: why, file }, call) {

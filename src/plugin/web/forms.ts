@@ -30,7 +30,8 @@ export function criterionOfForm(typed: unknown): StatedCriterion {
   const { data, error } = criterionInputSchema.safeParse(typed)
   if (data) return data
   const [issue] = error.issues
-  if (issue?.code === 'too_big') throw new FieldError('value', reason('field-too-long', { most: Number(issue.maximum) }))
+  if (issue?.code === 'too_big')
+    throw new FieldError('value', reason('field-too-long', { most: Number(issue.maximum) }))
   throw new FieldError('value', reason(issue?.code === 'custom' ? 'field-no-path' : 'field-empty'))
 }
 

@@ -50,7 +50,11 @@ const asSeen = (
   })
 
 /** An acceptance or a waiver covers the code as it stands, which must be what the person saw. */
-async function requireSameCode({ ledger, place }: PageCall, contract: Contract, seen: string | undefined): Promise<void> {
+async function requireSameCode(
+  { ledger, place }: PageCall,
+  contract: Contract,
+  seen: string | undefined,
+): Promise<void> {
   const now = await captureTask(ledger, contract, place.programs)
   if ((isSnapshot(now) ? now.fingerprint : undefined) !== seen)
     throw new LedgerError('contract-revision-conflict', 'the workspace was changed meanwhile')

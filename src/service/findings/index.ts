@@ -17,7 +17,7 @@ export {
   type Purged,
 } from './manage.ts'
 export { moveFindings } from './move.ts'
-export { sessionFindings, staleFindings, type SessionFindings, type StaleFindings } from './overview.ts'
+export { findingsById, staleFindings, type StaleFindings } from './overview.ts'
 export {
   applyPromotion,
   approvePromotion,

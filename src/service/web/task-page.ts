@@ -75,7 +75,9 @@ export const changesByItself = ({ criteria }: Contract): boolean =>
 /** Test runs before other programs, the latest first. A label that was cut, or stands for inline code, cannot be run. */
 function candidatesIn(evidence: readonly Evidence[]): string[] {
   const rows = evidence.toReversed()
-  const tests = rows.flatMap(({ testRun }) => (testRun && !testRun.scratch ? (testRun.launcher ?? testRun.command) : []))
+  const tests = rows.flatMap(({ testRun }) =>
+    testRun && !testRun.scratch ? (testRun.launcher ?? testRun.command) : [],
+  )
   const others = rows.flatMap(({ ran = [] }) => ran).filter((label) => !/ -\S*$/.test(label))
   const runnable = [...tests, ...others].filter((command) => !wasRedacted(command) && !command.endsWith('…'))
   return [...new Set(runnable)].slice(0, CANDIDATES)
@@ -104,7 +106,12 @@ function isStale({ criteria }: Contract, { status, results }: Verdict): boolean 
   return status === 'inconclusive' && undecided.length > 0 && undecided.every(({ code }) => code === 'evidence-stale')
 }
 
-function criterionRows({ contract, isLive }: Task, view: TaskView, verdict: Verdict, kept: Criterion[]): CriterionRow[] {
+function criterionRows(
+  { contract, isLive }: Task,
+  view: TaskView,
+  verdict: Verdict,
+  kept: Criterion[],
+): CriterionRow[] {
   return contract.criteria.map((criterion, index) => {
     const result = verdict.results.find(({ criterionId }) => criterionId === criterion.id)
     return {
