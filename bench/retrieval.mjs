@@ -4,6 +4,7 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { asksForCodeWork } from '../src/domain/findings/code-work.ts'
 import { sha256 } from '../src/domain/ids.ts'
 import { estimateTokens } from '../src/domain/findings/terms.ts'
 import { importFindings, listFindings, searchFindings } from '../src/service/findings/index.ts'
@@ -25,7 +26,7 @@ const sets = readdirSync(folder)
 
 let largestRecall = 0
 async function recalled(caller, query) {
-  const told = await recallFindings(caller, { prompts: [query] })
+  const told = await recallFindings(caller, { prompts: [query], beginsWork: asksForCodeWork(query) })
   largestRecall = Math.max(largestRecall, estimateTokens(told?.text ?? ''))
   return told?.ids ?? []
 }

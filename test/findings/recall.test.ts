@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { asksForCodeWork } from '../../src/domain/findings/code-work.ts'
+import { asksForCodeWork, tellsHowToTest } from '../../src/domain/findings/code-work.ts'
 import { laysDown } from '../../src/domain/findings/standing-rules.ts'
 import { estimateTokens } from '../../src/domain/findings/terms.ts'
 import { filesTouchedBy } from '../../src/plugin/findings/touched-files.ts'
@@ -56,7 +56,7 @@ test('how to run the tests is told before work on code, in at most 150 tokens', 
   const { add, recall } = await testLedger()
   for (const area of ['billing', 'upload', 'search', 'export', 'login'])
     await add(`Run the ${area} tests with make check-${area}`, '--kind', 'procedure')
-  await add('The logo test image is a PNG')
+  await add('The logo test hangs when it is run on Windows')
   const text = await recall('Rename parseDate', { beginsWork: true })
   expect(text).toContain('make check-')
   expect([text.includes('logo'), estimateTokens(text) <= 150]).toEqual([false, true])
@@ -120,3 +120,12 @@ test("the user's words make a standing rule until a person demotes it; a file's 
   })
   expect(await recall('Write a haiku')).toBeUndefined()
 })
+
+test.each([
+  ['Run the tests with ./check.sh, not npm test', true],
+  ['The unit tests must be run via tox', true],
+  ['本项目用 make check 运行测试', true],
+  ['The date tests run slowly', false],
+])('the observation "%s" tells how to run the tests: %s', (statement, expected) =>
+  expect(tellsHowToTest({ statement, claimKind: 'observation' })).toBe(expected),
+)
