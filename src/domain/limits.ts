@@ -201,6 +201,10 @@ export const FINDING_LIMITS = {
   pageSize: 1_000,
   /** Relevant findings in one recall */
   recalledFindings: 8,
+  /** Tokens of what is told before work on code, whatever the prompt is about */
+  workBriefingTokens: 150,
+  /** Old failures, and flaky tests, that the ledger's own findings keep */
+  testsInLesson: 100,
   /** An import */
   importBytes: 256 * MIB,
   /** Findings in an import */

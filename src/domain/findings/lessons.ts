@@ -2,6 +2,7 @@
 import type { Change } from '../change.ts'
 import type { FailingTest } from '../criterion-result.ts'
 import type { Evidence } from '../evidence.ts'
+import { FINDING_LIMITS } from '../limits.ts'
 import { wasRedacted } from '../redaction.ts'
 import { failingTests, isConclusive, statusIn } from '../rules/standing-failures.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
@@ -30,7 +31,6 @@ export interface Revision {
 type Of<Topic extends Lesson['topic']> = Extract<Lesson, { topic: Topic }>
 type Test = Of<'old-failures'>['tests'][number]
 
-const TESTS_KEPT = 100
 /** The host ends an agent's command after this long, unless the agent asks for more. */
 const USUAL_PATIENCE_MS = 60_000
 const PASSES_OF_A_STEADY_TEST = 5
@@ -154,7 +154,7 @@ function listRevision(
   const byId = new Map<string, Test>()
   for (const { id, file, cause, subtestOf } of revise(earlier))
     if (!byId.has(id)) byId.set(id, { id, file, cause, subtestOf })
-  const tests = [...byId.values()].slice(0, TESTS_KEPT)
+  const tests = [...byId.values()].slice(0, FINDING_LIMITS.testsInLesson)
   const [added, dropped] = [
     tests.filter(({ id }) => !earlier.some((test) => test.id === id)),
     earlier.filter(({ id }) => !byId.has(id)),

@@ -15,7 +15,7 @@ import { findingById } from '../../persistence/findings/tables.ts'
 import type { Book } from '../finding-journal/journal.ts'
 import { begunBy, namedBy } from './named.ts'
 
-const RERANKED = { search: 100, recall: 40 }
+const RERANKED = { search: 100, recall: 25 }
 /** A word that more findings hold is too frequent to single one out, and its frequency is estimated. So a large ledger costs little more. */
 const HOLDERS_READ = 1_000
 const HOLDERS_READ_IN_ALL = 10_000
