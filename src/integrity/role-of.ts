@@ -54,7 +54,7 @@ const NESTED_TEST_FOLDER = /\/(test|specs?)\/(?!.*\.(py|go|rs)$)/
 const SUPPORT_NAME = /^(conftest\.py|(vitest|jest)\.setup\.\w+|setupTests\.\w+)$/
 const FIXTURES = /(^|\/)fixtures?\/(?!tests?(_\w+)?\.py$)/
 const HELPER =
-  /(^|\/)_?(test[-_]?)?(helpers?|support|utils?|common|setup|shared|mocks?|stubs?|env|lib)(\/|\.\w+$)|\.d\.[cm]?ts$/
+  /(^|\/)_?(test[-_]?)?(helpers?|support|utils?|common|setup|shared|mocks?|stubs?|env)(\/|\.\w+$)|(^|\/)lib\/(?!.*\.rs$)|\.d\.[cm]?ts$/
 
 /** Names that make a file a test wherever it lies. */
 const TEST_NAME: Record<Language, RegExp> = {

@@ -12,7 +12,7 @@ const cases = (table) =>
 const ROLES = {
   test: `tests/app/tests.py tests/fixtures/tests.py sympy/core/tests/test_basic.py shop/tests.py testing/test_mark.py
     tests/checkers/unittest_base.py src/a.test.ts src/__tests__/a.js test/app.render.js packages/a/test/b.js test.js
-    pkg/a_test.go tests/cli.rs crates/a/tests/it/search.rs src/parser/tests.rs src/test/java/a/BTest.java
+    pkg/a_test.go tests/cli.rs tests/lib.rs crates/a/tests/it/search.rs src/parser/tests.rs src/test/java/a/BTest.java
     spec/models/user_spec.rb tests/Unit/ATest.php A.Tests/BTests.cs tests/parse_array.c`,
   'test-support': `tests/app/models.py tests/app/__init__.py tests/conftest.py pkg/conftest.py tests/data/notes.md
     test/helpers/server.js test/utils.js test/fixtures/a/package.json test/fixtures/a.test.js pkg/testdata/a_test.go

@@ -72,7 +72,8 @@ describe('the nearest tests', () => {
 
   test('are among the files that hold tests', async () => {
     const files = { ...SHOP, 'tox.ini': '[pytest]\npython_files = test*.py check_*.py\n', 'tests/check_a.py': pyTest() }
-    const { tests } = await related(files, [])
+    const { tests } = await related({ ...files, 'test/utils.js': "describe('utils')", 'test/setup.js': '' }, [])
+    expect(tests.filter((path) => path.endsWith('.js'))).toEqual(['test/utils.js'])
     expect(tests).toContain('tests/check_a.py')
     expect(tests).not.toContain('tests/test_settings.py')
   })

@@ -93,6 +93,19 @@ async function throughUsers(path: string, { tree, suite, changed }: Search): Pro
   })
 }
 
+/** Each sign for a test is one vote. The test that changed with the source most often gets three more, the others their share. */
+function nearestFirst(signs: TestFile[], timesOf: (test: TestFile) => number): string[] {
+  const most = signs.reduce((times, test) => Math.max(times, timesOf(test)), 1)
+  const scored = Array.from(
+    Map.groupBy(signs, (test) => test),
+    ([test, votes]) => ({
+      path: test.path,
+      score: votes.length + (3 * timesOf(test)) / most,
+    }),
+  )
+  return scored.sort((a, b) => b.score - a.score).map(({ path }) => path)
+}
+
 export async function testsNearSource(path: string, commits: Commits, search: Search): Promise<NearestTests> {
   const { tree, suite } = search
   const language = languageOf(path)
@@ -105,7 +118,7 @@ export async function testsNearSource(path: string, commits: Commits, search: Se
 
   const signs = [
     // History alone may cross languages, as from a C extension to its Python tests.
-    suite.filter((test) => timesOf(test) > 0).sort((a, b) => timesOf(b) - timesOf(a)),
+    suite.filter((test) => timesOf(test) > 0),
     unlessCommon(similarlyNamed(source, tests), tests),
     unlessCommon(importers, tests),
   ]
@@ -117,8 +130,7 @@ export async function testsNearSource(path: string, commits: Commits, search: Se
     signs.push(unlessCommon([...new Set(await throughUsers(path, search))], tests))
   // What every test imports, every test is near, where nothing tells them apart.
   const found = signs.some((sign) => sign.length > 0) ? signs.flat() : importers
-  const votes = Map.groupBy(found, (test) => test.path)
-  const near = [...votes].sort(([, a], [, b]) => b.length - a.length).map(([test]) => test)
+  const near = nearestFirst(found, timesOf)
   const namedPaths = named.map((test) => test.path)
   return { named: namedPaths, near: [...new Set([...namedPaths, ...near])] }
 }

@@ -34,10 +34,26 @@ function configuredTests(tree: Tree): string[] {
   return tree.withRole('test-support').filter((path) => matches(path) || matches(baseName(path)))
 }
 
+const OPENS_TESTS = new Extract((text) => /^(describe|test|it)\(/m.test(text))
+
+/** Files such as `test/utils.js`, which are named like helpers but test the module of that name. */
+async function testsNamedLikeHelpers(tree: Tree): Promise<string[]> {
+  const helpers = tree
+    .withRole('test-support')
+    .filter((path) => /(^|\/)(test|__tests__)\/[^/]+\.[cm]?[jt]sx?$/.test(path))
+  const opensTests = await tree.extract(OPENS_TESTS, helpers)
+  return helpers.filter((path) => opensTests.get(path))
+}
+
 /** The files that hold tests. */
 export async function readSuite(tree: Tree): Promise<TestFile[]> {
   const rustSources = tree.withRole('source').filter((path) => path.endsWith('.rs'))
-  const candidates = [...tree.withRole('test'), ...configuredTests(tree), ...rustSources]
+  const candidates = [
+    ...tree.withRole('test'),
+    ...configuredTests(tree),
+    ...(await testsNamedLikeHelpers(tree)),
+    ...rustSources,
+  ]
   const holdsTests = await tree.extract(HOLDS_TESTS, candidates)
   const paths = candidates.filter((path) => holdsTests.get(path))
   return Array.from(await tree.extract(REFERENCES, paths), ([path, references]) => ({
