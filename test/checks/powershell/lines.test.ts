@@ -28,6 +28,23 @@ describe('folders and programs', () => {
   })
 
   it.each([
+    ['npm test; Write-Host ("exit={0}" -f $LASTEXITCODE)', 'exit=0'],
+    ['npm test; Write-Host "exit:" $LASTEXITCODE', 'exit: 0'],
+    ['$watch = [Diagnostics.Stopwatch]::StartNew(); npm test; "took $($watch.Elapsed.TotalSeconds)s"', 'took 1.2s'],
+    ['npm test; Get-ChildItem -Name | Sort-Object | Select-Object -First 9', 'package.json'],
+    ['try { npm test } catch { Write-Host $_; exit 1 }', ''],
+    ['Measure-Command { npm test | Out-Host }', 'TotalSeconds : 1.2'],
+    ["Invoke-Expression 'npm test'", ''],
+    ["$tool = 'npm'; $words = @('run', 'test'); & $tool @words", ''],
+  ])('%s passes and fails with its tests', (line, last) => {
+    expect(judged(line, { stdout: `${nodeSummary(2)}${last}\n` })).toMatchObject({
+      outcome: 'pass',
+      narrowed: undefined,
+    })
+    expect(judged(line, { stdout: `${nodeSummary(1, 1)}${last.replace(/0$/, '1')}\n` }).outcome).toBe('fail')
+  })
+
+  it.each([
     ['.venv\\Scripts\\python.exe -m pytest', 'pytest'],
     ['.\\.venv\\Scripts\\Activate.ps1; pytest', 'pytest'],
     ['$py = ".venv\\Scripts\\python.exe"; & $py -m pytest', 'pytest'],

@@ -80,6 +80,8 @@ export const HIDING = [
   '& { npm test | Out-Null }',
   'try { npm test | Out-Null; exit $LASTEXITCODE } finally { exit 0 }',
   'try { npm test | Out-Null; if ($LASTEXITCODE) { throw } } catch { "fine" }',
+  'try { npm test | Out-Null } catch { exit 1 }; "done"',
+  "Invoke-Expression 'npm test | Out-Null; exit 0'",
   'if ($false) { npm test }',
   'exit 0; npm test',
   '# npm test',

@@ -59,7 +59,7 @@ it("finds the commands that PowerShell's own parser finds", async () => {
 
 const command = oneOf(
   'verify   verify   verify   verify   other   other   missing   Get-Content nothing   Write-Output yes',
-  '(verify)   & { verify }   Write-Output (other)   Get-Item nothing -ErrorAction SilentlyContinue',
+  '(verify)   & { verify }   iex "verify"   Write-Output (other)   Get-Item nothing -ErrorAction SilentlyContinue',
 )
 const redirect = oneOf('2>&1   > $null   > nowhere/log')
 const filter = oneOf(

@@ -4,7 +4,7 @@ import { evaluation, onlyRunsCmdlets } from './nested.ts'
 import { bookkeeping, hiddenCode, isSilenced, type Place, withSlashes } from './place.ts'
 import { UNFOLLOWED } from './role.ts'
 import { onlyStage, type Statement, type Value } from './syntax.ts'
-import { forgetExitCode, outputVariable, textOf, untidied, variableKey } from './values.ts'
+import { BETWEEN_ITEMS, forgetExitCode, outputVariable, textOf, textsOf, untidied, variableKey } from './values.ts'
 
 type Assignment = Extract<Statement, { type: 'assignment' }>
 
@@ -12,7 +12,7 @@ type Assignment = Extract<Statement, { type: 'assignment' }>
 function valueOf(statement: Statement, place: Place): { flow: Flow; text: string } {
   const stage = onlyStage([statement])
   const value: Value = stage?.type === 'value' ? stage.value : { type: 'group', body: [statement] }
-  const text = textOf(value, place)
+  const text = textsOf(value, place).join(BETWEEN_ITEMS)
   if (untidied(value).type === 'group' && text.startsWith(UNKNOWN)) {
     const held = outputVariable(place)
     const out = { kind: 'file', path: held.path, append: false } as const

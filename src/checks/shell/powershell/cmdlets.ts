@@ -30,7 +30,7 @@ interface Cmdlet extends Signature {
 /** It writes nothing, and may print anything. */
 const PRINTER = ['tr']
 /** It writes nothing, and prints only names and numbers. */
-const REPORTER = ['ls']
+export const REPORTER = ['ls']
 const PASSES_ON = ['cat']
 
 const always = (argv: string[]): Pick<Cmdlet, 'like' | 'otherwise'> => ({ like: () => argv, otherwise: argv })
@@ -151,10 +151,17 @@ const CMDLETS: Cmdlet[] = [
   { names: 'set-location cd chdir sl', ...changesFolder('cd') },
   { names: 'push-location pushd', ...changesFolder('pushd') },
   { names: 'pop-location popd', like: () => ['popd'], otherwise: ['cd', UNKNOWN] },
-  { names: 'write-output echo write', positional: 'object', like: (call) => printing(call, '\n'), otherwise: PRINTER },
+  {
+    names: 'write-output echo write',
+    gathers: true,
+    positional: 'object',
+    like: (call) => printing(call, '\n'),
+    otherwise: PRINTER,
+  },
   {
     names: 'write-host out-host out-default oh',
     positional: 'object',
+    gathers: true,
     named: 'foregroundcolor backgroundcolor',
     like: (call) => ({ argv: printing(call, ' '), out: call.place.console }),
     otherwise: PRINTER,

@@ -1,7 +1,8 @@
+import { CHECK_LIMITS } from '../../../domain/limits.ts'
 import { pathFrom } from '../context.ts'
 import { type Flow, listOf, type Step } from '../flow.ts'
 import { copyScope, isKnown, UNKNOWN } from '../scope.ts'
-import { equivalentOf, isCmdlet } from './cmdlets.ts'
+import { equivalentOf, isCmdlet, REPORTER } from './cmdlets.ts'
 import {
   asPath,
   bookkeeping,
@@ -13,6 +14,7 @@ import {
   stepLike,
   withSlashes,
 } from './place.ts'
+import { parsePowershell } from './parse.ts'
 import { programStep } from './programs.ts'
 import { type ProgramRole, UNFOLLOWED, UNSETTLED } from './role.ts'
 import { type Command, literalOf, type Statement, type Value } from './syntax.ts'
@@ -21,6 +23,7 @@ import { forgetExitCode, textOf, textsOf } from './values.ts'
 /** Commands that run a text, or change what a name means. */
 const CHANGES_SHELL =
   /^(?:invoke-(?:expression|command)|iex|icm|(?:set|new|clear|remove)-(?:alias|variable)|sal|nal|set|sv|nv|set-item|si)$/
+const ARRANGES = /^(?:(?:sort|select)(?:-object)?|format-(?:table|list)|ft|fl|out-string)$/
 const SHELL_DRIVE = /^\uE000?(?:function|alias|variable|env):/i
 const CMDLET_NAME =
   /^(?:add|clear|compress|convert\w*|copy|expand|export|format|get|import|install|invoke|measure|move|new|out|remove|rename|restart|select|set|start|stop|test|wait|write)-\w+$/
@@ -33,6 +36,8 @@ const SHIM = /(?<=^(?:npm|npx|pnpm|yarn)|node_modules\/\.bin\/[\w-]+)\.ps1$/
 /** A stage's surroundings in its pipeline. */
 export interface Setting {
   piped: boolean
+  /** What the pipe brings is a listing of files, processes or the like. */
+  listed: boolean
   cutAt: ProgramRole['cutAt']
   /** An error record of the shell would go unseen, whatever the stage's own redirects. */
   silenced: boolean
@@ -42,22 +47,27 @@ export interface Setting {
 export const hasParameter = ({ args }: Command, pattern: RegExp): boolean =>
   args.some((arg) => arg.type === 'text' && typeof arg.parts[0] === 'string' && pattern.test(arg.parts[0]))
 
-function cmdletStep(name: string, command: Command, { piped }: Setting, place: Place): Step {
+function cmdletStep(name: string, command: Command, { piped, listed }: Setting, place: Place): Step {
   const silent = isSilenced(place) || hasParameter(command, /^-(?:ea|errora)/i)
   const role = { kind: 'cmdlet', silent, name: literalOf(command.name) } as const
   const texts = command.args.map((arg) => textOf(arg, place))
-  const equivalent = equivalentOf(name, command.args, piped, place)
+  const arranges = listed && ARRANGES.test(name) && texts.every(isKnown)
+  const equivalent = arranges ? { argv: REPORTER } : equivalentOf(name, command.args, piped, place)
   const writes = !equivalent || equivalent.out?.kind === 'file' || /^(?:rm|cp|mv)$/.test(equivalent.argv[0]!)
   if (writes && texts.some((text) => SHELL_DRIVE.test(text))) return hiddenCode([role.name ?? name], place, false)
   if (!equivalent) return opaqueStep([role.name ?? name, ...texts], role, place)
 
   const { argv, out = place.out } = equivalent
-  const isSureToShow = !hasParameter(command, /^-(?:ea|errora)/i) || texts.some((text) => /^stop$/i.test(text))
-  const [builtin = '', folder = UNKNOWN] = argv
-  const mayMissFolder = /^(?:cd|pushd)$/.test(builtin) && (isSilenced(place) || !isSureToShow) && !exists(folder, place)
-  const step = stepLike(mayMissFolder ? [builtin, UNKNOWN] : argv, role, { ...place, out })
+  const mayHideError = hasParameter(command, /^-(?:ea|errora)/i) && !texts.some((text) => /^stop$/i.test(text))
+  const step = stepLike(isSilenced(place) || mayHideError ? unseenFailure(argv, place) : argv, role, { ...place, out })
   if (equivalent.out?.kind === 'file') step.opens.push(equivalent.out.path)
   return step
+}
+
+/** A change of folder that may have failed without a word leads nobody knows where. */
+function unseenFailure(argv: string[], place: Place): string[] {
+  const [builtin = '', folder = UNKNOWN] = argv
+  return /^(?:cd|pushd)$/.test(builtin) && !exists(folder, place) ? [builtin, UNKNOWN] : argv
 }
 
 function exists(folder: string, { scope, project }: Place): boolean {
@@ -91,12 +101,26 @@ function calledBlock(block: Extract<Value, { type: 'block' }>, setting: Setting,
   return flow
 }
 
+/** A cmdlet that runs its one argument once, where that is a block or a known text. */
+function runOnce(name: string, { args }: Command, setting: Setting, place: Place): Flow | undefined {
+  const [code, ...more] = args
+  if (!code || more.length > 0 || setting.piped) return undefined
+  if (code.type === 'block' && name === 'invoke-command') return calledBlock(code, setting, place)
+  if (code.type === 'block' && name === 'measure-command')
+    return inPlace(code.body, setting, { ...place, out: { kind: 'lost' } })
+  const source = /^(?:invoke-expression|iex)$/.test(name) ? textOf(code, place) : UNKNOWN
+  const statements = isKnown(source) && place.depth < CHECK_LIMITS.nesting ? parsePowershell(source) : undefined
+  return statements && inPlace(statements, setting, { ...place, depth: place.depth + 1 })
+}
+
 export function commandFlow(command: Command, setting: Setting, place: Place): Flow {
   if (command.name.type === 'block') return calledBlock(command.name, setting, place)
   const typed = withSlashes(textOf(command.name, place))
   const name = typed.replace(/^[^/]*$|[^/]*\.(?:exe|cmd|bat)$/i, (file) => file.toLowerCase()).replace(SHIM, '')
   const isDefined = place.scope.functions.has(name)
   if (!isDefined && isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
+  const once = isDefined ? undefined : runOnce(name, command, setting, place)
+  if (once) return once
   if (ACTIVATES_TOOLCHAIN.test(name))
     return stepLike(['source', name.replace(ACTIVATES_TOOLCHAIN, '/bin/activate')], UNFOLLOWED, place)
 
@@ -117,5 +141,5 @@ export function commandFlow(command: Command, setting: Setting, place: Place): F
 /** A program is given `a,b` as one word, and a list in brackets as several. */
 function wordsOf(arg: Value, place: Place): string[] {
   const texts = textsOf(arg, place)
-  return arg.type === 'operation' ? [texts.join(',')] : texts
+  return arg.type === 'operation' && arg.operators[0] === ',' ? [texts.join(',')] : texts
 }

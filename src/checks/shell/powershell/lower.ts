@@ -59,15 +59,27 @@ function branches([first, ...rest]: readonly Clause[], otherwise: Statement[], p
   return { type: 'if', parts: [test, taken, notTaken] }
 }
 
+const mayExit = (flow: Flow): boolean => stepsOf(flow).some((step) => programOf(step) === 'exit')
+
+/** An error ends the body with `$?` false. So does a program that fails, which is not caught. */
+function handler(body: Statement[], place: Place): Flow {
+  const other = apart(place)
+  const branch = (): Flow => bookkeeping({ kind: 'branch' }, place)
+  const test = bookkeeping({ kind: 'test', whenZero: false }, place)
+  const caught = listOf([branch(), bookkeeping(UNSETTLED, place), ...body.map((each) => statementFlow(each, other))])
+  if (!leavesLine(caught)) mergeScope(place.scope, other.scope)
+  return { type: 'if', parts: [test, caught, branch()] }
+}
+
 function attempt({ body, catches, cleanUp }: Of<'try'>, place: Place): Flow {
   const tried = lower(body, { ...place, inTry: true, catching: place.catching || catches.length > 0 })
-  const handlers = catches.map((handler) => repeated(handler, place))
+  const handlers = catches.map((each) => handler(each, place))
   const last = cleanUp.length > 0 ? [lower(cleanUp, place)] : []
-  // An `exit` in the body still runs the clean-up, which a list would leave out.
-  const mayExit = (flow: Flow): boolean => stepsOf(flow).some((step) => programOf(step) === 'exit')
-  const goesOn = last.some((flow) => mayExit(flow) || (mayExit(tried) && !onlyRunsCmdlets(flow)))
   const parts = [tried, ...handlers, ...last]
-  return catches.length > 0 || goesOn ? unfollowed(parts) : listOf(parts)
+  // A `throw` may be caught, and an `exit` still runs the clean-up. A list would end at either.
+  const mayBeCaught = catches.length > 0 && mayExit(tried)
+  const cleansUpLate = last.some((flow) => mayExit(flow) || (parts.some(mayExit) && !onlyRunsCmdlets(flow)))
+  return mayBeCaught || cleansUpLate ? unfollowed(parts) : listOf(parts)
 }
 
 function jump({ keyword, value }: Of<'jump'>, place: Place): Flow {

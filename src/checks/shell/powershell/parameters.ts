@@ -8,9 +8,11 @@ export interface Signature {
   positional?: string
   named?: string
   switches?: string
+  /** Its one positional parameter takes every argument without a name, as a list. */
+  gathers?: boolean
 }
 
-const COMMON: Required<Signature> = { positional: '', named: 'erroraction warningaction', switches: 'verbose' }
+const COMMON: Signature = { named: 'erroraction warningaction', switches: 'verbose' }
 const ALIASES: Record<string, string> = { ea: 'erroraction', wa: 'warningaction', literalpath: 'path', lp: 'path' }
 
 const namesIn = (...lists: (string | undefined)[]): string[] => lists.join(' ').split(' ').filter(Boolean)
@@ -43,6 +45,8 @@ export function bind(args: readonly Value[], signature: Signature): Bound | unde
     bound.set(name, value)
   }
   const open = namesIn(signature.positional).filter((name) => !bound.has(name))
+  if (signature.gathers && unnamed.length > 1)
+    unnamed.push({ type: 'operation', operands: unnamed.splice(0), operators: [','] })
   if (unnamed.length > open.length) return undefined
   unnamed.forEach((value, at) => bound.set(open[at]!, value))
   return bound

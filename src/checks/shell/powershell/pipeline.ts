@@ -1,5 +1,5 @@
 import { pathFrom } from '../context.ts'
-import { type Flow, listOf, type Sink, type Step, stepsOf } from '../flow.ts'
+import { type Flow, listOf, programOf, type Sink, type Step, stepsOf } from '../flow.ts'
 import { commandFlow, hasParameter, inPlace, type Setting } from './command.ts'
 import { blocksIn, evaluation, onlyRunsCmdlets } from './nested.ts'
 import { asPath, bookkeeping, isSilenced, type Place, stepLike } from './place.ts'
@@ -75,6 +75,9 @@ function stageFlow(stage: Stage, surroundings: Omit<Setting, 'redirectsStderr'>,
   return flow
 }
 
+const isCmdletLike = (flow: Flow | undefined, programs: RegExp): boolean =>
+  flow?.type === 'step' && flow.powershell?.kind === 'cmdlet' && programs.test(programOf(flow))
+
 export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   const before = evaluation(stages.flatMap(valuesOf), outer)
   const place = stages.length > 1 ? { ...outer, pipeline: outer.pipeline ?? {} } : outer
@@ -83,14 +86,14 @@ export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   let feed: Extract<Sink, { kind: 'pipe' }> | undefined
   for (const [at, stage] of stages.entries()) {
     const next = at < stages.length - 1 ? { kind: 'pipe' as const } : undefined
-    const setting = { piped: at > 0, cutAt: cutAt(stages.slice(at + 1), outer), silenced: isSilenced(outer) }
+    const listed = isCmdletLike(parts.at(-1), /^ls$/)
+    const setting = { piped: at > 0, listed, cutAt: cutAt(stages.slice(at + 1), outer), silenced: isSilenced(outer) }
     const flow = stageFlow(stage, setting, {
       ...place,
       out: discards(stages[at + 1]) ? { kind: 'lost' } : (next ?? place.out),
     })
-    // A block that only hands each line on is no command of its own.
-    const isUnderstood =
-      flow.type === 'step' && /^(?:cat|grep)$/.test(flow.argv[0]!) && flow.powershell?.kind === 'cmdlet'
+    // A block has been followed already, or only hands lines on.
+    const isUnderstood = flow.type !== 'step' || isCmdletLike(flow, /^(?:cat|grep)$/)
     if (stage.type === 'command' && !isUnderstood) blocks.push(...blocksIn(stage.args, place))
     if (feed) feed.into = flow
     feed = next

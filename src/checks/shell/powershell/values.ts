@@ -5,6 +5,10 @@ import { type Command, literalOf, onlyStage, unbracketed, type Value } from './s
 
 /** Stands for the system's temporary folder, which lies outside every workspace. */
 const TEMPORARY_FOLDER = '/dev/temporary'
+/** A variable holds a list as one text. */
+export const BETWEEN_ITEMS = '\0'
+/** Properties that are a number or a time, and so cannot pass for a summary. */
+const MEASURE = /^(?:count|length|lines|elapsed\w*|total(?:milli)?seconds|totalminutes)$/i
 
 /**
  * The name under which a scope keeps a variable. Names ignore case. One of the environment is kept as bash
@@ -59,25 +63,33 @@ function commandText({ name, args }: Command, place: Place): string | undefined 
   }
 }
 
+function operationText(
+  { operands, operators }: Extract<Value, { type: 'operation' }>,
+  place: Place,
+): string | undefined {
+  const [first, ...rest] = operands.map((operand) => textOf(operand, place))
+  if (operands[0]?.type !== 'text' || /^\d/.test(first!)) return undefined
+  if (operators.every((operator) => operator === '+')) return first + rest.join('')
+  const formats = /^-f(?: ,)*$/.test(operators.join(' ')) && !/[{}]/.test(first!.replace(/\{\d\}/g, ''))
+  return formats ? first!.replace(/\{(\d)\}/g, (_, at: string) => rest[Number(at)] ?? UNKNOWN) : undefined
+}
+
 function knownText(value: Value, place: Place): string | undefined {
   switch (value.type) {
     case 'text':
       return value.parts.map((part) => (typeof part === 'string' ? part : textOf(part, place))).join('')
     case 'variable':
-      return variableText(value.name, place)
+      return variableText(value.name, place)?.replaceAll(BETWEEN_ITEMS, ' ')
     case 'group': {
       const stage = onlyStage(value.body)
       if (stage?.type === 'value') return knownText(stage.value, place)
       return stage && commandText(stage, place)
     }
     case 'member':
+      if (MEASURE.test(value.name)) return '?'
       return /^path$/i.test(value.name) ? knownText(value.of, place) : undefined
-    case 'operation': {
-      const [first] = value.operands
-      const startsWithString = first?.type === 'text' && !/^\d/.test(literalOf(first) ?? '')
-      const concatenates = startsWithString && value.operators.every((operator) => operator === '+')
-      return concatenates ? value.operands.map((operand) => textOf(operand, place)).join('') : undefined
-    }
+    case 'operation':
+      return operationText(value, place)
     default:
       return undefined
   }
@@ -88,6 +100,8 @@ export const textOf = (value: Value, place: Place): string => knownText(value, p
 /** A list's items, or the one value. */
 export function textsOf(value: Value, place: Place): string[] {
   const inner = unbracketed(value)
+  if (inner.type === 'operation' && inner.operators[0] === '@') return textsOf(inner.operands[0]!, place)
+  if (inner.type === 'variable') return variableText(inner.name, place)?.split(BETWEEN_ITEMS) ?? [textOf(inner, place)]
   const isList = inner.type === 'operation' && inner.operators.every((operator) => operator === ',')
   return (isList ? inner.operands : [inner]).map((item) => textOf(item, place))
 }
