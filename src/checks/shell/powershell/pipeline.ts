@@ -1,3 +1,4 @@
+import { CHECK_LIMITS } from '../../../domain/limits.ts'
 import { pathFrom } from '../context.ts'
 import { type Flow, listOf, programOf, type Sink, type Step, stepsOf } from '../flow.ts'
 import { commandFlow, hasParameter, inPlace, type Setting } from './command.ts'
@@ -79,6 +80,7 @@ const isCmdletLike = (flow: Flow | undefined, programs: RegExp): boolean =>
   flow?.type === 'step' && flow.powershell?.kind === 'cmdlet' && programs.test(programOf(flow))
 
 export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
+  if (stages.length > CHECK_LIMITS.commands) throw new RangeError('too many commands')
   const before = evaluation(stages.flatMap(valuesOf), outer)
   const place = stages.length > 1 ? { ...outer, pipeline: outer.pipeline ?? {} } : outer
   const parts: Flow[] = []
