@@ -134,6 +134,12 @@ test('a new test that is skipped is not said to pass without the change', async 
   expect(note('rerun-unavailable')).toContain('do not run here')
 })
 
+test('nor are changed tests that fail with and without it', async () => {
+  const red = (expected) => tests({ ...PASSING, red: `m.one() === ${expected}` })
+  const { codes, since } = await verified(repository(project(red(2))), { 'abs.js': FIXED, ...red(3) })
+  expect([since, codes]).toEqual([{ red: 'old' }, ['rerun-unavailable']])
+})
+
 test('--deep lists the hunks that no test notices, and skips comments', async () => {
   const source = (comment, abs, spare) =>
     `// ${comment}\n\nexport const abs = (n) => ${abs}\nexport const one = () => 1\nexport const spare = ${spare}\n`

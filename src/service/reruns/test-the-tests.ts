@@ -42,15 +42,19 @@ async function requireTruePass(
   if (stranger) throw new RerunUnavailable(reason('copy-differs', { test: stranger.id }), 'command')
   if (countIn(trial, 'passed') !== countIn(control, 'passed')) throw new RerunUnavailable(reason('tests-inseparable'))
 
+  const notRun = (obstacle?: 'command'): Error => new RerunUnavailable(reason('changed-tests-not-run'), obstacle)
   const asked = control.runs.flatMap(filesAskedFor)
-  if (asked.length > 0 && files.some((file) => !asked.includes(file)))
-    throw new RerunUnavailable(reason('changed-tests-not-run'), 'command')
+  if (asked.length > 0 && files.some((file) => !asked.includes(file))) throw notRun('command')
+  // The changed tests may be the very ones that fail anyway, or that are skipped.
+  const mayBeChanged = ({ file }: TestResult): boolean =>
+    file === undefined || files.length === 0 || files.includes(file)
+  if (failuresIn(control).some(mayBeChanged)) throw notRun()
+  const skipped = countIn(control, 'skipped')
+  if (skipped > 0 && sides.tests.some(mayChangeExpectations)) throw notRun()
   await controls.requireOwnSource(variant, trial)
-  if (countIn(control, 'skipped') + failuresIn(control).length === 0) return
-  // The new tests may be the very ones that are skipped, or that fail anyway.
+  if (skipped === 0) return
   const original = await trials.run(originalTests(experiment), command, reason('rerunning-original-tests'))
-  const idle = (each: Trial): number => countIn(each, 'skipped') + failuresIn(each).length
-  if (idle(control) > idle(original)) throw new RerunUnavailable(reason('changed-tests-not-run'))
+  if (skipped > countIn(original, 'skipped')) throw notRun()
 }
 
 /** A file that the task added is emptied, not removed, since the command names it. */

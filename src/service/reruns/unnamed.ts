@@ -20,3 +20,16 @@ export function commandsToNameFailures(root: string, now: Snapshot, runs: readon
     return commandForFiles(launcher, filesAskedFor(run), project) ?? []
   })
 }
+
+/** Old failures are excused only beside tests that passed, and without `-v` Go does not say that any did. */
+export function commandsToCountPasses(runs: readonly RecordedRun[]): string[] {
+  return runs.flatMap((run, index) => {
+    const { runner, outcome, passed, launcher = '', command } = run
+    if (runner !== 'go test' || outcome !== 'fail' || passed !== undefined || / -(v|json)\b/.test(command)) return []
+    if (runs.slice(index + 1).some((later) => repeats(later, run)) || wasRedacted(launcher + command)) return []
+    const start = launcher.lastIndexOf('go test')
+    return start >= 0 && command.startsWith('go test')
+      ? launcher.slice(0, start) + command.replace('go test', '$& -v')
+      : []
+  })
+}

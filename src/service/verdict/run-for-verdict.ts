@@ -9,7 +9,7 @@ import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { commandsOf, runCommands, type RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
-import { commandsToNameFailures } from '../reruns/unnamed.ts'
+import { commandsToCountPasses, commandsToNameFailures } from '../reruns/unnamed.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { judgeTask, type Judgement } from './judge.ts'
 import { fitsTimeLimit } from './suite.ts'
@@ -51,21 +51,27 @@ function wasTried({ evidence, epoch }: Task, command: string, fingerprint: strin
 const lacksRun = (result: CriterionResult | undefined): boolean =>
   result?.status === 'unknown' && !result.conflict && !result.onlyOldFailures
 
-async function lackingCommands(
-  ledger: Ledger,
-  task: Task,
-  { verdict, fingerprint, today }: Judgement,
-): Promise<string[]> {
+/** For failed runs whose output told too little to judge the change by. */
+async function clarifyingCommands({ contract }: Task, { verdict, today }: Judgement): Promise<string[]> {
+  if (!today || verdict.status === 'passed' || (await commandsOf(contract, contract.criteria)).length === 0) return []
+  const failures = verdict.results.flatMap((result) => result.failures ?? [])
+  const allAreOld = failures.length > 0 && failures.every(({ since }) => since === 'old')
+  return [
+    ...commandsToNameFailures(contract.scope.workspaceRoot, today.snapshot, today.runs),
+    ...(allAreOld ? commandsToCountPasses(today.runs) : []),
+  ]
+}
+
+async function lackingCommands(ledger: Ledger, task: Task, judgement: Judgement): Promise<string[]> {
+  const { verdict, fingerprint } = judgement
   if (verdict.status === 'not-run' || fingerprint === undefined) return []
   const commands: string[] = []
   for (const [index, criterion] of task.contract.criteria.entries()) {
     const result = verdict.results[index]
     if (needsRun(criterion) && lacksRun(result)) commands.push(...(await commandFor(ledger, task, criterion, result)))
   }
-  if (today && verdict.status !== 'passed' && commands.length === 0 && ledger.config.verification.reruns) {
-    const mayRun = (await commandsOf(task.contract, task.contract.criteria)).length > 0
-    if (mayRun) commands.push(...commandsToNameFailures(task.contract.scope.workspaceRoot, today.snapshot, today.runs))
-  }
+  if (commands.length === 0 && ledger.config.verification.reruns)
+    commands.push(...(await clarifyingCommands(task, judgement)))
   return commands.filter((command) => !wasTried(task, command, fingerprint))
 }
 

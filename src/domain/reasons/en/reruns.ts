@@ -55,7 +55,7 @@ export const reruns = {
   'dependencies-changed': ({ path }: { path: string }) =>
     `${path} changed, and a copy has only the packages that are installed now`,
   'tests-inseparable': () => 'undoing the change also takes tests away',
-  'changed-tests-not-run': () => 'some of the changed tests do not run here',
+  'changed-tests-not-run': () => 'some tests in the changed files are skipped or fail anyway, or do not run here',
   'hunks-left': ({ tried, of, why }: { tried: number; of: number; why: Clause }) =>
     `after ${tried} of ${of} hunks, ${why}`,
 
