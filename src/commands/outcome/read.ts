@@ -18,7 +18,12 @@ export const status: Verb = {
   async run({ words: [id] }, call) {
     const story = await storyOfTask(call.ledger, call.place, (await taskNamed(call, id)).id)
     const lines = statusLines(story, audienceOf(call), IN_BRIEF, await bendLines(call, story, IN_BRIEF))
-    return { text: lines.join('\n'), json: story.view, exitCode: exitCodeOf(story.view.status) }
+    return {
+      text: lines.join('\n'),
+      json: story.view,
+      card: { kind: 'task', story },
+      exitCode: exitCodeOf(story.view.status),
+    }
   },
 }
 

@@ -46,6 +46,24 @@ function failureLine({ test, since, flaky, cause }: FailingTest): string {
   return `${(flaky ? 'flaky' : since).padEnd(8)} ${oneLine(test, 200)}${cause ? `: ${oneLine(cause, 160)}` : ''}`
 }
 
+/** The new ones first, and `status` only counts those that failed before the change too. */
+function failureLines({ review: { failures }, reproduce = {} }: TaskStory, audience: Audience, most: number): string[] {
+  const isBrief = most !== Infinity
+  const folded = isBrief ? failures.filter(({ since, requested }) => since === 'old' && !requested) : []
+  const named = failures.filter((failure) => !folded.includes(failure))
+  const listing = section('Failing tests', named.map(failureLine), most)
+  const commands = new Set(named.flatMap(({ test }) => (Object.hasOwn(reproduce, test) ? (reproduce[test] ?? []) : [])))
+  const old = `${plural(folded.length, 'old failure')}, which ${typed(audience, 'show')} lists`
+  return [
+    ...listing,
+    ...(folded.length > 0 && named.length > 0 ? [`  and ${old}`] : []),
+    ...section(
+      'To reproduce',
+      [...commands].slice(0, isBrief ? 1 : undefined).map((command) => oneLine(command)),
+    ),
+  ]
+}
+
 export const changeLine = ({ status, role, path }: ChangedFile): string =>
   `${status.padEnd(8)} ${oneLine(path, 200)} (${role})`
 
@@ -75,7 +93,8 @@ export function statusLines(story: TaskStory, audience: Audience, most = IN_BRIE
   const lacksCheck = criteria.length === 0
   return [
     ...verdictLines(review, audience),
-    ...section('Failing tests', review.failures.map(failureLine), most),
+    ...story.removedCriteria.map((name) => `  note: a person removed the check "${oneLine(inEnglish(name), 120)}".`),
+    ...failureLines(story, audience, most),
     ...bends,
     ...section('Changed files', review.changes.map(changeLine), most),
     ...section(

@@ -5,8 +5,8 @@ import { turnsOf, type Turn } from '../../domain/turns.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import { describeFindings } from '../finding-journal/describe.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { judgeTask, readTask } from '../verdict/judge.ts'
-import { storyOf, type TaskStory, type TaskView } from './views.ts'
+import { readTask } from '../verdict/task.ts'
+import { storyInFull, type TaskStory, type TaskView } from './views.ts'
 
 type Findings = ReturnType<typeof describeFindings>
 
@@ -38,7 +38,7 @@ export async function taskDetail(
       },
     }
   })
-  const story = await storyOf(ledger, task, await judgeTask(ledger, task, place))
+  const story = await storyInFull(ledger, place, task)
   const { waivers = [], oldFailureWaivers = [], removedCriteria = [] } = task.contract
   const history = { evidence: task.evidence, runs, turns: turnsOf(runs), waivers, oldFailureWaivers, removedCriteria }
   return { story, detail: { ...story.view, ...history, findings } }

@@ -19,7 +19,7 @@ import { projectOf } from '../projects/project-of.ts'
 import { openingRequest } from '../requests.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
 import { loadTask, readTask, type Task } from '../verdict/task.ts'
-import { criterionName } from './criterion-name.ts'
+import { criterionName, removedCriterionName } from './criterion-name.ts'
 import { newestAround } from './find-task.ts'
 
 export interface CriterionView extends Pick<Criterion, 'id' | 'kind' | 'description' | 'required' | 'severity'> {
@@ -74,6 +74,10 @@ export interface TaskStory {
   review: Review
   /** In the order of the criteria. */
   criterionNames: Reason[]
+  /** The names of those that a person took off the task, and has not put back. */
+  removedCriteria: Reason[]
+  /** By failing test, the command that shows it again. Only where one task is looked at. */
+  reproduce?: Record<string, string>
   /** The first words of the request, where its session's log is there to read. */
   request?: string
   /** Oldest first. */
@@ -146,12 +150,18 @@ function runViews(evidence: readonly Evidence[], { fingerprint, isCurrent }: Jud
 export const firstWords = (request: string): string =>
   oneLine(redactSecrets(request.slice(0, WEB_LIMITS.goalCharacters * 10)), WEB_LIMITS.goalCharacters)
 
+const removedFrom = ({ criteria, removedCriteria = [] }: Contract): Reason[] =>
+  [...new Set(removedCriteria.map(({ description }) => description))]
+    .filter((description) => !criteria.some((each) => each.description === description))
+    .map(removedCriterionName)
+
 export async function storyOf(ledger: Ledger, task: Task, judgement: Judgement): Promise<TaskStory> {
   const opening = await openingRequest(ledger, task.contract)
   return {
     view: viewOf(task, judgement.verdict),
     review: reviewOf(judgement.verdict),
     criterionNames: task.contract.criteria.map(criterionName),
+    removedCriteria: removedFrom(task.contract),
     request: opening ? firstWords(opening) : undefined,
     testRuns: runViews(task.evidence, judgement),
     otherPrograms: [...new Set(task.evidence.flatMap(({ ran = [] }) => ran))],
@@ -161,8 +171,16 @@ export async function storyOf(ledger: Ledger, task: Task, judgement: Judgement):
 const judgedStory = async (ledger: Ledger, place: Place, task: Task): Promise<TaskStory> =>
   storyOf(ledger, task, await judgeTask(ledger, task, place))
 
+export async function storyInFull(ledger: Ledger, place: Place, task: Task): Promise<TaskStory> {
+  const story = await judgedStory(ledger, place, task)
+  const { failures } = story.review
+  if (failures.length === 0) return story
+  const { commandsToReproduce } = await import('./reproduce.ts')
+  return { ...story, reproduce: await commandsToReproduce(ledger, task, failures) }
+}
+
 export const storyOfTask = async (ledger: Ledger, place: Place, id: ContractId): Promise<TaskStory> =>
-  judgedStory(ledger, place, await loadTask(ledger, id, place))
+  storyInFull(ledger, place, await loadTask(ledger, id, place))
 
 export async function viewTask(ledger: Ledger, place: Place, id: ContractId): Promise<TaskView> {
   const task = await loadTask(ledger, id, place)

@@ -13,7 +13,7 @@ import type { Verdict } from '../../domain/verification-run.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateIn, projectKeyOf } from '../project-memory.ts'
 import { isSnapshot, captureTask, type Capture } from '../snapshots.ts'
-import { criterionName, removedCriterionName } from '../tasks/criterion-name.ts'
+import { criterionName } from '../tasks/criterion-name.ts'
 import { projectChecks } from '../tasks/project-checks.ts'
 import { storyOf, type CriterionView, type TaskStory, type TaskView } from '../tasks/views.ts'
 import { judgeTask } from '../verdict/judge.ts'
@@ -50,7 +50,6 @@ interface Offers {
 
 export interface TaskPage extends Omit<TaskView, 'criteria'>, Omit<TaskStory, 'view' | 'criterionNames'>, Offers {
   criteria: CriterionRow[]
-  removedCriteria: Reason[]
   /** Undecided only because its evidence is out of date. */
   stale: boolean
   /** It did nothing, and nothing is wrong. */
@@ -149,10 +148,6 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Capture):
     ...offersOf(reader, task, verdict, gate),
     goal: story.request,
     criteria: criterionRows(task, view, verdict, kept),
-    removedCriteria: (contract.removedCriteria ?? [])
-      .map(({ description }) => description)
-      .filter((description) => !contract.criteria.some((each) => each.description === description))
-      .map(removedCriterionName),
     stale: isStale(contract, verdict),
     quiet: view.status === 'not-run' && view.reasons.length <= 1,
     closed: closesTask(view.disposition) || (contract.baseline !== undefined && !isOpen(contract)),
