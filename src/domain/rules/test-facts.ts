@@ -63,7 +63,7 @@ export function failuresAmong(facts: TestFacts, runs: readonly RecordedRun[]): F
 }
 
 function failingTest(facts: TestFacts, { run, conflict }: Failure<RecordedRun>, test: TestResult): FailingTest {
-  const since = sinceWhen(test, facts)
+  const since = sinceWhen(test, facts, failingTests(run))
   const described = { test: test.id, since, file: test.file, cause: test.cause, evidenceId: run.row.id }
   if (conflict || (since !== 'old' && facts.flaky.includes(test.id))) return { ...described, flaky: true }
   if (since !== 'old') return described

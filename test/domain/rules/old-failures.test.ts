@@ -38,3 +38,17 @@ test.each([
 ])('%s', (_, history, since) => {
   expect(sinceWhen(now, { change: [], onStart: [], known: [], ...history })).toBe(since)
 })
+
+const subtest = (n) => ({ ...failing(`t.py::A::a (n=${n})`), subtestOf: 't.py::A::a' })
+
+test.each([
+  ['the test alone', 'runtests.py t.A.a', {}, [failing('t.py::A::a')], 'old'],
+  ['the test of the one failing subtest', 'pytest t.py::A::a', {}, [subtest(1)], 'old'],
+  ['the test of two failing subtests', 'pytest t.py::A::a', {}, [subtest(1), subtest(2)], 'unknown'],
+  ['another test', 'runtests.py t.B.a', {}, [failing('t.py::A::a')], 'unknown'],
+  ['the test among others', 'runtests.py t.A.a t.A.b', { passed: 1 }, [failing('t.py::A::a')], 'unknown'],
+])('a start run that names no failure, and was asked for %s', (_, command, more, results, since) => {
+  const cut = { command, outcome: 'fail', failed: 1, passed: 0, results: [], failuresComplete: false, ...more }
+  const history = { change: [], known: [], onStart: [{ ...inPart('t.py'), ...cut }] }
+  expect(sinceWhen(results[0], history, results)).toBe(since)
+})
