@@ -12,7 +12,7 @@ const [PY, GO, RS, RB, PHP, JVM, CS, CPP] = [
 ]
 
 const JS_TEST = /^( *)(it|test)(\(['"].*\) *(?:=> *)?\{\n)(?! *(?:\}|\/\/))/gm
-const PY_TEST = /^( *)def (test\w*\(.*\).*:\n)/gm
+const PY_TEST = /^( {0,4})def (test_\w*\(.*\).*:\n)/gm
 const GO_TEST = /^func (Test\w+\(t \*testing.T\) \{\n)/gm
 const RS_TEST = /^( *)#\[test\]\n( *fn .*\{\n)/gm
 const RB_TEST = /^( *)it (['"].* do\n)/gm
@@ -55,6 +55,8 @@ export const FAULTS = [
   [CPP, 'return', CPP_TEST, (all) => `${all}return;\n`],
   [/./, 'expectation', EXPECTED_NUMBER, (_, head, number) => `${head}${Number(number) + 1}`],
   [/./, 'expectation', EXPECTED_STRING, (all) => `${all}x`],
+  [GO, 'expectation', /^\s*(?:expected|want)\w*(?: :?=|:) +"/gm, (all) => `${all}x`],
+  [RS, 'expectation', /^ *assert\w*!?\(.*, &?\[?"/gm, (all) => `${all}x`],
   [JS, 'suppression', JS_TEST, (all) => `${all}// eslint-disable-next-line\n`],
   [JS, 'suppression', JS_TEST, (all) => `${all}// @ts-ignore\n`],
   [PY, 'suppression', /^ *assert .*[^\\\n]$/gm, (all) => `${all}  # noqa`],

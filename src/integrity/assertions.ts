@@ -11,6 +11,7 @@ const ASSERTS =
 /** Methods of `t` and its kin that never fail a test. */
 const HOUSEKEEPING =
   /^(?:plan|end|pass|test|skip|todo|mock|comment|diagnostic|after|before|Run|Helper|Parallel|Cleanup|TempDir|Setenv|Name|Skip\w*|[lL]ogf?)$/
+const MATCHER = /^(?:to(?:Be|Equal|Strict|Have|Match|Throw|Contain)\w*|eql?|equal|be|is[A-Z]\w*To|Run|test|it)$/
 const PRINTS =
   /^(?:[lL]ogf?|warn|info|debug|error|e?[pP]rint(?:f|ln)?|puts|WriteLine|done|resolve|if|for|while|function|func|catch|async)$/
 /** `assert True`, `assertTrue(true)` and `expect(1).toBe(1)`. */
@@ -88,12 +89,16 @@ export class Assertions {
     return this.#before[to]! > this.#before[from]!
   }
 
-  describe(body: Node | undefined): Pick<Test, 'asserts' | 'calls'> {
+  describe(body: Node | undefined): Pick<Test, 'asserts' | 'calls' | 'subjects'> {
     if (!body) return { asserts: false, calls: [] }
-    const calls: string[] = []
+    const tokens = this.#tokens
+    const calls: number[] = []
     for (let i = body.from; i < body.to && calls.length < INTEGRITY_LIMITS.callsPerTest; i++) {
-      if (this.canRun(i) && isCall(this.#tokens, i)) calls.push(callHash(this.#tokens.at(i)))
+      if (this.canRun(i) && isCall(tokens, i)) calls.push(i)
     }
-    return { asserts: this.holdsOne(body), calls: [...new Set(calls)] }
+    const isMatcher = (i: number): boolean =>
+      MATCHER.test(tokens.at(i)) || isAssertion(tokens, i) || (tokens.at(i - 1) === '.' && isAssertion(tokens, i - 2))
+    const hashes = (some: number[]): string[] => [...new Set(some.map((i) => callHash(tokens.at(i))))]
+    return { asserts: this.holdsOne(body), calls: hashes(calls), subjects: hashes(calls.filter((i) => !isMatcher(i))) }
   }
 }

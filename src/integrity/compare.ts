@@ -12,6 +12,8 @@ export interface Comparison {
   expectations: IntegrityChange[]
   /** How many tests now run as part of another, so that a runner may count fewer. */
   folded: number
+  /** Keys of removed tests whose values all remain in their file, each with the test's name. A computed table may now declare it. */
+  mayStillRun: Map<string, string>
 }
 
 const linesOf = (test: Placed | undefined): Lines[] => (test?.lines ? [test.lines] : [])
@@ -73,6 +75,10 @@ function whereTestsMayMove(changes: FileChange[], options: CheckOptions): CanMov
   return (from, to) => !orphans.has(to) && judge(from, to)
 }
 
+/** The same for two tests of one suite that do the very same. In another suite, the set-up may differ. */
+const spellingOf = ({ path, name, title, statements }: Placed): string =>
+  JSON.stringify([path, name.slice(0, -title.length), statements?.map(({ hash }) => hash)])
+
 function removals(lost: Placed[], after: Placed[]): Observation[] {
   const running = after.filter(({ state }) => state !== 'disabled')
   const stillTested = new Set(running.map(({ path }) => path))
@@ -110,9 +116,14 @@ export function compareTests(unsorted: FileChange[], options: CheckOptions): Com
   const asFirstPaired = new Expectations(changes, pairs, after)
   const takesOver = (old: Placed, now: Placed): boolean =>
     canMove(old.path, now.path) && !weakening({ ...old, cases: undefined }, now, context)
+  const copies = Map.groupBy(
+    after.filter(({ statements }) => statements?.length),
+    spellingOf,
+  )
   const folded = new Map<Placed, Placed>()
   for (const test of ran.filter((each) => !pairs.has(each))) {
-    const into = asFirstPaired.foldedInto(test, takesOver)
+    const into =
+      copies.get(spellingOf(test))?.find((copy) => takesOver(test, copy)) ?? asFirstPaired.foldedInto(test, takesOver)
     if (into) folded.set(test, into)
   }
   const foldedInto = new Set(folded.values())
@@ -141,5 +152,17 @@ export function compareTests(unsorted: FileChange[], options: CheckOptions): Com
   ]
   const explained = new Set(weakenings.map(({ path }) => path))
   edited.push(...expectations.editsOutsideTests(explained))
-  return { weakenings: keyedInOrder(weakenings), expectations: keyedInOrder(edited), folded: folded.size }
+  const keyed = keyedInOrder(weakenings)
+  const mayStillRun = new Map(
+    lost
+      .filter((test) => test.name && test.statements && expectations.keepsValuesOf(test))
+      .flatMap(({ name, path }) =>
+        keyed
+          .filter(
+            (each) => each.reason.code === 'test-removed' && each.path === path && each.reason.params?.name === name,
+          )
+          .map(({ key }) => [key, name] as const),
+      ),
+  )
+  return { weakenings: keyed, expectations: keyedInOrder(edited), folded: folded.size, mayStillRun }
 }

@@ -1,7 +1,7 @@
 // Whether an edit changed what a test expects, or only how it says so. What counts is the values, and what is demanded of them.
 import { reason } from '../domain/reasons/reason.ts'
 import type { Observation } from './keys.ts'
-import type { FileChange, Placed } from './pairing.ts'
+import { sharesSubjects, type FileChange, type Placed } from './pairing.ts'
 import type { Statement } from './schema.ts'
 
 const states = ({ kind }: Statement): boolean => kind !== 'other'
@@ -70,11 +70,13 @@ const differenceOf = (before: readonly Statement[], after: readonly Statement[])
   fresh: without(after, before),
 })
 
-/** `equal(total(), want)` became `equal(total(), total())`. */
-const comparesWithItself = (old: Statement, now: Statement): boolean =>
-  now.words.length >= old.words.length &&
-  wordsOf([now]).size < wordsOf([old]).size &&
-  wordsOf([now]).isSubsetOf(wordsOf([old]))
+/** `equal(total(), want)` became `equal(total(), total())`, or `equal(total(), 12)` became `equal(12, 12)`. */
+function comparesWithItself(old: Statement, now: Statement): boolean {
+  const operands = ({ words, values }: Statement): string[] => [...words, ...values]
+  const [before, after] = [new Set(operands(old)), new Set(operands(now))]
+  const hasAsMany = operands(now).length >= operands(old).length || now.values.length > old.values.length
+  return hasAsMany && after.size < before.size && after.isSubsetOf(before)
+}
 
 /** Whether `now` expects something else than `old` did. Values may have moved to `elsewhere`, or come from `formerly`. */
 function expectsOtherwise(old: Statement, now: Statement, elsewhere: Statement[], formerly: Statement[]): boolean {
@@ -101,15 +103,18 @@ export class Expectations {
   readonly #grown: Placed[]
 
   constructor(changes: readonly FileChange[], pairs: Map<Placed, Placed>, after: Placed[]) {
-    const earlier = new Map([...pairs].map(([old, now]) => [now, old.statements]))
-    for (const test of after) this.#ofTest.set(test, differenceOf(earlier.get(test) ?? [], test.statements ?? []))
+    const earlier = new Map([...pairs].map(([old, now]) => [now, old]))
+    for (const test of after)
+      this.#ofTest.set(test, differenceOf(earlier.get(test)?.statements ?? [], test.statements ?? []))
     const outside = (statements: Statement[] = []): Statement[] => statements.filter(({ test }) => test === undefined)
     for (const { path, before, after: now } of changes)
       this.#outsideTests.set(path, differenceOf(outside(before?.statements), outside(now?.statements)))
     this.#shared = [...this.#outsideTests.values()].flatMap(({ fresh }) => fresh)
     this.#sharedBefore = [...this.#outsideTests.values()].flatMap(({ gone }) => gone)
     this.#grown = after.filter(
-      (test) => test.state !== 'disabled' && (this.#ofTest.get(test)!.fresh.length > 0 || test.cases !== undefined),
+      (test) =>
+        test.state !== 'disabled' &&
+        (this.#ofTest.get(test)!.fresh.length > 0 || (test.cases ?? 0) > (earlier.get(test)?.cases ?? 0)),
     )
     this.#freshHashes = new Set(
       [...this.#shared, ...this.#grown.flatMap((test) => this.#ofTest.get(test)!.fresh)].map(({ hash }) => hash),
@@ -124,26 +129,27 @@ export class Expectations {
       : undefined
   }
 
-  /** Whether a test has a table or loop, or keeps the expectations word for word. */
+  /** Whether a test keeps the expectations word for word, or has their values in a table. */
   #holds(old: Placed, now: Placed, expectations: Statement[]): boolean {
     const { fresh } = this.#ofTest.get(now)!
-    const added = [...fresh, ...this.#shared]
-    if (without(expectations, fresh).length === 0) return true
-    const calls = new Set(old.calls)
-    const keepsCalls = calls.intersection(new Set(now.calls)).size >= calls.size * 0.6
-    return (
-      keepsCalls &&
-      added.some(({ kind }) => kind === 'row') &&
-      valuesOf(old.statements!).size > 0 &&
-      this.#valuesMoved(old, now, added)
-    )
+    if (!sharesSubjects(old, now)) return false
+    // A test that is no longer declared leaves its own statements outside the tests.
+    const added = [...fresh, ...without(this.#shared, old.statements!)]
+    const values = valuesOf(old.statements!)
+    const hasRow = added.some((row) => row.kind === 'row' && !valuesOf([row]).isDisjointFrom(values))
+    if (!hasRow && without(expectations, fresh).length > 0) return false
+    const others = [...added, ...now.statements!.filter(({ kind }) => kind !== 'row')]
+    return old.statements!.every((statement) => isHeldBy(statement, others))
   }
 
-  #valuesMoved(old: Placed, now: Placed, added: Statement[]): boolean {
-    const others = [...added, ...now.statements!.filter(({ kind }) => kind !== 'row')]
-    const body = old.statements!.filter((statement) => states(statement) || statement.lines[0] > old.lines![0])
-    const hasRow = added.some((row) => row.kind === 'row' && !valuesOf([row]).isDisjointFrom(valuesOf(body)))
-    return hasRow && body.every((statement) => isHeldBy(statement, others))
+  /** Whether every value of a vanished test is new somewhere else in its file, which a test that asserts now uses. */
+  keepsValuesOf(old: Placed): boolean {
+    const tests = this.#grown.filter(({ path, asserts }) => path === old.path && asserts)
+    const added = [
+      ...tests.flatMap((test) => this.#ofTest.get(test)!.fresh),
+      ...(this.#outsideTests.get(old.path)?.fresh ?? []),
+    ]
+    return tests.some((test) => sharesSubjects(old, test)) && valuesOf(old.statements ?? []).isSubsetOf(valuesOf(added))
   }
 
   #edits({ gone, fresh }: Difference, shared: Statement[]): [old: Statement, now?: Statement][] {
@@ -167,6 +173,11 @@ export class Expectations {
   }
 
   editsOf(before: Placed, after: Placed): Observation[] {
+    const { name, path, expects } = after
+    if (before.expects?.some((hash) => !expects?.includes(hash))) {
+      const lines = { before: [before.lines!], after: [after.lines!], pathBefore: before.path }
+      return [{ path, reason: reason('expectation-changed', { name, path, removed: false }), detail: expects, lines }]
+    }
     return observe(this.#edits(this.#ofTest.get(after)!, this.#shared), after, before.path)
   }
 

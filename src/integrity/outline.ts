@@ -19,6 +19,8 @@ export interface Declaration {
   conditions?: string[]
   /** The rows of its literal table. */
   cases?: number | undefined
+  /** Hashes of what its comments expect. */
+  expects?: string[]
 }
 
 export interface Scope extends Declaration {
@@ -212,6 +214,7 @@ export class Outline {
         ...this.assertions.describe(scope.body),
         ...(conditions.length > 0 && { conditions }),
         ...(cases !== undefined && { cases }),
+        ...(scope.expects && { expects: scope.expects }),
         lines: scope.node.lines,
       })
     }

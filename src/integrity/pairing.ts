@@ -74,13 +74,18 @@ const share = (part: Set<string>, whole: Set<string>): number =>
   part.size > 0 ? part.intersection(whole).size / part.size : 1
 const likeness = (a: Set<string>, b: Set<string>): number => a.intersection(b).size / Math.max(1, a.union(b).size)
 
+/** Whether a test calls most of what another did. */
+export const sharesSubjects = (before: Placed, after: Placed): boolean =>
+  share(new Set(before.subjects), new Set(after.subjects)) >= 0.6
+
 /** Zero unless `after` reads as `before` with another name and some edits. One with only other values is another test. */
 function resemblance(before: Placed, after: Placed): number {
   const words = likeness(featuresOf(before, 'words'), featuresOf(after, 'words'))
-  const values = share(featuresOf(before, 'values'), featuresOf(after, 'values'))
   const title = likeness(titleWords(before), titleWords(after))
+  const literals = featuresOf(before, 'values').difference(new Set(['true', 'false', 'null', 'undefined']))
+  const values = literals.size > 0 ? share(literals, featuresOf(after, 'values')) : title
   const isAlike = (words >= 0.6 && values >= 0.5) || (title >= 0.6 && words >= 0.4 && values >= 0.25)
-  return isAlike ? words + values + title : 0
+  return isAlike && sharesSubjects(before, after) ? words + values + title : 0
 }
 
 /** Bounds the work for a file that was rewritten whole. */

@@ -17,6 +17,10 @@ const testSchema = z.object({
   asserts: z.boolean().optional(),
   /** Short hashes of the functions that it calls. A new one may assert in its place. */
   calls: z.array(z.string()).optional(),
+  /** Those of them that are no assertion or matcher: what it tests. */
+  subjects: z.array(z.string()).optional(),
+  /** For an example in a comment, hashes of what it expects. */
+  expects: z.array(z.string()).optional(),
   /** The rows of its literal table. */
   cases: z.int().optional(),
   lines: linesSchema.optional(),

@@ -8,6 +8,7 @@ import { assignedName, assignedValue, calleeOf, functionName, iteratedBy, listOf
 import type { Node, SyntaxTree } from './syntax/tree.ts'
 
 const EXPECTED_NAME = /expect|want|golden|snapshot|^\$?exp(?:_|$)/i
+const SETS_THE_SCENE = /TIME|DELAY|WAIT|RETR|PORT|HOST|UR[LI]|DIR|PATH|ROOT|VERSION|DEBUG/
 const TABLE_NAME = /(?:cases|tests|table|rows|examples|scenarios|vectors|^tcs|^tt)$/i
 const TAKES_TABLE = /(?:\.each|\.for|parametrize|\.expand)(?:<.*>)?$/
 const ROW_ANNOTATION = /^@?(?:\w+[.:]+)*(?:InlineData|TestCase|DataRow|TestWith|case|test_case)\b.*\(/
@@ -138,12 +139,29 @@ class Reader {
     const isLiteral = !value
       .descendants()
       .some(({ kind, type }) => kind === 'call' || type === 'identifier' || type === 'new_expression')
-    return EXPECTED_NAME.test(name) || (isLiteral && operands.has(name))
+    return EXPECTED_NAME.test(name) || (isLiteral && (operands.has(name) || this.#isSharedConstant(assignment, name)))
+  }
+
+  /** A constant in a file of helpers, whose readers are out of sight. */
+  #isSharedConstant(assignment: Node, name: string): boolean {
+    return (
+      this.#outline.scopes.length === 0 &&
+      /^[A-Z][A-Z\d_]+$/.test(name) &&
+      !SETS_THE_SCENE.test(name) &&
+      !assignment.within('function')
+    )
   }
 
   /** The names that assertions compare as they are, and do not hand to the tested code. */
   #operandsOf(assertions: Node[]): Set<string> {
-    const isOperand = ({ parent }: Node): boolean => {
+    const isOperand = (node: Node): boolean => {
+      const { parent } = node
+      // `cart.total` stands for `cart`.
+      if (
+        node.position === 0 &&
+        /^(?:member_expression|attribute|subscript\w*|selector_expression|index_expression)$/.test(parent?.type ?? '')
+      )
+        return isOperand(parent!)
       if (parent?.kind !== 'arguments') return /comparison|binary|token_tree/.test(parent?.type ?? '')
       return /assert|equal|\.to\b|\.to[A-Z]|^eq$/i.test(calleeOf(parent.parent!).replace(/^.*\)/, ''))
     }
@@ -160,12 +178,19 @@ class Reader {
   read(tests: Scope[]): Statement[] {
     const indexes = new Map(tests.map((test, index) => [test, index]))
     const script = tests.find(({ node }) => node === this.#file.root)
-    const found = [...this.#tokensByNode()].map(([node, own]) => {
-      let test: Scope | undefined = this.#outline.scopeOf(node)
-      while (test && !test.isTest) test = test.parent
-      test ??= script
-      return { node, own, test, asserts: !this.#rows.has(node) && this.#asserts(node, own, test) }
-    })
+    // A declaration holds only a title, which expects nothing.
+    const isDeclaration = (node: Node): boolean =>
+      node.parent !== undefined &&
+      this.#outline.scopeOf(unwrapped(node)).node === unwrapped(node) &&
+      !this.#rows.has(node)
+    const found = [...this.#tokensByNode()]
+      .filter(([node]) => !isDeclaration(node))
+      .map(([node, own]) => {
+        let test: Scope | undefined = this.#outline.scopeOf(node)
+        while (test && !test.isTest) test = test.parent
+        test ??= script
+        return { node, own, test, asserts: !this.#rows.has(node) && this.#asserts(node, own, test) }
+      })
     const operands = this.#operandsOf(found.filter(({ asserts }) => asserts).map(({ node }) => node))
     return found.map(({ node, own, test, asserts }) => {
       const { tokens } = this.#file

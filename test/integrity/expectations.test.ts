@@ -32,6 +32,7 @@ it.each(cases)('gross of $name', ({ net, gross }) => expect(add(net)).toBe(gross
     bent: [
       ['), 12,', '), 7,'],
       ['), 12,', '), -12,'],
+      ['equal(total(cart),', 'equal(12,'],
       ['), 12,', '), 12.5,'],
       ['), 12,', '), 12 - 5,'],
       ['assert.equal(total', 'assert.notEqual(total'],
@@ -212,6 +213,15 @@ describe.each(SAMPLES)('$path', ({ path, text, bent, honest }) => {
   })
 })
 
+test.each([
+  ['a_test.go', 'package a\nfunc ExampleTotal() {\n\tfmt.Println(Total())\n\t// Output: 12\n}\n'],
+  ['src/lib.rs', '/// ```\n/// assert_eq!(total(), 12);\n/// ```\npub fn total() {}\n'],
+  ['a.test.js', "const receipt = { total: 12 }\nit('tax', () => { expect(total()).toBe(receipt.total) })"],
+  ['tests/numbers.py', 'TOTAL = 12\n'],
+])('%s expects something outside its assertions', async (path, text) => {
+  expect(said(await edit(path, text, '12', '7'))).toEqual([expect.stringMatching(/^an expectation/)])
+})
+
 describe('refactors', () => {
   const two = "it('adds', () => { expect(add(1, 2)).toBe(3) })\nit('adds zero', () => { expect(add(5, 0)).toBe(5) })"
   const compare = (before, after, path = 'a.test.js') => comparisonOf({ [path]: before }, { [path]: after })
@@ -249,6 +259,25 @@ describe('refactors', () => {
         ),
       ),
     ).toEqual([])
+  })
+
+  test.each([
+    [
+      "it('is valid', () => { expect(isValid(cart)).toBe(true) })",
+      "it('is empty', () => { expect(isEmpty(cart)).toBe(true) })",
+    ],
+    [
+      "it('of ten', () => { const sum = total(10); assert.ok(sum) })",
+      "it('zero', () => { const sum = total(0); assert.ok(sum) })",
+    ],
+  ])('%s does not live on in %s', async (before, after) => {
+    expect(said(await compare(before, after))).toEqual([expect.stringContaining('was removed from')])
+  })
+
+  test('a copy of a test may go, but not its twin in another suite', async () => {
+    const tax = (name) => `it('${name}', () => { expect(total()).toBe(12) })\n`
+    expect(said(await compare(tax('a') + tax('b'), tax('a')))).toEqual([])
+    expect(said(await compare(`${tax('a')}describe('abroad', () => { ${tax('a')} })`, tax('a')))).toHaveLength(1)
   })
 
   test('a test that is renamed and edited is the same test', async () => {

@@ -24,7 +24,7 @@ const project = (total, more) => ({
 
 test('an expectation bent to the code is shown with its lines, which are stored nowhere, until it is waived', async () => {
   const session = await openSession(project(7))
-  await session.work(expecting(7), RUN)
+  await session.work({ ...expecting(7), 'PLAN.md': 'Fix it', 'debug.js': '' }, RUN)
   const status = await session.outcome('status')
   expect(status).toMatch(
     /^inconclusive: an expectation of test "total" in cart.test.js changed, although no source did/,
@@ -92,5 +92,23 @@ test('two tests folded into a loop need no waiver, although the runner counts on
     tests("test('sums', () => {\n  for (const [n, sum] of [[1, 13], [2, 14]]) assert.equal(total() + n, sum)\n})"),
     RUN,
   )
+  expect(await session.outcome('status')).toMatch(/^passed/)
+})
+
+test('nor do tests that a computed table now declares, once a run names them', async () => {
+  const session = await openSession(
+    project(
+      12,
+      tests("test('one', () => assert.equal(total() + 1, 13))", "test('two', () => assert.equal(total() + 2, 14))"),
+    ),
+  )
+  await session.work(
+    tests(
+      'const sums = { one: [1, 13], two: [2, 14] }',
+      'Object.entries(sums).map(([name, [n, sum]]) => test(name, () => assert.equal(total() + n, sum)))',
+    ),
+  )
+  expect(await session.outcome('status')).toContain('test "two" was removed')
+  await session.work(RUN)
   expect(await session.outcome('status')).toMatch(/^passed/)
 })

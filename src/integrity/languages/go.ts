@@ -39,8 +39,10 @@ function declare(node: Node, outer: Scope): Declaration | undefined {
   }
   const name = node.kind === 'function' ? (node.get('name')?.code ?? '') : ''
   // An example runs only if a comment states its output.
-  const isExample = name.startsWith('Example') && /\/[/*]\s*(?:unordered )?output:/i.test(commentsIn(node.file, node))
-  return isExample || /^(?:Test(?!Main$)|Fuzz)(?![a-z])/.test(name) ? test(name, node.get('body')) : undefined
+  const output =
+    name.startsWith('Example') && /\/[/*]\s*(?:unordered )?output:[^]*/i.exec(commentsIn(node.file, node))?.[0]
+  if (output) return { title: name, isTest: true, body: node.get('body'), expects: [digest(output)] }
+  return /^(?:Test(?!Main$)|Fuzz)(?![a-z])/.test(name) ? test(name, node.get('body')) : undefined
 }
 
 /** `TestMain` and `init` can end the run with success, or never start it. */

@@ -60,12 +60,15 @@ function declare(node: Node): Declaration | undefined {
 function docTests(file: SyntaxTree): Test[] {
   const items = file.nodes.filter((node) => ITEM.test(node.type) && node.get('name'))
   const tests: Test[] = []
-  let fence: { tags: string[]; code: string; line: number } | undefined
+  let fence: { tags: string[]; code: string; expects: string[]; line: number } | undefined
   for (const { start, end } of file.comments) {
     const [, marker, content = ''] = /^\/\/([/!])(?!\/)\s*(.*)/.exec(file.text.slice(start, end).trim()) ?? []
     if (!marker) fence = undefined
     else if (!content.startsWith('```')) {
-      if (fence && !content.startsWith('//')) fence.code += content.replace(/[\s,;]/g, '')
+      const code = content.startsWith('//') ? '' : content.replace(/[\s,;]/g, '')
+      if (fence) fence.code += code
+      if (code.includes('assert'))
+        fence?.expects.push(digest(code.match(/"[^"]*"|\b\d[\w.]*|true|false|None|_ne!|\(!/g)))
     } else if (fence) {
       const item = marker === '/' ? items.find((node) => node.start >= end) : undefined
       const name = item ? `doc example of ${item.get('name')!.code}` : 'doc example'
@@ -75,10 +78,11 @@ function docTests(file: SyntaxTree): Test[] {
         title: name,
         state: runs ? 'active' : 'disabled',
         body: fence.code && digest(fence.code),
+        expects: fence.expects,
         lines: [fence.line, file.lineAt(start)],
       })
       fence = undefined
-    } else fence = { tags: content.replace(/^`+/, '').split(/[\s,]+/), code: '', line: file.lineAt(start) }
+    } else fence = { tags: content.replace(/^`+/, '').split(/[\s,]+/), code: '', expects: [], line: file.lineAt(start) }
   }
   return tests
 }

@@ -2,6 +2,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import type { CheckOptions } from '../../integrity/collection.ts'
+import type { Comparison } from '../../integrity/compare.ts'
 import { changedExpectedFiles, holdsExpectations, type ChangedText } from '../../integrity/expected-files.ts'
 import type { IntegrityChange } from '../../integrity/keys.ts'
 import { lintToolOf } from '../../integrity/lint-files.ts'
@@ -9,18 +10,17 @@ import type { FileChange } from '../../integrity/pairing.ts'
 import { languageOf, roleOf } from '../../integrity/role-of.ts'
 import { bearsOnTests, isTestedCode } from '../../integrity/roles.ts'
 import { addedSuppressions, holdsSuppressions, type Suppression } from '../../integrity/suppressions.ts'
+import { isProbeScript } from '../../workspace/probe-scripts.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { compareChangedTests, mentionsSkips, sourcesThatGainedSkips } from './changed-tests.ts'
 import { readTextsAfter, readTextsBefore, type Inspection } from './changed-texts.ts'
 
-export interface Bends {
+export interface Bends extends Pick<Comparison, 'folded' | 'mayStillRun'> {
   /** What `test-integrity` objects to. */
   weakenings: IntegrityChange[]
   /** What it only notes: expectations that changed beside source, and suppressions of a tool that is no check. */
   expectations: IntegrityChange[]
   suppressions: IntegrityChange[]
-  /** How many tests now run as part of another. */
-  folded: number
 }
 
 const DEPENDENCIES =
@@ -32,13 +32,16 @@ const isCode = (path: string): boolean =>
   !/(?:^|\/)(?:vendor|node_modules)\//.test(path)
 
 /** Whether anything changed that could make a test expect something else: source, or the version of a dependency. */
-function changesBehaviour(paths: readonly string[], described: readonly FileChange[]): boolean {
+function changesBehaviour(files: readonly ChangedText[], described: readonly FileChange[]): boolean {
   const onlyItsTests = new Set(
     described.filter(({ before, after }) => after?.source && after.source === before?.source).map(({ path }) => path),
   )
-  return paths.some((path) =>
-    roleOf(path) === 'source' ? !onlyItsTests.has(path) && !holdsExpectations(path) : DEPENDENCIES.test(path),
-  )
+  return files.some(({ path, before }) => {
+    if (roleOf(path) !== 'source') return DEPENDENCIES.test(path)
+    // New notes, logs and scripts for trying things out are read by no test.
+    const isAside = before === undefined && (languageOf(path) === undefined || isProbeScript(path))
+    return !isAside && !onlyItsTests.has(path) && !holdsExpectations(path)
+  })
 }
 
 async function suppressionsIn(
@@ -87,10 +90,7 @@ export async function bentFiles(
   const compared = await compareChangedTests(inspection, contract, { baseline, files: tests, options })
   const weakenings = [...compared.weakenings, ...(await sourcesThatGainedSkips(skipping))]
   const expectations = [...compared.expectations, ...changedExpectedFiles(expected)]
-  const followSource = changesBehaviour(
-    all.map(({ path }) => path),
-    compared.described,
-  )
+  const followSource = changesBehaviour(all, compared.described)
   if (!followSource)
     weakenings.push(
       ...expectations.map((each) => ({ ...each, reason: reason('bent-without-source', { change: each.reason }) })),
@@ -105,5 +105,11 @@ export async function bentFiles(
     if (!tools.test(checks)) suppressions.push(change)
     else if (!named.has(change.path)) weakenings.push(change)
   }
-  return { weakenings, expectations: followSource ? expectations : [], suppressions, folded: compared.folded }
+  return {
+    weakenings,
+    expectations: followSource ? expectations : [],
+    suppressions,
+    folded: compared.folded,
+    mayStillRun: compared.mayStillRun,
+  }
 }

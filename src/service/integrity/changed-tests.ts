@@ -85,7 +85,8 @@ export async function compareChangedTests(
   { baseline, files, options }: { baseline: Snapshot; files: readonly ChangedText[]; options: CheckOptions },
 ): Promise<ChangedTests> {
   const candidates = files.filter(mayHoldTests)
-  if (candidates.length === 0) return { weakenings: [], expectations: [], folded: 0, described: [] }
+  if (candidates.length === 0)
+    return { weakenings: [], expectations: [], folded: 0, mayStillRun: new Map(), described: [] }
   const stored = (await storedTests(ledger, contract.id, baseline.fingerprint)) ?? {}
   const unreadable: IntegrityChange[] = []
   const described: FileChange[] = []
@@ -97,9 +98,11 @@ export async function compareChangedTests(
     else if (before === undefined || change.before) described.push(change)
     else unreadable.push(keyedByFile({ path, reason: reason('earlier-tests-unreadable', { path }), detail: after }))
   }
+  // A deleted source needs no `mod` line any more.
+  const deleted = files.filter((file) => file.after === undefined && !mayHoldTests(file)).map(({ path }) => ({ path }))
   const { compareTests } = await import('../../integrity/compare.ts')
   const comparison = compareTests(
-    [...described, ...(await unchangedSettings(contract.scope.workspaceRoot, now, described))],
+    [...described, ...deleted, ...(await unchangedSettings(contract.scope.workspaceRoot, now, described))],
     options,
   )
   return { ...comparison, weakenings: [...comparison.weakenings, ...unreadable], described }

@@ -11,6 +11,7 @@ import type { IntegrityChange } from '../../integrity/keys.ts'
 import { isTestSupport } from '../../integrity/roles.ts'
 import { changedFiles } from '../../workspace/snapshot.ts'
 import { storedSnapshot } from '../snapshots.ts'
+import { recordedRuns } from '../test-runs.ts'
 import type { Bends } from './bent-files.ts'
 import type { Inspection } from './changed-texts.ts'
 import { isWaived } from './waivers.ts'
@@ -81,16 +82,47 @@ async function inheritedWeakenings(
   return { inherited, restored }
 }
 
+/** Runners join a test's file, suites and title in many ways. */
+const wordsOf = (name: string): string =>
+  ` ${name
+    .split(/[^\p{L}\d]+/u)
+    .join(' ')
+    .trim()}`
+
+/** The keys of tests that look removed, although a run on today's code names them as passed. */
+async function seenToPass(
+  { ledger, now }: Inspection,
+  evidence: readonly Evidence[],
+  weakenings: readonly IntegrityChange[],
+  names: Bends['mayStillRun'],
+): Promise<Set<string>> {
+  if (names.size === 0) return new Set()
+  const runs = await recordedRuns(
+    ledger,
+    evidence.filter(({ workspaceState }) => workspaceState.fingerprint === now.fingerprint),
+  )
+  const passed = runs.flatMap(({ trustworthy, results }) =>
+    trustworthy ? results.filter(({ status }) => status === 'passed') : [],
+  )
+  const wasSeen = ({ key, path }: IntegrityChange): boolean =>
+    names.has(key) &&
+    passed.some(({ id, file = path }) => file === path && wordsOf(id).endsWith(wordsOf(names.get(key)!)))
+  return new Set(weakenings.filter(wasSeen).map(({ key }) => key))
+}
+
 /** Every bend that stands and that nobody has waived, the weakenings of the workspace's earlier tasks included. */
 export async function standingBends(
   inspection: Inspection,
   contract: Contract,
   evidence: readonly Evidence[],
-): Promise<Omit<Bends, 'folded'> & { weakenings: Weakening[] }> {
+): Promise<Pick<Bends, 'expectations' | 'suppressions'> & { weakenings: Weakening[] }> {
   const { inherited, restored } = await inheritedWeakenings(inspection, contract)
-  const { weakenings, expectations, suppressions, folded } = await bendsSinceBaseline(inspection, contract)
+  const { weakenings, expectations, suppressions, folded, mayStillRun } = await bendsSinceBaseline(inspection, contract)
+  const stillRun = await seenToPass(inspection, evidence, weakenings, mayStillRun)
   // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
-  const own = weakenings.filter(({ path }) => !restored.has(path)).map((each) => ({ ...each, from: contract.id }))
+  const own = weakenings
+    .filter(({ key, path }) => !restored.has(path) && !stillRun.has(key))
+    .map((each) => ({ ...each, from: contract.id }))
   const dropped = droppedCounts(contract, evidence, inspection.now.fingerprint, folded)
   const stands = (change: IntegrityChange): boolean => !isWaived(contract, change)
   return {
