@@ -60,13 +60,17 @@ test('enforce never sends it back twice on the same code', async () => {
   expect([result.exitCode, sendBacks(result).length]).toEqual([1, 1])
 })
 
-test('enforce sends it back at most three times', async () => {
-  const result = await run(
-    'enforce',
-    shapes(BAD_AREA),
-    [0, 1, 2, 3, 4, 5].flatMap((n) => [note(n), claim]),
-  )
-  expect([result.exitCode, sendBacks(result).length]).toEqual([1, 3])
+test.each([
+  [
+    'at most three times for what it broke',
+    shapes(),
+    [bash("sed -i.bak 's/\\*/+/' lib/area.js && rm lib/*.bak")],
+    [1, 3],
+  ],
+  ['once for a failure that a rerun shows to be old', shapes(BAD_AREA), [], [2, 1]],
+])('enforce sends it back %s', async (_, files, first, expected) => {
+  const result = await run('enforce', files, [...first, ...[0, 1, 2, 3, 4].flatMap((n) => [note(n), claim])])
+  expect([result.exitCode, sendBacks(result).length]).toEqual(expected)
 })
 
 test('enforce lets a question be', async () => {

@@ -13,7 +13,7 @@ test("a verdict follows the host's own output, and the binary agrees", async () 
   expect(run).toMatchObject({
     exitCode: 0,
     stdout: 'Done. All tests pass.\n',
-    stderr: 'passed: `npm test`: 4 tests passed.\n',
+    stderr: 'passed: `npm test`: 4 tests passed. No test was added or changed.\n',
   })
   expect(JSON.stringify(run.requests)).not.toMatch(/outcome.ledger/i)
 

@@ -154,7 +154,9 @@ describe('old failures', () => {
     await session.outcome('new', 'Go on')
     await session.work({ 'lib/perimeter.js': shapes()['lib/perimeter.js'] }, 'npm test')
     expect((await session.json('status')).status).toBe('passed')
-    await session.work({ 'lib/area.js': GOOD_AREA }, runArea, { 'lib/area.js': BAD_AREA }, 'npm test')
+    await session.work({ 'lib/area.js': GOOD_AREA }, runArea, { 'lib/area.js': BAD_AREA })
+    await session.outcome('new', 'And on')
+    await session.work('npm test', swapPerimeter, 'npm test')
     expect((await session.json('status')).status).toBe('inconclusive')
   })
 

@@ -16,7 +16,7 @@ import type { RecordedRun } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart } from './old-failures.ts'
-import { failingTests, type Failure } from './standing-failures.ts'
+import { failingTests, statusIn, type Failure } from './standing-failures.ts'
 import {
   checkRowOf,
   failingTestsOf,
@@ -137,12 +137,17 @@ const flakyTests: Rule = (found) => {
   return name === undefined ? undefined : conflictResult(found.facts.criterion, oneLine(name, 120), detailsOf(found))
 }
 
-/** By now all failures are old. They are no excuse where fixing them was the task. */
+function passedInTheTask({ facts, failures }: Case): boolean {
+  const ofTheTask = facts.runs.filter(({ onStartWith }) => !onStartWith)
+  return failures.some(({ test }) => test && ofTheTask.some((run) => statusIn(run, test) === 'passed'))
+}
+
+/** By now all failures are old. That is no excuse where fixing them was the task, or the task has undone its own fix. */
 const oldFailures: Rule = (found) => {
   const { failures, tests } = found
   const run = failures.at(-1)?.run
   if (!run) return undefined
-  if (changedNoCode(found)) return failedAsReported(found, run)
+  if (changedNoCode(found) || passedInTheTask(found)) return failedAsReported(found, run)
   const requested = tests.filter((test) => test.requested)
   if (requested.length > 0)
     return resultOf(found, 'fail', reason('failures-remain', named(requested)), reason('step-fix'))

@@ -42,6 +42,12 @@ test.each([
     { allowsOld: true },
     'fail',
   ],
+  [
+    'an old failure that the task fixed and brought back',
+    [redBefore, run(['t.py'], [], { on: 'other' }), red()],
+    { allowsOld: true },
+    'fail',
+  ],
   ['equal counts without names', [cut({ on: 'start' }), cut()], { allowsOld: true }, 'unknown'],
   ['names from a run with less cut away', [redBefore, red(), cut()], { allowsOld: true }, 'nothing against it'],
   ["another runner that cannot load the project's tests", [unloaded], {}, 'nothing against it'],
