@@ -134,9 +134,9 @@ test('a new test that is skipped is not said to pass without the change', async 
   expect(note('rerun-unavailable')).toContain('do not run here')
 })
 
-test('nor are changed tests that fail with and without it', async () => {
-  const red = (expected) => tests({ ...PASSING, red: `m.one() === ${expected}` })
-  const { codes, since } = await verified(repository(project(red(2))), { 'abs.js': FIXED, ...red(3) })
+test('nor is a changed file in which a test fails with and without it', async () => {
+  const red = (more) => tests({ red: 'false', ...more })
+  const { codes, since } = await verified(repository(project(red({}))), { 'abs.js': FIXED, ...red(PASSING) })
   expect([since, codes]).toEqual([{ red: 'old' }, ['rerun-unavailable']])
 })
 
