@@ -76,12 +76,13 @@ function FailureList({ failures, review }: Props): ReactNode {
 
 function OldFailures({ task, failures, review }: Props & { task: TaskPage }): ReactNode {
   const action = useAction()
+  const failsTheTask = task.status === 'failed' && failures.length === task.review.failures.length
   const markKnown = (): void =>
     void action.run('waiveOldFailures', { task: seen(task), reason: t('old.reason'), fingerprint: task.fingerprint })
   return (
     <>
       <div className="olg-beside">
-        <Folded title={t('old', { n: failures.length })}>
+        <Folded title={t('old', { n: failures.length })} open={failsTheTask}>
           <FailureList failures={failures} review={review} />
         </Folded>
         {task.live && failures.some(({ known }) => !known) && (

@@ -46,17 +46,18 @@ function failureLine({ test, since, flaky, cause }: FailingTest): string {
   return `${(flaky ? 'flaky' : since).padEnd(8)} ${oneLine(test, 200)}${cause ? `: ${oneLine(cause, 160)}` : ''}`
 }
 
-/** The new ones first, and `status` only counts those that failed before the change too. */
+/** The new ones first, and beside those `status` only counts those that failed before the change too. */
 function failureLines({ review: { failures }, reproduce = {} }: TaskStory, audience: Audience, most: number): string[] {
   const isBrief = most !== Infinity
-  const folded = isBrief ? failures.filter(({ since, requested }) => since === 'old' && !requested) : []
+  const old = failures.filter(({ since, requested }) => since === 'old' && !requested)
+  const folded = isBrief && old.length < failures.length ? old : []
   const named = failures.filter((failure) => !folded.includes(failure))
   const listing = section('Failing tests', named.map(failureLine), most)
   const commands = new Set(named.flatMap(({ test }) => (Object.hasOwn(reproduce, test) ? (reproduce[test] ?? []) : [])))
-  const old = `${plural(folded.length, 'old failure')}, which ${typed(audience, 'show')} lists`
+  const rest = `${plural(folded.length, 'old failure')}, which ${typed(audience, 'show')} lists`
   return [
     ...listing,
-    ...(folded.length > 0 && named.length > 0 ? [`  and ${old}`] : []),
+    ...(folded.length > 0 ? [`  and ${rest}`] : []),
     ...section(
       'To reproduce',
       [...commands].slice(0, isBrief ? 1 : undefined).map((command) => oneLine(command)),
