@@ -130,12 +130,6 @@ export function selectCitingFile(sql: Sql, projectId: string, filter: Filter, pa
   return selectWhere(sql, projectId, { ...filter, global: false }, citing(sources), path)
 }
 
-/** The project's current findings that cite a run from which the ledger learned something. */
-export function selectLessons(sql: Sql, projectId: string): Selection {
-  const sources = "source_kind = 'test_result' AND metadata_json ->> '$.lesson' IS NOT NULL"
-  return selectWhere(sql, projectId, { lifecycleState: 'current', global: false }, citing(sources))
-}
-
 /** Those that can go stale: by a trigger, a cited file or a cited check. */
 export function selectPerishable(sql: Sql, projectId: string): Selection {
   const condition = `(json_array_length(scope_json, '$.revalidate_on') > 0 OR ${citing(`${IS_FILE} OR source_kind = 'test_result'`)})`

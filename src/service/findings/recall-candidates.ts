@@ -1,6 +1,6 @@
 // Which findings an occasion calls for, most urgent first. Whether they hold, and fit the budget, is decided afterwards.
 import { tellsHowToTest } from '../../domain/findings/code-work.ts'
-import { lessonOf, TOPICS } from '../../domain/findings/lesson-claims.ts'
+import { TOPICS } from '../../domain/findings/lesson-claims.ts'
 import type { Finding } from '../../domain/findings/records.ts'
 import type { Filter } from '../../domain/findings/requests.ts'
 import { shortId } from '../../domain/ids.ts'
@@ -8,10 +8,10 @@ import {
   alwaysRecalled,
   findingsWithPrefix,
   selectCitingFile,
-  selectLessons,
   selectMatching,
 } from '../../persistence/findings/catalogue.ts'
-import { evidenceOf, findingById } from '../../persistence/findings/tables.ts'
+import { heldLessons } from '../../persistence/findings/lessons.ts'
+import { findingById } from '../../persistence/findings/tables.ts'
 import type { Book } from '../finding-journal/journal.ts'
 import { latestVersionOf } from './look-up.ts'
 import { relevantTo } from './rank.ts'
@@ -45,13 +45,10 @@ const TEST_WORDS = ['test', 'spec', 'suite', 'pytest', 'vitest', 'jest', 'rspec'
 
 const byIds = ({ sql }: Book, ids: readonly string[]): Finding[] => ids.flatMap((id) => findingById(sql, id) ?? [])
 
-function lessonsIn(book: Book): Finding[] {
-  const rankOf = (finding: Finding): number =>
-    TOPICS.findIndex((topic) => topic === lessonOf(finding, evidenceOf(book.sql, finding.id))?.topic)
-  return byIds(book, selectLessons(book.sql, book.projectId).ids(CONSIDERED))
-    .filter((finding) => rankOf(finding) >= 0)
-    .sort((a, b) => rankOf(a) - rankOf(b))
-}
+const lessonsIn = ({ sql, projectId }: Book): Finding[] =>
+  [...heldLessons(sql, projectId)]
+    .sort(([a], [b]) => TOPICS.indexOf(a.topic) - TOPICS.indexOf(b.topic))
+    .map(([, finding]) => finding)
 
 /** What the ledger has learned itself, and then what others have recorded on running the tests. */
 function onTesting(book: Book): Finding[] {
