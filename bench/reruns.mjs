@@ -25,12 +25,16 @@ const sources = (count, value) =>
 
 async function measureCopy(root, files) {
   const snapshot = await takeSnapshot(root, { programs: childPrograms })
+  const busy = []
   const times = await inTurns(3, {
     async ours() {
       let copy
+      const before = process.cpuUsage()
       const took = await timed(
         async () => (copy = await ScratchCopy.of({ root, snapshot, withIgnored: true, exclude: [] })),
       )
+      const { user, system } = process.cpuUsage(before)
+      busy.push((user + system) / 1000)
       await copy.remove()
       return took
     },
@@ -40,7 +44,9 @@ async function measureCopy(root, files) {
       return took
     },
   })
-  console.log(`A scratch copy of ${files} files takes ${Math.round(median(times.ours))} ms (limit 2 s for 10,000)`)
+  console.log(
+    `A scratch copy of ${files} files takes ${Math.round(median(times.ours))} ms, ${Math.round(median(busy))} ms of CPU (limit 2 s for 10,000)`,
+  )
   printRatio('Over `cp -a`', times.ours, times.cp)
 }
 

@@ -47,7 +47,7 @@ test("the original's path means the copy in a command, and the copy's means the 
 
 test('workspace packages lead into the copy, and what tools write in node_modules stays there', async () => {
   const folder = repository({ '.gitignore': 'node_modules', 'packages/a/index.js': 'module.exports = "today"' })
-  folder.write({ 'node_modules/dep/index.js': 'module.exports = "dep"' })
+  folder.write({ 'node_modules/dep/index.js': 'module.exports = "dep"', 'node_modules/.tool/state': 'kept' })
   mkdirSync(folder.path('node_modules/@own'))
   symlinkSync('../../packages/a', folder.path('node_modules/@own/relative'))
   symlinkSync(folder.path('packages/a'), folder.path('node_modules/absolute'))
@@ -55,10 +55,13 @@ test('workspace packages lead into the copy, and what tools write in node_module
   await put({ 'packages/a/index.js': 'module.exports = "start"' })
 
   const names = JSON.stringify(['@own/relative', 'absolute', 'dep'])
-  expect(await output(`mkdir node_modules/.cache; node -p '${names}.map((name) => require(name)).join()'`)).toBe(
-    'start,start,dep',
-  )
-  expect(readdirSync(folder.path('node_modules')).sort()).toEqual(['@own', 'absolute', 'dep'])
+  expect(
+    await output(
+      `mkdir node_modules/.cache; echo > node_modules/.tool/state; node -p '${names}.map((name) => require(name)).join()'`,
+    ),
+  ).toBe('start,start,dep')
+  expect(readdirSync(folder.path('node_modules')).sort()).toEqual(['.tool', '@own', 'absolute', 'dep'])
+  expect(readFileSync(folder.path('node_modules/.tool/state'), 'utf8')).toBe('kept')
   await expect(put({ 'node_modules/dep/index.js': 'overwritten' })).rejects.toThrow('cannot be put back')
   expect(readFileSync(folder.path('node_modules/dep/index.js'), 'utf8')).toContain('dep')
 })

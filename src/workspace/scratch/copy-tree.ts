@@ -25,9 +25,11 @@ import { RerunUnavailable } from './unavailable.ts'
 
 /** Caches that would replay a result, or that tools rebuild by themselves. */
 const CACHE =
-  /^\.(pytest_cache|mypy_cache|ruff_cache|tox|nox|turbo|nx|gradle|cache|vite|vite-temp|vitest|tmp|parcel-cache|nyc_output|hg|svn|jj)$/
+  /^\.(pytest_cache|mypy_cache|ruff_cache|tox|nox|turbo|nx|gradle|cache|vite|vite-temp|vitest|tmp|parcel-cache|pnpm-task-[\w-]+|nyc_output|hg|svn|jj)$/
 /** Pytest's own bytecode holds the original's path. Python's is checked against the source, and takes its new place. */
 const PYTEST_BYTECODE = /-pytest-[\w.]+\.pyc$/
+/** Beside the packages, what a tool writes or generates. The stores that hold the packages themselves are linked. */
+const TOOL_STATE = /(^|\/)node_modules\/\.(?!(pnpm|store|bun|deno)$)[^/]+$/
 const OUT_OF_REACH = new Set(['ENOENT', 'EACCES', 'EPERM'])
 
 /** How a folder's entries are treated. In `packages`, each folder is an installed package, and is linked. */
@@ -130,6 +132,7 @@ class Copier {
     // A real folder with a link for each package: what tools write beside the packages stays in the copy.
     const holdsPackages = treatment === 'packages' ? /^(@|\.bin$)/ : /^(node_modules|site-packages)$/
     if (holdsPackages.test(name)) return this.folder(path, 'packages')
+    if (TOOL_STATE.test(path)) return this.folder(path, 'copy')
     if (holds(original, 'pyvenv.cfg') || (treatment === 'venv' && VENV_FOLDER.test(name)))
       return this.folder(path, 'venv')
     if (treatment === 'packages' || treatment === 'venv' || holds(original, 'conda-meta'))
