@@ -4,6 +4,7 @@ import { reason, type Reason } from '../domain/reasons/reason.ts'
 import { type Attempt, attemptOf } from './judge/attempt.ts'
 import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
+import { planBuilds, type PlannedBuild, type Preparation, preparationOf } from './runs/builds.ts'
 import { othersIn, type PlannedTests, planTests } from './runs/plan.ts'
 import type { Project } from './shell/context.ts'
 import { analyseCheck } from './shell/dialect.ts'
@@ -53,6 +54,9 @@ export interface LinePlan {
   runs: PlannedRun[]
   /** Each command that is, or may be, a test runner, whether or not it resembles a check. */
   tests: PlannedTests[]
+  builds: PlannedBuild[]
+  /** How each check builds before it tests. */
+  preparations: Preparation[]
   /** Short labels of the scripts, probes, linters and builds that it runs. */
   others: string[]
   /** It leaves a stash made, or pops one. */
@@ -119,7 +123,7 @@ export function planLine(request: LineRequest): LinePlan {
   if (!line) {
     const doubt = reason('line-too-complex')
     const runs = checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt, project))
-    return { readOnly: false, runs, tests: [], others: [], shell: UNSURE_SHELL }
+    return { readOnly: false, runs, tests: [], builds: [], preparations: [], others: [], shell: UNSURE_SHELL }
   }
 
   const matches = checks.map(({ id, text }) => {
@@ -138,10 +142,13 @@ export function planLine(request: LineRequest): LinePlan {
     // Not enumerable, so that copying the run does not list the test files.
     return [Object.defineProperty(run, 'narrowed', { get: () => (settle() ?? attempt).fit.narrowed })]
   })
+  const preparations = matches.flatMap(({ check }) => (check ? preparationOf(check, project) : []))
   return {
     readOnly: writersOf(line, allChecks, project).writers.length === 0,
     runs,
     tests: planTests(line, allChecks, project),
+    builds: planBuilds(line, preparations, project),
+    preparations,
     others: othersIn(line, project),
     stash: stashLeftBy(line, project),
     shell: stateAfter(line, scope),

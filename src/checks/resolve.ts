@@ -1,6 +1,7 @@
 import { argumentsOf } from './arguments.ts'
 import { attemptOf } from './judge/attempt.ts'
 import { isOpaque } from './judge/report.ts'
+import { buildStepsAmong } from './runs/builds.ts'
 import { type Execution, isTestRunner, mayRunTests } from './runs/plan.ts'
 import { executionsIn, isBuiltFirst, runnersIn } from './runs/suite.ts'
 import type { Definition, Project } from './shell/context.ts'
@@ -18,6 +19,8 @@ export interface ResolvedCheck {
   definitions: Definition[]
   /** It passes if its tests do: it has no linter, build, threshold or stricter option. Also true where nothing in it is known. */
   onlyTests: boolean
+  /** The same, but for the builds that it begins with. */
+  onlyBuildsAndTests: boolean
   /** Something that may build runs before its test runner. */
   builds: boolean
   /** The test files that a whole run of it reaches. Undefined where that is not known. */
@@ -59,6 +62,7 @@ export function resolveCheck(command: string, root: string, files: ProjectFiles)
   const { flow = listOf([]), definitions = [] } = analyseCheck(command, project) ?? {}
   const readers = [...new Set(programsOf(flow).flatMap((step) => step.reader ?? []))]
   const executions = executionsIn(flow, project)
+  const builds = buildStepsAmong(executions, project)
   const otherKind = readers.length > 0 ? 'diagnostics' : 'other'
   return {
     runners: readers.map(({ name }) => name),
@@ -66,6 +70,10 @@ export function resolveCheck(command: string, root: string, files: ProjectFiles)
     kind: readers.some(({ kind }) => kind === 'tests') ? 'tests' : otherKind,
     definitions: [...new Map(definitions.map((each) => [`${each.file}\n${each.name}`, each])).values()],
     onlyTests: asksOnlyForTests(executions, project),
+    onlyBuildsAndTests: asksOnlyForTests(
+      executions.filter(({ step }) => !builds.includes(step)),
+      project,
+    ),
     builds: executions.some((each) => isTestRunner(each.step) && isBuiltFirst(each)),
     testFiles: () => testFilesOf(flow, project),
   }

@@ -75,6 +75,8 @@ const testRunSchema = z.looseObject({
   failures: z.array(z.looseObject({ test: z.string(), cause: z.string().optional() })),
   failuresComplete: z.boolean(),
   trustworthy: z.boolean(),
+  doubtData: reasonSchema.optional(),
+  build: z.enum(['current', 'unneeded', 'missing']).optional(),
   scratch: z.boolean().optional(),
   /** Present if it ran on the task's starting code: the test files and leftovers that the task had added beside that. */
   onStartWith: z.array(z.string()).optional(),
@@ -100,6 +102,8 @@ export const evidenceSchema = z.looseObject({
   testRun: testRunSchema.optional(),
   /** The scripts, probes and builds of a call. They decide nothing. */
   ran: z.array(z.string()).optional(),
+  /** On a call's first row: its builds that tests depend on, each with the content that it was made `from` if it succeeded. */
+  builds: z.array(z.looseObject({ key: z.string(), from: z.string().optional() })).optional(),
 })
 export type Evidence = z.infer<typeof evidenceSchema>
 

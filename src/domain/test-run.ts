@@ -55,6 +55,10 @@ export interface TestRun {
    * Only then do the other tests of a failed run count as passed, and only then does a pass prove anything.
    */
   trustworthy: boolean
+  /** Why it is not, where that is known. */
+  doubt?: Reason
+  /** The build that it depends on was made from this code, has no part in what it tested, or may be an old one. */
+  build?: 'current' | 'unneeded' | 'missing'
   /**
    * The files that decide what it prints, where that is not an installed runner's doing: a driver, a wrapper script that
    * is not seen to start a known runner, a program on a `PATH` that the line set. Relative to the workspace root where

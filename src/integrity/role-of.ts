@@ -88,6 +88,8 @@ const DOCS = new RegExp(`(^|/)(docs?|documentation)/.*(${TEXT}|\\.mdx)$`, 'i')
 const CHANGELOG_ENTRY = new RegExp(
   `^(\\.changeset|changelog(\\.d)?|changes|newsfragments)/[^/]+${TEXT}$|^(docs?|changelog(\\.d)?|changes|news)/(.*/)?\\d+\\.[a-z_]{4,}$`,
 )
+/** A folder of texts that the program reads, unless it is a package of that name. */
+const HOLDS_TEXTS = /(^|(?<!packages|crates|libs|apps)\/)(templates?|prompts?)\//
 const SHIPPED = /(^|\/)(src|lib|app|templates?|prompts?|skills?)\//
 
 const codeLanguageOf = (name: string): Language | undefined =>
@@ -108,8 +110,7 @@ function isSettings(path: string, name: string): boolean {
 }
 
 function isProse(path: string, name: string): boolean {
-  if (DOCUMENT_IN_CAPITALS.test(name) || DOCUMENT_IN_ANY_CASE.test(path))
-    return !/(^|\/)(templates?|prompts?)\//.test(path)
+  if (DOCUMENT_IN_CAPITALS.test(name) || DOCUMENT_IN_ANY_CASE.test(path)) return !HOLDS_TEXTS.test(path)
   return (DOCS.test(path) && !SHIPPED.test(path)) || CHANGELOG_ENTRY.test(path)
 }
 

@@ -30,11 +30,12 @@ export type RowDetails = Pick<Evidence, 'source' | 'fact'> &
       | 'checkRun'
       | 'testRun'
       | 'ran'
+      | 'builds'
     >
   >
 
 export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: RowDetails): Evidence {
-  const { criterionId, source, sourceRef, fact, checkRun, testRun, ran } = details
+  const { criterionId, source, sourceRef, fact, checkRun, testRun, ran, builds } = details
   return {
     schemaVersion: 1,
     id: evidenceIdOf(contract.id, criterionId, fact),
@@ -52,6 +53,7 @@ export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details
     checkRun,
     testRun,
     ran,
+    builds,
   }
 }
 

@@ -62,6 +62,7 @@ export async function recordedRuns(ledger: Ledger, evidence: readonly Evidence[]
       ...stored,
       ...(details ?? { ...NO_DETAILS, trustworthy: false }),
       reason: storedReason(stored.reasonData, stored.reason),
+      doubt: stored.doubtData && storedReason(stored.doubtData, stored.reason),
       strength: row.strength === 'strong' ? 'strong' : 'medium',
       drivers: [],
       row,

@@ -55,9 +55,7 @@ function buildOf(root: string, source: string): (StaleBuild & { name: string }) 
   // A condition that leads to the source is there for the tests.
   if (!folder || entries.some((entry) => /^(?:\.\/)?(?:src|source)\//.test(entry))) return undefined
   const output = posix.join(packageFolder, folder)
-  return isUnder(output, source) || !existsSync(join(root, output))
-    ? undefined
-    : { source, output, packageFolder, name: manifest?.name ?? '' }
+  return isUnder(output, source) ? undefined : { source, output, packageFolder, name: manifest?.name ?? '' }
 }
 
 /** Whether the runner is told to load the package from its source. */
@@ -126,7 +124,7 @@ export function staleBuild(
   const examined = new Set<string>()
   for (const { path, at } of newestFirst) {
     const build = buildOf(root, path)
-    if (!build || examined.has(build.output)) continue
+    if (!build || examined.has(build.output) || !existsSync(join(root, build.output))) continue
     examined.add(build.output)
     if (wasBuiltSince(root, build, at)) continue
     const { files, tests } = listing()
@@ -134,4 +132,30 @@ export function staleBuild(
     if (isLoaded && !isAliased(root, files, build.name)) return build
   }
   return undefined
+}
+
+/** A test may also start the build as a program, or read it as a file. */
+function mentionsBuild(root: string, path: string, build: StaleBuild & { name: string }): boolean {
+  const asPath = new RegExp(`['"\`/]${posix.basename(build.output)}['"\`/]|child_process|execa`)
+  const isTest = roleOf(path) !== 'source'
+  return importsBuild(root, path, build) || (isTest && asPath.test(readSmallText(join(root, path)) ?? ''))
+}
+
+/** Each changed file is the source of a package whose build is newer, or of which the tests make no use. */
+export function reachesWithoutBuild(
+  root: string,
+  changed: readonly string[],
+  { files, tests }: { files: string[]; tests: string[] },
+): boolean {
+  const newestFirst = changed.map((path) => ({ path, at: modified(join(root, path)) })).sort((a, b) => b.at - a.at)
+  const examined = new Set<string>()
+  return newestFirst.every(({ path, at }) => {
+    const build = /\.[cm]?[jt]sx?$/.test(path) ? buildOf(root, path) : undefined
+    if (!build) return false
+    if (examined.has(build.output)) return true
+    examined.add(build.output)
+    const isUsed = (): boolean =>
+      codeOf(tests, files, build.packageFolder).some((file) => mentionsBuild(root, file, build))
+    return wasBuiltSince(root, build, at) || !isUsed()
+  })
 }

@@ -35,6 +35,7 @@ const manifestSchema = z.object({
   index: z.array(digest),
   overlay: z.array(digest),
   ignore: z.array(z.string()).optional(),
+  lacksIgnored: z.boolean().optional(),
   /** Where names that held secrets have aliases: the fingerprint with the real names. */
   realFingerprint: digest.optional(),
 })
@@ -63,7 +64,7 @@ function fingerprintsOf({ fingerprint, aliased, index, overlay }: Snapshot): {
 /** The manifest comes first, and its key identifies the whole snapshot. No part holds a secret. */
 export function encodeSnapshot(real: Snapshot): SnapshotPart[] {
   const snapshot = withAliases(real)
-  const { head, git, algorithm, prefix, walked, nested, ignore } = snapshot
+  const { head, git, algorithm, prefix, walked, nested, ignore, lacksIgnored } = snapshot
   const index = stretchesOf(snapshot.index)
   const overlay = stretchesOf(snapshot.overlay)
   const manifest: z.input<typeof manifestSchema> = {
@@ -78,6 +79,7 @@ export function encodeSnapshot(real: Snapshot): SnapshotPart[] {
     index: index.map(({ key }) => key),
     overlay: overlay.map(({ key }) => key),
     ignore: ignore?.map(storedName),
+    lacksIgnored,
   }
   return [partOf(Buffer.from(JSON.stringify(manifest))), ...index, ...overlay]
 }

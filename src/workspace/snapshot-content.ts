@@ -36,6 +36,8 @@ export interface Snapshot {
   readonly overlay: Listing
   /** The project file's `ignore` when the task opened. */
   readonly ignore?: readonly string[]
+  /** The untracked files that `ignore` covers were too many to hold. */
+  readonly lacksIgnored?: boolean
   /** It was stored, and has aliases for the names that held secrets. */
   readonly aliased?: boolean
 }

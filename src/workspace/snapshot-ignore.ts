@@ -20,6 +20,10 @@ export class IgnoredFiles {
     return this.#untracked ?? []
   }
 
+  get areTooMany(): boolean {
+    return this.#untracked === undefined
+  }
+
   /** Takes an untracked file out of the survey, or a whole folder once there are too many. */
   setAside(path: RawPath): boolean {
     if (!this.#untracked) return this.#matches(path)

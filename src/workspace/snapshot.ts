@@ -129,6 +129,7 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
       index,
       overlay,
       ...(ignore.length > 0 && { ignore }),
+      ...(site.ignored.areTooMany && { lacksIgnored: true }),
     }
   } catch (error) {
     throw survey.toRead.size > WORKSPACE_LIMITS.snapshotFiles ? tooManyFiles(survey.toRead, prefix) : error

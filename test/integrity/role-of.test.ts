@@ -22,7 +22,8 @@ const ROLES = {
     tests/requirements/py3.txt CMakeLists.txt docs/CMakeLists.txt conftest.py tests/runtests.py bin/test Makefile
     vitest.config.ts .github/workflows/ci.yml go.sum Cargo.lock build.gradle.kts`,
   prose: `README.md readme.md README README.zh-CN.md packages/a/README.md CHANGELOG.md CHANGES History.md LICENSE-MIT
-    AUTHORS docs/releases/4.0.txt doc/whats-new.rst .changeset/brave-owls.md changelog/123.bugfix.rst tests/README.rst`,
+    AUTHORS docs/releases/4.0.txt doc/whats-new.rst .changeset/brave-owls.md changelog/123.bugfix.rst tests/README.rst
+    packages/prompts/README.md`,
   source: `django/test/client.py django/test/testcases.py django/core/management/commands/test.py src/_pytest/unittest.py
     sympy/testing/runtests.py docs/conf.py prompts/review.md src/prompts/security.md src/docs/help.md AGENTS.md
     src/history.ts bin/changes src/main/java/a/ABTest.java app/fixtures/users.json src/latest.js templates/README.md`,

@@ -176,6 +176,7 @@ describe('prose', () => {
 
   test.each([
     ['pyproject.toml', 'readme = "README.md"', []],
+    ['pyproject.toml', 'include = [\n  "tests/",\n  "CHANGELOG.md",\n]', []],
     ['setup.py', 'long_description = open("README.md").read()', []],
     ['package.json', '{\n"files": ["README.md"],\n"scripts": {"test": "node --test"}}', []],
     ['src/a.js', "// See README.md\nthrow new Error('see https://x.test/README.md')", []],

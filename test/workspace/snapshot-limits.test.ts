@@ -32,6 +32,8 @@ describe.each([
     writeFiles(root, { ...many('data/raw/'), 'a.js': '2' })
     for (const first of [baseline, undefined])
       expect(changed(baseline, await takeSnapshot(root, { programs, baseline: first }))).toEqual(['a.js'])
+    expect(baseline.lacksIgnored).toBeUndefined()
+    expect(await stored(await takeSnapshot(root, { programs, baseline }))).toHaveProperty('lacksIgnored', true)
   })
 
   test('what a task ignores is settled when it opens', async () => {

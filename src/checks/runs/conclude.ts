@@ -10,7 +10,7 @@ import { relativePath } from '../shell/context.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
-import { withoutHollow } from './hollow.ts'
+import { mayTestOldBuild, withoutHollow } from './hollow.ts'
 import { languageOfRunner } from './language.ts'
 import { launcherOf, STOPS_AT_FAILURE } from './launcher.ts'
 import type { Execution } from './plan.ts'
@@ -188,6 +188,8 @@ export function conclude(
     results,
     failuresComplete: outcome === 'fail' ? !stopped && namesEveryFailure(judged, named) : outcome === 'pass',
     trustworthy,
+    doubt: bent,
+    build: mayTestOldBuild(execution, report) ? 'missing' : undefined,
     drivers: shownPaths(vouchedFor, project.root),
     missingModule: voided ? undefined : missingModule,
     stashed: stashed === 'some' || voided ? undefined : stashed,

@@ -50,9 +50,9 @@ const isBuild = ({ argv }: Step): boolean => /^(?:make|ninja|cmake --build)(?: |
 const buildBefore = ({ line, step }: Execution): Step | undefined =>
   stepsOf(line).findLast((each) => each.index < step.index && isBuild(each) && !stepsOf(each).includes(step))
 
-function mayTestOldBuild(execution: Execution, { lines }: Report): boolean {
+export function mayTestOldBuild(execution: Execution, { lines }: Report): boolean {
   const { line, step } = execution
-  if (programOf(step) !== 'ctest') return false
+  if (programOf(step) !== 'ctest' || execution.isBuilt) return false
   const build = buildBefore(execution)
   if (!build) return true
   if (followsSuccessOf(line, step, [build])) return false

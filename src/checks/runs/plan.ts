@@ -23,6 +23,8 @@ export interface Execution {
   lookAlikes: readonly Step[]
   /** What the line has stashed while it runs, and pops afterwards. */
   stashed?: Stashed | undefined
+  /** Its build is known to have been made from the code as it is, perhaps in an earlier call. */
+  isBuilt?: boolean
 }
 
 export interface PlannedTests extends Effects {

@@ -48,7 +48,7 @@ export function runnersOf(command: string, project: Project): Runner[] {
   return line ? runnersIn(line, project) : []
 }
 
-function mayBuild(step: Step, project: Project): boolean {
+export function mayBuild(step: Step, project: Project): boolean {
   if (step.members?.length)
     return step.members.some(({ flow }) => leavesOf(flow).some((each) => mayBuild(each, project)))
   return (

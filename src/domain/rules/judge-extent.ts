@@ -8,15 +8,19 @@ import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
 import { filesRunBy, isLarge, missingFiles, relatedDemands, testsPassedIn, type Demand, type Suite } from './extent.ts'
 import type { FailureJudgement } from './judge-failures.ts'
-import { sinceWhen } from './old-failures.ts'
-import { filesAskedFor, filesRunInFull, isConclusive, retests, type Failure } from './standing-failures.ts'
-import { checkRowOf, failuresAmong, freshRuns, nameOfRun, staleness, type TestFacts } from './test-facts.ts'
+import { openFailures } from './open-failures.ts'
+import { filesAskedFor, filesRunInFull, isConclusive } from './standing-failures.ts'
+import { checkRowOf, freshRuns, nameOfRun, staleness, type TestFacts } from './test-facts.ts'
 
 export interface CheckedSuite extends Suite {
   /** The check is nothing but test runners, so other runs of all its tests can stand for it. */
   onlyTests: boolean
+  /** The same, but for the builds that it begins with. */
+  onlyBuildsAndTests: boolean
   /** It builds before it tests, so a runner that is started without it may test an old build. */
   builds: boolean
+  /** The test files that the person asked to be fixed. */
+  requested: readonly string[]
   /** The command line that runs these test files, or the tests of these packages. */
   commandFor(files: readonly string[], packages?: readonly string[]): string | undefined
 }
@@ -32,6 +36,7 @@ interface Case {
 }
 
 function mayTestOldBuild({ criterion, ownRunners }: TestFacts, suite: CheckedSuite, run: RecordedRun): boolean {
+  if (run.build !== undefined) return run.build === 'missing'
   return suite.builds && ownRunners.includes(run.runner) && run.launcher !== criterion.specification.command
 }
 
@@ -45,12 +50,14 @@ function isWholeByItself({ facts }: Case, { selection, language }: RecordedRun):
 /** A run of every test that still is not the check has dropped or changed one of its options. */
 function differsInOptions({ facts }: Case, run: RecordedRun): boolean {
   const isEveryTest = run.selection.whole && isWithin(run.folder, facts.criterion.covers?.folder ?? '')
-  return isEveryTest && checkRowOf(facts, run)?.checkRun?.narrowed === true
+  const row = checkRowOf(facts, run)?.checkRun
+  const lacksOnlyBuild = run.build === 'current' && row?.reasonData?.code === 'ran-leaving-out'
+  return isEveryTest && row?.narrowed === true && !lacksOnlyBuild
 }
 
 function runsThatMakeTheWhole(found: Case): RecordedRun[] | undefined {
-  const { suite, runs } = found
-  if (!suite.onlyTests) return undefined
+  const { suite } = found
+  const runs = found.runs.filter(({ build }) => suite.onlyTests || (suite.onlyBuildsAndTests && build === 'current'))
   const alone = runs.findLast((run) => isWholeByItself(found, run))
   if (alone) return [alone]
   const parts = runs.filter((run) => !differsInOptions(found, run))
@@ -60,16 +67,11 @@ function runsThatMakeTheWhole(found: Case): RecordedRun[] | undefined {
 
 /** The files of tests that failed earlier in the task and have not run since. Undefined where they are not known. */
 function filesToRetest({ facts, suite, runs }: Case): string[] | undefined {
-  const isOpen = (failure: Failure<RecordedRun>): boolean => {
-    if (failure.conflict || !staleness(facts, failure.run) || runs.some((run) => retests(run, failure))) return false
-    return !failure.test || sinceWhen(failure.test, facts) !== 'old'
-  }
-  const ofTheTask = facts.runs.filter(({ onStartWith }) => !onStartWith)
-  const places = failuresAmong(facts, ofTheTask)
-    .filter(isOpen)
-    .map(({ run, test }) => (test?.file === undefined ? filesAskedFor(run) : [test.file]))
+  const places = openFailures(facts, runs).map(({ run, test }) =>
+    test?.file === undefined ? filesAskedFor(run) : [test.file],
+  )
   if (places.some((paths) => paths.length === 0)) return undefined
-  const paths = [...new Set(places.flat())]
+  const paths = [...new Set([...places.flat(), ...suite.requested])]
   return suite.files.filter((file) => paths.some((path) => isWithin(path, file)))
 }
 
@@ -99,7 +101,7 @@ function passed(
 function passedWhole(found: Case, runs: readonly RecordedRun[]): CriterionResult {
   const count = testsPassedIn(runs) || runs.at(-1)?.passed
   const commands = [...new Set(runs.map(nameOfRun))].slice(0, RUN_LIMITS.failuresInRow)
-  const weakest = runs.every(({ strength }) => strength === 'strong') ? 'strong' : 'medium'
+  const weakest = runs.every(({ strength }) => strength === 'strong') && found.suite.onlyTests ? 'strong' : 'medium'
   return passed(found, runs, reason('whole-suite-passed', { commands, passed: count }), {
     strength: strengthFor(found.facts.criterion, weakest),
     tested: { extent: 'whole', passed: count },
@@ -127,7 +129,8 @@ function whyNotCounted({ facts, suite }: Case, run: RecordedRun): Lack | undefin
     code: 'evidence-missing',
     what: reason('check-unclear', { check: nameOfRun(run), cause }),
   })
-  if (!isConclusive(run)) return unclear(run.outcome === 'pass' ? reason('run-not-believed') : run.reason)
+  if (!isConclusive(run))
+    return unclear(run.outcome === 'pass' ? (run.doubt ?? reason('run-not-believed')) : run.reason)
   return mayTestOldBuild(facts, suite, run) ? unclear(reason('run-without-build')) : undefined
 }
 

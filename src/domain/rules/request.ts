@@ -51,7 +51,7 @@ function namesOfTest({ id }: TestResult): string[] {
   return [id, `${title} test`, ...quoted, ...(identifier ? [identifier] : []), ...(isDistinct ? [title] : [])]
 }
 
-function namesOfFile({ file }: TestResult): string[] {
+function namesOfFile({ file }: Pick<TestResult, 'file'>): string[] {
   if (file === undefined) return []
   const name = file.split('/').at(-1) ?? file
   const stem = name.replace(/\.\w+$/, '')
@@ -66,4 +66,12 @@ export function namesTest(message: string, test: TestResult): boolean {
   const aboutFiles = [...openingOf(text), ...sentences.filter((sentence) => ABOUT_FAILING.test(sentence))]
   const isIn = (some: readonly string[]) => (name: string) => some.some((sentence) => mentions(sentence, name))
   return namesOfTest(test).some(isIn(sentences)) || namesOfFile(test).some(isIn(aboutFiles))
+}
+
+/** The test files of which the opening says that they fail, or are to pass. */
+export function filesToFix(message: string, files: readonly string[]): string[] {
+  const sentences = openingOf(message.replaceAll('\\', '/')).filter((sentence) => ABOUT_FAILING.test(sentence))
+  const isNamed = (name: string): boolean => sentences.some((sentence) => mentions(sentence, name))
+  const byPath = files.filter(isNamed)
+  return byPath.length > 0 ? byPath : files.filter((file) => namesOfFile({ file }).some(isNamed))
 }

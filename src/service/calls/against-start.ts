@@ -29,11 +29,18 @@ async function changesOf({ contract, start, tested }: Comparison): Promise<FileC
   return changedFiles(start, tested).filter(({ path }) => matters(path))
 }
 
-/** A new test file, a log or a script for trying things out. A new source or setting could be what breaks a test. */
+const LEFTOVER = /\.(?:log|out|orig|rej|bak)$|~$|^(?:\.[^/]+|tmp|temp|logs?|out|output|reports?|test-?results)\//
+
+/**
+ * A new test file, a log or a script for trying things out. A new source or setting could be what breaks a test, and so
+ * could any file in a folder that a test goes through, such as a translation.
+ */
 function leavesOtherTestsAlone({ path, before }: FileChange): boolean {
   if (before !== undefined) return false
   const role = roleOf(path)
-  return role === 'test' || (role !== 'test-support' && (!looksLikeSourceOrTest(path) || isProbeScript(path)))
+  if (role === 'test' || isProbeScript(path)) return true
+  const liesAside = role === 'prose' || !path.includes('/') || LEFTOVER.test(path)
+  return role !== 'test-support' && !looksLikeSourceOrTest(path) && liesAside
 }
 
 /** What still differs from the start once `git stash` has put HEAD in place. Undefined where the start was not HEAD. */

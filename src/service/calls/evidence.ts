@@ -17,6 +17,7 @@ import { evidenceRow, type Proof, type RowDetails } from '../rows.ts'
 import { snapshotAttachments } from '../snapshots.ts'
 import { detailsAttachment } from '../test-runs.ts'
 import { factOfRun } from './assess-criterion.ts'
+import { buildsIn } from './builds.ts'
 import type { Call } from './call.ts'
 import { runsOf, type CheckOutcome, type TestOutcome } from './runs.ts'
 
@@ -99,6 +100,8 @@ function testRow(call: Call, { effects, binding, run, onStartWith }: TestOutcome
         .map(({ id, cause }) => ({ test: id, cause })),
       failuresComplete,
       trustworthy,
+      doubtData: run.doubt && withTexts(run.doubt, label),
+      build: run.build,
       scratch,
       onStartWith,
       durationMs,
@@ -131,7 +134,8 @@ export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call)
   const { contract } = call
   const { checks, tests } = await runsOf(ledger, programs, call)
   const hasRuns = checks.length + tests.length > 0
-  if (!hasRuns && call.plan.others.length === 0) return undefined
+  const builds = buildsIn(call)
+  if (!hasRuns && call.plan.others.length + builds.length === 0) return undefined
 
   const snapshots = new Set([...checks, ...tests].flatMap(({ snapshot }) => snapshot ?? []))
   const attachments: Attachment[] = []
@@ -153,7 +157,9 @@ export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call)
     return {
       attachments,
       testRuns: tests.map(({ run }) => run),
-      evidence: rows.map((row) => evidenceRow(contract, { ...row, sourceRef })),
+      evidence: rows.map((row, at) =>
+        evidenceRow(contract, { ...row, sourceRef, builds: at === 0 && builds.length > 0 ? builds : undefined }),
+      ),
     }
   }
 }

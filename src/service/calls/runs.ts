@@ -11,11 +11,12 @@ import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
-import { scriptTestsAmong, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
+import { needsNoBuild, scriptTestsAmong, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
 import { storedSnapshot } from '../snapshots.ts'
 import { addedBesideStart, driverOfTheTask, lostByTheChange, type Comparison } from './against-start.ts'
 import { againstLimits, withReport } from './assess-criterion.ts'
+import { buildStateOf } from './builds.ts'
 import type { Call, TestedCode } from './call.ts'
 import { fileEndedEarly, nothingMade, withKnownEnd } from './hollow-pass.ts'
 import { criterionOf } from './plan-call.ts'
@@ -158,14 +159,30 @@ async function believed(context: Context, run: TestRun, comparison: Comparison |
   if (!doubt) return run
   return run.outcome === 'pass'
     ? { ...run, outcome: 'unknown', reason: doubt, trustworthy: false }
-    : { ...run, trustworthy: false }
+    : { ...run, trustworthy: false, doubt }
+}
+
+/** A run of the starting code on a build of the change would make each new failure look old. */
+async function withItsBuild(
+  { ledger, call }: Context,
+  planned: PlannedTests,
+  { run, binding, onStartWith }: TestOutcome,
+  comparison: Comparison | undefined,
+): Promise<TestRun> {
+  const state = await buildStateOf(ledger, call, planned, run.runner, binding.fingerprint)
+  if (state === undefined) return run
+  if (state === 'current') return { ...run, build: 'current' }
+  if (onStartWith) return state === 'other' ? { ...run, trustworthy: false, doubt: reason('run-without-build') } : run
+  return comparison && (await needsNoBuild(comparison, run)) ? { ...run, build: 'unneeded' } : run
 }
 
 async function testOutcomes(context: Context, planned: PlannedTests): Promise<TestOutcome[]> {
   const { call } = context
   const code: TestedCode = planned.stashed ? { binding: unbound(reason('ran-on-stash')) } : call.codeOf(planned)
   call.content.snapshot = code.snapshot ?? call.before ?? call.content.snapshot
-  const runs = testRunsOf(planned, withKnownEnd(planned.execution.line, call.output))
+  const isBuilt = (await buildStateOf(context.ledger, call, planned, '', code.binding.fingerprint)) === 'current'
+  const execution = { ...planned.execution, isBuilt }
+  const runs = testRunsOf({ ...planned, execution }, withKnownEnd(execution.line, call.output))
   if (runs.length === 0) return []
 
   // A run that is known only from a log is tied to today's content so that its failure stands, not as a fact.
@@ -173,9 +190,18 @@ async function testOutcomes(context: Context, planned: PlannedTests): Promise<Te
   const comparison = await comparisonWith(context, planned.stashed ? call.before : bound)
   const onStartWith = comparison && (await addedBesideStart(comparison, planned.stashed))
   const outcomes: TestOutcome[] = []
-  for (const run of runs)
-    outcomes.push({ ...code, effects: planned, run: await believed(context, run, comparison), onStartWith })
+  for (const run of runs) {
+    const outcome = { ...code, effects: planned, run: await believed(context, run, comparison), onStartWith }
+    outcomes.push({ ...outcome, run: await withItsBuild(context, planned, outcome, comparison) })
+  }
   return outcomes
+}
+
+/** Under a stash it tested the starting code, which its test runs say. It is no attempt at the check. */
+function ranUnderStash({ attempt }: PlannedRun, tests: readonly TestOutcome[], { plan }: Call): boolean {
+  const steps = new Set(attempt.targets.flatMap(stepsOf))
+  const own = plan.tests.filter(({ execution }) => steps.has(execution.step))
+  return own.length > 0 && own.every((each) => each.stashed && tests.some(({ effects }) => effects === each))
 }
 
 export async function runsOf(
@@ -188,6 +214,7 @@ export async function runsOf(
   const tests: TestOutcome[] = []
   for (const planned of call.plan.tests) tests.push(...(await testOutcomes(context, planned)))
   for (const planned of call.plan.runs) {
+    if (ranUnderStash(planned, tests, call)) continue
     const outcome = await checkOutcome(context, planned, tests)
     if (outcome) checks.push(outcome)
   }

@@ -28,7 +28,7 @@ export interface CallWatch {
   planned: PlannedCall
   /** At how many places the line may write, other than by running a check. */
   writes: number
-  /** The line may run a check or tests, so the workspace was captured before it. */
+  /** The line may run a check, tests or their build, so the workspace was captured before it. */
   mayRunTests: boolean
   /** Call it when another call that may write has ended while this one still runs. */
   noteOverlap(): Promise<void>
@@ -39,7 +39,8 @@ export interface CallWatch {
 const mayBeOutput = ({ path, tracked }: FileChange): boolean =>
   isKeptByRunner(path) || (!tracked && !looksLikeSourceOrTest(path))
 
-const expectsRuns = ({ runs, tests }: LinePlan): boolean => runs.length > 0 || tests.some(({ likely }) => likely)
+const expectsRuns = ({ runs, builds, tests }: LinePlan): boolean =>
+  runs.length + builds.length > 0 || tests.some(({ likely }) => likely)
 
 async function changesThatMatter({ scope }: Contract, before: Snapshot, after: Snapshot): Promise<FileChange[]> {
   const matters = await pathsThatMatter(scope)

@@ -33,6 +33,19 @@ function ranOnStart({ onStartWith }: RecordedRun, change: Change): boolean {
   return onStartWith.length === 0 || withoutProse(change).some(({ path }) => !onStartWith.includes(path))
 }
 
+/** What these list is installed outside the fingerprint, so putting them back does not undo it. */
+const LISTS_INSTALLED =
+  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(?:yarn|bun|poetry|pdm|Pipfile|composer)\.lockb?|requirements[^/]*\.txt)$/
+
+/** After a change of dependencies, only a run from before it tested the starting code. */
+function runsOnStart(runs: readonly RecordedRun[], change: Change): RecordedRun[] {
+  const onStart = runs.filter((run) => ranOnStart(run, change))
+  if (!change.some(({ path }) => LISTS_INSTALLED.test(path))) return onStart
+  const isLater = (run: RecordedRun): boolean => !run.onStartWith || run.row.workspaceState.fingerprint === undefined
+  const firstLater = runs.findIndex(isLater)
+  return onStart.filter((run) => firstLater < 0 || runs.indexOf(run) < firstLater)
+}
+
 async function requestTest(ledger: Ledger, { contract, lastRun }: Task): Promise<Past['isRequested']> {
   const messages = await requestsOf(ledger, contract)
   if (messages) {
@@ -53,7 +66,7 @@ export async function pastOf(ledger: Ledger, task: Task, runs: readonly Recorded
     earlier.filter(({ workspaceState }) => workspaceState.fingerprint === start),
   )
   return {
-    onStart: [...onSameContent, ...runs.filter((run) => ranOnStart(run, change))],
+    onStart: [...onSameContent, ...runsOnStart(runs, change)],
     known: await ledger.store.read(({ sql }) => knownFailures(sql, projectKeyOf(contract))),
     isRequested: await requestTest(ledger, task),
   }

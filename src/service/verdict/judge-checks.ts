@@ -1,17 +1,20 @@
 // Gathers what the rules for test results need, and applies them to each check of a task.
 import { withoutProse } from '../../domain/change.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
-import { isDetected, type CommandCriterion } from '../../domain/criterion.ts'
+import { isDetected, type CommandCriterion, type Criterion } from '../../domain/criterion.ts'
 import { nameOf } from '../../domain/rules/judge-evidence.ts'
 import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
 import { changeFor, runsFor } from '../../domain/rules/coverage.ts'
 import { startsAnew, whyStale, type WorkspaceNow } from '../../domain/rules/freshness.ts'
-import { judgeFailures } from '../../domain/rules/judge-failures.ts'
+import type { CheckedSuite } from '../../domain/rules/judge-extent.ts'
+import { judgeFailures, type FailureJudgement } from '../../domain/rules/judge-failures.ts'
+import { openFailures, withFailuresBeyond } from '../../domain/rules/open-failures.ts'
 import { nameOfRun, type TestFacts } from '../../domain/rules/test-facts.ts'
 import { standingFailures } from '../../domain/rules/standing-failures.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
+import { isProbeScript } from '../../workspace/probe-scripts.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { projectFiles } from '../../workspace/project-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
@@ -60,6 +63,21 @@ function failuresOutsideChecks(
   )
 }
 
+async function byExtent(
+  facts: TestFacts,
+  criteria: readonly Criterion[],
+  judgement: FailureJudgement,
+  loadSuite: () => Promise<CheckedSuite>,
+): Promise<CriterionResult> {
+  const { criterion, change, runs } = facts
+  const own = changeFor(criterion, criteria, change)
+  if (own.length === 0 && withoutProse(change).length > 0)
+    return criterionResult(criterion, 'not-applicable', reason('check-untouched', { check: nameOf(criterion) }))
+  if (own.length === 0 && runs.length === 0) return judgement.result
+  const [suite, { judgeExtent }] = await Promise.all([loadSuite(), import('../../domain/rules/judge-extent.ts')])
+  return judgeExtent(facts, own, suite, judgement)
+}
+
 export async function checkJudge(
   ledger: Ledger,
   programs: Programs,
@@ -95,19 +113,19 @@ export async function checkJudge(
     const facts = await factsOf(criterion)
     const judgement = judgeFailures(facts)
     const { command } = criterion.specification
-    if (!judgement.awaitsExtent || !change || !now || command === undefined || wasRedacted(command))
+    if (!isDetected(criterion) || !change || !now || command === undefined || wasRedacted(command))
       return judgement.result
 
-    const own = changeFor(criterion, criteria, change)
-    if (own.length === 0 && withoutProse(change).length > 0)
-      return criterionResult(criterion, 'not-applicable', reason('check-untouched', { check: nameOf(criterion) }))
-    if (own.length === 0 && facts.runs.length === 0) return judgement.result
-    const [{ suiteOf }, { judgeExtent }] = await Promise.all([
-      import('./suite.ts'),
-      import('../../domain/rules/judge-extent.ts'),
-    ])
-    const suite = await suiteOf({ ledger, programs, contract, evidence, now, change }, criterion, command)
-    return judgeExtent(facts, own, suite, judgement)
+    const loadSuite = async (): Promise<CheckedSuite> => {
+      const { suiteOf } = await import('./suite.ts')
+      return suiteOf({ ledger, programs, contract, evidence, now, change }, criterion, command)
+    }
+    const result = judgement.awaitsExtent ? await byExtent(facts, criteria, judgement, loadSuite) : judgement.result
+    if (!['pass', 'not-applicable'].includes(result.status) || openFailures(facts).length === 0) return result
+    const { files, related } = await loadSuite()
+    const cleared = new Set(result.status === 'pass' ? files : [])
+    const tests = new Set(related.tests.filter((file) => !isProbeScript(file)))
+    return withFailuresBeyond(facts, result, (file) => tests.has(file) && !cleared.has(file))
   }
 
   const warnings = failuresOutsideChecks(task, allRuns, comparison)

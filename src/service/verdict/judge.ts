@@ -60,6 +60,7 @@ async function changedPaths(
   if (!isSnapshot(capture)) return capture.cause
   const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
   if (!start) return problemOfBaseline(contract) ?? reason('no-baseline')
+  if (start.lacksIgnored || capture.lacksIgnored) return reason('too-many-ignored')
   const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)
   return changedFiles(start, capture)
     .filter(({ path, after = '' }) => !outputs.some((written) => written?.[storedName(path)] === after))

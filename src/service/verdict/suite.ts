@@ -9,12 +9,14 @@ import type { Evidence } from '../../domain/evidence.ts'
 import type { RelatedTests } from '../../domain/related-tests.ts'
 import { covers } from '../../domain/rules/coverage.ts'
 import type { CheckedSuite } from '../../domain/rules/judge-extent.ts'
+import { filesToFix } from '../../domain/rules/request.ts'
 import { languageOf } from '../../integrity/role-of.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { findRelatedTests } from '../../workspace/related/index.ts'
 import { inventoryOf, snapshotFiles } from '../../workspace/snapshot-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
+import { requestsOf } from '../requests.ts'
 import { earlierEvidence } from './history.ts'
 
 export interface SuiteRequest {
@@ -66,11 +68,15 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
   const selected = check.testFiles()
   const isSelected = new Set(selected)
   const isOwn = (path: string): boolean => (selected ? isSelected.has(path) : covers(criterion, path, languageOf(path)))
+  const files = related.tests.filter(isOwn)
+  const messages = (await requestsOf(request.ledger, request.contract)) ?? []
   return {
-    files: related.tests.filter(isOwn),
+    files,
+    requested: messages.flatMap((message) => filesToFix(message, files)),
     related,
     isSlow: (await fitsTimeLimit(request, criterion)) === false,
     onlyTests: check.onlyTests,
+    onlyBuildsAndTests: check.onlyBuildsAndTests,
     builds: check.builds,
     commandFor: (files, packages) =>
       (packages && commandForPackages(command, [...packages], project)) ??

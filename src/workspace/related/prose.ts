@@ -17,6 +17,8 @@ const NOT_FOR_TESTS =
   /^(docs?|documentation|\.[\w-]+)\/|(^|\/)(setup\.py|MANIFEST\.in|Dockerfile|.+\.gemspec|.+\.lock|.+-lock\.\w+|\.[\w.-]*(ignore|attributes)|\.pre-commit.*|\.readthedocs.*)$/
 /** In a settings file, only these make a document part of a test run. */
 const TEST_SETTING = /test|\bspec|\bcheck|\bverify/i
+/** What is shipped or left out. Such a list often has the tests' folder beside the changelog. */
+const PACKING_LIST = /^"?(?:[\w-]*[-_])?(?:include|exclude|ignore|files)"?\s*[=:]/
 const LISTS_FILES = /glob|find|walk|list|embed|doctest/i
 const PUBLISHES = /^release\/|^(scripts?|tools|utils|bin)\/.*(release|publish|bump|deploy)/
 const READS_FILES =
@@ -49,7 +51,9 @@ function entriesOf(text: string, path: string): string[] {
 }
 
 const NAMED_IN_SETTINGS = new Extract((text, path) => {
-  const forTests = entriesOf(text, path).filter((entry) => TEST_SETTING.test(entry.replace(NAME, '')))
+  const forTests = entriesOf(text, path).filter(
+    (entry) => TEST_SETTING.test(entry.replace(NAME, '')) && !PACKING_LIST.test(entry),
+  )
   const named = forTests.flatMap(linesThatMayName).flatMap((line) => line.match(NAME) ?? [])
   return [...named.filter((name) => /[A-Z.]/.test(name)), ...collectedByPytest(text)]
 })

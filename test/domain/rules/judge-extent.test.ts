@@ -11,16 +11,18 @@ const nearest = new Map([
   ['setup.cfg', { named: [], near: [] }],
 ])
 const packages = { all: ['p', 'q'], affected: ['p'], tests: ['test_a.py', 'near1.py'] }
+const redAtStart = run(['far1.py'], [failing('far1.py::x')], { on: 'start' })
 const [a, b] = [changed('a.py'), changed('b.py')]
 
 /** The extent of a pass, or the files that are asked for. */
-function judged(change, runs, { related = {}, ...suite } = {}) {
-  const known = facts(runs, { change })
+function judged(change, runs, { related = {}, isRequested = () => false, ...suite } = {}) {
+  const known = facts(runs, { change, isRequested })
   const checked = {
     files: FILES,
     isSlow: false,
     onlyTests: true,
     builds: false,
+    requested: [],
     commandFor: (files) => files.join(' '),
     ...suite,
   }
@@ -54,6 +56,16 @@ test.each([
     {},
     'far1.py',
   ],
+  ['a test that failed at the start and has not run since', [a], [redAtStart, run(['test_a.py'])], {}, 'related'],
+  ['the same where it was to be fixed', [a], [redAtStart, run(['test_a.py'])], { isRequested: () => true }, 'far1.py'],
+  ['a file that was to be fixed, and never ran', [a], [run(['test_a.py'])], { requested: ['far2.py'] }, 'far2.py'],
+  [
+    'a runner started after the build',
+    [a],
+    [run(['test_a.py'], [], { build: 'current' })],
+    { builds: true },
+    'related',
+  ],
   ['a runner started without the build', [a], [run(['test_a.py'])], { builds: true }, 'test_a.py'],
   [
     'a runner started through the check that builds',
@@ -80,6 +92,6 @@ test.each([
 
 test('a test that ran twice counts once', () => {
   const known = facts([run(['test_a.py']), run(['test_a.py', 'near1.py'], [], { passed: 8 })])
-  const suite = { files: FILES, onlyTests: true, related: { nearest } }
+  const suite = { files: FILES, onlyTests: true, requested: [], related: { nearest } }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
 })

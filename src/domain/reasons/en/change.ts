@@ -33,6 +33,7 @@ export const change = {
   'ran-only-some': ({ check }: { check: string }) => `${check} passed, but that is not the whole check`,
   'run-not-believed': () => 'an option, a variable or a script may have changed what it tests',
   'run-without-build': () => 'it left out the build that the check begins with',
+  'too-many-ignored': () => 'the files that `ignore` covers are too many or too large to compare; have git ignore them',
   'driver-of-the-task': ({ path }: { path: string }) =>
     `${path} was written or changed in this task, so what it prints proves nothing`,
   'module-not-installed': ({ name }: { name: string }) => `the module ${name} is not installed, so no test ran`,
@@ -41,6 +42,8 @@ export const change = {
     `${failures.areNew ? plural(failures.count, 'new failure') : plural(failures.count, 'failing test')} (${names(failures)}), beside ${number(failures.old)} that failed before the change too`,
   'failures-remain': (failures: Tests) =>
     `${plural(failures.count, 'test')} that the request asks about still ${failures.count === 1 ? 'fails' : 'fail'} (${names(failures)})`,
+  'failures-not-rerun': (failures: Tests & { check: string }) =>
+    `${plural(failures.count, 'test')} failed in ${failures.check} (${names(failures)}), which has not been run since the last edit`,
   'failures-unnamed': ({ check, count }: { check: string; count: number }) =>
     `${check}: ${plural(count, 'test')} failed, and no fewer did before the change, but the output does not show that they are the same`,
   'only-old-failures': (failures: Tests) =>

@@ -22,12 +22,15 @@ export const change: Translation<typeof english> = {
   'ran-only-some': ({ check }) => `${check} 通过了，但它不是完整的检查`,
   'run-not-believed': () => '某个选项、变量或脚本可能改变了它所测试的内容',
   'run-without-build': () => '没有执行检查开头的构建步骤',
+  'too-many-ignored': () => '`ignore` 涵盖的文件过多或过大，无法比较；请让 git 忽略它们',
   'driver-of-the-task': ({ path }) => `${path} 是本任务写入或修改的，它的输出不能作为证据`,
   'module-not-installed': ({ name }) => `未安装模块 ${name}，因此没有运行任何测试`,
 
   'failures-beside-old': (failures) =>
     `${failures.count} 个${failures.areNew ? '新的失败' : '测试失败'}（${names(failures)}），另有 ${failures.old} 个在改动前就已失败`,
   'failures-remain': (failures) => `请求所提到的 ${failures.count} 个测试仍然失败（${names(failures)}）`,
+  'failures-not-rerun': (failures) =>
+    `${failures.check} 中有 ${failures.count} 个测试失败（${names(failures)}），最后一次修改后尚未重新运行`,
   'failures-unnamed': ({ check, count }) =>
     `${check}：${count} 个测试失败，改动前的失败也不比这少，但从输出看不出是否为同一批测试`,
   'only-old-failures': (failures) =>
