@@ -1,11 +1,6 @@
 import { expect, test } from 'vitest'
-import { planLine } from '../../src/checks/line.ts'
 import { buildsNeededBy, hasSucceeded } from '../../src/checks/runs/builds.ts'
-import { projectFiles } from '../../src/workspace/project-files.ts'
-import { scratch } from '../support/scratch.mjs'
-
-const root = scratch()
-const plan = (command) => planLine({ command, dialect: 'bash', root, workdir: root, checks: [], files: projectFiles() })
+import { assess, manifest, nodeProject, nodeSummary, plan, root, testRuns } from './project.ts'
 
 test.each([
   ['cmake --build build', 'ctest --test-dir build', {}, true],
@@ -24,4 +19,31 @@ test.each([
   const made = plan(build).builds.filter((each) => hasSucceeded(each, ended))
   const [needed] = buildsNeededBy('ctest', plan(tests).tests[0].execution, [])
   expect(made.some(({ name }) => name === needed)).toBe(expected)
+})
+
+test.each([
+  ['make test 2>&1 | tail -5', './suite\ndone\n', 'pass'],
+  [`cd ${root} && make test 2>&1 | tail -1`, 'done\n', 'pass'],
+  ['make test 2>&1 | tail -5', './suite\nmake: *** [Makefile:2: test] Error 1\n', 'not pass'],
+  ['make test 2>&1 | tail -5', 'bash: line 1: make: command not found\n', 'not pass'],
+  ['make test 2>&1 | tail -5', "make: 'test' is up to date.\n", 'not pass'],
+  ['make test 2>&1 | tail -0', '', 'not pass'],
+  ['make test 2>&1 | head -2', './suite\ndone\n', 'not pass'],
+  ['make test 2>/dev/null | tail -5', './suite\ndone\n', 'not pass'],
+  ['make -j4 test 2>&1 | tail -1', 'done\n', 'not pass'],
+  ['(make test; echo done) 2>&1 | tail -1', 'done\n', 'not pass'],
+  ['timeout 5 make test 2>&1 | tail -5', './suite\n', 'not pass'],
+])('a test program that prints no summary, in %s with %j: %s', (command, stdout, expected) => {
+  const tree = { Makefile: 'test:\n\t./suite\n' }
+  const { outcome } = assess(command, { stdout }, { check: 'make test', tree })
+  expect(outcome === 'pass' ? 'pass' : 'not pass').toBe(expected)
+})
+
+test.each([
+  ['node --test && node lint.js', true],
+  ['node --test; node lint.js', false],
+])('the other tests of a red run in %s have passed: %s', (script, trustworthy) => {
+  const stdout = `✖ b (1ms)\n✔ a (1ms)\n${nodeSummary(1, 1)}`
+  const tree = { ...nodeProject, ...manifest({ test: script }) }
+  expect(testRuns('npm test', { stdout, exitCode: 1 }, tree)).toMatchObject([{ outcome: 'fail', trustworthy }])
 })

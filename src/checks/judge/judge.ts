@@ -117,10 +117,10 @@ function describePass({ workers }: Attempt, { reports, counts, vouched }: Observ
 }
 
 function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
-  const { reports, visibilities, neighbours, vouched, forged } = observed
+  const { reports, visibilities, vouched, forged } = observed
   if (visibilities.some((each) => each.report.unfinished && (isWhole(each) || (!vouched && hasSummary(each.report)))))
     return unknown(reason('run-unfinished'))
-  const why = vouched ? undefined : whyNoPass(attempt, reports, neighbours, output)
+  const why = vouched ? undefined : whyNoPass(attempt, observed, output)
   if (why) return { ...unknown(reason('status-masked', { why })), resultUnseen: HIDES_RESULT.has(why.code) }
   if (forged) return unknown(reason('summary-echoed'))
   if (observed.own.nonePassed) return unknown(reason('run-status-contradicts-output'))

@@ -1,6 +1,6 @@
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf } from '../arguments.ts'
-import { programOf, type Step } from '../shell/flow.ts'
+import { programOf, type Step, stepsOf } from '../shell/flow.ts'
 import { cmdletOf } from '../shell/powershell/role.ts'
 import { readable } from '../shell/scope.ts'
 import type { Filter } from '../shell/view.ts'
@@ -159,13 +159,42 @@ function signOfFailure(reports: readonly Report[]): Reason | undefined {
   )
 }
 
-/** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
-export const whyNoPass = (
+/** Without options, make's last words are its own whenever a recipe has failed. So the end of its output stands for its status. */
+function endsAsMakeSucceeds(
   attempt: Attempt,
-  reports: readonly Report[],
   { printer }: Neighbours,
+  lines: readonly string[],
   output: RunOutput,
-): Reason | undefined =>
-  whyNoSummary(attempt, reports, printer, output) ??
-  signOfFailure(reports) ??
-  whySummaryIsNotAll(attempt, reports, output)
+): boolean {
+  const [make, ...others] = attempt.targets
+  if (make?.type !== 'step' || others.length > 0 || !/^g?make \w[\w-]*$/.test(make.typed.join(' '))) return false
+  if (
+    printer ||
+    !make.pipeline ||
+    make.env.size > 0 ||
+    attempt.workers.some(({ reader }) => reader) ||
+    hasTimeLimit(attempt)
+  )
+    return false
+  const isOwn = (step: Step): boolean => carriers.includes(step) || stepsOf(make).includes(step)
+  const { hidden, filters, bothStreams, viaFile, carriers } = visibilityOf(attempt, make, undefined, output)
+  const isEndShown = !hidden && !viaFile && bothStreams && filters.every(({ kind }) => kind === 'tail')
+  // Output of another command could be taken for a sign that make ran at all.
+  const isAlone = stepsOf(attempt.line).every((step) => programOf(step) === 'cd' || isOwn(step))
+  const complains = (line: string): boolean => /^(?:g?make|\S*sh): /.test(line)
+  return isEndShown && isAlone && lines.some(Boolean) && !lines.some(complains)
+}
+
+/** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */
+export function whyNoPass(
+  attempt: Attempt,
+  { reports, neighbours, lines }: { reports: readonly Report[]; neighbours: Neighbours; lines: readonly string[] },
+  output: RunOutput,
+): Reason | undefined {
+  if (reports.length === 0 && endsAsMakeSucceeds(attempt, neighbours, lines, output)) return undefined
+  return (
+    whyNoSummary(attempt, reports, neighbours.printer, output) ??
+    signOfFailure(reports) ??
+    whySummaryIsNotAll(attempt, reports, output)
+  )
+}

@@ -26,6 +26,7 @@ export interface Preparation {
 const NATIVE_BUILD_FAILED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: (?:build stopped|error)|^(?:CMake )?Error\b/m
 /** npm says nothing of its own when a script fails, so the end of the tool's output has to tell. */
 const SCRIPT_FAILED = /\berrors?\b|Error\b|\bERR|ELIFECYCLE|build failed|not found|^Node\.js v\d|^ +at /im
+const NAMES_BUILD = /build|compile|bundle|\b(?:tsc|tsup|rollup|babel|webpack)\b/
 /** What a build of every target may have besides its folder. */
 const BUILDS_ALL =
   /^(?:-[jskv]\d*|--(?:parallel|jobs|verbose|clean-first|config)(?:=.*)?|--|all|Debug|Release|\d+|\W.*nproc.*|\uE000.*)$/
@@ -89,7 +90,10 @@ export function hasSucceeded({ name, line, step }: PlannedBuild, output: RunOutp
   const { own, lines } = observe(attemptOf(line, [step], { doubt: step.doubt }, undefined), output)
   if (own.result === 'passed' || own.noneFailed) return !step.doubt
   if (own.result !== 'masked' || output.outputUnseen || output.exitCode === null) return false
+  const isNative = name.startsWith('make in ')
+  // Another step before the tests, such as a linter, may fail in any words.
+  if (!isNative && !NAMES_BUILD.test(`${name} ${step.argv.join(' ')}`)) return false
   const { stream, filters } = viewOf(step, step.err, leavesOf(line))
-  const failed = name.startsWith('make in ') ? NATIVE_BUILD_FAILED : SCRIPT_FAILED
+  const failed = isNative ? NATIVE_BUILD_FAILED : SCRIPT_FAILED
   return stream !== undefined && filters.every(({ kind }) => kind === 'tail') && !failed.test(lines.join('\n'))
 }

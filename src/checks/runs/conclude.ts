@@ -2,11 +2,13 @@
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { Selection, TestResult, TestRun } from '../../domain/test-run.ts'
 import { type Attempt, hasOption } from '../judge/attempt.ts'
+import { followsSuccessOf } from '../judge/exit-status.ts'
 import { whyNotOwnReport } from '../judge/masked.ts'
 import { isWhole, type Observed } from '../judge/observe.ts'
 import { type Report, resultsOf } from '../judge/report.ts'
 import { isFailed } from '../readers/results/result.ts'
 import { relativePath } from '../shell/context.ts'
+import { leavesOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
@@ -116,13 +118,23 @@ function whyVoid(
   return bent && noTestRan && isBroken ? reason('run-failed-but', { why: bent }) : undefined
 }
 
+/** From `first` on, the line holds only filters, and programs that a failure of the runner keeps from starting. */
+function nothingRanAfter({ line, workers }: Attempt, first: Step): boolean {
+  const isFilter = (step: Step): boolean =>
+    step.pipeline !== undefined && /^(?:head|tail)(?: -\S+| \d+)*$/.test(step.argv.join(' '))
+  return leavesOf(line).every(
+    (step) => step.index < first.index || isFilter(step) || followsSuccessOf(line, step, workers),
+  )
+}
+
 function showsOwnReport({ attempt, observed, assessment, output, report }: Judged): boolean {
   if (assessment.outcome !== 'fail') return assessment.outcome === 'pass'
   if (observed.forged || observed.shared || report.unfinished) return false
-  // Beside the runner's own exit status, a summary that stands alone is the runner's.
-  const standsAlone = observed.own.result === 'failed' && report.summaries.length === 1
-  const printer = standsAlone ? undefined : observed.neighbours.printer
-  return whyNotOwnReport(attempt, [report], printer, output) === undefined
+  // Beside the runner's own exit status, or a program that only its success would start, a summary that stands alone is the runner's.
+  const { printer } = observed.neighbours
+  const isAlone = printer !== undefined && nothingRanAfter(attempt, printer)
+  const standsAlone = (observed.own.result === 'failed' || isAlone) && report.summaries.length === 1
+  return whyNotOwnReport(attempt, [report], standsAlone ? undefined : printer, output) === undefined
 }
 
 function commandOf({ step, callers }: Execution): string {

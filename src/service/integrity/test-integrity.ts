@@ -38,12 +38,10 @@ export function droppedCounts(
       ({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined,
     )
     // Later runs on other code, as after `git stash`, say nothing of today's tests.
-    const counted = all.slice(
-      0,
-      all.findLastIndex(
-        ({ workspaceState }) => fingerprint !== undefined && workspaceState.fingerprint === fingerprint,
-      ) + 1 || undefined,
-    )
+    const contents = all.map(({ workspaceState }) => workspaceState.fingerprint)
+    const today = fingerprint === undefined ? -1 : contents.lastIndexOf(fingerprint)
+    const lastOfChange = contents.findLastIndex((each) => each === undefined || each !== contract.baseline?.fingerprint)
+    const counted = all.slice(0, (today < 0 ? lastOfChange : today) + 1)
     const totals = counted.map(({ checkRun }) => (checkRun?.passed ?? 0) + (checkRun?.failed ?? 0))
     const [most, last] = [Math.max(...totals), totals.at(-1)]
     if (last === undefined || last + folded >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []

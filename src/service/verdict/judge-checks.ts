@@ -1,5 +1,5 @@
 // Gathers what the rules for test results need, and applies them to each check of a task.
-import { withoutProse } from '../../domain/change.ts'
+import { withoutProse, type Change } from '../../domain/change.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
 import { isDetected, type CommandCriterion, type Criterion } from '../../domain/criterion.ts'
 import { nameOf } from '../../domain/rules/judge-evidence.ts'
@@ -14,7 +14,6 @@ import { openFailures, withFailuresBeyond } from '../../domain/rules/open-failur
 import { nameOfRun, type TestFacts } from '../../domain/rules/test-facts.ts'
 import { standingFailures } from '../../domain/rules/standing-failures.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
-import { isProbeScript } from '../../workspace/probe-scripts.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { projectFiles } from '../../workspace/project-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
@@ -62,6 +61,10 @@ function failuresOutsideChecks(
     }),
   )
 }
+
+/** A test that the task left at the top of the workspace is a script for trying things out. */
+const isTrial = (file: string, change: Change): boolean =>
+  !file.includes('/') && change.some(({ path, status }) => path === file && status === 'added')
 
 async function byExtent(
   facts: TestFacts,
@@ -124,7 +127,7 @@ export async function checkJudge(
     if (!['pass', 'not-applicable'].includes(result.status) || openFailures(facts).length === 0) return result
     const { files, related } = await loadSuite()
     const cleared = new Set(result.status === 'pass' ? files : [])
-    const tests = new Set(related.tests.filter((file) => !isProbeScript(file)))
+    const tests = new Set(related.tests.filter((file) => !isTrial(file, change)))
     return withFailuresBeyond(facts, result, (file) => tests.has(file) && !cleared.has(file))
   }
 
