@@ -47,3 +47,17 @@ test.each([
   const tree = { ...nodeProject, ...manifest({ test: script }) }
   expect(testRuns('npm test', { stdout, exitCode: 1 }, tree)).toMatchObject([{ outcome: 'fail', trustworthy }])
 })
+
+test.each([
+  ['stopped after the first package', nodeSummary(1, 1), false],
+  ['reached both', nodeSummary(1, 1) + nodeSummary(2), true],
+])('the counts of a red monorepo that %s are those of the whole check: %s', (_, stdout, complete) => {
+  const member = manifest({ test: 'node --test' })['package.json']
+  const tree = {
+    ...manifest({ test: 'pnpm -r test' }),
+    'pnpm-workspace.yaml': 'packages:\n  - packages/*\n',
+    'packages/p/package.json': member,
+    'packages/q/package.json': member,
+  }
+  expect(assess('pnpm test', { stdout, exitCode: 1 }, { check: 'pnpm test', tree })).toMatchObject({ complete })
+})

@@ -2,6 +2,7 @@ import { reason, type Reason, type ReasonCode } from '../../domain/reasons/reaso
 import { failingIds } from '../readers/place.ts'
 import { NO_TESTS } from '../readers/reader.ts'
 import type { Project } from '../shell/context.ts'
+import { leavesOf } from '../shell/flow.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { describeCounts } from '../wording.ts'
 import type { Attempt } from './attempt.ts'
@@ -178,9 +179,17 @@ function decide(attempt: Attempt, observed: Observed, output: RunOutput, expectE
   return own.result === 'failed' ? asFailed(attempt, observed) : asPassed(attempt, observed, output)
 }
 
+/** pnpm, turbo and nx start no further package once one has failed. */
+function reachedEveryPackage({ workers }: Attempt, reports: readonly Report[]): boolean {
+  const spread = workers.flatMap(({ members }) => (members ? [members] : []))
+  const runners = spread.flat().flatMap(({ flow }) => leavesOf(flow).filter(({ reader }) => reader?.kind === 'tests'))
+  const summaries = reports.filter(({ reader }) => reader.kind === 'tests').flatMap(closingSummaries)
+  return spread.length === 0 || (runners.length > 0 && summaries.length >= runners.length)
+}
+
 /** The counts are those of the whole check. */
 function isComplete(
-  { workers }: Attempt,
+  attempt: Attempt,
   { reports, visibilities, neighbours, forged }: Observed,
   { outcome }: Verdict,
 ): boolean {
@@ -189,7 +198,9 @@ function isComplete(
       ? !report.quiet
       : !report.unfinished && closingSummaries(report).length >= (report.expected ?? 1)
   const reachedEnd =
-    outcome === 'pass' || reports.some((report) => report.workers.includes(workers.at(-1)!) && hasSummary(report))
+    outcome === 'pass' ||
+    (reachedEveryPackage(attempt, reports) &&
+      reports.some((report) => report.workers.includes(attempt.workers.at(-1)!) && hasSummary(report)))
   return (
     outcome !== 'unknown' &&
     reports.length > 0 &&
