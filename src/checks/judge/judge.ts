@@ -118,7 +118,7 @@ function describePass({ workers }: Attempt, { reports, counts, vouched }: Observ
 }
 
 function asPassed(attempt: Attempt, observed: Observed, output: RunOutput): Verdict {
-  const { reports, visibilities, vouched, forged } = observed
+  const { visibilities, vouched, forged } = observed
   if (visibilities.some((each) => each.report.unfinished && (isWhole(each) || (!vouched && hasSummary(each.report)))))
     return unknown(reason('run-unfinished'))
   const why = vouched ? undefined : whyNoPass(attempt, observed, output)
