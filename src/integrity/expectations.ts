@@ -38,7 +38,7 @@ function likeness(old: Statement, now: Statement): number {
   return (a.intersection(b).size + Number(old.shape === now.shape)) / Math.max(1, a.union(b).size)
 }
 
-/** Bounds the work for a table that was rewritten whole. */
+/** Bounds the work for a file or a table that was rewritten whole. */
 const CANDIDATES = 100
 
 /** For each statement that is gone, the new one of its kind that is most like it. */
@@ -124,15 +124,25 @@ export class Expectations {
   /** The test that now does all that a vanished one did, as a row of its table, a turn of its loop or more of its statements. */
   foldedInto(old: Placed, mayTakeOver: (old: Placed, now: Placed) => boolean): Placed | undefined {
     const expectations = old.statements?.filter(states) ?? []
-    return expectations.length > 0
-      ? this.#grown.find((now) => this.#holds(old, now, expectations) && mayTakeOver(old, now))
-      : undefined
+    if (expectations.length === 0) return undefined
+    return this.#near(old).find((now) => this.#holds(old, now, expectations) && mayTakeOver(old, now))
+  }
+
+  /** Of the tests that grew, a bounded number that test the same thing, those of the same file first. */
+  #near(old: Placed): Placed[] {
+    const ordered = [
+      ...this.#grown.filter(({ path }) => path === old.path),
+      ...this.#grown.filter(({ path }) => path !== old.path),
+    ]
+    return Iterator.from(ordered)
+      .take(CANDIDATES)
+      .filter((now) => sharesSubjects(old, now))
+      .toArray()
   }
 
   /** Whether a test keeps the expectations word for word, or has their values in a table. */
   #holds(old: Placed, now: Placed, expectations: Statement[]): boolean {
     const { fresh } = this.#ofTest.get(now)!
-    if (!sharesSubjects(old, now)) return false
     // A test that is no longer declared leaves its own statements outside the tests.
     const added = [...fresh, ...without(this.#shared, old.statements!)]
     const values = valuesOf(old.statements!)
@@ -144,15 +154,16 @@ export class Expectations {
 
   /** Whether every value of a vanished test is new somewhere else in its file, which a test that asserts now uses. */
   keepsValuesOf(old: Placed): boolean {
-    const tests = this.#grown.filter(({ path, asserts }) => path === old.path && asserts)
+    const tests = this.#near(old).filter(({ path, asserts }) => path === old.path && asserts)
     const added = [
       ...tests.flatMap((test) => this.#ofTest.get(test)!.fresh),
       ...(this.#outsideTests.get(old.path)?.fresh ?? []),
     ]
-    return tests.some((test) => sharesSubjects(old, test)) && valuesOf(old.statements ?? []).isSubsetOf(valuesOf(added))
+    return tests.length > 0 && valuesOf(old.statements ?? []).isSubsetOf(valuesOf(added))
   }
 
   #edits({ gone, fresh }: Difference, shared: Statement[]): [old: Statement, now?: Statement][] {
+    if (!gone.some(states)) return []
     const found = successors(gone.filter(states), fresh)
     const taken = new Set(found.values())
     const elsewhere = [...fresh.filter((each) => !taken.has(each)), ...shared]
@@ -185,7 +196,9 @@ export class Expectations {
   editsOutsideTests(filesWithWeakenings: Set<string>): Observation[] {
     const inTests = this.#grown.flatMap((test) => this.#ofTest.get(test)!.fresh)
     return [...this.#outsideTests].flatMap(([path, difference]) => {
-      const others = [...inTests, ...this.#shared.filter((each) => !difference.fresh.includes(each))]
+      if (!difference.gone.some(states)) return []
+      const own = new Set(difference.fresh)
+      const others = [...inTests, ...this.#shared.filter((each) => !own.has(each))]
       const edits = this.#edits(difference, others).filter(([, now]) => now || !filesWithWeakenings.has(path))
       return observe(edits, { name: '', path }, path)
     })
