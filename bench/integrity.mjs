@@ -24,7 +24,7 @@ const git = (root, ...words) => execFileSync('git', words, { cwd: root, encoding
 function testFiles(root) {
   const paths = git(root, 'ls-files')
     .split('\n')
-    .filter((path) => bearsOnTests(path) && roleOf(path) !== 'settings')
+    .filter((path) => bearsOnTests(path) && (roleOf(path).startsWith('test') || path.endsWith('.rs')))
   return paths.map((path) => ({ path, text: readFileSync(join(root, path), 'utf8').replaceAll('\r\n', '\n') }))
 }
 

@@ -37,7 +37,7 @@ function foldersIn(folder: string): string[] {
   }
 }
 
-export const wasModifiedSince = (path: string, moment: number): boolean =>
+const wasModifiedSince = (path: string, moment: number): boolean =>
   (statOf(path)?.mtimeMs ?? 0) >= moment - CLOCK_SLACK_MS
 
 function linkedWorktrees(own: Repository | undefined): string[] {

@@ -26,9 +26,6 @@ export async function ignoreMatcher(patterns: readonly string[]): Promise<(path:
   return (path) => (leavesWorkspace(path) ? outside : inside).ignores(path)
 }
 
-export const hasPathFilter = ({ ignore = [], pathPrefixes }: Contract['scope']): boolean =>
-  ignore.length > 0 || pathPrefixes.length > 0
-
 /** Whether a change to a path can make the task's evidence stale. */
 export async function pathsThatMatter({
   ignore = [],

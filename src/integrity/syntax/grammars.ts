@@ -15,6 +15,7 @@ const EXTENSIONS = {
 
 export type Grammar = keyof typeof EXTENSIONS
 
+/** @public The build packs these. */
 export const GRAMMARS = Object.keys(EXTENSIONS) as Grammar[]
 
 export const grammarOf = (path: string): Grammar | undefined => GRAMMARS.find((name) => EXTENSIONS[name].test(path))
