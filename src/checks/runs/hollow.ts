@@ -1,5 +1,6 @@
 // Ways in which a green run may not have tested the files that it was asked for.
 import { resolve } from 'node:path'
+import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { Selection } from '../../domain/test-run.ts'
 import { followsSuccessOf } from '../judge/exit-status.ts'
 import type { Report } from '../judge/report.ts'
@@ -12,7 +13,7 @@ import { passedOn, sessionSettingsOf } from './selection/sessions.ts'
 
 /** How many test files jest, vitest and bun say that they ran. */
 const FILES_RUN = /^ *Test (?:Files|Suites:) .*?(?:\((\d+)\)|(\d+) total)$|^Ran \d+ tests? across (\d+) files?/
-const PASSED_AS_A_WHOLE = /^(?:✔|ok \d+ -) (\S+\.[cm]?[jt]s)(?: \(|$)/
+const PASSED_AS_A_WHOLE = /^(?:✔|ok \d+ -) (\S{1,300}\.[cm]?[jt]s)(?: \(|\r?$)/
 const BUILD_FAILED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: (?:build stopped|error)|^(?:CMake )?Error\b/
 
 function unnamedIn(lines: readonly string[], files: readonly string[], folder: string): string[] {
@@ -35,13 +36,27 @@ function unseenInSession(files: readonly string[], { lines }: Report, step: Step
   return unnamedIn(lines, files, folder)
 }
 
-/** node:test counts a file that exits before its tests run as one passing test, named after the file. */
+function declaresTests(text = ''): boolean {
+  const code = text.replace(/\/\*[^]*?(?:\*\/|$)/g, '')
+  return /^(?:await )?(?:test|it|describe|suite)\(/m.test(code)
+}
+
+/** node:test counts a file that exits before its tests run as one passing test, named after the file. Gives absolute paths. */
+export function filesEndedEarly(
+  lines: readonly string[],
+  cwd: string,
+  read: (path: string) => string | undefined,
+): string[] {
+  return lines
+    .flatMap((line) => PASSED_AS_A_WHOLE.exec(line)?.[1] ?? [])
+    .slice(0, RUN_LIMITS.filesExamined)
+    .map((path) => resolve(cwd, path))
+    .filter((path) => declaresTests(read(path)))
+}
+
 function cutShort({ reader, lines }: Report, { step, project }: Execution): string[] {
-  const paths = reader.name === 'node:test' ? lines.flatMap((line) => PASSED_AS_A_WHOLE.exec(line)?.[1] ?? []) : []
-  return paths
-    .map((path) => resolve(step.cwd, path))
-    .filter((path) => /^(?:await )?(?:test|it|describe|suite)\(/m.test(readText(project, path) ?? ''))
-    .map((path) => relativePath(project.root, path))
+  const paths = reader.name === 'node:test' ? filesEndedEarly(lines, step.cwd, (path) => readText(project, path)) : []
+  return paths.map((path) => relativePath(project.root, path))
 }
 
 const isBuild = ({ argv }: Step): boolean => /^(?:make|ninja|cmake --build)(?: |$)/.test(argv.join(' '))

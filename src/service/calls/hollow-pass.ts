@@ -1,27 +1,16 @@
 // Runs that end well without having run the tests, where only the project or the task runner's words show it.
-import { resolve } from 'node:path'
 import type { PlannedRun } from '../../checks/line.ts'
+import { filesEndedEarly } from '../../checks/runs/hollow.ts'
 import { stepsOf, type Flow } from '../../checks/shell/flow.ts'
 import type { RunOutput } from '../../checks/types.ts'
-import { RUN_LIMITS } from '../../domain/limits.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
 
-const PASSED_AS_A_WHOLE = /^(?:✔|ok \d+ -) (\S{1,300}\.[cm]?[jt]s)(?: \(|\r?$)/gm
 const NOTHING_MADE =
   /^g?make: (?:[`'‘](tests?|check)['’] is up to date|Nothing to be done for [`'‘](tests?|check)['’])/m
 
-function declaresTests(text: string): boolean {
-  const code = text.replace(/\/\*[^]*?(?:\*\/|$)/g, '')
-  return text.includes('node:test') && /^(?:await )?(?:test|it|describe|suite)\(/m.test(code)
-}
-
-/** node:test counts a file that exits before its tests run as one passing test, named after the file. */
 export function fileEndedEarly(cwd: string, { stdout }: RunOutput): Reason | undefined {
-  const file = [...stdout.matchAll(PASSED_AS_A_WHOLE)]
-    .slice(0, RUN_LIMITS.filesExamined)
-    .map(([, name = '']) => name)
-    .find((name) => declaresTests(readSmallText(resolve(cwd, name)) ?? ''))
+  const [file] = filesEndedEarly(stdout.split('\n'), cwd, (path) => readSmallText(path))
   return file === undefined ? undefined : reason('file-ended-early', { path: file.replace(`${cwd}/`, '') })
 }
 
