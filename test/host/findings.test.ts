@@ -114,7 +114,7 @@ test('a finding that cites a check is contested when the check flips on the same
 
   writeFileSync(flag, '')
   await home.headless(root, 'Check it again', [bash('npm test')])
-  const [{ id }] = await home.json(root, 'findings', 'list')
+  const [{ id }] = await home.json(root, 'findings', 'search', 'database')
   const detail = await home.json(root, 'findings', 'show', id)
   expect(detail).toMatchObject({
     epistemicState: 'contested',
