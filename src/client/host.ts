@@ -32,6 +32,10 @@ export function pageCall(rpc: Rpc): PageCall {
   }
 }
 
+/** After a restart the host shows a session from its log alone. Asking for its commands makes it live, with its sandbox. */
+export const resumeSession = (rpc: Rpc, sessionId: string): ReturnType<Rpc['call']> =>
+  rpc.call('/api', 'commands/list', { args: { agentId: sessionId } })
+
 interface CommandResult {
   kind: 'success' | 'error'
   text?: string

@@ -1,5 +1,5 @@
 import type { Endpoint, Envelope, Failure, Replies, Request } from '../../service/web/protocol.ts'
-import { pageCall, type Rpc } from '../host.ts'
+import { pageCall, resumeSession, type Rpc } from '../host.ts'
 
 export type Trouble = Omit<Failure, 'code'> & { code: Failure['code'] | 'unreachable' }
 export type Answer<Name extends Endpoint> =
@@ -7,9 +7,11 @@ export type Answer<Name extends Endpoint> =
   | { reply?: undefined; failure: Trouble }
 
 let call: ReturnType<typeof pageCall> | undefined
+let resume: ((sessionId: string) => Promise<unknown>) | undefined
 
 export function connect(rpc: Rpc): void {
   call = pageCall(rpc)
+  resume = (sessionId) => resumeSession(rpc, sessionId).catch(() => undefined)
 }
 
 /** Never rejects. */
@@ -19,6 +21,7 @@ export async function ask<Name extends Endpoint>(
   signal?: AbortSignal,
 ): Promise<Answer<Name>> {
   try {
+    if (endpoint === 'runChecks') await resume?.(request.sessionId)
     const result = await call?.(endpoint, request, signal)
     if (!result?.ok) throw new Error(result?.error.message)
     return result.value as Envelope<Replies[Name]>
