@@ -9,8 +9,8 @@ import { openSession } from '../verdict/session.ts'
 async function passedTask() {
   const session = await openSession(shapes(BAD_AREA), { settings: { verification: { reruns: false } } })
   await session.work({ 'lib/area.js': GOOD_AREA }, 'npm test')
-  const { contractId, status } = await session.json('verify')
-  expect(status).toBe('passed')
+  const { contractId, status, extent } = await session.json('verify')
+  expect([status, extent]).toEqual(['passed', 'whole'])
   const placeOf = (sessionId) => ({ cwd: session.root, programs: childPrograms, sessionId })
   return { ...session, contractId, placeOf }
 }

@@ -151,7 +151,7 @@ test('after a restart checks still run, and a damaged ledger says that it is off
   expect((await ui.ask('tasks', { sessionId, query: 'check it' })).reply.items).toMatchObject([{ goal: 'Check it' }])
   const resumed = await ui.open(sessionId)
   await press(strip(resumed), 'Run checks')
-  await shows(await openTab(resumed, 'Outcome'), /Check it[^]*You ran npm test\s+Passed/)
+  await shows(await openTab(resumed, 'Outcome'), /Check it[^]*You ran npm test · Passed/)
   await resumed.close()
 
   await ui.web.stop()

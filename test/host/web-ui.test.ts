@@ -24,7 +24,7 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   await turn
   await shows(strip(page), /Failed\s+npm test: 1 of 4 tests failed \(area of a rectangle\)[^]*Accept/)
   await openTab(page, 'Outcome')
-  await shows(section(page, 'Needs your eye'), /area of a rectangle[^]*7 !== 12[^]*node --test .*test\/area.test.js/)
+  await shows(section(page, 'Needs your eye'), /area of a rectangle[^]*5 !== 6[^]*npm test -- .*test\/area.test.js/)
   await press(section(page, 'Needs your eye'), 'Show in chat')
   await shows(page.locator('[data-chat-call-id]').first(), /fail 1/)
   await press(strip(page), 'Ask for changes')
@@ -48,9 +48,9 @@ test('failed, fixed, passed, edited, stale, Run checks, Accept', async () => {
   })
   await shows(
     section(page, 'History'),
-    /agent ran npm test\s+Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test\s+Passed[^]*stale\s+lib\/area.js\s+You ran npm test\s+Passed[^]*Accepted/,
+    /agent ran npm test · Failed[^]*stale\s+lib\/area.js[^]*agent ran npm test · Passed[^]*stale\s+lib\/area.js\s+You ran npm test · Passed[^]*Accepted/,
   )
-  await shows(tab, /7,350 tokens[^]*Whole suite[^]*Changed files\s+Changed\s+lib\/area.js[^]*Tests that ran/)
+  await shows(tab, /7,350 tokens[^]*The whole check[^]*Changed files\s+Changed\s+lib\/area.js[^]*Tests that ran/)
 
   await ui.web.command(sessionId, '/outcome new Document it')
   await shows(section(page, 'Tasks in this project'), /Passed\s+1[^]*Document it[^]*Fix the area/)

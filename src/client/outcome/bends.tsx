@@ -16,26 +16,40 @@ const linesOf = (sign: '-' | '+', lines: ShownLine[]): ReactNode =>
     </span>
   ))
 
-/** Every one, since a waiver covers every one. */
+function Bend({ alike }: { alike: ShownBend[] }): ReactNode {
+  const { kind, before, after, omitted } = alike[0] as ShownBend
+  return (
+    <li className="olg-row olg-marked">
+      <Mark tone={kind === 'weakening' ? 'doubt' : 'alert'} />
+      <div className="olg-row-main">
+        {alike.map(({ key, reason }) => (
+          <p key={key}>
+            <Prose text={explain(reason)} />
+          </p>
+        ))}
+        {before.length + after.length > 0 && (
+          <pre className="olg-code olg-diff">
+            {linesOf('-', before)}
+            {linesOf('+', after)}
+          </pre>
+        )}
+        {omitted > 0 && <p className="olg-meta">{t('bends.omitted', { n: omitted })}</p>}
+      </div>
+    </li>
+  )
+}
+
+/** Every one, since a waiver covers every one. Lines that several have in common are shown once. */
 function BendList({ bends }: { bends: ShownBend[] }): ReactNode {
+  const groups = new Map<string, ShownBend[]>()
+  for (const bend of bends) {
+    const lines = JSON.stringify([bend.path, bend.before, bend.after])
+    groups.set(lines, [...(groups.get(lines) ?? []), bend])
+  }
   return (
     <ul className="olg-rows">
-      {bends.map(({ key, kind, reason, before, after, omitted }) => (
-        <li key={key} className="olg-row olg-marked">
-          <Mark tone={kind === 'weakening' ? 'doubt' : 'alert'} />
-          <div className="olg-row-main">
-            <p>
-              <Prose text={explain(reason)} />
-            </p>
-            {before.length + after.length > 0 && (
-              <pre className="olg-code olg-diff">
-                {linesOf('-', before)}
-                {linesOf('+', after)}
-              </pre>
-            )}
-            {omitted > 0 && <p className="olg-meta">{t('bends.omitted', { n: omitted })}</p>}
-          </div>
-        </li>
+      {[...groups].map(([lines, alike]) => (
+        <Bend key={lines} alike={alike} />
       ))}
     </ul>
   )

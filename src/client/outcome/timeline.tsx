@@ -30,7 +30,7 @@ function describe(entry: TimelineEntry): { title: ReactNode; tone?: Tone; note?:
         title: (
           <>
             {t(`timeline.${entry.startedBy}`)} <code>{entry.commandLabel}</code>{' '}
-            <span className="olg-muted">{t(`status.${status}`)}</span>
+            <span className="olg-muted">· {t(`status.${status}`)}</span>
           </>
         ),
       }

@@ -1,5 +1,5 @@
 export const REVIEW = {
-  'extent.whole': ['Whole suite', '全部测试'],
+  'extent.whole': ['The whole check', '完整检查'],
   'extent.related': ['Related tests only', '仅相关测试'],
   weakened: [
     'The checks were weakened, so passing them shows less than before. Have that undone, or waive it below.',

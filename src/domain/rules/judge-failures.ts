@@ -194,9 +194,17 @@ function withoutFailedRows({ facts, byRows }: Case): CriterionResult {
   )
 }
 
+/** A check that passed by a run of its own, in which tests ran, has passed whole. */
+function withExtent(facts: TestFacts, result: CriterionResult): CriterionResult {
+  if (result.status !== 'pass') return result
+  const rows = facts.runs.flatMap((run) => checkRowOf(facts, run) ?? [])
+  const row = rows.findLast(({ id }) => result.evidenceIds.includes(id))
+  return row ? { ...result, tested: { extent: 'whole', passed: row.checkRun?.passed } } : result
+}
+
 export function judgeFailures(facts: TestFacts): FailureJudgement {
   const { criterion, evidence, workspace } = facts
-  const byRows = judgeEvidence(criterion, evidence, workspace)
+  const byRows = withExtent(facts, judgeEvidence(criterion, evidence, workspace))
   // A declared check is failed by its own runs alone.
   if (!isDetected(criterion) && byRows.status !== 'fail') return { result: byRows, awaitsExtent: false, excused: {} }
 
