@@ -25,7 +25,7 @@ export interface Setting {
   progress?: (text: string, said: Reason) => void
 }
 
-export const TODAY: Variant = new Map()
+const TODAY: Variant = new Map()
 
 /** What no build makes from the project's code. */
 const NO_BUILD_OUTPUT =
