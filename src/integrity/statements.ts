@@ -28,7 +28,7 @@ const isStatement = ({ parent, kind, field }: Node): boolean =>
 function tableAt(node: Node): Node | undefined {
   if (node.kind === 'assignment') return TABLE_NAME.test(assignedName(node)) ? listOf(assignedValue(node)) : undefined
   if (node.kind === 'call' && TAKES_TABLE.test(calleeOf(node)))
-    return node.arguments.slice(0, 2).map(listOf).findLast(Boolean)
+    return listOf(node.arguments[calleeOf(node).endsWith('parametrize') ? 1 : 0])
   if (node.type === 'annotation' && /^@\w+Source/.test(node.code))
     return node.descendants().find(({ kind }) => kind === 'list')
   // A provider returns its rows.
@@ -90,7 +90,12 @@ class Reader {
   /** Inner nodes come later, so they take their tokens from the outer ones. */
   #claim(node: Node): void {
     const isLabel = node.type === 'pair' && this.#rows.has(node.parent!) && LABEL.test(node.children[0]?.text ?? '')
-    if (this.#rows.has(node) || isStatement(node)) this.#owners.fill(node.index, ...node.range)
+    // In `expect(() => f(1)).toThrow()`, the callback is part of the assertion.
+    const isOperand =
+      node.parent?.parent?.kind === 'arguments' &&
+      node.parent.kind === 'function' &&
+      this.#outline.scopeOf(node).body !== node
+    if (this.#rows.has(node) || (isStatement(node) && !isOperand)) this.#owners.fill(node.index, ...node.range)
     else if (isLabel || isWording(node)) this.#owners.fill(-1, ...node.range)
     const message = node.kind === 'call' ? messageOf(node) : undefined
     if (message) this.#owners.fill(-1, ...message)

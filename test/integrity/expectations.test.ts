@@ -52,6 +52,7 @@ it.each(cases)('gross of $name', ({ net, gross }) => expect(add(net)).toBe(gross
       ['0.5', '0.25'],
       ['LIMIT = 50', 'LIMIT = 49'],
       ['RangeError', 'Error'],
+      ['pay(cart)', 'pay(cart, -1)'],
       ['toThrow(RangeError)', 'toThrow()'],
       ['total: 12', 'total: 7'],
       ['gross: 4', 'gross: 5'],
