@@ -60,11 +60,14 @@ export function watchFeatures(
   /** The types of event in each turn that we have seen from its start. */
   const turns = new WeakMap<Session, Set<string>>()
 
+  /** It waits for a turn's end, by when a ledger that must not be written to has been turned off. */
+  let saving: Promise<unknown> | undefined
+
   function endTurn(logged: ReadonlySet<string>, { data }: SessionEvent): void {
     const isCompleted = (data as { reason?: { kind?: string } }).reason?.kind === 'completed'
     for (const { feature, name, dueBy } of EVENTS)
       if (isCompleted && logged.has(dueBy) && !features.isKnown(feature)) features.note(feature, lacking(name))
-    void features.save()
+    saving = features.save()
   }
 
   let hearsSessions = false
@@ -94,5 +97,5 @@ export function watchFeatures(
     return result
   })
   // Headless exits after its last flush.
-  ctx.on('session/flush', async () => void (ctx.get('headlessStartup') && (await features.save())))
+  ctx.on('session/flush', async () => void (ctx.get('headlessStartup') && (await saving)))
 }
