@@ -83,3 +83,13 @@ test('fewer tests under a stash are no drop in their number', async () => {
   const { text } = await judged(plain, [added, runAll, runUnderStash, swapArea])
   expect(text).toMatch(/^inconclusive: lib\/area.js changed after/)
 })
+
+test('an old failure that keeps the check from its linter is neither blamed nor passed', async () => {
+  const files = { ...plain, ...breakArea, ...manifest({ test: `${runAll} && node lint.js` }), 'lint.js': '' }
+  const { text } = await judged(files, [
+    'npm test',
+    { 'lib/perimeter.js': `${plain['lib/perimeter.js']}\n` },
+    'npm test',
+  ])
+  expect(text).toMatch(/^inconclusive: no new failures, but `npm test` stops at an old one/)
+})

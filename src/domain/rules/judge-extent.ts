@@ -119,7 +119,7 @@ function passedRelated(found: Case): CriterionResult {
   })
 }
 
-type Lack = { code: ErrorCode; what: Reason }
+type Lack = { code: ErrorCode; what: Reason; step?: Reason }
 
 /** Why a run does not count. Undefined where it does, as far as it goes. */
 function whyNotCounted({ facts, suite }: Case, run: RecordedRun): Lack | undefined {
@@ -134,15 +134,15 @@ function whyNotCounted({ facts, suite }: Case, run: RecordedRun): Lack | undefin
   return mayTestOldBuild(facts, suite, run) ? unclear(reason('run-without-build')) : undefined
 }
 
-function undecided({ facts, judgement }: Case, { code, what }: Lack, command?: string): CriterionResult {
+function undecided({ facts, judgement }: Case, { code, what, step }: Lack, command?: string): CriterionResult {
   const { criterion } = facts
-  const step =
+  const stepToRun =
     command === undefined
       ? reason('step-run-check', { check: nameOf(criterion) })
       : reason('step-run-command', { command })
   const { evidenceIds, staleEvidenceIds } = judgement.result
   const details = { ...judgement.excused, evidenceIds, staleEvidenceIds, code, missing: command }
-  return criterionResult(criterion, 'unknown', advised(what, step), details)
+  return criterionResult(criterion, 'unknown', advised(what, step ?? stepToRun), details)
 }
 
 function lacksRelated(found: Case, demand: Demand): CriterionResult {
@@ -160,11 +160,22 @@ function lacksRelated(found: Case, demand: Demand): CriterionResult {
   return undecided(found, (last && whyNotCounted(found, last)) ?? notRun, command)
 }
 
+/** The check ran as it is written, and an excused failure kept it from its later steps. */
+function stoppedAtOldFailure({ facts, judgement }: Case, run: RecordedRun): boolean {
+  const row = checkRowOf(facts, run)?.checkRun
+  const isExcused = judgement.excused.failures !== undefined
+  return isExcused && row?.outcome === 'fail' && !row.narrowed && !staleness(facts, run)
+}
+
 /** The check's own rows say best what it lacks, unless its tests have since run in a way that does not resemble it. */
 function lacksWhole(found: Case): CriterionResult {
   const { criterion, evidence, runs } = found.facts
   const last = runs.findLast(({ onStartWith }) => !onStartWith) ?? runs.at(-1)
   const lastRow = evidence.findLast(({ criterionId }) => criterionId === criterion.id)
+  if (last && stoppedAtOldFailure(found, last)) {
+    const what = reason('stopped-at-old-failure', { check: nameOf(criterion) })
+    return undecided(found, { code: 'evidence-missing', what, step: reason('step-fix') })
+  }
   if (!last || (lastRow && lastRow.observedAt >= last.row.observedAt)) return found.judgement.result
   const inPart: Lack = { code: 'evidence-missing', what: reason('ran-only-some', { check: nameOfRun(last) }) }
   return undecided(found, whyNotCounted(found, last) ?? inPart)

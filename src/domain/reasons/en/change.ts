@@ -42,6 +42,8 @@ export const change = {
     `${failures.areNew ? plural(failures.count, 'new failure') : plural(failures.count, 'failing test')} (${names(failures)}), beside ${number(failures.old)} that failed before the change too`,
   'failures-remain': (failures: Tests) =>
     `${plural(failures.count, 'test')} that the request asks about still ${failures.count === 1 ? 'fails' : 'fail'} (${names(failures)})`,
+  'stopped-at-old-failure': ({ check }: { check: string }) =>
+    `no new failures, but ${check} stops at an old one, so the rest of it has not run`,
   'failures-not-rerun': (failures: Tests & { check: string }) =>
     `${plural(failures.count, 'test')} failed in ${failures.check} (${names(failures)}), which has not been run since the last edit`,
   'failures-unnamed': ({ check, count }: { check: string; count: number }) =>

@@ -29,6 +29,7 @@ export const change: Translation<typeof english> = {
   'failures-beside-old': (failures) =>
     `${failures.count} 个${failures.areNew ? '新的失败' : '测试失败'}（${names(failures)}），另有 ${failures.old} 个在改动前就已失败`,
   'failures-remain': (failures) => `请求所提到的 ${failures.count} 个测试仍然失败（${names(failures)}）`,
+  'stopped-at-old-failure': ({ check }) => `没有新的失败，但 ${check} 在原有的失败处停止，其余部分未运行`,
   'failures-not-rerun': (failures) =>
     `${failures.check} 中有 ${failures.count} 个测试失败（${names(failures)}），最后一次修改后尚未重新运行`,
   'failures-unnamed': ({ check, count }) =>
