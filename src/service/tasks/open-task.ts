@@ -10,7 +10,7 @@ import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recentEvidence } from '../recent-evidence.ts'
 import { gateIn } from '../project-memory.ts'
-import { projectOf } from '../projects/project-of.ts'
+import { noteCheckout, projectOf, type LocalProject } from '../projects/project-of.ts'
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
 import { judgeTask, readTask, type Judgement } from '../verdict/judge.ts'
@@ -43,6 +43,7 @@ export interface TaskRequest
 export interface Opening {
   contract: Contract
   attachments: Attachment[]
+  project?: LocalProject
   /** The last verdict of the task that this one supersedes, where its latest run is out of date. */
   farewell?: { contract: Contract; judgement: Judgement }
 }
@@ -157,12 +158,18 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     dshVersion: ledger.hostVersion,
   }
   const contents = isSnapshot(start) ? await recordStart(ledger, contract, start, startFolder) : []
-  return { contract, farewell, attachments: [...contents, ...(await definitionAttachments(criteria, startFolder))] }
+  return {
+    contract,
+    project,
+    farewell,
+    attachments: [...contents, ...(await definitionAttachments(criteria, startFolder))],
+  }
 }
 
-export function storeOpening(transaction: Transaction, { contract, attachments, farewell }: Opening): void {
+export function storeOpening(transaction: Transaction, { contract, attachments, project, farewell }: Opening): void {
   const { sql, sidecar } = transaction
   sidecar.putContract(contract, 0)
+  if (project) noteCheckout(transaction, project)
   for (const attachment of attachments) attach(sql, contract.id, attachment)
   if (farewell && sidecar.tables.get('contracts', farewell.contract.id)) {
     recordRun(transaction, farewell.contract, farewell.judgement, { source: 'passive', startedAt: Date.now() })
