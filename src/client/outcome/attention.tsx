@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import type { Reason, ReasonCode } from '../../domain/reasons/reason.ts'
 import type { Review } from '../../domain/review.ts'
 import type { Checking } from '../../service/web/protocol.ts'
-import type { TaskPage } from '../../service/web/task-page.ts'
+import type { CriterionRow, TaskPage } from '../../service/web/task-page.ts'
 import type { TaskReview } from '../../service/web/task-review.ts'
 import { seen, useAction } from '../data/hooks.ts'
 import { Folded, Output, Section } from '../parts/layout.tsx'
@@ -24,9 +24,9 @@ const SUMMARIES = new Set<ReasonCode>(['expectations-followed-source', 'suppress
 
 const isSame = (a: Reason | undefined, b: Reason | undefined): boolean => JSON.stringify(a) === JSON.stringify(b)
 
-/** The objection of test-integrity, where the page lists each change that it names. */
-export const isListedBelow = ({ criteria }: TaskPage, reason: Reason | undefined): boolean =>
-  criteria.some(({ canWaive, why }) => canWaive && isSame(why, reason))
+/** The criterion whose reason this is, where the page lists each weakening or failing test that it names. */
+export const listedBelow = ({ criteria }: TaskPage, reason: Reason | undefined): CriterionRow | undefined =>
+  criteria.find(({ canWaive, failingTests, why }) => (canWaive || failingTests > 0) && isSame(why, reason))
 
 function Remarks({ items }: { items: { text: string; tone: Tone }[] }): ReactNode {
   return (
@@ -51,7 +51,7 @@ function remarksOf(task: TaskPage): string[] {
     (task.live && SUMMARIES.has(note.reason.code)) || (note.code === 'old-failures' && failures.length > 0)
   const further = reasons.slice(1).filter(({ code }) => task.status !== 'passed' || code === 'warning')
   return [
-    ...further.filter((reason) => !isListedBelow(task, reason)).map(explain),
+    ...further.filter((reason) => !listedBelow(task, reason)).map(explain),
     ...notes.filter((note) => !isFromRerun(note) && !isShownInFull(note)).map(({ reason }) => explain(reason)),
     ...task.removedCriteria.map((name) => t('criterion.wasRemoved', { name: explain(name) })),
     ...(rerunOffer && task.canRun ? [explain(rerunOffer)] : []),

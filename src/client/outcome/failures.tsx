@@ -63,9 +63,8 @@ function FailureList({ failures, review }: Props): ReactNode {
             <Tag>{standingOf(failure)}</Tag>
           </div>
           {cause && <p className="olg-cause">{cause}</p>}
-          <div className="olg-line olg-small">
-            {command && <Command line={command} />}
-            <CallLink seq={review?.sources[evidenceId]?.callSeq} />
+          <div className="olg-small">
+            {command && <Command line={command} />} <CallLink seq={review?.sources[evidenceId]?.callSeq} />
           </div>
         </div>
       </li>

@@ -9,7 +9,7 @@ import { Time } from '../parts/layout.tsx'
 import { Busy, Prose, Tag } from '../parts/marks.tsx'
 import { ActionState, Notice, Problem } from '../parts/states.tsx'
 import { explain, shortId, t } from '../words/index.ts'
-import { Attention, isListedBelow, Reruns } from './attention.tsx'
+import { Attention, listedBelow, Reruns } from './attention.tsx'
 import { Criteria } from './criteria.tsx'
 import { ExportDialog } from './export-dialog.tsx'
 import { Candidates, TaskActions } from './task-actions.tsx'
@@ -56,7 +56,9 @@ function Title({ task, title }: Props): ReactNode {
 /** The verdict in one sentence. For a pass that is all that passed, and whether any test was touched. */
 function sentenceOf(task: TaskPage): string {
   const { reasons, caveat } = task.review
-  if (isListedBelow(task, reasons[0])) return t('weakened')
+  const listed = listedBelow(task, reasons[0])
+  if (listed)
+    return listed.canWaive ? t('weakened') : t('failing', { check: explain(listed.name), n: listed.failingTests })
   const said = task.status === 'passed' ? reasons.filter(({ code }) => code !== 'warning') : reasons.slice(0, 1)
   return [...said, caveat].map(explain).join(' ').trim()
 }

@@ -1,6 +1,10 @@
 export const REVIEW = {
   'extent.whole': ['The whole check', '完整检查'],
   'extent.related': ['Related tests only', '仅相关测试'],
+  failing: [
+    '`{check}` fails, in the test below.|`{check}` fails, in the {n} tests below.',
+    '`{check}` 未通过，失败的是下面 {n} 个测试。',
+  ],
   weakened: [
     'The checks were weakened, so passing them shows less than before. Have that undone, or waive it below.',
     '检查被削弱了，通过它们已不如之前有说服力。请让智能体撤销这些改动，或在下方豁免。',

@@ -31,6 +31,8 @@ export interface CriterionRow extends CriterionView {
   name: Reason
   why?: Reason
   canWaive: boolean
+  /** How many tests fail it, other than those that failed before the change. */
+  failingTests: number
   /** A person made it a check for every task of the project. */
   isKept: boolean
 }
@@ -118,6 +120,8 @@ function criterionRows(
       name: criterionName(criterion),
       why: result && reasonOfResult(result),
       canWaive: isLive && isTestIntegrity(criterion) && (result?.changes ?? []).length > 0,
+      failingTests:
+        result?.status === 'fail' ? (result.failures ?? []).filter(({ since }) => since !== 'old').length : 0,
       isKept: kept.some(({ id }) => id === criterion.id),
     }
   })
