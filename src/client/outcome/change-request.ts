@@ -15,8 +15,9 @@ export function changeRequest({ review: { status, reasons, notes, failures } }: 
     ...notes.filter(({ code }) => OBJECTIONS.has(code)).map(({ reason }) => reason),
   ]
   if (objections.length === 0) return ''
-  const failing = failures
-    .filter(({ since, requested }) => since !== 'old' || requested)
+  const ofTheTask = failures.filter(({ since, requested }) => since !== 'old' || requested)
+  // Old failures are named only where they are what fails the task.
+  const failing = (ofTheTask.length === 0 && status === 'failed' ? failures : ofTheTask)
     .slice(0, FAILURES_NAMED)
     .map(({ test, cause }) => `- ${test}${cause ? `: ${cause}` : ''}`)
   return [
