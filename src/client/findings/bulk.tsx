@@ -101,7 +101,7 @@ export function BulkBar({ shown, selected, total, onSelect }: BarProps): ReactNo
   }
   return (
     <>
-      {notice && <Notice text={notice} />}
+      {notice && <Notice tone="idle" text={notice} />}
       {shown.length > 0 && (
         <div className="olg-toolbar olg-bulk">
           <label className="olg-check">

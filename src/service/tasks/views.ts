@@ -86,7 +86,7 @@ export interface TaskStory {
   otherPrograms: string[]
 }
 
-export function viewOf({ contract, evidence, disposition, lastRun }: Task, verdict: Verdict): TaskView {
+function viewOf({ contract, evidence, disposition, lastRun }: Task, verdict: Verdict): TaskView {
   const { status, labelStrength, reasons, results, notes = [] } = verdict
   const { tested, changes, failures } = reviewOf(verdict)
   return {

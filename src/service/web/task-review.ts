@@ -10,7 +10,7 @@ import { judgeTask } from '../verdict/judge.ts'
 import { loadTask } from '../verdict/task.ts'
 import type { Reader } from './task-page.ts'
 
-export interface RunSource {
+interface RunSource {
   /** Where the agent's call is in the log of the task's session. */
   callSeq?: number
   /** The end of what it printed, if the ledger ran it since the host started. */
