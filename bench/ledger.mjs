@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import { findTask } from '../src/service/tasks/find-task.ts'
+import { findTask } from '../src/service/find-task.ts'
 import { viewTask } from '../src/service/tasks/views.ts'
 import { CHECKOUT } from '../test/support/install.mjs'
 import { commitProject } from '../test/support/project.mjs'

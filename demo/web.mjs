@@ -70,7 +70,7 @@ const SESSIONS = [
 ]
 
 /** Lets the scripted model work through the sessions, and gives their ids. */
-export async function recordSessions(home, web, project) {
+async function recordSessions(home, web, project) {
   const ids = []
   for (const [prompt, steps, commands] of SESSIONS) {
     const sessionId = await web.createSession(project)

@@ -11,6 +11,18 @@ const ROWS = [
   ['checks', 'integrity'],
   ['domain'],
 ]
+/** Likewise within the service. Its files outside any folder serve all of them. */
+const SERVICE_ROWS = [
+  ['web'],
+  ['care'],
+  ['history'],
+  ['sessions', 'verify'],
+  ['tasks', 'findings'],
+  ['verdict', 'projects'],
+  ['calls', 'reruns'],
+  ['integrity'],
+  ['finding-journal', ''],
+]
 const PURE = ['checks', 'integrity', 'domain']
 
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder))
@@ -38,6 +50,21 @@ test('imports point down', () => {
     offences(({ path, folder }, name) => {
       const target = name.startsWith('.') ? posix.join(posix.dirname(path), name).split('/')[1] : folder
       return target !== folder && rowOf(target) <= rowOf(folder)
+    }),
+  ).toEqual([])
+})
+
+test('imports point down within the service', () => {
+  const partOf = (path) => /^src\/service\/(?:([^/]+)\/)?/.exec(path)?.at(1) ?? ''
+  const rowOfPart = (part) => SERVICE_ROWS.findIndex((row) => row.includes(part))
+  expect(files.filter(({ path }) => rowOfPart(partOf(path)) < 0)).toEqual([])
+  expect(
+    offences(({ path, folder }, name) => {
+      const [from, to] = [partOf(path), partOf(posix.join(posix.dirname(path), name))]
+      const isShared = to === '' || to === 'finding-journal'
+      return (
+        folder === 'service' && name.startsWith('.') && from !== to && !isShared && rowOfPart(to) <= rowOfPart(from)
+      )
     }),
   ).toEqual([])
 })

@@ -7,8 +7,6 @@ import { epochMs, nat, positive } from './primitives.ts'
 import type { Reason } from './reasons/reason.ts'
 import { reasonSchema, storedReason } from './reasons/stored.ts'
 
-export { criterionStatusSchema, type CriterionResult } from './criterion-result.ts'
-
 export const runStatusSchema = z.enum(['not-run', 'passed', 'failed', 'inconclusive'])
 export const labelStrengthSchema = z.enum(['strong', 'medium', 'weak', 'unknown'])
 export type RunStatus = z.infer<typeof runStatusSchema>

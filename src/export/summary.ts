@@ -1,5 +1,6 @@
 import { dispositionStatusSchema } from '../domain/disposition.ts'
-import { criterionStatusSchema, labelStrengthSchema, runStatusSchema } from '../domain/verification-run.ts'
+import { criterionStatusSchema } from '../domain/criterion-result.ts'
+import { labelStrengthSchema, runStatusSchema } from '../domain/verification-run.ts'
 import { zeroCounts } from './past-task.ts'
 import { contributionSummarySchema, type ContributionSummary, type ExportRecord } from './schema.ts'
 

@@ -2,8 +2,8 @@ import type { Contract } from '../domain/contract.ts'
 import { inEnglish } from '../domain/reasons/reason.ts'
 import { oneLine } from '../domain/wording.ts'
 import { gateOf } from '../service/project-memory.ts'
-import { openTaskOf } from '../service/tasks/find-task.ts'
-import type { SendBack } from '../service/verdict/gate.ts'
+import { openTaskOf } from '../service/find-task.ts'
+import type { SendBack } from '../service/verify/gate.ts'
 import { isSubagent, pluginMessage } from './host/messages.ts'
 import type { Session } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
@@ -39,7 +39,7 @@ export function installGate({ ctx, ledger, guard, placeOf, settle }: Runtime): v
       if (!task || (await gateOf(ledger, task)) === 'observe') return
       const earlier = turns.get(session)
       const sent = earlier?.turn === turn ? earlier.sent : []
-      const { passGate } = await import('../service/verdict/gate.ts')
+      const { passGate } = await import('../service/verify/gate.ts')
       const sendBack = await passGate(ledger, placeOf(session), task.id, sent, signal).catch((error: unknown) => {
         if (!signal.aborted) throw error
       })

@@ -5,7 +5,7 @@ import { filesOf } from '../persistence/files.ts'
 import { Store } from '../persistence/store.ts'
 import type { Programs } from '../workspace/programs.ts'
 import { readYamlFile } from '../workspace/yaml-file.ts'
-import type { Verifier } from './verdict/verifiers.ts'
+import type { Verifier } from './verifiers.ts'
 
 /** What every use case works with. There is one for a host or a run of the binary. */
 export interface Ledger {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { openForMessages, taskAt } from '../../src/service/consume.ts'
+import { openForMessages, taskAt } from '../../src/service/sessions/consume.ts'
 import { applyRetention } from '../../src/service/history/delete.ts'
 import { testLedger } from './ledger.ts'
 import { DAY, START } from './tasks.mjs'

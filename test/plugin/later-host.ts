@@ -23,7 +23,7 @@ function startProgram({ argv: [program, ...args], cwd, env, stdio }) {
   }
 }
 
-export function resultMessage(version, id, callId, text) {
+function resultMessage(version, id, callId, text) {
   const [source, content] = [{ kind: 'tool', callId }, [{ type: 'text', text }]]
   return version >= 4
     ? { id, role: 'tool', source, toolCallId: callId, content, isError: false }

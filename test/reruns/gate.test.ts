@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { verifyTask } from '../../src/service/verdict/verify.ts'
+import { verifyTask } from '../../src/service/verify/verify.ts'
 import { childPrograms } from '../../src/workspace/child-programs.ts'
 import { openSession } from '../verdict/session.ts'
 import { nodeProject, nodeTests } from './support.ts'

@@ -44,7 +44,9 @@ export function memberFolders(project: Project, folder: string): string[] {
   const { workspaces } = readManifest(project, folder) ?? {}
   const declared = Array.isArray(workspaces) ? workspaces : workspaces?.packages
   const forPnpm = readText(project, join(folder, 'pnpm-workspace.yaml')) ?? ''
-  const listed = [...forPnpm.matchAll(/^ *- *['"]?([^'"\s#]+)/gm)].map((match) => match[1])
+  const onLines = [...forPnpm.matchAll(/^ *- *['"]?([^'"\s#]+)/gm)].map((match) => match[1])
+  const inBrackets = /^packages:\s*\[([^\]]*)\]/m.exec(forPnpm)?.[1]?.match(/[^'"\s,]+/g) ?? []
+  const listed = [...onLines, ...inBrackets]
   const all = [...(Array.isArray(declared) ? declared : []), ...listed]
     .filter((each): each is string => typeof each === 'string' && /[^!/]/.test(each))
     .map((each) => each.replace(/\/$/, ''))

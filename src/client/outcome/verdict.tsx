@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { DispositionStatus } from '../../domain/disposition.ts'
-import type { CriterionResult, RunStatus } from '../../domain/verification-run.ts'
+import type { CriterionResult } from '../../domain/criterion-result.ts'
+import type { RunStatus } from '../../domain/verification-run.ts'
 import { Status, Tag, type Tone } from '../parts/marks.tsx'
 import { t } from '../words/index.ts'
 

@@ -6,7 +6,7 @@ import { didYouMean, oneLine } from '../../domain/wording.ts'
 import type { UserPath } from '../../persistence/out-file.ts'
 import type { TaskSelection } from '../../service/history/scan.ts'
 import { outputPath } from '../../service/history/user-paths.ts'
-import { findTask } from '../../service/tasks/find-task.ts'
+import { findTask } from '../../service/find-task.ts'
 import type { Arguments, Call } from '../verb.ts'
 
 export const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)

@@ -1,7 +1,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import type { Audience } from '../../domain/reasons/catalogue.ts'
-import { findTask } from '../../service/tasks/find-task.ts'
+import { findTask } from '../../service/find-task.ts'
 import { storyOfTask, type TaskStory, type TaskView } from '../../service/tasks/views.ts'
 import type { Call, Reply } from '../verb.ts'
 

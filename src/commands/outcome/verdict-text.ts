@@ -65,7 +65,7 @@ function failureLines({ review: { failures }, reproduce = {} }: TaskStory, audie
   ]
 }
 
-export const changeLine = ({ status, role, path }: ChangedFile): string =>
+const changeLine = ({ status, role, path }: ChangedFile): string =>
   `${status.padEnd(8)} ${oneLine(path, 200)} (${role})`
 
 function runLine({ command, outcome, reason, code }: RunView, audience: Audience): string {

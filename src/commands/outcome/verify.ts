@@ -1,7 +1,7 @@
 import type { Contract } from '../../domain/contract.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { exitCodeOf } from '../../domain/verdict.ts'
-import { currentTask } from '../../service/tasks/find-task.ts'
+import { currentTask } from '../../service/find-task.ts'
 import { readTask } from '../../service/verdict/task.ts'
 import type { Arguments, Call, Verb } from '../verb.ts'
 import { verdictMarkdown } from './markdown.ts'
@@ -52,7 +52,7 @@ export const verify: Verb = {
       throw new LedgerError('invalid-input', '--deep needs reruns, and verification.reruns is false.')
     if (runs) call.requirePerson('verify --run')
     const { id } = await taskToVerify(args, call)
-    const { verifyTask } = await import('../../service/verdict/verify.ts')
+    const { verifyTask } = await import('../../service/verify/verify.ts')
     await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', deep, signal, progress })
     const reply = await taskReply(call, id, (story) => statusLines(story, audienceOf(call)))
     const text = format === 'markdown' ? verdictMarkdown(reply.json) : reply.text

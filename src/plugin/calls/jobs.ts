@@ -1,7 +1,7 @@
 import type { RunOutput } from '../../checks/types.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { CallWatch } from '../../service/calls/watch-call.ts'
-import { storeProofs } from '../../service/consume.ts'
+import { storeProofs } from '../../service/sessions/consume.ts'
 import { exitCodeOf, hasEnded, jobOutput, type JobState, jobState, onJobEnd } from '../host/jobs.ts'
 import type { Agent } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'

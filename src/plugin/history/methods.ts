@@ -5,7 +5,7 @@ import { decisionFields } from '../../domain/fact.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { deleteTasks } from '../../service/history/delete.ts'
 import * as exporting from '../../service/history/export.ts'
-import { recordStatement } from '../../service/verdict/record-statement.ts'
+import { recordStatement } from '../../service/verify/record-statement.ts'
 import type { Method } from '../outcome-loop/index.ts'
 import { namedTask } from '../outcome-loop/named-task.ts'
 

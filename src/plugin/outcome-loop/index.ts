@@ -1,6 +1,6 @@
 import { TEST_INTEGRITY } from '../../domain/criterion.ts'
 import { isInfrastructureFault, LedgerError, toLedgerError, type ErrorCode } from '../../domain/errors.ts'
-import type { Verifier } from '../../service/verdict/verifiers.ts'
+import type { Verifier } from '../../service/verifiers.ts'
 import type { Runtime } from '../runtime.ts'
 
 type Result = { ok: true; value: unknown } | { ok: false; error: { code: ErrorCode; message: string } }

@@ -1,6 +1,7 @@
 import type { SessionFacts } from '../../domain/observation.ts'
 import type { PendingProof } from '../../service/calls/evidence.ts'
-import { consume, openForMessages, type TurnEnd } from '../../service/consume.ts'
+import { consume, type TurnEnd } from '../../service/sessions/consume.ts'
+import { openForMessages } from '../../service/sessions/open-for-messages.ts'
 import type { Ledger, Place } from '../../service/ledger.ts'
 import type { Proof } from '../../service/rows.ts'
 import { observe } from '../host/observe.ts'

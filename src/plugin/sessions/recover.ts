@@ -1,5 +1,6 @@
 import { messageOf } from '../../domain/errors.ts'
-import { nextSeq, orphanedSessions, releaseSession } from '../../service/consume.ts'
+import { nextSeq } from '../../service/sessions/consume.ts'
+import { orphanedSessions, releaseSession } from '../../service/sessions/orphans.ts'
 import { tell } from '../faults.ts'
 import { isSubagent } from '../host/messages.ts'
 import type { SessionHeader } from '../host/shapes.ts'

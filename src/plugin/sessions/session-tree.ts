@@ -1,7 +1,7 @@
 import type { Gate } from '../../domain/config.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
-import { nextSeq, type TurnEnd } from '../../service/consume.ts'
+import { nextSeq, type TurnEnd } from '../../service/sessions/consume.ts'
 import type { PendingProof } from '../../service/calls/evidence.ts'
 import { gateOf } from '../../service/project-memory.ts'
 import { eventsOf } from '../host/messages.ts'
@@ -121,7 +121,7 @@ export class SessionTree {
 
   async #judge(session: Session, { id, ...turnEnd }: TurnEnd): Promise<void> {
     const { ledger, placeOf } = this.#runtime
-    const { verifyTask } = await import('../../service/verdict/verify.ts')
+    const { verifyTask } = await import('../../service/verify/verify.ts')
     const run = await verifyTask(ledger, placeOf(session), id, { run: 'none', turnEnd })
     const gate = await gateOf(ledger, await ledger.store.read(({ sidecar }) => sidecar.contract(id)))
     this.#hooks.onVerdict(run, gate)

@@ -24,7 +24,7 @@ import {
   waive,
 } from '../../service/tasks/revise-task.ts'
 import { waiveOldFailures } from '../../service/tasks/waive-old-failures.ts'
-import { verifyTask } from '../../service/verdict/verify.ts'
+import { verifyTask } from '../../service/verify/verify.ts'
 import { pageOfTasks, verdictTrend } from '../../service/web/project-tasks.ts'
 import type { ParsedRequest } from '../../service/web/protocol.ts'
 import { taskPage } from '../../service/web/task-page.ts'

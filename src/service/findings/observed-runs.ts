@@ -1,6 +1,6 @@
 import type { Source } from '../../domain/findings/records.ts'
 import { sha256 } from '../../domain/ids.ts'
-import { currentTask } from '../tasks/find-task.ts'
+import { currentTask } from '../find-task.ts'
 import type { Caller, Visit, Witnessed } from './caller.ts'
 import { commandOf, sourceOfRun, type CheckEvidence } from '../finding-journal/cited-runs.ts'
 

@@ -1,5 +1,5 @@
 import type { Sidecar } from '../../persistence/sidecar.ts'
-import { openTaskOf } from '../tasks/find-task.ts'
+import { openTaskOf } from '../find-task.ts'
 
 /** Notes on the session's open task what it recalled or recorded. Its criteria are the same, so its revision is too. */
 export function noteOnTask(

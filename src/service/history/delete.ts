@@ -6,7 +6,7 @@ import type { Sidecar } from '../../persistence/sidecar.ts'
 import { removeStartFiles } from '../../persistence/start-files.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger } from '../ledger.ts'
-import { newestOfWorkspace } from '../tasks/find-task.ts'
+import { newestOfWorkspace } from '../find-task.ts'
 import { pastTask, scanTasks, type Watch } from './scan.ts'
 
 const COUNTED = ['contracts', 'evidence', 'runs', 'dispositions', 'cursors', 'exports'] as const

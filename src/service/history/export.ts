@@ -9,7 +9,8 @@ import { fillFile, publish, requireFree, withDraft, type OutFile } from '../../p
 import { EXPORT_FORMAT, FIELD_MANIFEST } from '../../export/schema.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { judgeTask, readTask } from '../verdict/judge.ts'
+import { judgeTask } from '../verdict/judge.ts'
+import { readTask } from '../verdict/task.ts'
 import { renderBatch, type Batch, type BatchOptions } from './batch.ts'
 import { pastTask, type TaskSelection, type Watch } from './scan.ts'
 

@@ -8,7 +8,7 @@ import { ScratchCopy, type FileContent, type Variant } from '../../workspace/scr
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureFolder, isSnapshot } from '../snapshots.ts'
-import { currentTask } from './find-task.ts'
+import { currentTask } from '../find-task.ts'
 import { newTask } from './new-task.ts'
 
 async function filesAtBase({ cwd, programs }: Place, base: Snapshot, now: Snapshot): Promise<Variant> {

@@ -8,7 +8,7 @@ import { isSnapshot, captureTask, snapshotAttachments } from '../snapshots.ts'
 import { judgeTask } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
 import { readTask, type Task } from '../verdict/task.ts'
-import { newestOfWorkspace } from './find-task.ts'
+import { newestOfWorkspace } from '../find-task.ts'
 
 export interface Decision {
   status: DispositionStatus

@@ -4,9 +4,10 @@ import { textSchema } from '../../domain/criterion-input.ts'
 import { parseInput } from '../../domain/errors.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { judgeTask, loadTask } from '../verdict/judge.ts'
+import { judgeTask } from '../verdict/judge.ts'
+import { loadTask } from '../verdict/task.ts'
 import { recordRun } from '../verdict/record-run.ts'
-import { currentTask } from './find-task.ts'
+import { currentTask } from '../find-task.ts'
 import { prepareTask, storeOpening, type TaskRequest } from './open-task.ts'
 
 /** The task that a change to criteria means when it names none: the open one, else a new one. */

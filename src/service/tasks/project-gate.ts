@@ -3,7 +3,7 @@ import { gatePolicy, isOpen } from '../../domain/contract.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { projectGate, setProjectGate } from '../project-memory.ts'
 import { projectOf } from '../projects/project-of.ts'
-import { currentTask } from './find-task.ts'
+import { currentTask } from '../find-task.ts'
 
 export interface GateHere {
   gate: Gate

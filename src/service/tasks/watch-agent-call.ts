@@ -3,7 +3,7 @@ import type { Contract } from '../../domain/contract.ts'
 import type { ShellCall } from '../../domain/observation.ts'
 import { watchCall, type CallWatch } from '../calls/watch-call.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { openTaskOf } from './find-task.ts'
+import { openTaskOf } from '../find-task.ts'
 import { adoptNewChecks, lacksCriteria } from './revise-task.ts'
 
 /** In a task without criteria, other lines are not worth a search for new checks. The turn's end makes one anyway. */

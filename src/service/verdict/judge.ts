@@ -20,8 +20,6 @@ import { isProbe, probeCriterion } from './probe-criteria.ts'
 import type { Task } from './task.ts'
 import { compareWorkspace } from './workspace-now.ts'
 
-export { loadTask, readTask, type Task } from './task.ts'
-
 export interface Judgement {
   verdict: Verdict
   /** What looking at files showed. */

@@ -6,7 +6,7 @@ import type { ContractId } from '../../domain/ids.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { newestOfWorkspace } from '../tasks/find-task.ts'
+import { newestOfWorkspace } from '../find-task.ts'
 
 /** A task as one transaction saw it. */
 export interface Task {

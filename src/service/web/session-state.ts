@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { hostGaps } from '../care/host-reports.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSnapshot, captureTask } from '../snapshots.ts'
-import { currentTask } from '../tasks/find-task.ts'
+import { currentTask } from '../find-task.ts'
 import type { SessionState } from './protocol.ts'
 import { changesByItself, taskPage, type Reader } from './task-page.ts'
 

@@ -92,8 +92,7 @@ function javascriptKey(specifier: string, path: string): string {
   return javascriptModule(specifier.replace(/^([@~#$]\/|[~#$])/, '')).slice(1)
 }
 
-export const javascriptPackageName = (manifest: string): string | undefined =>
-  /"name"\s*:\s*"([^"]+)"/.exec(manifest)?.[1]
+const javascriptPackageName = (manifest: string): string | undefined => /"name"\s*:\s*"([^"]+)"/.exec(manifest)?.[1]
 
 const javascript: Syntax = {
   references(text, path) {

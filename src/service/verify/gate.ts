@@ -6,9 +6,9 @@ import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateOf } from '../project-memory.ts'
 import { askVerifiers } from './ask-verifiers.ts'
-import { judgeTask } from './judge.ts'
+import { judgeTask } from '../verdict/judge.ts'
 import { runLackingChecks } from './run-for-verdict.ts'
-import { loadTask } from './task.ts'
+import { loadTask } from '../verdict/task.ts'
 import { gateMayRun, loadTaskWithChecks } from './verify.ts'
 
 export interface SendBack {

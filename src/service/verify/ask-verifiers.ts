@@ -11,7 +11,7 @@ import { oneLine } from '../../domain/wording.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recordStatement } from './record-statement.ts'
 import { captureTask } from '../snapshots.ts'
-import type { Verifier, VerifierAnswer, VerifierRequest } from './verifiers.ts'
+import type { Verifier, VerifierAnswer, VerifierRequest } from '../verifiers.ts'
 
 const answerSchema = z.object({ fact: factSchema, strength: strengthSchema, sensitivity: sensitivitySchema })
 

@@ -11,10 +11,10 @@ import type { Ledger, Place } from '../ledger.ts'
 import { gateOf } from '../project-memory.ts'
 import { adoptNewChecks, lacksCriteria } from '../tasks/revise-task.ts'
 import { askVerifiers } from './ask-verifiers.ts'
-import { judgeTask, type Judgement } from './judge.ts'
-import { recordRun } from './record-run.ts'
+import { judgeTask, type Judgement } from '../verdict/judge.ts'
+import { recordRun } from '../verdict/record-run.ts'
 import type { Request } from './run-for-verdict.ts'
-import { loadTask, type Task } from './task.ts'
+import { loadTask, type Task } from '../verdict/task.ts'
 
 /** The user's gate and the contract must both allow it. */
 export const gateMayRun = async (ledger: Ledger, { contract }: Task): Promise<boolean> =>

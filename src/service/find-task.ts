@@ -1,10 +1,10 @@
 import { dirname } from 'node:path'
-import { isOpen, type Contract } from '../../domain/contract.ts'
-import { LedgerError } from '../../domain/errors.ts'
-import { listed, oneLine } from '../../domain/wording.ts'
-import type { Sidecar } from '../../persistence/sidecar.ts'
-import { findRepository } from '../../workspace/repository.ts'
-import type { Place } from '../ledger.ts'
+import { isOpen, type Contract } from '../domain/contract.ts'
+import { LedgerError } from '../domain/errors.ts'
+import { listed, oneLine } from '../domain/wording.ts'
+import type { Sidecar } from '../persistence/sidecar.ts'
+import { findRepository } from '../workspace/repository.ts'
+import type { Place } from './ledger.ts'
 
 /** Only other plugins leave an older task open, and rarely more than a few. */
 const RECENT_TASKS = 20

@@ -1,6 +1,6 @@
-import type { Criterion } from '../../domain/criterion.ts'
-import type { Sensitivity, Strength } from '../../domain/evidence.ts'
-import type { Fact } from '../../domain/fact.ts'
+import type { Criterion } from '../domain/criterion.ts'
+import type { Sensitivity, Strength } from '../domain/evidence.ts'
+import type { Fact } from '../domain/fact.ts'
 
 export interface VerifierRequest {
   criterion: Criterion

@@ -11,9 +11,9 @@ import type { Ledger, Place } from '../ledger.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
 import { commandsToCountPasses, commandsToNameFailures } from '../reruns/unnamed.ts'
 import { storedSnapshot } from '../snapshots.ts'
-import { judgeTask, type Judgement } from './judge.ts'
-import { fitsTimeLimit } from './suite.ts'
-import { loadTask, type Task } from './task.ts'
+import { judgeTask, type Judgement } from '../verdict/judge.ts'
+import { fitsTimeLimit } from '../verdict/suite.ts'
+import { loadTask, type Task } from '../verdict/task.ts'
 
 export interface Request extends Omit<RunRequest, 'startedBy'> {
   /** Also undo the change hunk by hunk. */
