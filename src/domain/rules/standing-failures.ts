@@ -39,13 +39,21 @@ export function repeats(later: TestRun, earlier: TestRun): boolean {
 
 export const failingTests = (run: TestRun): TestResult[] => run.results.filter(({ status }) => status === 'failed')
 
+const LEAVES_OUT = /^--?(deselect|ignore|skip|exclude)/
+
+function isAskedForByName({ command }: TestRun, { id }: TestResult): boolean {
+  const words = command.split(/['" ]+/)
+  const isLeftOut = words.some((word, at) => word === id && LEAVES_OUT.test(words[at - 1] ?? ''))
+  return words.includes(id) && !isLeftOut
+}
+
 /** What a run says of one test, by its name or by its file. */
 export function statusIn(run: TestRun, test: TestResult): TestResult['status'] | undefined {
   const named = run.results.find(({ id }) => id === test.id)
   if (named) return named.status === 'failed' || run.trustworthy ? named.status : undefined
   if (!isConclusive(run)) return undefined
   if (run.results.some(({ id, status }) => id === test.subtestOf && status === 'passed')) return 'passed'
-  if (run.outcome === 'pass' && run.command.split(/['" ]+/).includes(test.id)) return 'passed'
+  if (run.outcome === 'pass' && isAskedForByName(run, test)) return 'passed'
   if (test.file === undefined) return undefined
   const loaded = test.didNotLoad && run.outcome === 'pass' && run.selection.partOf.includes(test.file)
   return loaded || filesRunInFull(run).includes(test.file) ? 'passed' : undefined

@@ -34,6 +34,8 @@ test.each([
   ['a person made it known', { known: [now] }, 'old'],
   ['it is known, but passed on the starting code', { known: [now], onStart: [run(['t.py'])] }, 'new'],
   ['it is known with another cause', { known: [{ ...now, cause: 'x' }] }, 'unknown'],
+  ['it was deselected there', { onStart: [{ ...inPart('t.py'), command: 'pytest --deselect t.py::a' }] }, 'unknown'],
+  ['it passed there by name', { onStart: [{ ...inPart('t.py'), command: 'pytest t.py::a' }] }, 'new'],
   ['nothing is known', {}, 'unknown'],
 ])('%s', (_, history, since) => {
   expect(sinceWhen(now, { change: [], onStart: [], known: [], ...history })).toBe(since)
