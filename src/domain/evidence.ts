@@ -74,6 +74,7 @@ const testRunSchema = z.looseObject({
   /** The first few. */
   failures: z.array(z.looseObject({ test: z.string(), cause: z.string().optional() })),
   failuresComplete: z.boolean(),
+  stoppedAtFailure: z.boolean().optional(),
   trustworthy: z.boolean(),
   doubtData: reasonSchema.optional(),
   build: z.enum(['current', 'unneeded', 'missing']).optional(),

@@ -50,6 +50,8 @@ export interface TestRun {
   results: TestResult[]
   /** `results` explains the whole failure: each failing test is named, the run reached its end, and nothing else broke. */
   failuresComplete: boolean
+  /** It names every test that failed, but stopped there, as with `-x`. Of the later tests it says nothing. */
+  stoppedAtFailure?: boolean
   /**
    * Had no test failed, it would have been a pass: the output is the runner's own, and no option or variable bent it.
    * Only then do the other tests of a failed run count as passed, and only then does a pass prove anything.

@@ -182,6 +182,7 @@ export function conclude(
   const outcome = voided ? 'unknown' : assessment.outcome
   const trustworthy = !voided && !bent && showsOwnReport(judged)
   const stopped = outcome === 'fail' && stoppedEarly(judged, execution, selected.selection)
+  const namesAll = outcome === 'fail' && namesEveryFailure(judged, named)
   const results = voided ? [] : resultsToKeep(named, outcome, trustworthy)
   const vouchedFor = observed.vouched ? drivers : [...drivers, ...driversOfPreparations(execution)]
   return {
@@ -198,7 +199,8 @@ export function conclude(
     failed,
     skipped,
     results,
-    failuresComplete: outcome === 'fail' ? !stopped && namesEveryFailure(judged, named) : outcome === 'pass',
+    failuresComplete: outcome === 'fail' ? namesAll && !stopped : outcome === 'pass',
+    stoppedAtFailure: (namesAll && stopped) || undefined,
     trustworthy,
     doubt: bent,
     build: mayTestOldBuild(execution, report) ? 'missing' : undefined,

@@ -16,7 +16,7 @@ import type { RecordedRun } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart } from './old-failures.ts'
-import { failingTests, statusIn, type Failure } from './standing-failures.ts'
+import { failingTests, isConclusive, statusIn, type Failure } from './standing-failures.ts'
 import {
   checkRowOf,
   failingTestsOf,
@@ -170,7 +170,7 @@ function passedBesideOld(
   if (!row || !passed || !failedByTestsAlone(facts, row)) return undefined
   const excusedIds = new Set(tests.map(({ test }) => test))
   const isExcused = (run: RecordedRun): boolean =>
-    run.trustworthy && failingTests(run).every(({ id }) => excusedIds.has(id))
+    isConclusive(run) && failingTests(run).every(({ id }) => excusedIds.has(id))
   if (tests.length === 0 || !fresh.filter((run) => isSameCall(row, run.row)).every(isExcused)) return undefined
 
   const { criterion } = facts

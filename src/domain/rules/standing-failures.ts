@@ -72,9 +72,8 @@ function failuresOf<Run extends TestRun>(run: Run, all: readonly Run[]): Failure
   // The same tests were also run with less of the output cut away.
   const isNamedElsewhere = (other: Run): boolean =>
     other.failuresComplete && other.failed === run.failed && repeats(other, run) && repeats(run, other)
-  return (run.failuresComplete && named.length > 0) || all.some((other) => other !== run && isNamedElsewhere(other))
-    ? named
-    : [...named, { run }]
+  const namesAll = named.length > 0 && (run.failuresComplete || run.stoppedAtFailure)
+  return namesAll || all.some((other) => other !== run && isNamedElsewhere(other)) ? named : [...named, { run }]
 }
 
 function contradicts(run: TestRun, { run: failed, test }: Failure): boolean {

@@ -99,6 +99,7 @@ function testRow(call: Call, { effects, binding, run, onStartWith }: TestOutcome
         .slice(0, RUN_LIMITS.failuresInRow)
         .map(({ id, cause }) => ({ test: id, cause })),
       failuresComplete,
+      stoppedAtFailure: run.stoppedAtFailure,
       trustworthy,
       doubtData: run.doubt && withTexts(run.doubt, label),
       build: run.build,

@@ -42,6 +42,13 @@ test.each([
   ['a far file', [b], [run(['far1.py'])], {}, 'near1.py'],
   ['tests for one of two sources', [a, b], [run(['test_a.py'])], {}, 'near1.py'],
   ['a part of the named file', [a], [inPart('test_a.py')], {}, 'test_a.py'],
+  [
+    'a run that stopped at a failure',
+    [a],
+    [run(['test_a.py'], [failing('test_a.py::x')], { failuresComplete: false, stoppedAtFailure: true })],
+    {},
+    'test_a.py',
+  ],
   ['a run on other code', [a], [run(['test_a.py'], [], { on: 'other' })], {}, 'test_a.py'],
   ['a run in which nothing passed', [a], [run(['test_a.py'], [], { passed: 0 })], {}, 'test_a.py'],
   ['a changed test file that did not run', [a, changed('far1.py', 'test')], [run(['test_a.py'])], {}, 'far1.py'],

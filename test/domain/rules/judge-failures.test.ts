@@ -48,6 +48,12 @@ test.each([
     { allowsOld: true },
     'fail',
   ],
+  [
+    'an old failure at which the run stopped',
+    [redBefore, red({ failuresComplete: false, stoppedAtFailure: true })],
+    { allowsOld: true },
+    'nothing against it',
+  ],
   ['equal counts without names', [cut({ on: 'start' }), cut()], { allowsOld: true }, 'unknown'],
   ['names from a run with less cut away', [redBefore, red(), cut()], { allowsOld: true }, 'nothing against it'],
   ["another runner that cannot load the project's tests", [unloaded], {}, 'nothing against it'],
