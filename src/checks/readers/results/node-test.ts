@@ -34,6 +34,11 @@ function treeIn(lines: readonly string[]): PrintedResult[] {
   return tests.results()
 }
 
+/** A failure that is no Error is printed as one string in quotes. Further down, quotes are the compared values' own. */
+function withoutQuotes([first = '', ...rest]: readonly string[]): string[] {
+  return [first.replace(/^ {2}'(.*)'$/, '$1'), ...rest]
+}
+
 function failuresIn(lines: readonly string[]): PrintedResult[] {
   const places = lines.map((line, at) => /^test at (.+):\d+:\d+$/.exec(lines[at - 1] ?? '')?.[1])
   const files = places.filter((_, at) => /^✖ .+ \([\d.]+ms\)$/.test(lines[at]!))
@@ -41,7 +46,7 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
     ...byTitle(name, 'failed'),
     name,
     file: files[at],
-    cause: errorCause(body.map((line) => line.replace(/^ {2}'(.*)'$/, '$1'))),
+    cause: errorCause(withoutQuotes(body)),
   }))
 }
 
