@@ -24,6 +24,8 @@ export interface Selection {
   files: string[]
   /** Test files of which only some tests ran, or may have: chosen by name, by a filter, or until the first failure. */
   partOf: string[]
+  /** `files` ran in full but for `count` tests, whose ids begin with one of the `prefixes`. */
+  deselected?: { prefixes: string[]; count: number; files: string[] }
 }
 
 /** One execution of a test runner within a call, whether or not it resembles a check. */

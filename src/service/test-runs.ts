@@ -11,7 +11,12 @@ import { jsonAttachment, readJsonAttachment } from './attachments.ts'
 import type { Ledger } from './ledger.ts'
 
 const detailsSchema = z.object({
-  selection: z.object({ whole: z.boolean(), files: z.array(z.string()), partOf: z.array(z.string()) }),
+  selection: z.object({
+    whole: z.boolean(),
+    files: z.array(z.string()),
+    partOf: z.array(z.string()),
+    deselected: z.object({ prefixes: z.array(z.string()), count: z.number(), files: z.array(z.string()) }).optional(),
+  }),
   results: z.array(
     z.object({
       id: z.string(),

@@ -477,3 +477,12 @@ it('plans what else a line does', () => {
   ])
   expect(plan('sed -i s/a/b/ a.js && pytest').tests[0]).toMatchObject({ writesBefore: true, writesAfter: false })
 })
+
+it.each([
+  ['', ['tests/test_a.py']],
+  [' -k adds', []],
+])('tells which files ran but for the tests that pytest deselected%s', (more, files) => {
+  const command = `pytest tests/test_a.py --deselect tests/test_a.py::test_x${more}`
+  const { selection } = green(command, python, '..   [100%]\n2 passed, 1 deselected in 0.05s\n')
+  expect(selection).toMatchObject({ files: [], deselected: { prefixes: ['tests/test_a.py::test_x'], count: 1, files } })
+})

@@ -12,6 +12,7 @@ import { leavesOf, type Step } from '../shell/flow.ts'
 import { readable } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
+import { deselectedIn } from './deselected.ts'
 import { mayTestOldBuild, withoutHollow } from './hollow.ts'
 import { languageOfRunner } from './language.ts'
 import { launcherOf, STOPS_AT_FAILURE } from './launcher.ts'
@@ -160,11 +161,13 @@ function whatRan(
   if (!inFull) return onlyInPart(asked)
   const { whole, files, partOf } = withoutHollow(asked, judged.report, execution)
   const unloaded = new Set(results.filter((result) => result.didNotLoad && isFailed(result)).map(({ file }) => file))
-  return selectionFrom(
+  const ran = selectionFrom(
     whole,
     files.filter((file) => !unloaded.has(file)),
     [...partOf, ...files],
   )
+  const deselected = deselectedIn(judged.report, execution)
+  return deselected ? { ...ran, deselected } : ran
 }
 
 export function conclude(

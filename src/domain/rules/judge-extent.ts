@@ -181,6 +181,14 @@ function lacksWhole(found: Case): CriterionResult {
   return undecided(found, whyNotCounted(found, last) ?? inPart)
 }
 
+/** A file counts as run in full where each test that was left out of it is an excused failure. */
+function withExcusedLeftOut(run: RecordedRun, { excused }: FailureJudgement): RecordedRun {
+  const { deselected } = run.selection
+  const leftOut = excused.failures?.filter(({ test }) => deselected?.prefixes.some((prefix) => test.startsWith(prefix)))
+  if (!deselected || leftOut?.length !== deselected.count) return run
+  return { ...run, selection: { ...run.selection, files: deselected.files } }
+}
+
 /** `change` is the part that this check answers for. */
 export function judgeExtent(
   facts: TestFacts,
@@ -188,9 +196,9 @@ export function judgeExtent(
   suite: CheckedSuite,
   judgement: FailureJudgement,
 ): CriterionResult {
-  const runs = freshRuns(facts).filter(
-    (run) => isConclusive(run) && run.passed !== 0 && !mayTestOldBuild(facts, suite, run),
-  )
+  const runs = freshRuns(facts)
+    .map((run) => withExcusedLeftOut(run, judgement))
+    .filter((run) => isConclusive(run) && run.passed !== 0 && !mayTestOldBuild(facts, suite, run))
   const found: Case = { facts, suite, judgement, runs, ran: filesRunBy(runs) }
   const whole = runsThatMakeTheWhole(found)
   if (whole) return passedWhole(found, whole)

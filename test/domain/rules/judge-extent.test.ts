@@ -102,3 +102,20 @@ test('a test that ran twice counts once', () => {
   const suite = { files: FILES, onlyTests: true, requested: [], related: { nearest } }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
 })
+
+test.each([
+  ['an excused failure', 1, 'pass'],
+  ['that and another test', 2, 'unknown'],
+])('a file from which %s was deselected', (_, count, status) => {
+  const old = failing('test_a.py::x')
+  const stopped = (more) =>
+    inPart('test_a.py', { outcome: 'fail', results: [old], failed: 1, stoppedAtFailure: true, ...more })
+  const deselected = { prefixes: [old.id], count, files: ['test_a.py'] }
+  const rest = inPart('test_a.py', {
+    command: 'pytest test_a.py --deselect',
+    selection: { whole: false, files: [], partOf: ['test_a.py'], deselected },
+  })
+  const known = facts([stopped({ on: 'start' }), stopped(), rest], { allowsOld: true })
+  const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [], commandFor: () => '' }
+  expect(judgeExtent(known, known.change, suite, judgeFailures(known)).status).toBe(status)
+})
