@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { planLine } from '../src/checks/line.ts'
 import { stepsOf } from '../src/checks/shell/flow.ts'
-import { plainPowershell } from '../src/checks/shell/powershell.ts'
+import { analysePowershell } from '../src/checks/shell/powershell/lower.ts'
 import { isBuildTool } from '../src/checks/shell/programs.ts'
 import { isKnown, newScope } from '../src/checks/shell/scope.ts'
 import { analyseLine } from '../src/checks/shell/walk.ts'
@@ -21,13 +21,12 @@ function classify({ command, shell }) {
     files,
     checks: ['npm test', 'pytest', 'go test ./...'].map((id) => ({ id, command: id })),
   })
-  const source = dialect === 'bash' ? command : plainPowershell(command)
-  if (source === undefined) return 'PowerShell beyond a plain command'
-  const flow = analyseLine(source, { root, files, home: '/home/dev' }, newScope(root))?.flow
+  const analyse = dialect === 'bash' ? analyseLine : analysePowershell
+  const flow = analyse(command, { root, files, home: '/home/dev' }, newScope(root))?.flow
   if (!flow) return 'does not parse'
   const check = stepsOf(flow).findLast((step) => step.reader || step.task || isBuildTool(step))
   if (!check) return 'unknown program, judged by exit status'
-  return check.doubt ?? (check.argv.every(isKnown) ? 'understood' : 'computed arguments')
+  return check.doubt?.code ?? (check.argv.every(isKnown) ? 'understood' : 'computed arguments')
 }
 
 const rows = readFileSync(process.argv[2], 'utf8')

@@ -27,7 +27,7 @@ export const WORKSPACE_LIMITS = {
   snapshotFiles: 100_000,
   /** Their size together */
   snapshotBytes: 1024 * MIB,
-  /** Untracked files under `ignore` that it covers as well. With more, it leaves them all out */
+  /** Untracked files under `ignore` that it covers as well. With more, it leaves them all out, and a `git-scope` criterion is `unknown` */
   ignoredFiles: 5_000,
   /** Likewise, their size together. Of a file over 8 MiB, only the size and times are taken */
   ignoredBytes: 64 * MIB,

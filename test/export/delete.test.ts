@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { openForMessages, taskAt } from '../../src/service/sessions/consume.ts'
+import { openForMessages } from '../../src/service/sessions/open-for-messages.ts'
+import { taskAt } from '../../src/service/task-at.ts'
 import { applyRetention } from '../../src/service/history/delete.ts'
 import { testLedger } from './ledger.ts'
 import { DAY, START } from './tasks.mjs'
