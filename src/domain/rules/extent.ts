@@ -3,7 +3,7 @@ import { withoutProse, type Change, type ChangedFile } from '../change.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import type { RelatedTests } from '../related-tests.ts'
 import type { TestRun } from '../test-run.ts'
-import { filesRunInFull } from './standing-failures.ts'
+import { filesAskedFor, filesRunInFull } from './standing-failures.ts'
 
 export interface Suite {
   /** Its test files. */
@@ -72,9 +72,9 @@ export const filesRunBy = (runs: readonly TestRun[]): Set<string> => new Set(run
 export function testsPassedIn(runs: readonly TestRun[]): number | undefined {
   const counted = new Set<string>()
   let passed = 0
-  for (const run of runs.toSorted((a, b) => filesRunInFull(b).length - filesRunInFull(a).length)) {
-    const files = filesRunInFull(run)
-    if (files.length === 0 || files.some((file) => counted.has(file))) continue
+  for (const run of runs.toSorted((a, b) => filesAskedFor(b).length - filesAskedFor(a).length)) {
+    const files = filesAskedFor(run)
+    if (filesRunInFull(run).length === 0 || files.some((file) => counted.has(file))) continue
     if (run.passed === undefined) return undefined
     passed += run.passed
     for (const file of files) counted.add(file)

@@ -119,3 +119,13 @@ test.each([
   const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [], commandFor: () => '' }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).status).toBe(status)
 })
+
+test('a test that another run reached in a part of its file counts once', () => {
+  const both = run(['near1.py'], [], {
+    passed: 8,
+    selection: { whole: false, files: ['near1.py'], partOf: ['test_a.py'] },
+  })
+  const known = facts([run(['test_a.py']), both])
+  const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [] }
+  expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
+})
