@@ -80,6 +80,11 @@ describe('extent', () => {
     expect(await session.json('status')).toMatchObject({ status: 'passed', extent: 'whole' })
   })
 
+  test('a later run of the starting code is not given as the stale one', async () => {
+    const { reasons } = await judged(shapes(), [swapArea, runArea, `git stash && ${runArea}`, 'git stash pop'])
+    expect(reasons).toEqual([expect.stringContaining('passed, but that is not the whole check')])
+  })
+
   test('a declared check must run whole, however large', async () => {
     const files = large({ ...shapes(), '.dsh/outcome.yml': 'checks:\n  - npm test\n' })
     expect((await judged(files, [swapArea, runArea])).status).toBe('inconclusive')

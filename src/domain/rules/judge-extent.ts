@@ -176,7 +176,10 @@ function lacksWhole(found: Case): CriterionResult {
     const what = reason('stopped-at-old-failure', { check: nameOf(criterion) })
     return undecided(found, { code: 'evidence-missing', what, step: reason('step-fix') })
   }
-  if (!last || (lastRow && lastRow.observedAt >= last.row.observedAt)) return found.judgement.result
+  // A later look at the starting code, as under `git stash`, is not what went stale.
+  const isOfStart = runs.some((run) => run !== last && run.onStartWith && checkRowOf(found.facts, run) === lastRow)
+  const isRowLatest = lastRow !== undefined && !isOfStart && lastRow.observedAt >= (last?.row.observedAt ?? 0)
+  if (!last || isRowLatest) return found.judgement.result
   const inPart: Lack = { code: 'evidence-missing', what: reason('ran-only-some', { check: nameOfRun(last) }) }
   return undecided(found, whyNotCounted(found, last) ?? inPart)
 }
