@@ -69,12 +69,7 @@ for (const [name, label] of [
   ['empty', 'a new ledger'],
   ['full', '100,000 rows'],
 ]) {
-  printRatio(
-    `CPU with ${label}, all processes`,
-    column(work[name], 'treeMs'),
-    column(work.bare, 'treeMs'),
-    'limit 1.10x',
-  )
+  printRatio(`CPU with ${label}, all processes`, column(work[name], 'treeMs'), column(work.bare, 'treeMs'), 'aim 1.05x')
   printRatio(`CPU with ${label}, the host process alone`, column(work[name], 'ownMs'), column(work.bare, 'ownMs'))
 }
 const start = await measure([], ['bare', 'full'])
@@ -83,5 +78,5 @@ printAdded(
   column(start.full, 'megabytes'),
   column(start.bare, 'megabytes'),
   ' MB',
-  'limit 25 MB',
+  'limit 20 MB',
 )
