@@ -1,8 +1,9 @@
 // Command lines that run a part of a suite. Each is read back as an agent's line would be, and given only if it runs that part.
+import { isUnder } from '../domain/paths.ts'
 import type { TestResult } from '../domain/test-run.ts'
 import { launcherOf } from './runs/launcher.ts'
 import { askForFiles, askForPackages, askForTests } from './runs/selection/ask.ts'
-import { isUnder, type Request } from './runs/selection/choice.ts'
+import type { Request } from './runs/selection/choice.ts'
 import { isBuiltFirst, launcherOfMember, type Runner, runnersOf } from './runs/suite.ts'
 import type { Project } from './shell/context.ts'
 import { programOf } from './shell/flow.ts'

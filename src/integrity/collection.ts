@@ -1,6 +1,7 @@
 import picomatch from 'picomatch'
 import { INTEGRITY_LIMITS } from '../domain/limits.ts'
-import { baseName, isTestFile } from './roles.ts'
+import { baseName } from '../domain/paths.ts'
+import { isTestFile } from './roles.ts'
 import type { FileTests } from './schema.ts'
 
 export interface CheckOptions {

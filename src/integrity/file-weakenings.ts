@@ -1,9 +1,9 @@
 // How a file weakens the check, apart from its own tests.
+import { baseName } from '../domain/paths.ts'
 import { reason } from '../domain/reasons/reason.ts'
 import { runsTool, type CheckOptions } from './collection.ts'
 import type { Observation } from './keys.ts'
 import type { FileChange } from './pairing.ts'
-import { baseName } from './roles.ts'
 import type { FileTests } from './schema.ts'
 
 export function gained(before: string[] = [], after: string[] = []): string[] {

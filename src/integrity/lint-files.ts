@@ -1,4 +1,4 @@
-import { baseName } from './roles.ts'
+import { baseName } from '../domain/paths.ts'
 
 const TOOLS: [RegExp, string][] = [
   [/^\.eslint(?:rc|ignore)|^eslint\.config\./, 'eslint'],

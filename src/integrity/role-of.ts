@@ -1,5 +1,6 @@
 // What a file is to a change, by its path alone. Paths are relative and use `/`.
-import { baseName, isRunnerConfig } from './roles.ts'
+import { baseName } from '../domain/paths.ts'
+import { isRunnerConfig } from './roles.ts'
 
 export type Role = 'test' | 'test-support' | 'settings' | 'prose' | 'source'
 

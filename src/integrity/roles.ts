@@ -1,4 +1,5 @@
 // Paths are relative and use `/`.
+import { baseName } from '../domain/paths.ts'
 
 const VENDORED = /(?:^|\/)(?:node_modules|site-packages|\.venv|\.git)\//
 const DATA = /(?:^|\/)(?:_*fixtures?_*|testdata|__snapshots__|__mocks__)\//
@@ -27,8 +28,6 @@ const CONFIG = new RegExp(
     String.raw`pom\.xml|maven\.config|junit-platform\.properties|(?:build|settings)\.gradle(?:\.kts)?|.+\.(?:runsettings|csproj)`,
   ].join('|')})$`,
 )
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
 /** A file that some runner collects by its default conventions. */
 export function isTestFile(path: string): boolean {

@@ -1,4 +1,4 @@
-import { baseName } from '../roles.ts'
+import { baseName } from '../../domain/paths.ts'
 import type { FileTests, Section } from '../schema.ts'
 import type { Span } from '../syntax/tokens.ts'
 import { describeCargoConfig } from './cargo.ts'

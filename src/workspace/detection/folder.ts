@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
+import { baseName } from '../../domain/paths.ts'
 import { readSmallText } from '../project-files.ts'
 
 /** A folder that may be a project, as detection sees it. */
@@ -46,10 +47,8 @@ export function folderAt(path: string, files: readonly string[], above: readonly
 
 export const has = (folder: Folder, pattern: RegExp): boolean => folder.files.some((path) => pattern.test(path))
 
-export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
-
 export const nearest = (folder: Folder, name: string): string | undefined =>
-  [...folder.names, ...folder.above].find((path) => nameOf(path) === name)
+  [...folder.names, ...folder.above].find((path) => baseName(path) === name)
 
 export const anyHolds = (folder: Folder, paths: readonly string[], pattern: RegExp): boolean =>
   paths.slice(0, SAMPLED_FILES).some((path) => pattern.test(folder.read(path)))

@@ -1,4 +1,5 @@
-import { anyHolds, type Folder, has, nameOf, nearest, readToml } from './folder.ts'
+import { baseName } from '../../domain/paths.ts'
+import { anyHolds, type Folder, has, nearest, readToml } from './folder.ts'
 
 export const PYTHON_MANIFEST =
   /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini|requirements.*\.txt|Pipfile)$/
@@ -45,7 +46,7 @@ function unittestArguments(folder: Folder, tests: string[]): string | undefined 
       const folders = path.slice(start.length).split('/').slice(0, -1)
       return (
         path.startsWith(start) &&
-        nameOf(path).startsWith('test') &&
+        baseName(path).startsWith('test') &&
         folders.every((_, depth) => files.has(`${start}${folders.slice(0, depth + 1).join('/')}/__init__.py`))
       )
     })

@@ -1,7 +1,8 @@
+import { folderOf } from '../../domain/paths.ts'
 import { languageOf } from '../../integrity/role-of.ts'
 import { mirrors, subjectOf } from './names.ts'
 import type { TestFile } from './suite.ts'
-import { folderOf, type Tree } from './tree.ts'
+import type { Tree } from './tree.ts'
 
 /** Tests that the usual command leaves out, so that nobody is asked to run them. */
 const RUN_APART = /(^|[/._-])(e2e|cy|cypress|playwright|integration|bench(marks?)?)[/._-]|\.(test-d|tst)\.|IT\.\w+$/

@@ -1,6 +1,5 @@
 // What a path says that a file is about, in a form in which a source and its tests compare equal.
-import { baseName } from '../../integrity/roles.ts'
-import { folderOf } from './tree.ts'
+import { baseName, folderOf } from '../../domain/paths.ts'
 
 export interface Subject {
   /** The words of the file's name, less the marks of a test. For `__init__.py`, `index.ts` or `tests.py`, its folder's. */

@@ -1,12 +1,12 @@
+import { baseName, folderOf, foldersAbove, inFolder, isBelow } from '../../domain/paths.ts'
 import type { NearestTests } from '../../domain/related-tests.ts'
 import { languageOf } from '../../integrity/role-of.ts'
-import { baseName } from '../../integrity/roles.ts'
 import type { Commits } from './history.ts'
 import { namedAfter } from './named.ts'
 import { sharesPlace, type Subject, subjectOf } from './names.ts'
 import { keysOf, QUOTED_NAMES, REFERENCES } from './references.ts'
 import type { TestFile } from './suite.ts'
-import { folderOf, foldersAbove, inFolder, isBelow, type Tree } from './tree.ts'
+import type { Tree } from './tree.ts'
 
 export interface Search {
   tree: Tree

@@ -1,9 +1,8 @@
+import { baseName, folderOf, foldersAbove, isBelow } from '../../domain/paths.ts'
 import type { NearestTests } from '../../domain/related-tests.ts'
-import { baseName } from '../../integrity/roles.ts'
 import { stemOf, subjectOf } from './names.ts'
 import { importersOf, quoting, type Search, unlessCommon } from './near-source.ts'
 import type { TestFile } from './suite.ts'
-import { folderOf, foldersAbove, isBelow } from './tree.ts'
 
 const NONE: NearestTests = { named: [], near: [] }
 const pathsOf = (tests: TestFile[]): string[] => [...new Set(tests.map(({ path }) => path))]

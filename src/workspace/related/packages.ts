@@ -1,11 +1,11 @@
 import { parse as parseToml } from 'smol-toml'
+import { baseName, folderOf, foldersAbove, isBelow } from '../../domain/paths.ts'
 import type { Packages } from '../../domain/related-tests.ts'
 import { type Language, languageOf } from '../../integrity/role-of.ts'
-import { baseName } from '../../integrity/roles.ts'
 import type { Search } from './near-source.ts'
 import { captures, goImportPath, REFERENCES } from './references.ts'
 import type { TestFile } from './suite.ts'
-import { folderOf, foldersAbove, isBelow, type Tree } from './tree.ts'
+import type { Tree } from './tree.ts'
 
 interface Package {
   folder: string

@@ -1,9 +1,9 @@
 import picomatch from 'picomatch'
+import { baseName, folderOf, foldersAbove, isBelow } from '../../domain/paths.ts'
 import { languageOf } from '../../integrity/role-of.ts'
-import { baseName } from '../../integrity/roles.ts'
 import { stemOf } from './names.ts'
 import { captures } from './references.ts'
-import { Extract, folderOf, foldersAbove, isBelow, Tree } from './tree.ts'
+import { Extract, Tree } from './tree.ts'
 
 /** A path or glob of a text file, a document that has no extension, or the name of a folder of documents. */
 const NAME =

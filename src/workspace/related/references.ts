@@ -1,8 +1,9 @@
 // What a file refers to, as keys that `keysOf` also gives for the file that is meant. Both read text, and parse nothing.
 import { posix } from 'node:path'
+import { folderOf, foldersAbove, inFolder } from '../../domain/paths.ts'
 import { type Language, languageOf } from '../../integrity/role-of.ts'
 import { stemOf } from './names.ts'
-import { Extract, folderOf, foldersAbove, inFolder, type Tree } from './tree.ts'
+import { Extract, type Tree } from './tree.ts'
 
 interface Syntax {
   references(text: string, path: string): string[]

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
+import { baseName } from '../../domain/paths.ts'
 import { type Language, languageOf } from '../../integrity/role-of.ts'
-import { baseName } from '../../integrity/roles.ts'
 import { type Subject, subjectOf } from './names.ts'
 import { captures, REFERENCES } from './references.ts'
 import { Extract, type Tree } from './tree.ts'

@@ -5,17 +5,6 @@ import { type Role, rolesAmong } from '../../integrity/role-of.ts'
 import { Pace } from '../pace.ts'
 import { readSmallText } from '../project-files.ts'
 
-/** Empty for a file at the root. */
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
-export const inFolder = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`)
-export const isBelow = (folder: string, path: string): boolean => folder === '' || path.startsWith(`${folder}/`)
-
-/** The folders that hold a path, the nearest first and the root last. */
-export function foldersAbove(path: string): string[] {
-  const folder = folderOf(path)
-  return folder === '' ? [''] : [folder, ...foldersAbove(folder)]
-}
-
 /** Something that is read out of a file's text, and remembered until the file changes. */
 export class Extract<Value> {
   readonly #known = new Map<string, { stamp: string; value: Value }>()

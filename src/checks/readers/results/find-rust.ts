@@ -1,6 +1,7 @@
 // Cargo names a test by its module path, and its binary in other lines, which `-q` and `tail` leave out.
 import { posix } from 'node:path'
-import { isUnder, onlyOne, type TestTree } from './test-tree.ts'
+import { isUnder } from '../../../domain/paths.ts'
+import { onlyOne, type TestTree } from './test-tree.ts'
 
 interface Target {
   /** The package's name and the binary's, as Rust spells them. */

@@ -1,4 +1,5 @@
 import { isAbsolute, posix, resolve } from 'node:path'
+import { isUnder } from '../../../domain/paths.ts'
 import { isInside, ownName, relativePath } from '../../shell/context.ts'
 import type { ProjectFiles } from '../../types.ts'
 
@@ -13,9 +14,6 @@ export interface Place {
 }
 
 export const onlyOne = <Item>(items: readonly Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined)
-
-export const isUnder = (folder: string, file: string): boolean =>
-  folder === '' || file === folder || file.startsWith(`${folder}/`)
 
 /** The workspace as one run saw it. Paths start from the root. A run may have many results, so answers are kept. */
 export class TestTree {

@@ -1,9 +1,10 @@
 // The arguments that ask a runner for certain files, tests or packages: the reverse of a chooser.
 import { posix } from 'node:path'
+import { folderOf, isUnder } from '../../../domain/paths.ts'
 import type { TestResult } from '../../../domain/test-run.ts'
 import { programOf } from '../../shell/flow.ts'
 import { crateName } from './cargo.ts'
-import { isUnder, ownerFinder, parentOf, type Request } from './choice.ts'
+import { ownerFinder, type Request } from './choice.ts'
 import { importRootsOf } from './python.ts'
 
 interface Asker {
@@ -65,7 +66,7 @@ const modules: Asker = {
 
 const goPackage = (folder: string, request: Request): string => local(folder, request).replace(/^(?!\.)/, './')
 const goPackages = (files: readonly string[], request: Request): string[] =>
-  distinct(files.map((file) => goPackage(parentOf(file), request)))
+  distinct(files.map((file) => goPackage(folderOf(file), request)))
 
 const go: Asker = {
   files: goPackages,
@@ -89,7 +90,7 @@ const go: Asker = {
 
 function ownersOf(files: readonly string[], { project }: Request, ...manifests: string[]): string[] {
   const ownerOf = ownerFinder(project, ...manifests)
-  return distinct(files.map((file) => ownerOf(parentOf(file)) ?? ''))
+  return distinct(files.map((file) => ownerOf(folderOf(file)) ?? ''))
 }
 
 const crates = (folders: readonly string[], { project }: Request): string[] =>

@@ -1,18 +1,9 @@
 // `cargo test` and `cargo nextest run`. Unit tests live in the sources, so those are chosen too.
 import picomatch from 'picomatch'
 import { parse } from 'smol-toml'
+import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import type { Project } from '../../shell/context.ts'
-import {
-  type Chooser,
-  fromRoot,
-  isUnder,
-  ownerFinder,
-  parentOf,
-  type Request,
-  textOf,
-  valuesOf,
-  within,
-} from './choice.ts'
+import { type Chooser, fromRoot, ownerFinder, type Request, textOf, valuesOf } from './choice.ts'
 
 interface CargoManifest {
   package?: { name?: string }
@@ -21,7 +12,7 @@ interface CargoManifest {
 
 function manifestIn(project: Project, folder: string): CargoManifest {
   try {
-    return parse(textOf(project, within(folder, 'Cargo.toml')) ?? '') as CargoManifest
+    return parse(textOf(project, inFolder(folder, 'Cargo.toml')) ?? '') as CargoManifest
   } catch {
     return {}
   }
@@ -36,7 +27,7 @@ function listedBy(patterns: unknown, workspace: string, project: Project): (fold
 }
 
 function workspaceOf(project: Project, crate: string): string {
-  for (let folder = crate; ; folder = parentOf(folder)) {
+  for (let folder = crate; ; folder = folderOf(folder)) {
     if (manifestIn(project, folder).workspace) return folder
     if (folder === '' || folder.endsWith('..')) return crate
   }
@@ -79,13 +70,13 @@ export const chooseCrates: Chooser = (request) => {
   const { options, operands, project, folder } = request
   const crateOf = ownerFinder(project, 'Cargo.toml')
   const [manifest = 'Cargo.toml'] = valuesOf(options, /^--manifest-path$/).values
-  const named = parentOf(fromRoot(project, folder, manifest))
+  const named = folderOf(fromRoot(project, folder, manifest))
   const start = crateOf(named) ?? named
   const [runsCrate, runsTarget] = [crateFilter(request, start), targetFilter(options)]
   const all = [...new Set([...project.files.testFiles(), ...(project.files.sourceFiles?.() ?? [])])]
   const byCrate = Map.groupBy(
     all.filter((file) => file.endsWith('.rs')),
-    (file) => crateOf(parentOf(file)),
+    (file) => crateOf(folderOf(file)),
   )
   const files = [...byCrate].flatMap(([crate, own]) =>
     crate !== undefined && runsCrate(crate)

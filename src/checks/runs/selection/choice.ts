@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import type { Arguments } from '../../arguments.ts'
 import type { Reader } from '../../readers/reader.ts'
 import { ownName, type Project, readText, relativePath } from '../../shell/context.ts'
@@ -30,15 +31,8 @@ export interface Choice {
 
 export type Chooser = (request: Request) => Choice
 
-export const isUnder = (folder: string, file: string): boolean =>
-  folder === '' || file === folder || file.startsWith(`${folder}/`)
-
 export const under = (folder: string, files: readonly string[]): string[] =>
   files.filter((file) => isUnder(folder, file))
-
-export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
-
-export const within = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`)
 
 /** A path that is typed in `folder`, from the workspace root. */
 export const fromRoot = (project: Project, folder: string, path: string): string =>
@@ -58,9 +52,9 @@ export function ownerFinder(project: Project, ...manifests: string[]): (folder: 
   const known = new Map<string, string | undefined>()
   return function ownerOf(folder: string): string | undefined {
     if (known.has(folder)) return known.get(folder)
-    const isOwner = manifests.some((name) => textOf(project, within(folder, name)) !== undefined)
+    const isOwner = manifests.some((name) => textOf(project, inFolder(folder, name)) !== undefined)
     const isTop = folder === '' || /(?:^|\/)\.\.$/.test(folder)
-    const owner = isOwner || isTop ? undefined : ownerOf(parentOf(folder))
+    const owner = isOwner || isTop ? undefined : ownerOf(folderOf(folder))
     known.set(folder, isOwner ? folder : owner)
     return known.get(folder)
   }

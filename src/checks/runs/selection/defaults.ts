@@ -1,6 +1,7 @@
 // What a runner finds when it is given no operand. The project may hold other runners' tests beside its own.
 import picomatch from 'picomatch'
-import { type Choice, fromRoot, isUnder, parentOf, type Request, textOf, under, within } from './choice.ts'
+import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
+import { type Choice, fromRoot, type Request, textOf, under } from './choice.ts'
 
 type Finds = (file: string) => boolean
 
@@ -9,7 +10,7 @@ const PYTEST_FILES = 'pytest.ini pyproject.toml tox.ini setup.cfg'
 const configurationOf = ({ project, folder }: Request, names: string): string =>
   names
     .split(' ')
-    .map((name) => textOf(project, within(folder, name)) ?? '')
+    .map((name) => textOf(project, inFolder(folder, name)) ?? '')
     .join('\n')
 
 /** The paths or globs in a setting's value, whether that is a TOML or JSON list, or indented lines. */
@@ -57,9 +58,9 @@ function foundByMocha(request: Request): Finds {
     specs.filter((spec) => /\*|\.\w+$/.test(spec)),
     request,
   )
-  const inFolder = (file: string): boolean =>
-    folders.some((folder) => (isRecursive ? isUnder(folder, file) : parentOf(file) === folder))
-  return (file) => (isSpec(file) || inFolder(file)) && !isIgnored(file)
+  const liesInFolder = (file: string): boolean =>
+    folders.some((folder) => (isRecursive ? isUnder(folder, file) : folderOf(file) === folder))
+  return (file) => (isSpec(file) || liesInFolder(file)) && !isIgnored(file)
 }
 
 const FINDERS = new Map<string, (request: Request) => Finds>([
@@ -70,7 +71,7 @@ const FINDERS = new Map<string, (request: Request) => Finds>([
     'rspec',
     ({ folder }) =>
       (file) =>
-        isUnder(within(folder, 'spec'), file),
+        isUnder(inFolder(folder, 'spec'), file),
   ],
   ['TAP', () => () => false],
 ])

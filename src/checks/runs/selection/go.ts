@@ -1,16 +1,6 @@
+import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import { isKnown } from '../../shell/scope.ts'
-import {
-  allOf,
-  type Chooser,
-  chosenBy,
-  fromRoot,
-  isUnder,
-  ownerFinder,
-  parentOf,
-  textOf,
-  valuesOf,
-  within,
-} from './choice.ts'
+import { allOf, type Chooser, chosenBy, fromRoot, ownerFinder, textOf, valuesOf } from './choice.ts'
 
 const BUILD_CONSTRAINT = /^\/\/(?:go:build| \+build) (.*)/m
 const ALWAYS_MET = /^go1\.\d+$/
@@ -20,7 +10,7 @@ export const chooseGoPackages: Chooser = ({ operands, options, project, folder: 
   const folder = fromRoot(project, typedIn, moved.values[0] ?? '.')
   const moduleOf = ownerFinder(project, 'go.mod')
   const module = moduleOf(folder)
-  const importPath = /^module +"?([^\s"]+)/m.exec(textOf(project, within(module ?? '', 'go.mod')) ?? '')?.[1]
+  const importPath = /^module +"?([^\s"]+)/m.exec(textOf(project, inFolder(module ?? '', 'go.mod')) ?? '')?.[1]
   const tags = valuesOf(options, /^--?tags$/)
   const given = tags.values.flatMap((value) => value.split(/[ ,]/))
 
@@ -34,12 +24,12 @@ export const chooseGoPackages: Chooser = ({ operands, options, project, folder: 
     const path = isImportPath
       ? fromRoot(project, module ?? '', `.${operand.slice(importPath.length)}`)
       : fromRoot(project, folder, operand)
-    if (!/(?:^|\/)\.\.\.$/.test(path)) return candidates.filter((file) => parentOf(file) === path || file === path)
+    if (!/(?:^|\/)\.\.\.$/.test(path)) return candidates.filter((file) => folderOf(file) === path || file === path)
     // The wildcard enters no other module, and none of the folders that Go ignores.
-    const top = parentOf(path)
+    const top = folderOf(path)
     const isIgnored = (file: string): boolean => /(?:^|\/)(?:testdata\/|vendor\/|[_.])/.test(file.slice(top.length))
     return candidates.filter(
-      (file) => isUnder(top, file) && moduleOf(parentOf(file)) === moduleOf(top) && !isIgnored(file),
+      (file) => isUnder(top, file) && moduleOf(folderOf(file)) === moduleOf(top) && !isIgnored(file),
     )
   }
 

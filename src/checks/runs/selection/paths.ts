@@ -1,5 +1,6 @@
 // Runners whose operands are files, folders, globs or parts of a path.
 import picomatch from 'picomatch'
+import { folderOf, isUnder } from '../../../domain/paths.ts'
 import { isKnown } from '../../shell/scope.ts'
 import {
   allOf,
@@ -7,8 +8,6 @@ import {
   type Chooser,
   chosenBy,
   fromRoot,
-  isUnder,
-  parentOf,
   type Request,
   textOf,
   under,
@@ -33,7 +32,7 @@ function filesAt(path: string, { project, candidates, reader, options }: Request
   if (/[*?{]/.test(path)) return candidates.filter(picomatch(path) as (file: string) => boolean)
   if (reader.operands === 'folder' || options.some((option) => TAKES_SUBFOLDERS.test(option)))
     return under(path, candidates)
-  return reader.name === 'mocha' ? candidates.filter((file) => parentOf(file) === path) : []
+  return reader.name === 'mocha' ? candidates.filter((file) => folderOf(file) === path) : []
 }
 
 function byPath(operand: string, request: Request): Choice {
@@ -102,7 +101,7 @@ export const chooseSubstrings: Chooser = (given) => {
   const { step, project, folder } = given
   const isDriver = given.reader.driver !== undefined && step.script !== undefined
   // SymPy's driver, in `bin`, searches the whole project from wherever it is started.
-  const base = isDriver ? parentOf(parentOf(fromRoot(project, '', step.script!))) : folder
+  const base = isDriver ? folderOf(folderOf(fromRoot(project, '', step.script!))) : folder
   const patterns = valuesOf(given.options, /^--testPathPatterns?$/)
   const operands = [...given.operands, ...patterns.values]
   const found: Choice =

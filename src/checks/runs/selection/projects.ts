@@ -1,6 +1,7 @@
 // Build tools that choose tests by module or project, and by class.
 import { posix } from 'node:path'
 import picomatch from 'picomatch'
+import { folderOf, inFolder } from '../../../domain/paths.ts'
 import { isKnown } from '../../shell/scope.ts'
 import {
   allOf,
@@ -9,12 +10,10 @@ import {
   chosenBy,
   fromRoot,
   ownerFinder,
-  parentOf,
   type Request,
   textOf,
   under,
   valuesOf,
-  within,
 } from './choice.ts'
 
 const JVM_FILE = /\.(?:java|kt|scala|groovy)$/
@@ -58,7 +57,7 @@ export const chooseMavenModules: Chooser = ({ options, operands, project, folder
     module !== undefined &&
     names.some((name) =>
       name.includes(':')
-        ? artifactOf(textOf(project, within(module, 'pom.xml'))) === name.split(':').at(-1)
+        ? artifactOf(textOf(project, inFolder(module, 'pom.xml'))) === name.split(':').at(-1)
         : fromRoot(project, start, name) === module,
     )
   // Surefire leaves integration tests to Failsafe, which `verify` runs.
@@ -66,7 +65,7 @@ export const chooseMavenModules: Chooser = ({ options, operands, project, folder
   const own = under(start, candidates).filter(
     (file) => inTestSources(file) && (runsIntegration || !/IT\.\w+$/.test(file)),
   )
-  const byModule = Map.groupBy(own, (file) => moduleOf(parentOf(file)))
+  const byModule = Map.groupBy(own, (file) => moduleOf(folderOf(file)))
   const files = names.length > 0 ? [...byModule].flatMap(([module, each]) => (isNamed(module) ? each : [])) : own
   const widening = options.filter((option) =>
     /^(?:-amd?|--also-make.*|-D(?:surefire\.)?failIfNo\w+=false)$/.test(option),
@@ -88,7 +87,7 @@ function filesOfGradleTask(task: string, { project, folder, candidates }: Reques
   if (!task.includes(':')) return under(folder, own)
   const build = ownerFinder(project, 'settings.gradle', 'settings.gradle.kts')(folder) ?? folder
   const path = task.split(':').slice(0, -1).filter(Boolean).join('/')
-  return under(within(fromRoot(project, task.startsWith(':') ? build : folder, path || '.'), 'src'), own)
+  return under(inFolder(fromRoot(project, task.startsWith(':') ? build : folder, path || '.'), 'src'), own)
 }
 
 export const chooseGradleProjects: Chooser = (given) => {
@@ -116,7 +115,7 @@ export const chooseDotnetProjects: Chooser = ({ operands, options, project, fold
   const choice = allOf(
     operands.map((operand) => {
       const path = fromRoot(project, folder, operand)
-      const top = /\.(?:\w+proj|slnx?)$/.test(path) ? parentOf(path) : path
+      const top = /\.(?:\w+proj|slnx?)$/.test(path) ? folderOf(path) : path
       return chosenBy(operand, isKnown(operand) && posix.extname(path) !== '.dll' ? under(top, own) : [], true)
     }),
   )
@@ -134,7 +133,7 @@ export const chooseCtest: Chooser = ({ options, project, folder, candidates }) =
   const build = fromRoot(project, folder, valuesOf(options, /^--test-dir$/).values[0] ?? '.')
   const top = ownerFinder(project, 'CMakeCache.txt')(build)
   const source = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.*)/m.exec(
-    textOf(project, within(top ?? build, 'CMakeCache.txt')) ?? '',
+    textOf(project, inFolder(top ?? build, 'CMakeCache.txt')) ?? '',
   )?.[1]
   const assumed = build.startsWith('..') ? build : ''
   const own = under(source === undefined ? assumed : fromRoot(project, '', source), candidates)

@@ -1,6 +1,7 @@
 // tox and nox start a runner with a command from their settings, which is not followed.
+import { inFolder } from '../../../domain/paths.ts'
 import { programOf, type Step } from '../../shell/flow.ts'
-import { allOf, type Chooser, chosenBy, fromRoot, textOf, under, valuesOf, within } from './choice.ts'
+import { allOf, type Chooser, chosenBy, fromRoot, textOf, under, valuesOf } from './choice.ts'
 import { fileOf } from './paths.ts'
 
 const SETTINGS = new Map([
@@ -23,7 +24,9 @@ export const chooseSessions: Chooser = ({ step, project, folder, candidates, opt
     ...passed.filter((word) => !paths.includes(word)),
   ]
   if (paths.length === 0) return { whole: understood.length === 0, files: own, by: [], understood }
-  const takesPaths = sessionSettingsOf(step).some((name) => textOf(project, within(folder, name))?.includes('posargs'))
+  const takesPaths = sessionSettingsOf(step).some((name) =>
+    textOf(project, inFolder(folder, name))?.includes('posargs'),
+  )
   const choices = paths
     .filter((word) => !word.startsWith('-'))
     .map((word) =>
