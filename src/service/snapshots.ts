@@ -5,13 +5,16 @@ import { hasAttachment, readAttachment, readBlob, type Attachment } from '../per
 import { storageError } from '../persistence/files.ts'
 import type { Programs } from '../workspace/programs.ts'
 import {
+  changedFiles,
   decodeSnapshot,
   encodeSnapshot,
   takeSnapshot,
   unreadable,
+  type FileChange,
   type Snapshot,
   type Unreadable,
 } from '../workspace/snapshot.ts'
+import { pathsThatMatter } from '../workspace/task-scope.ts'
 import type { Ledger } from './ledger.ts'
 
 /** The workspace's content at one moment, or why it could not be read. */
@@ -57,6 +60,16 @@ export async function storedSnapshot(
   )
 }
 
+/** The workspace as it was when the task opened. */
+export const startSnapshot = (ledger: Ledger, { id, baseline }: Contract): Promise<Snapshot | undefined> =>
+  storedSnapshot(ledger, id, baseline?.fingerprint)
+
+/** The files that differ, less those that the task ignores or that lie outside its scope. */
+export async function changesThatMatter({ scope }: Contract, before: Snapshot, after: Snapshot): Promise<FileChange[]> {
+  const matters = await pathsThatMatter(scope)
+  return changedFiles(before, after).filter(({ path }) => matters(path))
+}
+
 /** Prepares a snapshot for storage; nothing if the task has it already. */
 export async function snapshotAttachments(
   ledger: Ledger,
@@ -84,10 +97,5 @@ export async function captureTask(ledger: Ledger, contract: Contract, programs: 
   // In a folder past the limits, such as a home folder, each capture would hold the host up for nothing.
   const problem = problemOfBaseline(contract)
   if (problem && contract.criteria.length === 0) return unreadable(problem)
-  return captureFolder(
-    ledger,
-    contract.scope.workspaceRoot,
-    programs,
-    await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint),
-  )
+  return captureFolder(ledger, contract.scope.workspaceRoot, programs, await startSnapshot(ledger, contract))
 }

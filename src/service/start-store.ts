@@ -11,7 +11,7 @@ import { Pace } from '../workspace/pace.ts'
 import type { Programs } from '../workspace/programs.ts'
 import { hashOf, type Snapshot } from '../workspace/snapshot.ts'
 import type { Ledger } from './ledger.ts'
-import { storedSnapshot } from './snapshots.ts'
+import { startSnapshot } from './snapshots.ts'
 
 const SECRET_NAMES = [
   /^\.env(rc)?($|[._-])|\.env$/i,
@@ -86,7 +86,7 @@ export async function startContents(
   paths: Iterable<string>,
 ): Promise<Map<string, Buffer>> {
   const root = contract.scope.workspaceRoot
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const start = await startSnapshot(ledger, contract)
   const contents = new Map<string, Buffer>()
   if (!start) return contents
 

@@ -10,9 +10,9 @@ import { wasWrittenSince } from '../../workspace/installed.ts'
 import { isProbeScript } from '../../workspace/probe-scripts.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
-import { changedFiles, hashOf, listFiles, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
-import { pathsThatMatter } from '../../workspace/task-scope.ts'
+import { hashOf, listFiles, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
+import { changesThatMatter } from '../snapshots.ts'
 import { startTexts } from '../start-store.ts'
 
 export interface Comparison {
@@ -24,10 +24,8 @@ export interface Comparison {
   tested: Snapshot
 }
 
-async function changesOf({ contract, start, tested }: Comparison): Promise<FileChange[]> {
-  const matters = await pathsThatMatter(contract.scope)
-  return changedFiles(start, tested).filter(({ path }) => matters(path))
-}
+const changesOf = ({ contract, start, tested }: Comparison): Promise<FileChange[]> =>
+  changesThatMatter(contract, start, tested)
 
 const LEFTOVER = /\.(?:log|out|orig|rej|bak)$|~$|^(?:\.[^/]+|tmp|temp|logs?|out|output|reports?|test-?results)\//
 

@@ -8,7 +8,7 @@ import { realPathOf } from '../../workspace/paths.ts'
 import { snapshotFiles } from '../../workspace/snapshot-files.ts'
 import { checksOf } from '../check-commands.ts'
 import type { Ledger } from '../ledger.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot } from '../snapshots.ts'
 import type { PlannedCall } from './call.ts'
 
 /** Which checks and tests a line runs, and what else it may do. `shell` is the state of a persistent shell. */
@@ -22,7 +22,7 @@ export async function planCall(
   const root = contract.scope.workspaceRoot
   const typed = (): string[] => [command.trim(), ...simpleCommandTexts(command)]
   const checks = root ? await checksOf(contract.criteria, root, typed) : []
-  const content = { snapshot: await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint) }
+  const content = { snapshot: await startSnapshot(ledger, contract) }
   const plan = planLine({
     command,
     dialect,

@@ -13,7 +13,7 @@ import type { Programs } from '../../workspace/programs.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import { needsNoBuild, scriptTestsAmong, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot } from '../snapshots.ts'
 import { addedBesideStart, driverOfTheTask, lostByTheChange, type Comparison } from './against-start.ts'
 import { againstLimits, withReport } from './assess-criterion.ts'
 import { buildStateOf } from './builds.ts'
@@ -56,7 +56,7 @@ async function comparisonWith(
   tested: Snapshot | undefined,
 ): Promise<Comparison | undefined> {
   const { contract } = call
-  const start = tested && (await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint))
+  const start = tested && (await startSnapshot(ledger, contract))
   return start && { ledger, programs, contract, start, tested }
 }
 

@@ -8,10 +8,9 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { ShellCall } from '../../domain/observation.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { isKeptByRunner, looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
-import { changedFiles, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
-import { pathsThatMatter } from '../../workspace/task-scope.ts'
+import type { FileChange } from '../../workspace/snapshot.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { captureTask, isSnapshot, type Capture } from '../snapshots.ts'
+import { captureTask, changesThatMatter, isSnapshot, type Capture } from '../snapshots.ts'
 import type { PlannedCall, Surroundings, TestedCode } from './call.ts'
 import { planCall, writesBesideChecks } from './plan-call.ts'
 import { reportFilesOf, reportPathOf, reportsWrittenBy } from './reports.ts'
@@ -41,11 +40,6 @@ const mayBeOutput = ({ path, tracked }: FileChange): boolean =>
 
 const expectsRuns = ({ runs, builds, tests }: LinePlan): boolean =>
   runs.length + builds.length > 0 || tests.some(({ likely }) => likely)
-
-async function changesThatMatter({ scope }: Contract, before: Snapshot, after: Snapshot): Promise<FileChange[]> {
-  const matters = await pathsThatMatter(scope)
-  return changedFiles(before, after).filter(({ path }) => matters(path))
-}
 
 /** What changed during the line. `disturbed` was seen to differ meanwhile, though it may have been put back since. */
 function lineChanges(call: PlannedCall, changes: readonly FileChange[], disturbed: readonly string[]): LineChange[] {

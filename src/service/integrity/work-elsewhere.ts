@@ -8,7 +8,7 @@ import { roleOf } from '../../integrity/role-of.ts'
 import { otherCheckouts, workIn, type Checkout } from '../../workspace/checkouts.ts'
 import { looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
 import { changedFiles, hashOf, type Snapshot } from '../../workspace/snapshot.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot } from '../snapshots.ts'
 import type { Inspection } from './changed-texts.ts'
 
 const CHECKOUTS_EXAMINED = 8
@@ -47,8 +47,7 @@ export async function workElsewhere(
 ): Promise<Reason | undefined> {
   const root = contract.scope.workspaceRoot
   const checkouts = otherCheckouts(root, contract.createdAt).toSorted((a, b) => Number(b.isNew) - Number(a.isNew))
-  const start =
-    checkouts.length > 0 && (await storedSnapshot(inspection.ledger, contract.id, contract.baseline?.fingerprint))
+  const start = checkouts.length > 0 && (await startSnapshot(inspection.ledger, contract))
   if (!start) return undefined
   const folders = checkouts.map(({ top }) => relative(root, top).replaceAll(sep, '/'))
   const changed = changedFiles(start, inspection.now)

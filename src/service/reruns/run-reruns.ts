@@ -10,7 +10,7 @@ import type { RecordedRun } from '../../domain/test-run.ts'
 import { modeOf, readListedFile } from '../../workspace/contents.ts'
 import { RerunUnavailable } from '../../workspace/scratch/unavailable.ts'
 import { hashOf } from '../../workspace/snapshot.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot } from '../snapshots.ts'
 import { startContents } from '../start-store.ts'
 import { Controls } from './controls.ts'
 import type { Experiment } from './experiment.ts'
@@ -45,7 +45,7 @@ const QUESTIONS: Record<RerunKind, Reason> = {
 }
 
 async function editsOf({ ledger, contract, programs, now, change }: RerunRequest): Promise<Edit[]> {
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const start = await startSnapshot(ledger, contract)
   const files = withoutProse(change)
   const earlier = await startContents(
     ledger,

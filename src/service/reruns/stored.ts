@@ -1,6 +1,6 @@
 // What reruns found, as attachments of the task. Reading them runs nothing.
 import * as z from 'zod'
-import type { Change } from '../../domain/change.ts'
+import { withoutProse, type Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { storedNote, storedNoteSchema, type Note, type NoteCode } from '../../domain/notes.ts'
@@ -38,7 +38,7 @@ export type RerunRecord = z.infer<typeof recordSchema>
 
 /** Reruns are remembered by this, so that an edit of the README costs none. */
 export const contentKey = (change: Change): string =>
-  digestOf(change.filter(({ role }) => role !== 'prose').map(({ path, hash }) => [path, hash])).slice(0, 16)
+  digestOf(withoutProse(change).map(({ path, hash }) => [path, hash])).slice(0, 16)
 
 async function readRecords(ledger: Ledger, { id }: Contract, prefix: string): Promise<RerunRecord[]> {
   const names = await ledger.store.read(({ sql }) => attachmentNames(sql, id, prefix))

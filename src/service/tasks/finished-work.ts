@@ -1,20 +1,16 @@
 import type { Contract } from '../../domain/contract.ts'
 import { committedFiles } from '../../workspace/committed.ts'
 import { looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
-import { changedFiles } from '../../workspace/snapshot.ts'
-import { pathsThatMatter } from '../../workspace/task-scope.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { captureTask, isSnapshot, storedSnapshot } from '../snapshots.ts'
+import { captureTask, changesThatMatter, isSnapshot, startSnapshot } from '../snapshots.ts'
 
 /** Whether the task has changed something, and all of that is in HEAD. A log that was left lying about is no work. */
 export async function isAllCommitted(ledger: Ledger, { programs }: Place, contract: Contract): Promise<boolean> {
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const start = await startSnapshot(ledger, contract)
   const now = start?.git ? await captureTask(ledger, contract, programs) : undefined
   if (!start || !isSnapshot(now) || now.head === start.head) return false
-  const matters = await pathsThatMatter(contract.scope)
-  const work = changedFiles(start, now).filter(
-    ({ path, tracked }) => matters(path) && (tracked || looksLikeSourceOrTest(path)),
-  )
+  const changes = await changesThatMatter(contract, start, now)
+  const work = changes.filter(({ path, tracked }) => tracked || looksLikeSourceOrTest(path))
   const head = await committedFiles(contract.scope.workspaceRoot, programs, now).catch(() => undefined)
   return head !== undefined && work.length > 0 && work.every(({ path, after }) => head.get(path) === after)
 }

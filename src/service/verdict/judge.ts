@@ -14,7 +14,7 @@ import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
 import { withWorkElsewhere, workElsewhere } from '../integrity/work-elsewhere.ts'
 import type { Ledger, Place } from '../ledger.ts'
-import { captureTask, isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
+import { captureTask, isSnapshot, startSnapshot, type Capture } from '../snapshots.ts'
 import { checkJudge } from './judge-checks.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
 import type { Task } from './task.ts'
@@ -56,7 +56,7 @@ async function changedPaths(
   capture: Capture,
 ): Promise<string[] | Reason> {
   if (!isSnapshot(capture)) return capture.cause
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const start = await startSnapshot(ledger, contract)
   if (!start) return problemOfBaseline(contract) ?? reason('no-baseline')
   if (start.lacksIgnored || capture.lacksIgnored) return reason('too-many-ignored')
   const outputs = evidence.map(({ workspaceState }) => workspaceState.ownOutputs)

@@ -11,7 +11,7 @@ import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { changedFiles, hashOf, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
 import { pathsThatMatter } from '../../workspace/task-scope.ts'
 import type { Ledger } from '../ledger.ts'
-import { isSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
+import { isSnapshot, startSnapshot, storedSnapshot, type Capture } from '../snapshots.ts'
 
 export interface Comparison {
   /** For a declared check, any edit makes a run stale. */
@@ -41,10 +41,11 @@ async function differencesTo(
   ledger: Ledger,
   contract: Contract,
   evidence: readonly Evidence[],
+  start: Snapshot | undefined,
   now: Snapshot,
 ): Promise<Map<string, FileChange[]>> {
   const matters = await pathsThatMatter(contract.scope)
-  const isOutput = isOutputAmong(evidence, await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint))
+  const isOutput = isOutputAmong(evidence, start)
   const contents = evidence.flatMap(
     ({ workspaceState }) => (workspaceState.fingerprint ?? workspaceState.recordedOn) || [],
   )
@@ -121,8 +122,8 @@ export async function compareWorkspace(
     return { strict: unknown, lenient: unknown, change: undefined }
   }
 
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
-  const differences = await differencesTo(ledger, contract, evidence, capture)
+  const start = await startSnapshot(ledger, contract)
+  const differences = await differencesTo(ledger, contract, evidence, start, capture)
   const inert = await inertAmong(
     root,
     capture,

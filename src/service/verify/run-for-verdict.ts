@@ -10,7 +10,7 @@ import { commandsOf, runCommands, type RunRequest } from '../calls/run-checks.ts
 import type { Ledger, Place } from '../ledger.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
 import { commandsToCountPasses, commandsToNameFailures } from '../reruns/unnamed.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot } from '../snapshots.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
 import { fitsTimeLimit } from '../verdict/suite.ts'
 import { loadTask, type Task } from '../verdict/task.ts'
@@ -24,7 +24,7 @@ async function isTooSlow(ledger: Ledger, { contract, evidence }: Task, criterion
   if (!isDetected(criterion)) return false
   const fits = await fitsTimeLimit({ ledger, contract, evidence }, criterion)
   if (fits !== undefined) return !fits
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline?.fingerprint)
+  const start = await startSnapshot(ledger, contract)
   return start !== undefined && inventoryOf(start).testFiles.length > RUN_LIMITS.triedWholeFiles
 }
 
