@@ -1,5 +1,5 @@
 // The parts of DSH's page that the browser half uses, as shapes.
-import type { ComponentType } from 'react'
+import { createElement, type ComponentType } from 'react'
 
 export interface Rpc {
   call(
@@ -44,8 +44,8 @@ interface CommandResult {
 interface Conversation {
   running: boolean
   blank: boolean
-  /** As much of the log as the page has loaded. The result of a tool call has a `callId`. */
-  nodes?: readonly { seq: number; callId?: string }[]
+  /** The page has not loaded the start of the log. */
+  hasMore?: boolean
 }
 
 export interface SessionProps {
@@ -62,10 +62,21 @@ export interface DockProps extends SessionProps {
 /** Scrolls to a tool call in the conversation, and unfolds it. False if the page does not show it. */
 export function revealCall(callId: string): boolean {
   const row = document.querySelector<HTMLElement>(`[data-chat-call-id="${CSS.escape(callId)}"]`)
+  // Later hosts fold a finished turn, and unfold it for the browser's search.
+  row?.closest('[hidden]')?.dispatchEvent(new Event('beforematch', { bubbles: true }))
   row?.querySelector<HTMLElement>('[aria-expanded=false]')?.click()
   row?.scrollIntoView({ block: 'center' })
   row?.animate({ background: ['var(--dsw-alias-interactive-bg-hover)', 'transparent'] }, 2_000)
   return row !== null
+}
+
+interface Sessions {
+  binding?(sessionId: string): { session?: { loadOlder?(): Promise<void> } } | undefined
+}
+
+/** Adds one earlier page of the log to the conversation. */
+export async function loadEarlier(ctx: Context, sessionId: string): Promise<void> {
+  await ctx.get<Sessions>('sessions')?.binding?.(sessionId)?.session?.loadOlder?.()
 }
 
 export interface CommandProps {
@@ -83,12 +94,89 @@ export interface SlotEntry {
 
 export interface Context {
   slots: {
+    spec?(slot: string): { kind?: string } | undefined
     inject(slot: string, register: () => unknown): void
-    register<Props>(entry: SlotEntry, component: ComponentType<Props>): unknown
+    register<Props>(entry: SlotEntry, component: ComponentType<Props>): () => void
   }
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
   connection: { rpc: Rpc }
+  get<Service>(name: string): Service | undefined
   inject(services: string[], use: (ctx: Context) => void): void
   effect(start: () => () => void): void
   on(name: 'command/executed', listener: (sessionId: string, name: string, result: CommandResult) => void): void
+}
+
+export interface TurnProps {
+  sessionId: string
+  turn: number
+}
+
+const TURN_TAIL = 'conversation.chat.turnTail'
+const CHAT_NODE = 'conversation.chat.node'
+const OUR_NODE = 'outcome-ledger'
+
+/** After the turn's answer, and before the host's own last row: a row after that would disable its Branch button. */
+const AFTER_ANSWER = 0.07
+
+interface TurnEnd {
+  event: { seq: number; data?: { turn?: number } }
+  location?: { turn?: { data?: { get?(key: string): { closing?: { finalNode?: { seq?: number } } } | undefined } } }
+}
+
+/** A row for each `turn/end` of the log. The host calls this unguarded while it builds the conversation, so it assumes no field. */
+const turnEndRow = {
+  kind: OUR_NODE,
+  target: 'chat',
+  match: ({ type, seq }: { type: string; seq: number }) =>
+    type === 'turn/end' ? { id: String(seq), role: 'start' } : null,
+  start: () => ({}),
+  update: () => ({}),
+  buildViewNode({ key, id, start }: { key: string; id: string; start?: TurnEnd }) {
+    const answerSeq = start?.location?.turn?.data?.get?.('turn-tail')?.closing?.finalNode?.seq
+    return {
+      key,
+      id,
+      kind: OUR_NODE,
+      target: 'chat',
+      anchorSeq: (answerSeq ?? Number(id) - 1) + AFTER_ANSWER,
+      location: start?.location ?? { kind: 'unresolved' },
+      visibility: 'visible',
+      data: { turn: start?.event.data?.turn },
+    }
+  },
+}
+
+interface NodeRegistry {
+  register?(definition: typeof turnEndRow): () => void
+}
+
+/** Gives the function that takes the rows out again. */
+function addTurnEndRows(ctx: Context, Row: ComponentType<TurnProps>): () => void {
+  const registry =
+    ctx.get<NodeRegistry>('conversationEvents') ?? ctx.get<{ events?: NodeRegistry }>('uiConversation')?.events
+  const removeView = ctx.slots.register(
+    { name: CHAT_NODE, key: OUR_NODE },
+    ({ sessionId, node }: { sessionId: string; node?: { data?: { turn?: number } } }) =>
+      createElement(Row, { sessionId, turn: node?.data?.turn ?? 0 }),
+  )
+  const removeRows = registry?.register?.(turnEndRow)
+  return () => {
+    removeRows?.()
+    removeView()
+  }
+}
+
+/**
+ * Shows a row below the answer of each finished turn. Later hosts have a list for that. On the first ones that slot
+ * has one occupant, which is the list of changed files, so there the row is a node of the conversation.
+ */
+export function addBelowTurns(ctx: Context, Row: ComponentType<TurnProps>): void {
+  ctx.slots.inject(TURN_TAIL, () => {
+    if (ctx.slots.spec?.(TURN_TAIL)?.kind !== 'list') return addTurnEndRows(ctx, Row)
+    return ctx.slots.register(
+      { name: TURN_TAIL, id: OUR_NODE, order: 20 },
+      ({ sessionId, turn }: { sessionId: string; turn?: { turn?: number } }) =>
+        createElement(Row, { sessionId, turn: turn?.turn ?? 0 }),
+    )
+  })
 }

@@ -3,11 +3,13 @@ import { CommandCard } from './cards/command-card.tsx'
 import { connect } from './data/channel.ts'
 import { updateView } from './data/view-state.ts'
 import { FindingsTab } from './findings/findings-tab.tsx'
-import type { Context, SlotEntry } from './host.ts'
+import { TurnFindings } from './findings/mentions.tsx'
+import { addBelowTurns, loadEarlier, type Context, type DockProps, type SlotEntry } from './host.ts'
 import { Dock } from './outcome/dock.tsx'
 import { OutcomeTab } from './outcome/outcome-tab.tsx'
 import { guarded } from './parts/guard.tsx'
 import base from './styles/base.css'
+import chat from './styles/chat.css'
 import dialogs from './styles/dialogs.css'
 import review from './styles/review.css'
 import strip from './styles/strip.css'
@@ -20,7 +22,7 @@ function mount(ctx: Context): void {
   connect(ctx.connection.rpc)
   ctx.effect(() => {
     const style = document.head.appendChild(
-      Object.assign(document.createElement('style'), { textContent: base + strip + tabs + review + dialogs }),
+      Object.assign(document.createElement('style'), { textContent: base + strip + chat + tabs + review + dialogs }),
     )
     return () => style.remove()
   })
@@ -36,10 +38,14 @@ function mount(ctx: Context): void {
   function add<Props extends { sessionId: string }>(entry: SlotEntry, component: ComponentType<Props>): void {
     ctx.slots.inject(entry.name, () => ctx.slots.register(entry, guarded(component)))
   }
-  add({ name: 'conversation.input.dock', id: 'outcome-ledger', order: 20 }, Dock)
+  add({ name: 'conversation.input.dock', id: 'outcome-ledger', order: 20 }, (props: DockProps) => (
+    <Dock host={props} loadEarlier={() => loadEarlier(ctx, props.sessionId)} />
+  ))
   add({ name: 'conversation.view', id: 'outcome-ledger', order: 20, label: () => t('tab.outcome') }, OutcomeTab)
   add({ name: 'conversation.view', id: 'finding-ledger', order: 21, label: () => t('tab.findings') }, FindingsTab)
   for (const key of COMMANDS) add({ name: 'conversation.chat.commandview', key }, CommandCard)
+  // Apart, so that a host which refuses these rows still gets all the rest.
+  ctx.inject(['slots'], (inner) => addBelowTurns(inner, guarded(TurnFindings)))
 }
 
 // No `inject` is exported: a missing service would then replace the whole app with an error page.

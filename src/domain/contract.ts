@@ -92,7 +92,15 @@ export const contractSchema = z.looseObject({
   oldFailureWaivers: z.array(waiverSchema.omit({ criterionId: true, changes: true })).optional(),
   /** Criteria that a person took off the task. */
   removedCriteria: z.array(z.looseObject({ description: z.string(), at: epochMs })).optional(),
-  findings: z.looseObject({ recalled: z.array(z.string()), recorded: z.array(z.string()) }).optional(),
+  findings: z
+    .looseObject({
+      recalled: z.array(z.string()),
+      recorded: z.array(z.string()),
+      /** When each came up in a turn, by its id. */
+      recalledAt: z.record(z.string(), epochMs).optional(),
+      recordedAt: z.record(z.string(), epochMs).optional(),
+    })
+    .optional(),
 })
 export type Contract = z.infer<typeof contractSchema>
 

@@ -26,12 +26,16 @@ async function webWith(env) {
   return { home, web, browser }
 }
 
-/** From 0.1.7, an icon's name ends in a weight instead of a size. */
-function renameIcons(context) {
+/** From 0.1.7, an icon's name ends in a weight instead of a size, and the slot below a turn is a list. */
+function patchPage(context) {
   return context.route(/\.js(?:\?|$)/, async (route) => {
     if (route.request().url().includes('outcome-ledger')) return route.continue()
     const response = await route.fetch()
-    const body = (await response.text()).replace(/\b(Icon\w+Outline)(\d\d)\b/g, '$1Regular$2')
+    const body = (await response.text())
+      .replace(/\b(Icon\w+Outline)(\d\d)\b/g, '$1Regular$2')
+      .replace(/("conversation.chat.turnTail": \{\s+kind: )"chain"/, '$1"list"')
+      .replace('renderSlotChain("conversation.chat.turnTail"', 'renderSlot("conversation.chat.turnTail"')
+      .replace(/ctx.slots.inject\("conversation.chat.turnTail"/, 'void (0')
     return route.fulfill({ response, body })
   })
 }
@@ -58,9 +62,10 @@ test('a background test, a recall, and both tabs work, and another origin is ref
   await web.turn(sessionId, 'Change the area', [record(statement), ...breakArea, inBackground('npm test'), claim])
 
   const { context, problems, open } = await browse(browser, web.url, sessionId)
-  await renameIcons(context)
+  await patchPage(context)
   const page = await open()
   await shows(strip(page), /Failed.*1 of 4 tests failed/s)
+  await shows(page.locator('[data-turn-tail]').getByRole('region', { name: 'Findings of this turn' }), statement)
   await shows(await openTab(page, 'Outcome'), /npm test/)
   await shows(await openTab(page, 'Findings'), statement)
   expect(await section(page, 'DSH').count()).toBe(0)

@@ -167,7 +167,7 @@ test('a finding is searched, opened, superseded, revalidated, promoted, refuted 
     record('Releases are tagged by hand.'),
   ])
   const page = await ui.open(sessionId)
-  await section(page, 'Findings of this task').getByText('Releases are tagged').click()
+  await section(page, 'Findings of this turn').getByText('Releases are tagged').click()
   const tab = section(page, 'Findings').first()
   await press(tab, 'Delete')
   await submit(page, 'Delete')

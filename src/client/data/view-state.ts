@@ -1,3 +1,4 @@
+import type { TurnFindings } from '../../service/web/turn-findings.ts'
 import type { CommandProps } from '../host.ts'
 import { t } from '../words/index.ts'
 import { Cell, useCell } from './cell.ts'
@@ -15,6 +16,8 @@ interface ViewState {
   /** For the dock, which alone is given the composer and the conversation: text to add, and a call to go to. */
   draft?: string
   callSeq?: number
+  /** The dock asks for these, and the turns show them. */
+  turnFindings?: TurnFindings
   /** What `useKept` holds. */
   kept?: Record<string, unknown>
 }

@@ -4,7 +4,7 @@ import { Card } from '../cards/command-card.tsx'
 import type { Trouble } from '../data/channel.ts'
 import { checkingOf, usePolled } from '../data/hooks.ts'
 import { updateView, useView } from '../data/view-state.ts'
-import { FindingsStrip } from '../findings/findings-strip.tsx'
+import { FollowTurnFindings } from '../findings/mentions.tsx'
 import type { DockProps } from '../host.ts'
 import { Dismiss } from '../parts/layout.tsx'
 import { Busy, Status } from '../parts/marks.tsx'
@@ -41,7 +41,7 @@ const CommandProgress = ({ command }: Pick<SessionState, 'command'>): ReactNode 
   )
 
 /** What stands above the composer. */
-export function Dock(host: DockProps): ReactNode {
+export function Dock({ host, loadEarlier }: { host: DockProps; loadEarlier(): Promise<void> }): ReactNode {
   const { sessionId, useSession } = host
   const { state, failure } = usePolled()
   const { task, hostGaps, command: running } = state ?? {}
@@ -55,11 +55,11 @@ export function Dock(host: DockProps): ReactNode {
         <Card node={command} aside={<Dismiss onClick={() => updateView(sessionId, { command: undefined })} />} />
       )}
       {draft !== undefined && <FillComposer host={host} text={draft} />}
-      {callSeq !== undefined && <GoToCall key={callSeq} host={host} seq={callSeq} />}
+      {callSeq !== undefined && <GoToCall key={callSeq} host={host} seq={callSeq} loadEarlier={loadEarlier} />}
       {failure && (failure.off || task?.quiet === false) && <TroubleStrip failure={failure} />}
       {hostGaps && <HostGaps gaps={hostGaps} />}
       <CommandProgress command={running} />
-      {task && <FindingsStrip findings={task.findings} />}
+      {state && <FollowTurnFindings version={working ? 'working' : state.ledgerVersion} />}
       {state && task && (
         <TaskStrip
           key={task.contractId}

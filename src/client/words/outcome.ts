@@ -107,9 +107,9 @@ export const OUTCOME = {
     '{n} 次模型调用，{totalTokens} token',
   ],
   'cost.parts': ['Input {inputTokens}, output {outputTokens}', '输入 {inputTokens}，输出 {outputTokens}'],
-  'findings.recalled': ['Recalled', '已召回'],
-  'findings.recorded': ['Recorded', '已记录'],
-  'findings.ofTask': ['Findings of this task', '此任务的发现'],
+  'findings.recalled': ['Finding recalled', '召回了发现'],
+  'findings.recorded': ['Finding recorded', '记录了发现'],
+  'findings.ofTurn': ['Findings of this turn', '本轮的发现'],
 
   tasks: ['Tasks in this project', '本项目的任务'],
   'tasks.search': ['Search tasks', '搜索任务'],

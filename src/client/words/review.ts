@@ -36,7 +36,7 @@ export const REVIEW = {
   'output.ours': ['The end of the output', '输出的末尾'],
   'output.of': ['The end of the output of {name}', '{name} 输出的末尾'],
   'call.show': ['Show in chat', '在对话中查看'],
-  'call.missing': ['That call is further up than the conversation has loaded.', '该调用位于更早的对话中，尚未加载。'],
+  'call.missing': ['That call could not be found in the conversation.', '未能在对话中找到该调用。'],
   'bends.weakening': ['Weakened checks', '被削弱的检查'],
   'bends.expectation': ['Changed expectations', '被修改的预期'],
   'bends.suppression': ['Silenced warnings', '被屏蔽的警告'],

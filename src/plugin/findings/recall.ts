@@ -117,7 +117,7 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
     return message ? { ...decision, messages: [...decision.messages, message] } : decision
   })
 
-  onEvent((session, { type, data }) => {
+  onEvent((session, { type, data, time }) => {
     if (type === 'compaction/summary') progressOf(session).wasCompacted = true
     const progress = type === 'user/message' ? sessions.get(session) : undefined
     const recalled = progress?.unlogged
@@ -127,7 +127,7 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
     progress.noting = guard(async () => {
       await settle(session)
       await ledger.store.write(({ sidecar }) =>
-        noteOnTask(sidecar, placeOf(session).sessionId, 'recalled', recalled.ids),
+        noteOnTask(sidecar, placeOf(session).sessionId, 'recalled', recalled.ids, time),
       )
     })
   })

@@ -29,6 +29,7 @@ import { pageOfTasks, verdictTrend } from '../../service/web/project-tasks.ts'
 import type { ParsedRequest } from '../../service/web/protocol.ts'
 import { taskPage } from '../../service/web/task-page.ts'
 import { taskReview } from '../../service/web/task-review.ts'
+import { turnFindings } from '../../service/web/turn-findings.ts'
 import { FieldError } from './failure.ts'
 import { checkFilled, criterionOfForm } from './forms.ts'
 import type { Handlers, PageCall } from './page-call.ts'
@@ -68,7 +69,16 @@ const selectionOf = (contractId: string | undefined): TaskSelection =>
   contractId === undefined ? {} : { ids: [contractId] }
 
 export const taskReads: Handlers<
-  'poll' | 'task' | 'review' | 'tasks' | 'trend' | 'command' | 'previewExport' | 'stopChecks'
+  | 'poll'
+  | 'task'
+  | 'review'
+  | 'tasks'
+  | 'trend'
+  | 'callAt'
+  | 'turnFindings'
+  | 'command'
+  | 'previewExport'
+  | 'stopChecks'
 > = {
   async poll({ tag: known }, call) {
     const { state, digest, pending } = await call.watches.read(call)
@@ -82,6 +92,8 @@ export const taskReads: Handlers<
   review: ({ contractId }, call) => taskReview(call, contractId),
   tasks: (filter, call) => pageOfTasks(call, filter, call.signal),
   trend: (_, call) => verdictTrend(call, call.signal),
+  turnFindings: (_, call) => turnFindings(call),
+  callAt: ({ seq }, call) => call.callIdAt(seq),
   command: async ({ commandId }, { commands, place }) => commands.find(place.sessionId, commandId),
   previewExport: ({ contractId }, { ledger, place, signal }) =>
     previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),

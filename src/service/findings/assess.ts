@@ -18,7 +18,7 @@ import { change, cite, link, summaryOf, type Book } from '../finding-journal/jou
 import { locate } from './locate.ts'
 import { lookUpCurrent } from './look-up.ts'
 import { raiseToRule } from './standing-rules.ts'
-import { noteOnTask } from './tasks.ts'
+import { noteOnTask, timeInTurn } from './tasks.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 
 export interface Grounds {
@@ -40,7 +40,7 @@ export async function addEvidence(caller: Caller, id: string, request: Grounds):
   const rule = await visit.write((book, { sidecar }) => {
     const finding = cite(book, lookUpCurrent(book, id), evidence, why)
     const raised = raiseToRule(book, visit, finding, evidence)
-    if (raised) noteOnTask(sidecar, visit.place.sessionId, 'recorded', [raised.id])
+    if (raised) noteOnTask(sidecar, visit.place.sessionId, 'recorded', [raised.id], timeInTurn(book.actor))
     return raised
   })
   if (rule) visit.onRule?.(rule)

@@ -104,9 +104,11 @@ export async function recordLessons(
   await visit.write((opened, { sidecar }) => {
     const book = { ...opened, root: visit.project.root, folder: visit.place.cwd }
     const held = heldLessons(book.sql, book.projectId)
-    const recorded = revisionsOf([...held.keys()], observed).flatMap(
-      (revision) => revise(book, held, revision)?.id ?? [],
-    )
-    noteOnTask(sidecar, contract.sessionId, 'recorded', recorded)
+    for (const revision of revisionsOf([...held.keys()], observed)) {
+      const finding = revise(book, held, revision)
+      const { testRun, observedAt } = revision.shownBy
+      const at = testRun?.startedBy === 'person' ? undefined : observedAt
+      if (finding) noteOnTask(sidecar, contract.sessionId, 'recorded', [finding.id], at)
+    }
   })
 }

@@ -15,7 +15,7 @@ import { lookUpCurrent } from './look-up.ts'
 import { neighboursOf } from './rank.ts'
 import { addRelation } from './relate.ts'
 import { raiseToRule } from './standing-rules.ts'
-import { noteOnTask } from './tasks.ts'
+import { noteOnTask, timeInTurn } from './tasks.ts'
 import { detailOf, type FindingDetail } from './views.ts'
 
 export interface Recorded {
@@ -111,7 +111,7 @@ export async function storeFinding(
       ? cite(book, twin, mayChange ? evidence : [], reason('finding-repeated'))
       : createFinding(book, given, scope, evidence, old ? old.projectId : book.projectId)
     if (old) addRelation(book, finding, 'supersedes', old, replaced.reason)
-    noteOnTask(sidecar, visit.place.sessionId, 'recorded', [finding.id])
+    noteOnTask(sidecar, visit.place.sessionId, 'recorded', [finding.id], timeInTurn(book.actor))
     return {
       id: finding.id,
       duplicate: twin !== undefined,

@@ -11,6 +11,7 @@ import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
 import type { TaskReview } from './task-review.ts'
+import type { TurnFindings } from './turn-findings.ts'
 
 /** The service holds each text to its own, lower limit. */
 const text = z.string().max(100_000)
@@ -36,6 +37,9 @@ export const REQUESTS = {
     from: z.tuple([nat, nat]).optional(),
   }),
   trend: request,
+  /** The id of the tool call whose result is at this place in the session's log. */
+  callAt: request.extend({ seq: nat }),
+  turnFindings: request,
   /** Without an id, the session's latest. */
   command: request.extend({ commandId: id.optional() }),
   dispose: onCode.extend({ status: z.enum(['accepted', 'rejected', 'revised']) }),
@@ -96,6 +100,8 @@ export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof 
   review: TaskReview
   tasks: TaskList
   trend: VerdictPoint[]
+  callAt: string | undefined
+  turnFindings: TurnFindings
   command: CommandReply & { failure?: Failure }
   previewExport: Preview
   approveExport: { content: string; records: number }

@@ -21,6 +21,8 @@ import { isProbe } from '../verdict/probe-criteria.ts'
 import { readTask, type Task } from '../verdict/task.ts'
 import { timelineOf, type TimelineEntry } from './timeline.ts'
 
+export type FindingIds = Record<'recalled' | 'recorded', string[]>
+
 /** A page's request, as the host places it. */
 export interface Reader {
   readonly ledger: Ledger
@@ -63,8 +65,7 @@ export interface TaskPage extends Omit<TaskView, 'criteria'>, Omit<TaskStory, 'v
   /** The latest entries, and how many came before them. */
   timeline: TimelineEntry[]
   earlierEntries: number
-  /** By id. */
-  findings: Record<'recalled' | 'recorded', string[]>
+  findings: FindingIds
 }
 
 const CANDIDATES = 3
