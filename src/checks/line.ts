@@ -5,7 +5,7 @@ import { type Attempt, attemptOf } from './judge/attempt.ts'
 import { type Effects, effectsAround, writersOf } from './match/effects.ts'
 import { findCheck, unclearAttempt } from './match/find.ts'
 import { planBuilds, type PlannedBuild, type Preparation, preparationOf } from './runs/builds.ts'
-import { othersIn, type PlannedTests, planTests } from './runs/plan.ts'
+import { folderOfWork, othersIn, type PlannedTests, planTests } from './runs/plan.ts'
 import type { Project } from './shell/context.ts'
 import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
@@ -59,6 +59,8 @@ export interface LinePlan {
   preparations: Preparation[]
   /** Short labels of the scripts, probes, linters and builds that it runs. */
   others: string[]
+  /** Where it runs its tests, or else its other programs. */
+  folder?: string | undefined
   /** It leaves a stash made, or pops one. */
   stash?: 'push' | 'pop' | undefined
   shell: ShellState
@@ -143,10 +145,12 @@ export function planLine(request: LineRequest): LinePlan {
     return [Object.defineProperty(run, 'narrowed', { get: () => (settle() ?? attempt).fit.narrowed })]
   })
   const preparations = matches.flatMap(({ check }) => (check ? preparationOf(check, project) : []))
+  const tests = planTests(line, allChecks, project)
   return {
     readOnly: writersOf(line, allChecks, project).writers.length === 0,
     runs,
-    tests: planTests(line, allChecks, project),
+    tests,
+    folder: folderOfWork(line, tests),
     builds: planBuilds(line, preparations, project),
     preparations,
     others: othersIn(line, project),

@@ -90,6 +90,8 @@ export const contractSchema = z.looseObject({
   waivers: z.array(waiverSchema).optional(),
   /** When a person made old failures known. Those hold for the project, so this is only the record of it. */
   oldFailureWaivers: z.array(waiverSchema.omit({ criterionId: true, changes: true })).optional(),
+  /** The other checkouts in which the agent ran something, from the workspace, the latest last. */
+  checkouts: z.array(z.string()).optional(),
   /** Criteria that a person took off the task. */
   removedCriteria: z.array(z.looseObject({ description: z.string(), at: epochMs })).optional(),
   findings: z

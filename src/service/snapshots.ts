@@ -3,6 +3,7 @@ import type { ContractId } from '../domain/ids.ts'
 import { reason } from '../domain/reasons/reason.ts'
 import { hasAttachment, readAttachment, readBlob, type Attachment } from '../persistence/attachments.ts'
 import { storageError } from '../persistence/files.ts'
+import { folderOf, worktreesWithin } from '../workspace/checkouts.ts'
 import type { Programs } from '../workspace/programs.ts'
 import {
   changedFiles,
@@ -15,6 +16,7 @@ import {
   type Unreadable,
 } from '../workspace/snapshot.ts'
 import { pathsThatMatter } from '../workspace/task-scope.ts'
+import { followWork } from './follow-work.ts'
 import type { Ledger } from './ledger.ts'
 
 /** The workspace's content at one moment, or why it could not be read. */
@@ -35,6 +37,17 @@ function remember(contractId: ContractId, snapshot: Snapshot): Snapshot {
   return first
 }
 
+const STARTS_HELD = 16
+const starts = new Map<string, Snapshot>()
+
+/** The start of another checkout is read from git whenever a task follows its work there, and is never stored. */
+export function holdStart(contractId: ContractId, start: Snapshot): void {
+  const key = `${contractId} ${start.fingerprint}`
+  starts.delete(key)
+  starts.set(key, start)
+  if (starts.size > STARTS_HELD) starts.delete(starts.keys().next().value as string)
+}
+
 const attachmentName = (fingerprint: string): string => `snapshot:${fingerprint}`
 
 export async function storedSnapshot(
@@ -46,17 +59,15 @@ export async function storedSnapshot(
   const known = recent.get(`${contractId} ${fingerprint}`)
   if (known) return remember(contractId, known)
   const stored = await ledger.store.read(({ sql }) => readAttachment(sql, contractId, attachmentName(fingerprint)))
-  return (
-    stored &&
-    remember(
-      contractId,
-      await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
-        throw storageError(
-          `${ledger.store.files.database}: table outcome_attachments, key ${contractId} ${stored.name}`,
-          error,
-        )
-      }),
-    )
+  if (!stored) return starts.get(`${contractId} ${fingerprint}`)
+  return remember(
+    contractId,
+    await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
+      throw storageError(
+        `${ledger.store.files.database}: table outcome_attachments, key ${contractId} ${stored.name}`,
+        error,
+      )
+    }),
   )
 }
 
@@ -88,11 +99,16 @@ export async function snapshotAttachments(
 }
 
 export function captureFolder(ledger: Ledger, root: string, programs: Programs, baseline?: Snapshot): Promise<Capture> {
-  return takeSnapshot(root, { programs, baseline, exclude: [ledger.home] })
+  // A task that an earlier release opened may have one in its start.
+  const isHeld = (top: string): boolean =>
+    baseline?.nested.includes(`${baseline.prefix}${folderOf(root, { top })}/`) === true
+  const worktrees = worktreesWithin(root).filter((top) => !isHeld(top))
+  return takeSnapshot(root, { programs, baseline, exclude: [ledger.home, ...worktrees] })
 }
 
-/** The task's workspace as it is now. */
-export async function captureTask(ledger: Ledger, contract: Contract, programs: Programs): Promise<Capture> {
+/** The task's workspace as it is now, or the checkout that holds its work. */
+export async function captureTask(ledger: Ledger, task: Contract, programs: Programs): Promise<Capture> {
+  const contract = await followWork(ledger, task, programs)
   if (!contract.scope.workspaceRoot) return unreadable(reason('workspace-none'))
   // In a folder past the limits, such as a home folder, each capture would hold the host up for nothing.
   const problem = problemOfBaseline(contract)

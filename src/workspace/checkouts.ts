@@ -1,8 +1,7 @@
 // Linked worktrees, and clones inside a workspace: places where work can happen that the workspace does not show.
 import { readdirSync, statSync, type Stats } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
-import { git } from './git.ts'
-import type { Programs } from './programs.ts'
+import { dirname, join, relative, resolve, sep } from 'node:path'
+import { isWithin } from './paths.ts'
 import { readSmallText } from './project-files.ts'
 import { findRepository, repositoryAt, type Repository } from './repository.ts'
 
@@ -37,8 +36,9 @@ function foldersIn(folder: string): string[] {
   }
 }
 
-const wasModifiedSince = (path: string, moment: number): boolean =>
-  (statOf(path)?.mtimeMs ?? 0) >= moment - CLOCK_SLACK_MS
+export const modifiedAt = (path: string): number => statOf(path)?.mtimeMs ?? 0
+
+export const wasModifiedSince = (path: string, moment: number): boolean => modifiedAt(path) >= moment - CLOCK_SLACK_MS
 
 function linkedWorktrees(own: Repository | undefined): string[] {
   const records = own ? foldersIn(join(own.commonDir, 'worktrees')) : []
@@ -59,47 +59,28 @@ function repositoriesBelow(root: string, since: number): string[] {
   return found
 }
 
-/** Starts no program. */
-export function otherCheckouts(root: string, since: number): Checkout[] {
+function asCheckout(repository: Repository | undefined, own: Repository | undefined, since: number): Checkout[] {
+  if (!repository || repository.top === own?.top) return []
+  const isLinked = repository.commonDir === own?.commonDir
+  // Git writes each of these once.
+  const isNew = wasModifiedSince(join(repository.gitDir, isLinked ? 'commondir' : 'objects/info'), since)
+  return [{ ...repository, isLinked, isNew }]
+}
+
+/** Starts no program. `known` are further folders to look at, as `folderOf` gives them. */
+export function otherCheckouts(root: string, since: number, known: readonly string[] = []): Checkout[] {
   const own = findRepository(root)
-  return [...new Set([...linkedWorktrees(own), ...repositoriesBelow(root, since)])].flatMap((top) => {
-    const repository = top === own?.top ? undefined : repositoryAt(top)
-    if (!repository) return []
-    const isLinked = repository.commonDir === own?.commonDir
-    // Git writes each of these once.
-    const isNew = wasModifiedSince(join(repository.gitDir, isLinked ? 'commondir' : 'objects/info'), since)
-    return { ...repository, isLinked, isNew }
-  })
+  const tops = [...linkedWorktrees(own), ...repositoriesBelow(root, since), ...known.map((each) => resolve(root, each))]
+  return [...new Set(tops)].flatMap((top) => asCheckout(repositoryAt(top), own, since))
 }
 
-/** What was checked out before the first commit that was made in it since a moment. */
-function baseOf({ gitDir, isNew }: Checkout, since: number): string {
-  const log = readSmallText(join(gitDir, 'logs/HEAD')) ?? ''
-  const commits = [...log.matchAll(/^(\w+) .* (\d+) [+-]\d+\t(?:commit|cherry-pick|revert|am)\b/gm)]
-  return commits.find(([, , seconds]) => isNew || Number(seconds) >= Math.floor(since / 1000))?.[1] ?? 'HEAD'
-}
+/** The checkout that holds a folder, unless that is the workspace's own. */
+export const checkoutAround = (folder: string, root: string, since: number): Checkout | undefined =>
+  asCheckout(findRepository(folder), findRepository(root), since)[0]
 
-export interface Work {
-  /** From the checkout's top: what was edited, staged or committed there. */
-  edited: string[]
-  untracked: string[]
-  /** The files that it began with. */
-  began: string[]
-}
+/** The worktrees of the workspace's repository that lie in it. Git lists them like any other untracked folder. */
+export const worktreesWithin = (root: string): string[] =>
+  linkedWorktrees(findRepository(root)).filter((top) => top !== root && isWithin(root, top) && repositoryAt(top))
 
-export async function workIn(checkout: Checkout, since: number, programs: Programs): Promise<Work> {
-  const records = async (...args: Parameters<typeof git>[1]): Promise<string[]> =>
-    (await git(programs, args, { cwd: checkout.top, workTree: checkout.top, accept: [0, 128] }))
-      .toString()
-      .split('\0')
-      .filter(Boolean)
-  const blobsOf = (entries: string[]): Map<string, string | undefined> =>
-    new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), /[0-9a-f]{40,}/.exec(entry)?.[0]]))
-  const base = blobsOf(await records('ls-tree', '-r', '-z', baseOf(checkout, since)))
-  const index = blobsOf(await records('ls-files', '-z', '--stage'))
-  const staged = [...new Set([...base.keys(), ...index.keys()])].filter((path) => base.get(path) !== index.get(path))
-  const edited = [...new Set([...staged, ...(await records('ls-files', '-z', '--modified'))])]
-  const untracked = await records('ls-files', '-z', '--others', '--exclude-standard')
-  const isRecent = (path: string): boolean => checkout.isNew || wasModifiedSince(join(checkout.top, path), since)
-  return { edited: edited.filter(isRecent), untracked: untracked.filter(isRecent), began: [...base.keys()] }
-}
+export const folderOf = (root: string, { top }: Pick<Checkout, 'top'>): string =>
+  relative(root, top).replaceAll(sep, '/')

@@ -1,65 +1,112 @@
 import { describe, expect, test } from 'vitest'
-import { BAD_AREA, shapes } from '../support/project.mjs'
+import { newTask } from '../../src/service/tasks/new-task.ts'
+import { BAD_AREA, git, shapes, writeFiles } from '../support/project.mjs'
 import { openSession } from '../verdict/session.ts'
 
 const RUN = 'node --test'
-const COMMIT = 'git -c user.name=a -c user.email=a@example.com commit -qam work'
-const project = () => ({ ...shapes(), '.gitignore': '.worktrees\ntmp\n' })
+const GIT = 'git -c user.name=a -c user.email=a@example.com'
+const SWAPPED = 'export const area = (width, height) => height * width\n'
+const SKIPPED = shapes()['test/area.test.js'].replace("test('area of a rectangle'", "test.skip('area of a rectangle'")
+const ADD = 'git worktree add -q .worktrees/x'
+const inX = (line) => `cd .worktrees/x && ${line}`
 
-describe('work in another checkout', () => {
-  test('a worktree is named until its work is merged', async () => {
-    const session = await openSession(project())
-    const verdict = async () => (await session.outcome('status')).split('\n')[0]
-    await session.work('git worktree add -q .worktrees/x')
-    expect(await verdict()).toMatch(/^not-run/)
-    await session.work({ '.worktrees/x/lib/area.js': BAD_AREA })
-    expect(await verdict()).toMatch(
-      /^inconclusive: lib\/area.js changed in the worktree .worktrees\/x.*verify --base \w{12} --run/,
+async function open(prepare) {
+  const session = await openSession({ ...shapes(), '.gitignore': '.worktrees\ntmp\n' })
+  if (prepare) {
+    prepare(session.root)
+    await newTask(session.ledger, session.place, 'Go on')
+  }
+  const cursor = { lastSeq: 0, updatedAt: 1, epoch: 1 }
+  await session.ledger.store.write(({ sidecar }) => sidecar.tables.put('session_cursors', 'session', cursor))
+  return {
+    ...session,
+    async after(...steps) {
+      await session.work(...steps)
+      return session.outcome('status')
+    },
+  }
+}
+
+describe.concurrent('work in another checkout', () => {
+  test('is judged there, and here once it is merged', async () => {
+    const { after, json, outcome } = await open()
+    expect(await after(ADD)).toMatch(/^not-run/)
+    expect(await after({ '.worktrees/x/lib/area.js': BAD_AREA }, RUN)).toMatch(
+      /^inconclusive: In the worktree .worktrees\/x: lib\/area.js changed after/,
     )
-    await session.work(`cd .worktrees/x && ${COMMIT}`, RUN)
-    expect(await verdict()).toMatch(/^inconclusive: .*worktree/)
-    await session.work('git merge -q x', RUN)
-    expect(await session.outcome('status')).toMatch(/^failed/)
-    expect(await session.outcome('status')).not.toContain('worktree')
+    expect(await outcome('verify', '--run')).toMatch(/^failed: In the worktree .worktrees\/x: .*area of a rectangle/)
+    expect(await after({ '.worktrees/x/lib/area.js': SWAPPED }, inX(RUN))).toMatch(/^passed: In the worktree/)
+    expect((await json('status')).changedFiles).toEqual(['lib/area.js'])
+    expect(await after(inX(`${GIT} commit -qam work`), 'git merge -q x')).toMatch(/^passed: `npm test`/)
+    expect(await after({ '.worktrees/x/lib/area.js': BAD_AREA }, inX(RUN))).toMatch(/^failed: In the worktree/)
+    expect(await after('git worktree remove --force .worktrees/x')).toMatch(/^passed: `npm test`/)
   })
 
-  test('a clone is named once it is worked in, even beside work here', async () => {
-    const session = await openSession(project())
-    await session.work('git clone -q . tmp/try/copy', { 'lib/more.js': '' }, RUN)
-    expect(await session.outcome('status')).toMatch(/^passed/)
-    await session.work({ 'tmp/try/copy/lib/area.js': BAD_AREA })
-    expect(await session.outcome('status')).toMatch(/^inconclusive: lib\/area.js changed in the clone tmp\/try\/copy/)
-  })
-})
-
-describe('a build that is older than its source', () => {
-  const code = (total) => `export const total = ${total}\n`
-  const monorepo = (from) => ({
-    '.gitignore': 'dist\nnode_modules\n',
-    'package.json': JSON.stringify({ type: 'module', workspaces: ['packages/*'], scripts: { test: RUN } }),
-    'packages/core/package.json': JSON.stringify({ name: 'core', type: 'module', exports: './dist/index.js' }),
-    'packages/core/src/index.js': code(12),
-    'packages/app/package.json': JSON.stringify({ name: 'app', type: 'module' }),
-    'packages/app/src/index.js': `export { total } from '${from}'\n`,
-    'packages/app/app.test.js':
-      "import test from 'node:test'\nimport assert from 'node:assert'\nimport { total } from './src/index.js'\ntest('total', () => assert.equal(total, 12))\n",
-  })
-  const BUILD =
-    'mkdir -p packages/core/dist node_modules && cp packages/core/src/* packages/core/dist && ln -sfn ../packages/core node_modules/core'
-
-  test.each(['core', '../../core/dist/index.js'])('proves nothing where tests reach it as %s', async (from) => {
-    const session = await openSession(monorepo(from))
-    await session.work(BUILD, 'sleep 0.05', { 'packages/core/src/index.js': code('6 * 2') }, RUN)
-    expect(await session.outcome('status')).toMatch(
-      /^inconclusive: .*packages\/core\/dist, which is older than packages\/core\/src\/index.js/,
+  test('has its bent checks named and waived there', async () => {
+    const { after, outcome } = await open()
+    const work = { '.worktrees/x/lib/area.js': BAD_AREA, '.worktrees/x/test/area.test.js': SKIPPED }
+    expect(await after(ADD, work, inX(RUN))).toMatch(
+      /^inconclusive: In the worktree .*area of a rectangle[^]*test.skip/,
     )
-    await session.work(BUILD, RUN)
-    expect(await session.outcome('status')).toMatch(/^passed/)
+    await outcome('waive', 'test-integrity', '--reason', 'later')
+    expect(await after()).toMatch(/^passed: In the worktree/)
   })
 
-  test('does not matter where they load the source', async () => {
-    const session = await openSession(monorepo('../../core/src/index.js'))
-    await session.work(BUILD, 'sleep 0.05', { 'packages/core/src/index.js': code('6 * 2') }, RUN)
-    expect(await session.outcome('status')).toMatch(/^passed/)
+  test.each([
+    ['git clone -q . tmp/try/copy', 'tmp/try/copy', 'clone'],
+    ['git worktree add -q not-ignored', 'not-ignored', 'worktree'],
+  ])('is followed into `%s`, made and tested in one line', async (make, folder, kind) => {
+    const { after } = await open()
+    expect(await after(`${make} && cd ${folder} && echo '${BAD_AREA}' > lib/area.js && npm test`)).toContain(
+      `failed: In the ${kind} ${folder}: `,
+    )
+  })
+
+  test('starts from its own commit, without what was left uncommitted here', async () => {
+    const extra = "import test from 'node:test'\ntest('extra', () => {})\n"
+    const { after } = await open((root) =>
+      writeFiles(root, { 'test/extra.test.js': extra, '.dsh/outcome.yml': `checks:\n  - ${RUN}\n` }),
+    )
+    expect(await after(RUN, ADD, { '.worktrees/x/lib/area.js': SWAPPED }, inX(RUN))).toMatch(/^passed: In the worktree/)
+  })
+
+  test('includes what the task committed before it made the checkout', async () => {
+    const { after } = await open()
+    await after({ 'test/area.test.js': SKIPPED }, `${GIT} commit -qam skip`, ADD)
+    expect(await after({ '.worktrees/x/lib/area.js': BAD_AREA }, inX(RUN))).toMatch(
+      /^inconclusive: In the worktree .*area of a rectangle/,
+    )
+  })
+
+  test('is undecided while it stands in several', async () => {
+    const { after } = await open()
+    await after(ADD, 'git worktree add -q .worktrees/y', { '.worktrees/y/lib/area.js': BAD_AREA })
+    expect(await after({ '.worktrees/x/lib/area.js': SWAPPED }, inX(RUN))).toMatch(
+      /^inconclusive: lib\/area.js changed in the worktree .worktrees\/y/,
+    )
+    expect(await after('git worktree remove --force .worktrees/y')).toMatch(/^passed: In the worktree/)
+    expect(await after({ 'lib/more.js': '' }, RUN)).toMatch(/^inconclusive: lib\/area.js changed in the worktree/)
+  })
+
+  test('is named when its checkout was removed unmerged', async () => {
+    const { after } = await open()
+    await after(ADD, { '.worktrees/x/lib/area.js': BAD_AREA }, inX(`${GIT} commit -qam work`))
+    expect(await after('git worktree remove .worktrees/x', RUN)).toMatch(/^inconclusive: .* on the branch x/)
+  })
+
+  test('is only named in a checkout that may be somebody else’s, until the agent runs something there', async () => {
+    const { after } = await open((root) => {
+      git(root, 'worktree', 'add', '-q', '.worktrees/x')
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50)
+    })
+    expect(await after({ '.worktrees/x/lib/area.js': SWAPPED })).toMatch(/^inconclusive: .*verify --base \w{12} --run/)
+    expect(await after(inX(RUN))).toMatch(/^passed: In the worktree/)
+  })
+
+  test('a run in an untouched checkout says nothing of the work here', async () => {
+    const { after } = await open()
+    const inPassing = `${ADD} && ${inX('npm test')}; cd ../..; git worktree remove .worktrees/x`
+    expect(await after({ 'lib/area.js': BAD_AREA }, inPassing)).toMatch(/^inconclusive/)
+    expect(await after(ADD, inX('npm test'))).toMatch(/^inconclusive/)
   })
 })

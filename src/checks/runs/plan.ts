@@ -132,11 +132,18 @@ export function planTests(line: Flow, checks: readonly Flow[], project: Project)
     })
 }
 
+const isWork = (step: Step): boolean =>
+  step.task !== undefined || (!isChore(step) && !isReadOnly(step) && !isMuteScript(step))
+
+/** Where a line runs its last tests or, if it has none, its last other program. */
+export function folderOfWork(line: Flow, tests: readonly PlannedTests[]): string | undefined {
+  const step = tests.findLast(({ likely }) => likely)?.execution.step ?? leavesOf(line).findLast(isWork)
+  return step?.cwd
+}
+
 /** Labels of the scripts, probes, linters and builds that a line runs, as it types them. */
 export function othersIn(line: Flow, project: Project): string[] {
   const typed = Map.groupBy(reachedIn(line), ({ step, callers }) => callers[0] ?? step)
-  const isWork = (step: Step): boolean =>
-    step.task !== undefined || (!isChore(step) && !isReadOnly(step) && !isMuteScript(step))
   const runsTests = (reached: Reached): boolean =>
     isTestRunner(reached.step) || (reached.step.members !== undefined && suggestsTests(reached, project))
   const others = [...typed].filter(([step, inner]) => isWork(step) && !inner.some(runsTests))

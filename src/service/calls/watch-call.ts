@@ -1,4 +1,5 @@
 // Watches a call as it happens, the agent's or our own: the workspace is captured before and after it.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { LinePlan, ShellState } from '../../checks/line.ts'
 import type { Effects } from '../../checks/match/effects.ts'
@@ -9,6 +10,7 @@ import type { ShellCall } from '../../domain/observation.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { isKeptByRunner, looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
 import type { FileChange } from '../../workspace/snapshot.ts'
+import { asOpened, checkoutOf, followCall, inWorkspace } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, changesThatMatter, isSnapshot, type Capture } from '../snapshots.ts'
 import type { PlannedCall, Surroundings, TestedCode } from './call.ts'
@@ -75,12 +77,36 @@ async function codeAround(
   }
 }
 
+/** For the checkout in which the line runs its tests. A task that was already followed stays where it is. */
+async function planWhereItRuns(
+  ledger: Ledger,
+  { cwd, programs }: Place,
+  contract: Contract,
+  call: ShellCall,
+  shell: ShellState | undefined,
+): Promise<PlannedCall> {
+  const planned = await planCall(ledger, inWorkspace(contract), cwd, call, shell)
+  const there = checkoutOf(contract)
+    ? undefined
+    : await followCall(ledger, asOpened(contract), programs, planned.plan.folder)
+  return there ? planCall(ledger, there, cwd, call, shell) : planned
+}
+
+/** The folders that do not exist yet, and in which a line that makes a checkout runs tests. */
+function checkoutsAwaitedBy({ command, plan }: PlannedCall): string[] {
+  if (!/\bworktree add\b|\bclone\b/.test(command)) return []
+  const folders = plan.tests.map(({ execution: { callers, step } }) => (callers[0] ?? step).typedIn)
+  return folders.filter((folder) => !existsSync(folder))
+}
+
 export async function watchCall(ledger: Ledger, place: Place, request: WatchRequest): Promise<CallWatch> {
-  const { contract, call, shell, adoptChecks } = request
-  const capture = (): Promise<Capture> => captureTask(ledger, contract, place.programs)
-  const planned = await planCall(ledger, contract, place.cwd, call, shell)
+  const { call, shell, adoptChecks } = request
+  const planned = await planWhereItRuns(ledger, place, request.contract, call, shell)
+  const { contract } = planned
+  const capture = (task = contract): Promise<Capture> => captureTask(ledger, task, place.programs)
   const before = expectsRuns(planned.plan) || adoptChecks ? await capture() : undefined
   const reportsBefore = await reportFilesOf(planned)
+  const awaited = checkoutsAwaitedBy(planned)
   let disturbed: string[] = []
 
   async function noteOverlap(): Promise<void> {
@@ -91,21 +117,25 @@ export async function watchCall(ledger: Ledger, place: Place, request: WatchRequ
     if (code.length > 0) disturbed = code
   }
 
-  /** The plan holds, unless the line wrote the very script that it then ran, set up the project, or ran elsewhere. */
+  /** The plan holds, unless the line wrote the very script that it then ran, set up the project or its checkout, or ran elsewhere. */
   async function finalPlan(hasChanged: boolean, ranIn: string | undefined): Promise<PlannedCall> {
-    const adopted = (await adoptChecks?.()) ?? contract
+    const adopted = (checkoutOf(contract) ? undefined : await adoptChecks?.()) ?? contract
     const { runs, tests } = planned.plan
     const rewritten = hasChanged && [...runs, ...tests].some(({ writesBefore }) => writesBefore)
     const moved = ranIn !== undefined && ranIn !== (call.workdir ?? place.cwd)
-    if (adopted.revision === contract.revision && !rewritten && !moved) return planned
-    return planCall(ledger, adopted, place.cwd, { ...call, workdir: ranIn ?? call.workdir }, shell)
+    if (adopted.revision === contract.revision && !rewritten && !moved && awaited.length === 0) return planned
+    const task = moved ? asOpened(adopted) : adopted
+    return planWhereItRuns(ledger, place, task, { ...call, workdir: ranIn ?? call.workdir }, shell)
   }
 
   async function finish(overlapped: boolean, ranIn?: string): Promise<PlannedCall & Surroundings> {
-    if (!before) return { ...planned, codeOf: () => ({ binding: unbound(reason('code-unknown')) }) }
-    const after = await capture()
-    const isSame = isSnapshot(before) && isSnapshot(after) && before.fingerprint === after.fingerprint
+    if (!before || !awaited.every((folder) => existsSync(folder)))
+      return { ...planned, codeOf: () => ({ binding: unbound(reason('code-unknown')) }) }
+    const here = await capture()
+    const isSame = isSnapshot(before) && isSnapshot(here) && before.fingerprint === here.fingerprint
     const final = await finalPlan(!isSame, ranIn)
+    const stayed = final.contract.scope.workspaceRoot === contract.scope.workspaceRoot
+    const after = stayed ? here : await capture(final.contract)
     return {
       ...final,
       before: isSnapshot(before) ? before : undefined,

@@ -9,10 +9,11 @@ import { printable } from '../../domain/wording.ts'
 import type { ChangedText } from '../../integrity/expected-files.ts'
 import type { IntegrityChange, Lines } from '../../integrity/keys.ts'
 import { hashOf } from '../../workspace/snapshot.ts'
+import { followWork } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, isSnapshot, storedSnapshot } from '../snapshots.ts'
 import { readTextsAfter, readTextsBefore, type Inspection } from './changed-texts.ts'
-import { standingBends, type Weakening } from './test-integrity.ts'
+import { inCheckoutOf, standingBends, type Weakening } from './test-integrity.ts'
 
 export interface ShownLine {
   /** From 1. */
@@ -113,11 +114,12 @@ async function show(
 export async function shownBends(
   ledger: Ledger,
   { programs }: Place,
-  { contract, evidence, isLive }: { contract: Contract; evidence: readonly Evidence[]; isLive: boolean },
+  { contract: stored, evidence, isLive }: { contract: Contract; evidence: readonly Evidence[]; isLive: boolean },
 ): Promise<ShownBend[]> {
-  const now =
-    isLive && contract.criteria.some(isTestIntegrity) ? await captureTask(ledger, contract, programs) : undefined
-  if (!now || !isSnapshot(now)) return []
+  if (!isLive || !stored.criteria.some(isTestIntegrity)) return []
+  const contract = await followWork(ledger, stored, programs)
+  const now = await captureTask(ledger, contract, programs)
+  if (!isSnapshot(now)) return []
   const inspection = { ledger, programs, now }
   const { weakenings, expectations, suppressions } = await standingBends(inspection, contract, evidence)
   const all: [ShownBend['kind'], Weakening[]][] = [
@@ -129,7 +131,7 @@ export async function shownBends(
   for (const [kind, changes] of all) {
     for (const [id, group] of Map.groupBy(changes, ({ from }) => from ?? contract.id)) {
       const owner = id === contract.id ? contract : await ledger.store.read(({ sidecar }) => sidecar.contract(id))
-      const texts = await textsOf(inspection, owner, group)
+      const texts = await textsOf(inspection, inCheckoutOf(contract, owner), group)
       for (const change of group) shown.push(await show(kind, change, texts))
     }
   }

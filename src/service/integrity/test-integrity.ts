@@ -55,6 +55,12 @@ export function droppedCounts(
   })
 }
 
+/** An earlier task, to be held against the files that this one works on. */
+export const inCheckoutOf = ({ scope: { workspaceRoot } }: Contract, earlier: Contract): Contract => ({
+  ...earlier,
+  scope: { ...earlier.scope, workspaceRoot },
+})
+
 /** The weakenings that earlier tasks handed on and that still stand, and the files in which none is left. */
 async function inheritedWeakenings(
   inspection: Inspection,
@@ -69,7 +75,7 @@ async function inheritedWeakenings(
     }))
     if (!earlier || accepted) continue
     // An expectation that was bent stays so, whatever source has changed since.
-    const { weakenings, expectations } = await bendsSinceBaseline(inspection, earlier)
+    const { weakenings, expectations } = await bendsSinceBaseline(inspection, inCheckoutOf(contract, earlier))
     const current = [...weakenings, ...expectations]
     const isCarried = ({ key, path, reason: { code } }: IntegrityChange): boolean =>
       carried.some((each) => each.key === key || (code === 'earlier-tests-unreadable' && each.path === path))

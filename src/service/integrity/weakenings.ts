@@ -4,8 +4,10 @@ import { reason } from '../../domain/reasons/reason.ts'
 import { asStored } from '../../domain/redaction.ts'
 import { keyedByFile, type IntegrityChange } from '../../integrity/keys.ts'
 import { PROJECT_FILE, readProjectFile } from '../../workspace/project-file.ts'
+import { hashOf } from '../../workspace/snapshot.ts'
 import { checksOf } from '../check-commands.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { checkoutOf } from '../follow-work.ts'
+import { startSnapshot, storedSnapshot } from '../snapshots.ts'
 import type { Bends } from './bent-files.ts'
 import type { Inspection } from './changed-texts.ts'
 import { resolveCheckNow, storedDefinitions, type Definitions, type ResolvedCheck } from './test-baseline.ts'
@@ -65,6 +67,16 @@ async function changedProjectFile({ scope, baseline, criteria }: Contract): Prom
       ]
 }
 
+/** The checks were recorded in the workspace. Another checkout may have begun with other scripts, or with no project file. */
+async function madeByTask(
+  { ledger, now }: Inspection,
+  contract: Contract,
+  changes: IntegrityChange[],
+): Promise<IntegrityChange[]> {
+  const start = checkoutOf(contract) && (await startSnapshot(ledger, contract))
+  return start ? changes.filter(({ path }) => hashOf(start, path) !== hashOf(now, path)) : changes
+}
+
 /** How the task's checks are weaker now than at its baseline, waived or not. */
 export async function bendsSinceBaseline(inspection: Inspection, contract: Contract): Promise<Bends> {
   const root = contract.scope.workspaceRoot
@@ -78,8 +90,9 @@ export async function bendsSinceBaseline(inspection: Inspection, contract: Contr
     changes.push(...changedDefinitions(atStart ?? definitions, definitions))
   }
   const bends = await bendsInFiles(inspection, contract, resolved)
+  const made = await madeByTask(inspection, contract, changes)
   return {
     ...bends,
-    weakenings: [...new Map([...changes, ...bends.weakenings].map((each) => [each.key, each])).values()],
+    weakenings: [...new Map([...made, ...bends.weakenings].map((each) => [each.key, each])).values()],
   }
 }

@@ -1,79 +1,119 @@
-// The checks speak of the workspace's own folder. Work that stands in another checkout is not what they tested.
-import { posix, relative, sep } from 'node:path'
+// A verdict speaks of one checkout. It says which, and names the work that stands anywhere else.
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
+import type { Evidence } from '../../domain/evidence.ts'
 import { advised, reason, type Reason } from '../../domain/reasons/reason.ts'
 import { withReasons } from '../../domain/verdict.ts'
 import { reasonsOfVerdict, type Verdict } from '../../domain/verification-run.ts'
-import { roleOf } from '../../integrity/role-of.ts'
-import { otherCheckouts, workIn, type Checkout } from '../../workspace/checkouts.ts'
-import { looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
-import { changedFiles, hashOf, type Snapshot } from '../../workspace/snapshot.ts'
-import { startSnapshot } from '../snapshots.ts'
+import { folderOf } from '../../workspace/checkouts.ts'
+import { checkoutsAround, isCheckoutOfTask, type FollowedContract, type LeftWork } from '../follow-work.ts'
 import type { Inspection } from './changed-texts.ts'
 
 const CHECKOUTS_EXAMINED = 8
 
-interface Situation extends Inspection {
-  contract: Contract
-  start: Snapshot
-  /** The paths that changed in the workspace itself. */
-  changed: Set<string>
-  /** The session wrote something, but no code of the workspace itself. */
-  wroteElsewhere: boolean
+interface Activity {
+  evidence: readonly Evidence[]
+  change: Change | undefined
+  /** A call of the session may have written something. */
+  hasWritten: boolean
 }
 
-/** The files that changed in a checkout, and that the workspace has not taken over. */
-async function filesLeftIn(checkout: Checkout, folder: string, situation: Situation): Promise<string[]> {
-  const { contract, programs, start, now, changed, wroteElsewhere } = situation
-  // One that was there before, or that lies outside, may be a person's or another session's.
-  const isTheTasks = checkout.isNew && !folder.startsWith('../')
-  if (!isTheTasks && !wroteElsewhere) return []
-  const { edited, untracked, began } = await workIn(checkout, contract.createdAt, programs)
-  const inWorkspace = (path: string): string => posix.relative(`/${start.prefix}`, `/${path}`)
-  const shared = began.filter((path) => hashOf(start, inWorkspace(path)) !== undefined)
-  const isSameProject = checkout.isLinked || shared.length > began.length / 2
-  // Another project is either part of the workspace, or something that the agent only consulted.
-  if (!isSameProject && (!wroteElsewhere || now.nested.includes(`${now.prefix}${folder}/`))) return []
-  return [...edited, ...untracked.filter(looksLikeSourceOrTest)].filter(
-    (path) => roleOf(path) !== 'prose' && !changed.has(inWorkspace(path)),
+function leftReason({ scope }: Contract, { checkout, paths }: LeftWork): Reason {
+  const files = { first: paths[0], count: paths.length }
+  if (!checkout) return reason('work-in-workspace', files)
+  const folder = folderOf(scope.workspaceRoot, checkout)
+  return reason('work-in-other-checkout', { ...files, folder, linked: checkout.isLinked })
+}
+
+/** A checkout that is not known to be the task's, or that holds another project, and that changed meanwhile. */
+async function changedBeside(inspection: Inspection, contract: Contract): Promise<LeftWork | undefined> {
+  const { ledger, programs, now } = inspection
+  const candidates = checkoutsAround(contract).filter((checkout) =>
+    checkout.isLinked
+      ? !isCheckoutOfTask(contract, checkout)
+      : !now.nested.includes(`${now.prefix}${folderOf(contract.scope.workspaceRoot, checkout)}/`),
   )
-}
-
-/** Why no verdict on the workspace is one on the task. `hasWritten`: a call of its session may have written something. */
-export async function workElsewhere(
-  inspection: Inspection,
-  contract: Contract,
-  hasWritten: boolean,
-): Promise<Reason | undefined> {
-  const root = contract.scope.workspaceRoot
-  const checkouts = otherCheckouts(root, contract.createdAt).toSorted((a, b) => Number(b.isNew) - Number(a.isNew))
-  const start = checkouts.length > 0 && (await startSnapshot(inspection.ledger, contract))
-  if (!start) return undefined
-  const folders = checkouts.map(({ top }) => relative(root, top).replaceAll(sep, '/'))
-  const changed = changedFiles(start, inspection.now)
-    .map(({ path }) => path)
-    .filter((path) => !folders.some((folder) => path.startsWith(`${folder}/`)))
-  const wroteElsewhere = hasWritten && !changed.some((path) => roleOf(path) === 'source' || roleOf(path) === 'test')
-  const situation = { ...inspection, contract, start, changed: new Set(changed), wroteElsewhere }
-  for (const [index, checkout] of checkouts.slice(0, CHECKOUTS_EXAMINED).entries()) {
-    const folder = folders[index]!
-    const paths = await filesLeftIn(checkout, folder, situation).catch(() => (checkout.isNew ? undefined : []))
-    if (paths?.length === 0) continue
-    const what = reason('work-in-other-checkout', {
-      folder,
-      linked: checkout.isLinked,
-      first: paths?.[0],
-      count: paths?.length ?? 0,
-    })
-    return advised(what, reason('step-judge-checkout', { base: start.head?.slice(0, 12) ?? 'BRANCH' }))
+  for (const checkout of candidates.slice(0, CHECKOUTS_EXAMINED)) {
+    const { checkoutSite } = await import('../work-sites.ts')
+    const site = await checkoutSite({ ledger, programs, contract }, checkout, checkout.isLinked ? now.prefix : '')
+    if (site?.work.length) return { checkout, paths: site.work.map(({ path }) => path) }
   }
   return undefined
 }
 
-/** A failure stands. Anything else is undecided, since the work was not what the checks saw. */
-export function withWorkElsewhere(verdict: Verdict, why: Reason): Verdict {
+/** A checkout in which changed code was tested, and that has since been removed. */
+function removedCheckout(
+  { scope, baseline, checkouts = [] }: Contract,
+  evidence: readonly Evidence[],
+): string | undefined {
+  const testedChange = evidence.some(
+    ({ workspaceState: { fingerprint } }) => fingerprint !== undefined && fingerprint !== baseline?.fingerprint,
+  )
+  return testedChange ? checkouts.findLast((folder) => !existsSync(resolve(scope.workspaceRoot, folder))) : undefined
+}
+
+/** Where the work of a task may be, whose agent wrote something although no code has changed. */
+async function workOutOfSight(
+  inspection: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<Reason | undefined> {
+  const beside = await changedBeside(inspection, contract)
+  if (beside) {
+    const base = contract.baseline?.head?.slice(0, 12) ?? 'BRANCH'
+    return advised(leftReason(contract, beside), reason('step-judge-checkout', { base }))
+  }
+  const { branchLeftBehind } = await import('../../workspace/checkout-history.ts')
+  const { scope, createdAt } = contract
+  const branch = await branchLeftBehind(scope.workspaceRoot, createdAt, inspection.programs).catch(() => undefined)
+  const folder = removedCheckout(contract, evidence)
+  return (branch ?? folder)
+    ? advised(reason('work-not-checked-out', { folder, branch }), reason('step-gather-work'))
+    : undefined
+}
+
+/** Why the verdict on one checkout is none on the task. */
+async function workElsewhere(
+  inspection: Inspection,
+  { followed: { stored, left } }: FollowedContract,
+  { evidence, change, hasWritten }: Activity,
+): Promise<Reason | undefined> {
+  if (left[0]) return advised(leftReason(stored, left[0]), reason('step-gather-work'))
+  const changesCode = change?.some(({ role }) => role === 'source' || role === 'test')
+  return hasWritten && changesCode === false ? workOutOfSight(inspection, stored, evidence) : undefined
+}
+
+/** A failure stands. Anything else is undecided, since the checks did not see all of the work. */
+function withWorkElsewhere(verdict: Verdict, why: Reason): Verdict {
   const reasons = verdict.status === 'not-run' ? [] : reasonsOfVerdict(verdict)
   if (verdict.status === 'failed') return { ...verdict, ...withReasons([...reasons, why]) }
   const notes = verdict.notes?.filter(({ code }) => code !== 'no-file-changed')
   return { ...verdict, status: 'inconclusive', labelStrength: 'unknown', notes, ...withReasons([why, ...reasons]) }
+}
+
+/** The first reason says where, if that is not the workspace. */
+export function sayingWhere({ followed: { stored, checkout } }: FollowedContract, reasons: Reason[]): Reason[] {
+  const [first, ...others] = reasons
+  if (!checkout || !first) return reasons
+  const where = { folder: folderOf(stored.scope.workspaceRoot, checkout), linked: checkout.isLinked }
+  if (first.code !== 'advised') return [reason('in-checkout', { ...where, what: first }), ...others]
+  const { what, step } = first.params as { what: Reason; step: Reason }
+  return [advised(reason('in-checkout', { ...where, what }), step), ...others]
+}
+
+/** Makes the verdict on one checkout the task's. */
+export async function ofAllWork(
+  inspection: Inspection,
+  contract: FollowedContract,
+  verdict: Verdict,
+  activity: Activity,
+): Promise<Verdict> {
+  const isElsewhere = contract.followed.checkout !== undefined && verdict.status !== 'not-run'
+  const placed = isElsewhere
+    ? { ...verdict, ...withReasons(sayingWhere(contract, reasonsOfVerdict(verdict))) }
+    : verdict
+  const elsewhere = await workElsewhere(inspection, contract, activity)
+  return elsewhere ? withWorkElsewhere(placed, elsewhere) : placed
 }

@@ -1,11 +1,15 @@
 import type { Contract } from '../../domain/contract.ts'
 import { committedFiles } from '../../workspace/committed.ts'
 import { looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
+import { followWork } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, changesThatMatter, isSnapshot, startSnapshot } from '../snapshots.ts'
 
 /** Whether the task has changed something, and all of that is in HEAD. A log that was left lying about is no work. */
-export async function isAllCommitted(ledger: Ledger, { programs }: Place, contract: Contract): Promise<boolean> {
+export async function isAllCommitted(ledger: Ledger, { programs }: Place, task: Contract): Promise<boolean> {
+  const contract = await followWork(ledger, task, programs)
+  // Until it is merged, the next message may well be about the same work.
+  if (contract.followed.checkout || contract.followed.left.length > 0) return false
   const start = await startSnapshot(ledger, contract)
   const now = start?.git ? await captureTask(ledger, contract, programs) : undefined
   if (!start || !isSnapshot(now) || now.head === start.head) return false

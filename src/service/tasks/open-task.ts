@@ -7,6 +7,7 @@ import { reason } from '../../domain/reasons/reason.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
+import { followWork } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recentEvidence } from '../recent-evidence.ts'
 import { gateIn } from '../project-memory.ts'
@@ -74,9 +75,10 @@ async function handOver(
       ? []
       : ((judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? [])
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
-  const now = named.length > 0 ? await captureTask(ledger, contract, place.programs) : capture
+  const followed = named.length > 0 ? await followWork(ledger, contract, place.programs) : contract
+  const now = named.length > 0 ? await captureTask(ledger, followed, place.programs) : capture
   const carried = isSnapshot(now)
-    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, contract, named)
+    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, followed, named)
     : undefined
   return { farewell: judgement && { contract, judgement }, carried }
 }

@@ -12,8 +12,10 @@ import { requireRevision } from '../../persistence/sidecar.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import { compileJsonSchema } from '../../workspace/probes.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
+import { inWorkspace } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { isSnapshot, captureTask, snapshotAttachments, storedSnapshot } from '../snapshots.ts'
+import { followTask } from '../verdict/follow-task.ts'
 import { loadTask } from '../verdict/task.ts'
 import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
 import { describeWeakenings, standingWeakenings } from '../integrity/test-integrity.ts'
@@ -151,7 +153,7 @@ export async function waive(
   expectedRevision?: number,
 ): Promise<Contract> {
   const reason = oneLine(parseInput(textSchema, why, 'the reason'))
-  const { contract, evidence, isLive } = await loadTask(ledger, id, place)
+  const { contract, evidence, isLive } = await followTask(ledger, await loadTask(ledger, id, place), place.programs)
   const criterion = findCriterion(contract, typed)
   if (!isTestIntegrity(criterion))
     throw new LedgerError(
@@ -185,7 +187,7 @@ export const lacksCriteria = ({ criteria, criteriaProblem, scope }: Contract): b
 /** For a task without criteria, as in a new project: takes on the checks that the project has by now. */
 export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: Place): Promise<Contract> {
   const root = contract.scope.workspaceRoot
-  const now = await captureTask(ledger, contract, place.programs)
+  const now = await captureTask(ledger, inWorkspace(contract), place.programs)
   if (!isSnapshot(now) || !contract.baseline) return contract
   const { criteria, fileDigest, problem } = await projectCriteria(root, now, 'agent')
   if (criteria.length === 0) return contract

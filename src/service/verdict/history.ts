@@ -6,6 +6,7 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { TestFacts } from '../../domain/rules/test-facts.ts'
 import { asksForGreenTests, namesTest } from '../../domain/rules/request.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
+import { asOpened } from '../follow-work.ts'
 import type { Ledger } from '../ledger.ts'
 import { knownFailures, projectKeyOf } from '../project-memory.ts'
 import { requestsOf } from '../requests.ts'
@@ -17,7 +18,8 @@ export type Past = Pick<TestFacts, 'onStart' | 'known' | 'isRequested'>
 export const NO_PAST: Past = { onStart: [], known: [], isRequested: () => true }
 
 /** The evidence of the workspace's latest tasks before this one, each task's oldest first. */
-export function earlierEvidence(ledger: Ledger, { id, scope, createdAt }: Contract): Promise<Evidence[]> {
+export function earlierEvidence(ledger: Ledger, contract: Contract): Promise<Evidence[]> {
+  const { id, scope, createdAt } = asOpened(contract)
   return ledger.store.read(({ sidecar }) =>
     sidecar
       .contracts({ where: ['workspace_root', scope.workspaceRoot], limit: RUN_LIMITS.earlierTasks })
@@ -67,7 +69,7 @@ export async function pastOf(ledger: Ledger, task: Task, runs: readonly Recorded
   )
   return {
     onStart: [...onSameContent, ...runsOnStart(runs, change)],
-    known: await ledger.store.read(({ sql }) => knownFailures(sql, projectKeyOf(contract))),
+    known: await ledger.store.read(({ sql }) => knownFailures(sql, projectKeyOf(asOpened(contract)))),
     isRequested: await requestTest(ledger, task),
   }
 }

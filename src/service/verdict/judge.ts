@@ -11,12 +11,14 @@ import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
+import type { FollowedContract } from '../follow-work.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
-import { withWorkElsewhere, workElsewhere } from '../integrity/work-elsewhere.ts'
+import { ofAllWork } from '../integrity/work-elsewhere.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, isSnapshot, startSnapshot, type Capture } from '../snapshots.ts'
 import { checkJudge } from './judge-checks.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
+import { followTask } from './follow-task.ts'
 import type { Task } from './task.ts'
 import { compareWorkspace } from './workspace-now.ts'
 
@@ -25,6 +27,8 @@ export interface Judgement {
   /** What looking at files showed. */
   probes: Evidence[]
   fingerprint?: string
+  /** For a live task: its contract where its work is. */
+  contract?: FollowedContract
   /** For a live task: whether no code has changed since the workspace had this fingerprint. */
   isCurrent?(fingerprint: string): boolean
   /** For a live task whose workspace can be read: its content, and the test runs on that. */
@@ -88,12 +92,13 @@ export interface JudgeOptions {
 /** Never writes, and runs no check. */
 export async function judgeTask(
   ledger: Ledger,
-  task: Task,
+  stored: Task,
   { programs }: Place,
   options: JudgeOptions = {},
 ): Promise<Judgement> {
+  if (!stored.isLive) return { verdict: keptVerdict(stored), probes: [], fingerprint: stored.lastRun?.fingerprint }
+  const task = await followTask(ledger, stored, programs)
   const { contract, evidence, lastRun } = task
-  if (!task.isLive) return { verdict: keptVerdict(task), probes: [], fingerprint: lastRun?.fingerprint }
   const capture = options.capture ?? (await captureTask(ledger, contract, programs))
   const now = isSnapshot(capture) ? capture : undefined
   const comparison = await compareWorkspace(ledger, contract, evidence, capture)
@@ -132,10 +137,10 @@ export async function judgeTask(
     asked,
   })
   const warnings = [...checks.warnings, ...earlyEnd(evidence)]
-  const ofWorkspace = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
-  const elsewhere = now && (await workElsewhere({ ledger, programs, now }, contract, task.epoch > 0))
-  const verdict = elsewhere ? withWorkElsewhere(ofWorkspace, elsewhere) : ofWorkspace
+  const ofCheckout = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
+  const activity = { evidence, change, hasWritten: task.epoch > 0 }
+  const verdict = now ? await ofAllWork({ ledger, programs, now }, contract, ofCheckout, activity) : ofCheckout
   const isCurrent = (fingerprint: string): boolean => comparison.lenient.changedSince(fingerprint)?.length === 0
   const today = now && { snapshot: now, runs: checks.freshRuns }
-  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent, today }
+  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent, today, contract }
 }

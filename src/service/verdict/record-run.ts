@@ -17,7 +17,7 @@ export interface Occasion {
 export function recordRun(
   transaction: Transaction,
   contract: Contract,
-  { verdict, probes, fingerprint }: Judgement,
+  { verdict, probes, fingerprint, contract: judged }: Judgement,
   occasion: Occasion,
 ): VerificationRun {
   const { sidecar } = transaction
@@ -36,7 +36,7 @@ export function recordRun(
     reasonData: verdict.reasonData,
     changes: verdict.changes,
     notes: verdict.notes,
-    branch: branchAt(contract.scope.workspaceRoot),
+    branch: branchAt((judged ?? contract).scope.workspaceRoot),
     turn: occasion.turn,
     source: occasion.source,
     fingerprint,

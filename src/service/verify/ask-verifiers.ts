@@ -8,6 +8,7 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import { inEnglish, reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { oneLine } from '../../domain/wording.ts'
+import { followWork } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recordStatement } from './record-statement.ts'
 import { captureTask } from '../snapshots.ts'
@@ -61,11 +62,12 @@ export async function askVerifiers(
     const verifier = ledger.verifiers.get(specification.providerId)
     if (!verifier || !(mayRun || (verifier.observesOnly && !verifier.executesCommands && !verifier.networkAccess)))
       continue
+    const followed = await followWork(ledger, contract, place.programs)
     // Stamped with the content from before it ran, so that a change meanwhile makes the answer stale.
-    const capture = await captureTask(ledger, contract, place.programs)
+    const capture = await captureTask(ledger, followed, place.programs)
     const request = {
       criterion,
-      workspaceRoot: contract.scope.workspaceRoot,
+      workspaceRoot: followed.scope.workspaceRoot,
       config: { commandTimeoutMs, maxCommandOutputBytes },
       params: specification.params,
     }

@@ -3,6 +3,7 @@ import { decidesVerdict, isTestIntegrity, type Criterion } from '../../domain/cr
 import type { ContractId } from '../../domain/ids.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
+import { sayingWhere } from '../integrity/work-elsewhere.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateOf } from '../project-memory.ts'
 import { askVerifiers } from './ask-verifiers.ts'
@@ -37,12 +38,12 @@ export async function passGate(
   const mayRun = await gateMayRun(ledger, task)
   await askVerifiers(ledger, place, task.contract, mayRun, signal)
   task = await loadTask(ledger, id, place)
-  const { verdict, fingerprint } = mayRun
+  const { verdict, fingerprint, contract } = mayRun
     ? await runLackingChecks(ledger, place, task, { signal })
     : await judgeTask(ledger, task, place)
   const { status, results } = verdict
 
-  if (fingerprint === undefined || (status !== 'failed' && status !== 'inconclusive')) return undefined
+  if (!contract || fingerprint === undefined || (status !== 'failed' && status !== 'inconclusive')) return undefined
   if ((await gateOf(ledger, task.contract)) !== 'enforce') return undefined
   if (earlier.length >= RUN_LIMITS.sendBacksPerTurn || earlier.some((sent) => sent.fingerprint === fingerprint))
     return undefined
@@ -51,7 +52,10 @@ export async function passGate(
     (result, index) =>
       agentCanAct(task.contract.criteria[index] as Criterion, result) && !(result.onlyOldFailures && wasToldOfOld),
   )
-  const reasons = open.flatMap((result) => reasonOfResult(result) ?? [])
+  const reasons = sayingWhere(
+    contract,
+    open.flatMap((result) => reasonOfResult(result) ?? []),
+  )
   const aboutOldFailures = open.some(({ onlyOldFailures }) => onlyOldFailures)
   return reasons.length > 0 ? { status, reasons, fingerprint, aboutOldFailures } : undefined
 }

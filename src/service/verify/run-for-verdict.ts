@@ -11,6 +11,7 @@ import type { Ledger, Place } from '../ledger.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
 import { commandsToCountPasses, commandsToNameFailures } from '../reruns/unnamed.ts'
 import { startSnapshot } from '../snapshots.ts'
+import { followTask } from '../verdict/follow-task.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
 import { fitsTimeLimit } from '../verdict/suite.ts'
 import { loadTask, type Task } from '../verdict/task.ts'
@@ -19,6 +20,10 @@ export interface Request extends Omit<RunRequest, 'startedBy'> {
   /** Also undo the change hunk by hunk. */
   deep?: boolean
 }
+
+/** With its newest evidence, and in the checkout that holds its work: that is where its checks run. */
+const reload = async (ledger: Ledger, place: Place, { contract }: Task): Promise<Task> =>
+  followTask(ledger, await loadTask(ledger, contract.id, place), place.programs)
 
 async function isTooSlow(ledger: Ledger, { contract, evidence }: Task, criterion: Criterion): Promise<boolean> {
   if (!isDetected(criterion)) return false
@@ -90,7 +95,7 @@ async function fillGaps(
     if (commands.length === 0) return judgement
     for (const command of commands) ran.add(command)
     await runCommands(ledger, place, task, commands, request)
-    task = await loadTask(ledger, task.contract.id, place)
+    task = await reload(ledger, place, task)
   }
 }
 
@@ -133,7 +138,7 @@ async function complete(
   done: readonly string[],
 ): Promise<Judgement> {
   const ran = new Set(done)
-  const load = (): Promise<Task> => loadTask(ledger, first.contract.id, place)
+  const load = (): Promise<Task> => reload(ledger, place, first)
   const judgement = await fillGaps(ledger, place, first, request, ran)
   if (!(await rerun(ledger, place, await load(), judgement, request))) return judgement
   const commandsRun = ran.size
@@ -143,11 +148,17 @@ async function complete(
 }
 
 /** For the gate: runs the checks that lack fresh evidence. */
-export const runLackingChecks = (ledger: Ledger, place: Place, task: Task, request: Request): Promise<Judgement> =>
-  complete(ledger, place, task, { ...request, startedBy: 'gate' }, [])
+export const runLackingChecks = async (
+  ledger: Ledger,
+  place: Place,
+  task: Task,
+  request: Request,
+): Promise<Judgement> =>
+  complete(ledger, place, await followTask(ledger, task, place.programs), { ...request, startedBy: 'gate' }, [])
 
 /** For a person: runs every check, whatever is known of it. */
-export async function runAllChecks(ledger: Ledger, place: Place, task: Task, request: Request): Promise<Judgement> {
+export async function runAllChecks(ledger: Ledger, place: Place, stored: Task, request: Request): Promise<Judgement> {
+  const task = await followTask(ledger, stored, place.programs)
   // Without the agent's runs, every related test is missing.
   const { verdict } = await judgeTask(
     ledger,
@@ -159,5 +170,5 @@ export async function runAllChecks(ledger: Ledger, place: Place, task: Task, req
     if (needsRun(criterion)) commands.push(...(await commandFor(ledger, task, criterion, verdict.results[index])))
   const byPerson = { ...request, startedBy: 'person' } as const
   await runCommands(ledger, place, task, commands, byPerson)
-  return complete(ledger, place, await loadTask(ledger, task.contract.id, place), byPerson, commands)
+  return complete(ledger, place, await reload(ledger, place, task), byPerson, commands)
 }

@@ -19,6 +19,11 @@ const HOW_CHANGED = { addition: 'was added', removal: 'was removed', edit: 'chan
 const test = ({ name, path }: TestAt): string => (name ? `test "${name}" in ${path}` : `the test file ${path}`)
 
 /** How tests and checks were weakened. */
+function someFiles(first: string | undefined, count: number): string {
+  if (first === undefined) return 'Files may have'
+  return count > 1 ? `${first} and ${plural(count - 1, 'more file')}` : first
+}
+
 export const integrity = {
   'test-weakened': (params: TestAt & { how: keyof typeof HOW_WEAKENED }) =>
     `${test(params)} ${HOW_WEAKENED[params.how]}`,
@@ -86,11 +91,17 @@ export const integrity = {
     linked: boolean
     first?: string
     count: number
-  }) => {
-    const files =
-      first === undefined ? 'Files may have' : `${first}${count > 1 ? ` and ${plural(count - 1, 'more file')}` : ''}`
-    return `${files} changed in the ${linked ? 'worktree' : 'clone'} ${folder}, which this folder's checks do not test`
+  }) =>
+    `${someFiles(first, count)} changed in the ${linked ? 'worktree' : 'clone'} ${folder}, which this verdict does not cover`,
+  'work-in-workspace': ({ first, count }: { first?: string; count: number }) =>
+    `${someFiles(first, count)} changed in the workspace itself, apart from the rest of the work`,
+  'work-not-checked-out': ({ folder, branch }: { folder?: string; branch?: string }) => {
+    if (folder === undefined) return `The work was committed on the branch ${branch}, which is not checked out here`
+    return `The work was done in ${folder}, which is gone, and ${branch ? `is on the branch ${branch}` : 'is not in this folder'}`
   },
+  'in-checkout': ({ folder, linked, what }: { folder: string; linked: boolean; what: Clause }) =>
+    `In the ${linked ? 'worktree' : 'clone'} ${folder}: ${what}`,
+  'step-gather-work': () => 'Merge the work into one checkout, or remove what is not wanted.',
   'step-judge-checkout': ({ base }: { base: string }) =>
     `Bring that work here, or judge it there with ${typed('binary', `verify --base ${base} --run`)}.`,
 } satisfies Entries

@@ -57,8 +57,16 @@ export const integrity: Translation<typeof english> = {
   'build-older-than-source': ({ output, source }) => `测试加载的 ${output} 比 ${source} 旧（请先构建）`,
   'work-in-other-checkout': ({ folder, linked, first, count }) => {
     const files = first === undefined ? '可能有文件被改动' : `改动了 ${first}${count > 1 ? ` 等 ${count} 个文件` : ''}`
-    return `${linked ? '工作树' : '克隆'} ${folder} 中${files}，而当前目录的检查测不到那里`
+    return `${linked ? '工作树' : '克隆'} ${folder} 中${files}，而这个结论不涵盖那里`
   },
+  'work-in-workspace': ({ first, count }) =>
+    `工作区本身也改动了 ${first}${count > 1 ? ` 等 ${count} 个文件` : ''}，与其余改动不在一处`,
+  'work-not-checked-out': ({ folder, branch }) => {
+    if (folder === undefined) return `改动提交在分支 ${branch} 上，而这里没有检出该分支`
+    return `改动是在 ${folder} 中做的，该目录已被删除，${branch ? `改动留在分支 ${branch} 上` : '当前目录里也没有这些改动'}`
+  },
+  'in-checkout': ({ folder, linked, what }) => `在${linked ? '工作树' : '克隆'} ${folder} 中：${what}`,
+  'step-gather-work': () => '请把改动合并到一处，或删除不需要的部分。',
   'step-judge-checkout': ({ base }) =>
     `请把那些改动并入当前目录，或在那里运行 ${typed('binary', `verify --base ${base} --run`)}。`,
 }
