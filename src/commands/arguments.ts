@@ -1,12 +1,13 @@
-import { LedgerError } from '../domain/errors.ts'
-import { didYouMean } from '../domain/wording.ts'
+import { ExplainedError } from '../domain/reasons/explained-error.ts'
+import { reason, type Reason } from '../domain/reasons/reason.ts'
+import { nearestName } from '../domain/wording.ts'
 import type { Token } from './tokens.ts'
 import type { Arguments, OptionKind, Verb } from './verb.ts'
 
 const COMMON_OPTIONS: Record<string, OptionKind> = { json: 'flag', help: 'flag' }
 const OPTION = /^--([a-zA-Z][\w-]*)(?:=(.*))?$/s
 
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
+const invalid = (why: Reason): ExplainedError => new ExplainedError('invalid-input', why)
 
 type Kinds = ReadonlyMap<string, OptionKind>
 
@@ -14,12 +15,13 @@ function kindOf(verb: Verb, kinds: Kinds, name: string): OptionKind {
   const kind = kinds.get(name)
   if (kind) return kind
   const known = [...kinds.keys()].map((each) => `--${each}`)
-  throw invalid(`${verb.name} has no option --${name}.${didYouMean(`--${name}`, known)}`)
+  throw invalid(reason('no-such-option', { verb: verb.name, option: name, nearest: nearestName(`--${name}`, known) }))
 }
 
 /** The word after an option, unless it is an option itself. */
 function valueAfter(name: string, next: Token | undefined, kinds: Kinds): string {
-  if (next === undefined || kinds.has(OPTION.exec(next.value)?.[1] ?? '')) throw invalid(`--${name} needs a value.`)
+  if (next === undefined || kinds.has(OPTION.exec(next.value)?.[1] ?? ''))
+    throw invalid(reason('option-needs-value', { option: name }))
   return next.value
 }
 
@@ -33,8 +35,8 @@ function sortTokens(verb: Verb, tokens: readonly Token[]): { words: Token[]; giv
 
   function takeOption(name: string, inline: string | undefined): void {
     const kind = kindOf(verb, kinds, name)
-    if (kind === 'flag' && inline !== undefined) throw invalid(`--${name} takes no value.`)
-    if (kind === 'value' && given.has(name)) throw invalid(`--${name} is given twice.`)
+    if (kind === 'flag' && inline !== undefined) throw invalid(reason('option-takes-no-value', { option: name }))
+    if (kind === 'value' && given.has(name)) throw invalid(reason('option-given-twice', { option: name }))
     const value = kind === 'flag' ? '' : (inline ?? valueAfter(name, rest.pop(), kinds))
     given.set(name, [...(given.get(name) ?? []), value])
   }
@@ -67,7 +69,7 @@ export function parseArguments(verb: Verb, tokens: readonly Token[]): Arguments 
     count(name) {
       const text = value(name)
       if (text !== undefined && !/^\d{1,15}$/.test(text))
-        throw invalid(`--${name} takes a whole number, not "${text}".`)
+        throw invalid(reason('option-needs-number', { option: name, text }))
       return text === undefined ? undefined : Number(text)
     },
     commandLine(start) {

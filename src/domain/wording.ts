@@ -39,10 +39,16 @@ function editDistance(a: string, b: string): number {
   return previous[b.length] ?? 0
 }
 
-/** A sentence with a leading space, or nothing. */
-export function didYouMean(typed: string, known: readonly string[]): string {
+/** The known name of which `typed` may be a misspelling. */
+export function nearestName(typed: string, known: readonly string[]): string | undefined {
   const [nearest] = known
     .map((name) => ({ name, distance: editDistance(typed.slice(0, 60).toLowerCase(), name.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance)
-  return nearest && nearest.distance <= 2 ? ` Did you mean ${nearest.name}?` : ''
+  return nearest && nearest.distance <= 2 ? nearest.name : undefined
+}
+
+/** A sentence with a leading space, or nothing. */
+export function didYouMean(typed: string, known: readonly string[]): string {
+  const nearest = nearestName(typed, known)
+  return nearest ? ` Did you mean ${nearest}?` : ''
 }

@@ -10,6 +10,7 @@ export interface HomeFiles {
   lock: string
   config: string
   backups: string
+  cards: string
 }
 
 const WINDOWS = process.platform === 'win32'
@@ -28,6 +29,7 @@ export function filesOf(home: string): HomeFiles {
     lock: join(folder, 'ledger.lock'),
     config: join(folder, 'config.yml'),
     backups: join(folder, 'backups'),
+    cards: join(folder, 'cards'),
   }
 }
 

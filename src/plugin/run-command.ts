@@ -1,4 +1,4 @@
-import { dispatch, type Answer } from '../commands/dispatch.ts'
+import { dispatch, verbIn, type Answer } from '../commands/dispatch.ts'
 import { openTerminal } from '../commands/terminal.ts'
 import { tokensOfLine } from '../commands/tokens.ts'
 import type { Call, VerbGroup } from '../commands/verb.ts'
@@ -76,6 +76,10 @@ export async function runSlashCommand(
     name === 'outcome'
       ? (await import('../commands/outcome/index.ts')).outcomeVerbs
       : (await import('../commands/findings/index.ts')).findingVerbs
-  const verbs = surface === 'web' ? commandRepliesOf(runtime).watching(group, place.sessionId, commandId) : group
-  return dispatch(verbs, tokensOfLine(line), call).finally(terminal.clearProgress)
+  const tokens = tokensOfLine(line)
+  const run = (progress: Call['progress']): Promise<Answer> =>
+    dispatch(group, tokens, { ...call, progress }).finally(terminal.clearProgress)
+  if (surface !== 'web') return run(call.progress)
+  const command = { sessionId: place.sessionId, commandId, name, verb: verbIn(group, tokens) }
+  return commandRepliesOf(runtime).watch(command, call.progress, run)
 }

@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest'
+import { CARDS } from '../../src/client/words/cards.ts'
 import { COMMON } from '../../src/client/words/common.ts'
 import { FINDINGS } from '../../src/client/words/findings.ts'
+import { HELP_IN_CHINESE } from '../../src/client/words/help.ts'
 import { OUTCOME } from '../../src/client/words/outcome.ts'
 import { REVIEW } from '../../src/client/words/review.ts'
 import { sayIn, withoutAdvice } from '../../src/client/words/say.ts'
+import { findingVerbs } from '../../src/commands/findings/index.ts'
+import { outcomeVerbs } from '../../src/commands/outcome/index.ts'
 import { buildCriterion, criterionInputSchema } from '../../src/domain/criterion-input.ts'
 import { advised, reason } from '../../src/domain/reasons/reason.ts'
 import { storedReason } from '../../src/domain/reasons/stored.ts'
@@ -33,6 +37,16 @@ test("a criterion's own description is kept, and the ledger's is translated", ()
 
 test('both languages fill in the same values', () => {
   const valuesOf = (text) => new Set(text.match(/\{\w+\}/g))
-  for (const [key, [english, chinese]] of Object.entries({ ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS }))
+  for (const [key, [english, chinese]] of Object.entries({ ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS, ...CARDS }))
     expect([key, valuesOf(chinese)]).toEqual([key, valuesOf(english)])
+})
+
+test("each verb's help is in Chinese too, and names the same options", () => {
+  const optionsIn = (texts) => new Set(texts.join(' ').match(/--[a-z-]+/g))
+  for (const group of [outcomeVerbs, findingVerbs])
+    for (const { name, summary, details } of group.verbs) {
+      const chinese = HELP_IN_CHINESE[group.name][name] ?? []
+      const english = details ? [summary, details] : [summary]
+      expect([name, chinese.length, optionsIn(chinese)]).toEqual([name, english.length, optionsIn(english)])
+    }
 })

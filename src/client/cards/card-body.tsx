@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { TaskStory } from '../../service/tasks/views.ts'
-import type { Card } from '../../service/web/cards.ts'
+import type { Card, CommandReply, PastVerdict } from '../../service/web/cards.ts'
 import { useSessionId } from '../data/hooks.ts'
 import { showTask } from '../data/view-state.ts'
 import { FindingLink, Standing } from '../findings/standing.tsx'
@@ -8,6 +9,9 @@ import { DispositionTag, STATUS_TONES, Verdict, VERDICTS } from '../outcome/verd
 import { Time } from '../parts/layout.tsx'
 import { Prose, Status } from '../parts/marks.tsx'
 import { explain, explainBriefly, shortId, t, worded } from '../words/index.ts'
+import { DoctorCard } from './doctor-card.tsx'
+import { HelpCard } from './help-card.tsx'
+import { ReportCard } from './report-card.tsx'
 
 /** These verbs are about what a task demands, and the others about its verdict. */
 const ON_CRITERIA = new Set(['check', 'new'])
@@ -26,24 +30,33 @@ function Criteria({ story: { view, criterionNames } }: { story: TaskStory }): Re
   )
 }
 
-function TaskVerdict({ story: { view, review } }: { story: TaskStory }): ReactNode {
+function VerdictLine({ contractId, status, disposition }: PastVerdict): ReactNode {
   const sessionId = useSessionId()
+  return (
+    <div className="olg-line olg-card-verdict">
+      <Verdict status={status} />
+      <DispositionTag status={disposition} />
+      <button type="button" className="olg-link" onClick={() => showTask(sessionId, contractId)}>
+        {t('task.open')}
+      </button>
+    </div>
+  )
+}
+
+const Sentences = ({ reasons }: { reasons: Reason[] }): ReactNode =>
+  reasons.map((reason, index) => (
+    <p key={index}>
+      <Prose text={explain(reason)} />
+    </p>
+  ))
+
+function TaskVerdict({ story: { view, review } }: { story: TaskStory }): ReactNode {
   const remarks = [...review.reasons, ...(review.caveat ? [review.caveat] : []), ...review.notes.map((n) => n.reason)]
   return (
-    <div className="olg-card-verdict">
-      <div className="olg-line">
-        <Verdict status={view.status} />
-        <DispositionTag status={view.disposition} />
-        <button type="button" className="olg-link" onClick={() => showTask(sessionId, view.contractId)}>
-          {t('task.open')}
-        </button>
-      </div>
-      {remarks.map((reason, index) => (
-        <p key={index}>
-          <Prose text={explain(reason)} />
-        </p>
-      ))}
-    </div>
+    <>
+      <VerdictLine {...view} />
+      <Sentences reasons={remarks} />
+    </>
   )
 }
 
@@ -68,16 +81,18 @@ function TaskLine({ story: { view, review, request } }: { story: TaskStory }): R
   )
 }
 
-const Rows = ({ children }: { children: ReactNode[] }): ReactNode =>
-  children.length > 0 ? <ul className="olg-rows">{children}</ul> : <p className="olg-muted">{t('noMatch')}</p>
+function Rows({ isUpdated, children }: { isUpdated?: boolean; children: ReactNode[] }): ReactNode {
+  if (children.length > 0) return <ul className="olg-rows">{children}</ul>
+  return <p className="olg-muted">{t(isUpdated ? 'command.gone' : 'noMatch')}</p>
+}
 
-export function CardBody({ verb = '', card }: { verb: string | undefined; card: Card }): ReactNode {
+export function CardBody({ verb = '', card, isUpdated }: CommandReply & { card: Card }): ReactNode {
   switch (card.kind) {
     case 'task':
       return ON_CRITERIA.has(verb) ? <Criteria story={card.story} /> : <TaskVerdict story={card.story} />
     case 'tasks':
       return (
-        <Rows>
+        <Rows isUpdated={isUpdated}>
           {card.stories.map((story) => (
             <TaskLine key={story.view.contractId} story={story} />
           ))}
@@ -85,7 +100,7 @@ export function CardBody({ verb = '', card }: { verb: string | undefined; card: 
       )
     case 'findings':
       return (
-        <Rows>
+        <Rows isUpdated={isUpdated}>
           {card.items.map((finding) => (
             <FindingLink
               key={finding.id}
@@ -96,6 +111,16 @@ export function CardBody({ verb = '', card }: { verb: string | undefined; card: 
           ))}
         </Rows>
       )
+    case 'verdict':
+      return <VerdictLine {...card} />
+    case 'told':
+      return <Sentences reasons={card.lines} />
+    case 'help':
+      return <HelpCard help={card} />
+    case 'doctor':
+      return <DoctorCard diagnosis={card.diagnosis} />
+    case 'report':
+      return <ReportCard report={card.report} />
     case 'gate':
       return <p>{t(`gate.${card.gate}`)}</p>
     case 'backfill': {

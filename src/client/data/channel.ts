@@ -1,4 +1,5 @@
-import type { Endpoint, Envelope, Failure, Replies, Request } from '../../service/web/protocol.ts'
+import type { Failure } from '../../service/web/cards.ts'
+import type { Endpoint, Envelope, Replies, Request } from '../../service/web/protocol.ts'
 import { pageCall, resumeSession, type Rpc } from '../host.ts'
 
 export type Trouble = Omit<Failure, 'code'> & { code: Failure['code'] | 'unreachable' }

@@ -18,9 +18,6 @@ export const COMMON = {
   more: ['and {n} more', '另有 {n} 项'],
   noMatch: ['Nothing matches', '没有匹配的结果'],
   'noMatch.hint': ['Try other words, or fewer filters.', '换个关键词，或减少筛选条件。'],
-  'command.text': ['Terminal text', '终端输出（英文）'],
-  'command.running': ['Running…', '运行中…'],
-  'command.error': ['Error', '出错'],
 
   off: ['The ledger is off', '账本已停用'],
   'off.hint': [
@@ -60,6 +57,7 @@ export const COMMON = {
   'error.other': ['This did not work ({code}).', '操作未能完成（{code}）。'],
   showMore: ['Show {n} more', '显示其余 {n} 项'],
   comma: [', ', '，'],
+  semicolon: ['; ', '；'],
   copy: ['Copy', '复制'],
   copied: ['Copied', '已复制'],
   waiting: [

@@ -1,5 +1,6 @@
 import type { Reason } from '../../domain/reasons/reason.ts'
 import { Cell } from '../data/cell.ts'
+import { CARDS } from './cards.ts'
 import { COMMON } from './common.ts'
 import { FINDINGS } from './findings.ts'
 import { OUTCOME } from './outcome.ts'
@@ -7,7 +8,10 @@ import { REVIEW } from './review.ts'
 import { sayIn, withoutAdvice, type Language } from './say.ts'
 
 /** Each entry is the English, then the Chinese. English may be `singular|plural`, chosen by `n`. */
-const WORDS = { ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS } satisfies Record<string, readonly [string, string]>
+const WORDS = { ...COMMON, ...OUTCOME, ...REVIEW, ...FINDINGS, ...CARDS } satisfies Record<
+  string,
+  readonly [string, string]
+>
 type Word = keyof typeof WORDS
 
 export const language = new Cell<Language>('en')

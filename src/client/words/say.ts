@@ -11,10 +11,13 @@ function textsOf(param: Param): string[] {
   return typeof param === 'string' && param !== '' ? [param] : []
 }
 
+/** As part of a sentence. */
+export const clauseIn = (language: Language, reason: Reason, audience: Audience = 'page'): string =>
+  say(reason, language === 'zh' ? CHINESE : ENGLISH, audience)
+
 /** English begins with a capital, unless it begins with a name such as a file's. */
 export function sayIn(language: Language, reason: Reason, audience: Audience = 'page'): string {
-  if (language === 'zh') return say(reason, CHINESE, audience)
-  const words = say(reason, ENGLISH, audience)
+  const words = clauseIn(language, reason, audience)
   return textsOf(reason).some((name) => words.startsWith(name)) ? words : words.charAt(0).toUpperCase() + words.slice(1)
 }
 

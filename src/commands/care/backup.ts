@@ -1,7 +1,9 @@
 import { LedgerError } from '../../domain/errors.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import type { Contents } from '../../persistence/inspect.ts'
 import { backUp, requireBackup, restore } from '../../service/care/backup.ts'
+import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 
 const counted = ({ tasks, findings }: Contents): string => `${plural(tasks, 'task')} and ${plural(findings, 'finding')}`
@@ -15,10 +17,7 @@ export async function runBackup(args: Arguments, call: Call): Promise<Reply> {
     call.ledger,
     label === undefined ? undefined : { path: await call.resolvePath(label), label },
   )
-  return {
-    text: `Backed up ${counted(done)} to ${done.backup}, and checked the copy. \`outcome restore\` puts it back.`,
-    json: done,
-  }
+  return told([reason('backed-up', { tasks: done.tasks, findings: done.findings, file: done.backup })], done)
 }
 
 export async function runRestore(args: Arguments, call: Call): Promise<Reply> {

@@ -1,4 +1,5 @@
 import { FEATURE_NAMES } from '../../domain/reasons/en/host.ts'
+import { inEnglish } from '../../domain/reasons/reason.ts'
 import { plural, sentence } from '../../domain/wording.ts'
 import { diagnose, type Diagnosis } from '../../service/care/doctor.ts'
 import type { Call, Reply } from '../verb.ts'
@@ -42,7 +43,13 @@ function hostLines({ hosts }: Diagnosis): string[] {
 
 export async function runDoctor(call: Call): Promise<Reply> {
   const diagnosis = await diagnose(call.ledger, call.place, call.fault?.())
-  const { healthy, problems, notes } = diagnosis
+  const { healthy } = diagnosis
+  const problems = diagnosis.problems.map(({ code, message, remedy }) => ({
+    code,
+    message: inEnglish(message),
+    remedy: inEnglish(remedy),
+  }))
+  const notes = diagnosis.notes.map((note) => inEnglish(note))
   const lines = [
     healthy ? 'No problem found.' : `${plural(problems.length, 'problem')} found.`,
     ...problems.flatMap(({ code, message, remedy }) => [`${code}: ${sentence(message)}`, `  ${remedy}`]),
@@ -51,5 +58,10 @@ export async function runDoctor(call: Call): Promise<Reply> {
     ...hostLines(diagnosis),
     ...(notes.length > 0 ? ['', ...notes] : []),
   ]
-  return { text: lines.join('\n'), json: diagnosis, exitCode: healthy ? 0 : 1 }
+  return {
+    text: lines.join('\n'),
+    json: { ...diagnosis, problems, notes },
+    card: { kind: 'doctor', diagnosis },
+    exitCode: healthy ? 0 : 1,
+  }
 }

@@ -1,9 +1,9 @@
 import { LedgerError } from '../../domain/errors.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import { countSecrets, removeSecrets } from '../../service/care/secrets.ts'
+import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
-
-const COPIES = 'Backups, .bak files and exports keep what they hold: delete those, and replace the secrets.'
 
 export async function runRemoveSecrets(args: Arguments, call: Call): Promise<Reply> {
   call.requirePerson('doctor --remove-secrets')
@@ -23,9 +23,6 @@ export async function runRemoveSecrets(args: Arguments, call: Call): Promise<Rep
     )
   // Also with nothing found, since an earlier run may have ended before it wiped.
   const done = await removeSecrets(call.ledger)
-  const lines = [
-    done.redacted === 0 ? 'No record holds a secret.' : `Redacted ${plural(done.redacted, 'record')}. ${COPIES}`,
-    ...(done.wiped ? [] : ['Another process was reading, so the old text may remain in its log. Run this again.']),
-  ]
-  return { text: lines.join('\n'), json: done }
+  const warnings = done.wiped ? [] : [reason('secrets-not-wiped')]
+  return told([reason('secrets-redacted', { count: done.redacted }), ...warnings], done)
 }

@@ -1,5 +1,6 @@
 import { linkTypeSchema } from '../../domain/findings/records.ts'
 import { shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import {
   applyPromotion,
   approvePromotion,
@@ -10,28 +11,23 @@ import {
   type FindingDetail,
   type Promotion,
 } from '../../service/findings/index.ts'
+import { told } from '../told.ts'
 import type { Call, Reply, Verb } from '../verb.ts'
 import { callerOf, choice, commandOf, idOf, reasonOf } from './options.ts'
 import { changed } from './render.ts'
-
-const UPDATES = {
-  replace: 'is still a rule in PATH, though it is superseded',
-  remove: 'is still a rule in PATH, though it no longer stands',
-  restore: 'was a rule in PATH, and its line is gone',
-}
 
 function promotionReply(call: Call, promotion: Promotion): Reply {
   const { state, path, diff, digest, update } = promotion
   const id = shortId(promotion.id)
   const decline = `To decline: ${commandOf(call, `reject ${id}`)}.`
-  const lines = [`${id} ${update ? UPDATES[update].replace('PATH', () => path) : `is ${state} as a rule in ${path}`}.`]
+  const lines: string[] = []
   if (update) {
     const write = `To write this: ${commandOf(call, `apply ${id} ${digest}`)}.`
     lines.push(diff.trimEnd(), update === 'restore' ? `${write} ${decline}` : write)
   } else if (state === 'proposed')
     lines.push(diff.trimEnd(), `To approve: ${commandOf(call, `approve ${id} ${digest}`)}. ${decline}`)
   else if (state === 'approved') lines.push(diff.trimEnd(), `To write it: ${commandOf(call, `apply ${id}`)}.`)
-  return { text: lines.filter(Boolean).join('\n'), json: promotion }
+  return told([reason('rule-state', { id, state: update ?? state, file: path })], promotion, lines.filter(Boolean))
 }
 
 /** Adds to a reply the diff that brings the finding's rule up to date, if its document needs one. */

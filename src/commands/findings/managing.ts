@@ -1,6 +1,7 @@
 import { LedgerError } from '../../domain/errors.ts'
 import { retrievalPolicySchema } from '../../domain/findings/records.ts'
 import { shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine } from '../../domain/wording.ts'
 import {
   archiveFinding,
@@ -11,6 +12,7 @@ import {
   restoreFinding,
   withdrawFinding,
 } from '../../service/findings/index.ts'
+import { told } from '../told.ts'
 import type { Verb } from '../verb.ts'
 import { withRuleUpdate } from './documents.ts'
 import {
@@ -153,8 +155,10 @@ export const managingVerbs: Verb[] = [
         )
       }
       const purged = await purgeFinding(callerOf(call), id)
-      const elsewhere = ['session logs', 'earlier exports', ...purged.stillIn].join(', ')
-      return { text: `Purged ${shortId(id)}.\nThe ledger cannot reach copies in: ${elsewhere}.`, json: purged }
+      return told(
+        [reason('finding-purged', { id: shortId(id) }), reason('finding-copies', { documents: purged.stillIn })],
+        purged,
+      )
     },
   },
 ]

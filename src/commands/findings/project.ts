@@ -2,6 +2,7 @@
 import { LedgerError } from '../../domain/errors.ts'
 import { describeMatch } from '../../domain/findings/scope.ts'
 import { shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
 import {
   findRewordings,
@@ -11,6 +12,7 @@ import {
   setGiven,
   type Rewordings,
 } from '../../service/findings/index.ts'
+import { told } from '../told.ts'
 import type { Verb } from '../verb.ts'
 import { callerOf, commandOf, pairsIn } from './options.ts'
 
@@ -31,17 +33,18 @@ export const projectVerbs: Verb[] = [
     async run(args, call) {
       const [caller, id] = [callerOf(call), args.words[0]]
       const groups = await findRewordings(caller, id)
-      if (groups.length === 0) return { text: 'No two findings say the same.', json: { groups, merged: 0 } }
       const count = groups.flatMap(({ duplicates }) => duplicates).length
+      const found = reason('findings-alike', { count, merged: false })
+      if (count === 0) return told([found], { groups, merged: 0 })
       const [what, listing] = [plural(count, 'near-duplicate'), groups.flatMap(groupLines).join('\n')]
       const agreed =
         args.flag('yes') || (caller.actor.type === 'user' && (await call.confirm(`Merge ${what}?`, listing, 'Merge')))
       if (!agreed) {
         const command = commandOf(call, id === undefined ? 'tidy --yes' : `tidy ${id} --yes`)
-        return { text: `Found ${what}.\n${listing}\nTo merge: ${command}.`, json: { groups, merged: 0 } }
+        return told([found], { groups, merged: 0 }, [listing, `To merge: ${command}.`])
       }
       await mergeRewordings(caller, groups)
-      return { text: `Merged ${what}.\n${listing}`, json: { groups, merged: count } }
+      return told([reason('findings-alike', { count, merged: true })], { groups, merged: count }, [listing])
     },
   },
   {
@@ -64,11 +67,8 @@ export const projectVerbs: Verb[] = [
         ids: args.flag('all') ? undefined : args.words,
         reason: args.value('reason'),
       })
-      const left = result.skipped > 0 ? ` ${plural(result.skipped, 'duplicate')} stayed.` : ''
-      return {
-        text: `Moved ${plural(result.moved, 'finding')} from ${result.from} to ${result.to}.${left}`,
-        json: result,
-      }
+      const moved = { count: result.moved, from: result.from, to: result.to, stayed: result.skipped }
+      return told([reason('findings-moved', moved)], result)
     },
   },
   {
@@ -80,7 +80,7 @@ export const projectVerbs: Verb[] = [
     async run(args, call) {
       const [values, clear] = [pairsIn(args.words, 'given'), args.flag('clear')]
       const given = await (values || clear ? setGiven(callerOf(call), values, { clear }) : readGiven(callerOf(call)))
-      return { text: `Given in this project: ${oneLine(describeMatch(given)) || 'nothing'}.`, json: given }
+      return told([reason('findings-given', { values: oneLine(describeMatch(given)) })], given)
     },
   },
 ]

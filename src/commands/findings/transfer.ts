@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
 import { shortId } from '../../domain/ids.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
 import { writeOutFile } from '../../persistence/out-file.ts'
 import {
@@ -12,7 +13,8 @@ import {
   type WideRow,
 } from '../../service/findings/index.ts'
 import { decodeText, isUndecodable } from '../../workspace/text.ts'
-import type { Call, Verb } from '../verb.ts'
+import { told } from '../told.ts'
+import type { Call, Reply, Verb } from '../verb.ts'
 import { callerOf, commandOf } from './options.ts'
 
 const aboutFile = (typed: string, error: unknown): LedgerError =>
@@ -53,19 +55,16 @@ function wideLine({ statement, always, global }: WideRow): string {
   return `${reach}: ${oneLine(statement)}`
 }
 
-function importedText(call: Call, file: string, { imported, skipped, updated = 0, heldBack = [] }: Imported): string {
-  if (imported + skipped === 0) return `${file} is empty, so nothing was imported.`
-  const done = [
-    `Imported ${plural(imported, 'finding')}`,
-    updated > 0 && `updated ${updated}`,
-    skipped > updated && `and skipped ${plural(skipped - updated, 'duplicate')}`,
-  ]
+function importedReply(call: Call, file: string, counts: Imported): Reply {
+  const { imported, skipped, updated = 0, heldBack = [] } = counts
+  if (imported + skipped === 0) return told([reason('findings-file-empty', { file })], counts)
+  const done = reason('findings-imported', { count: imported, updated, skipped: skipped - updated })
   const held = [
     'The file would have these recalled always, as a standing rule, or global. That was left out:',
     ...heldBack.map(({ id, statement }) => `  ${shortId(id)}  ${oneLine(statement)}`),
     `To allow it: ${commandOf(call, `import ${file} --trust`)}.`,
   ]
-  return [`${done.filter(Boolean).join(', ')}.`, ...(heldBack.length > 0 ? held : [])].join('\n')
+  return told([done], counts, heldBack.length > 0 ? held : [])
 }
 
 export const transferVerbs: Verb[] = [
@@ -81,7 +80,7 @@ export const transferVerbs: Verb[] = [
       const typed = args.value('out') ?? args.words[0]
       if (typed !== undefined) {
         const exported = await writeExport(call, typed, args.flag('overwrite'))
-        return { text: `Exported ${plural(exported, 'finding')} to ${typed}.`, json: { exported } }
+        return told([reason('findings-exported', { count: exported, file: typed })], { exported })
       }
       if (call.surface !== 'binary')
         throw new LedgerError('invalid-input', 'name the file to write, such as findings.jsonl.')
@@ -115,7 +114,7 @@ What the file makes global or recalls always comes in as an ordinary finding, un
         call.confirm(`Let ${file} do this?`, rows.map(wideLine).join('\n'), 'Allow')
       const options = { progress: call.progress, signal: call.signal, trust: args.flag('trust') || ask }
       const counts = await importFindings(callerOf(call), await readText(call, file), options)
-      return { text: importedText(call, file, counts), json: counts }
+      return importedReply(call, file, counts)
     },
   },
 ]

@@ -1,14 +1,15 @@
 import { LedgerError } from '../../domain/errors.ts'
+import { inEnglish, reason, type Reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import type { Preview } from '../../service/history/export.ts'
+import { told } from '../told.ts'
 import type { Call, Reply } from '../verb.ts'
 
-function previewText(preview: Preview, isSummary: boolean): string {
-  const { recordCount, byteCount, lines, fields, sensitivity, redactions, redactionCount, warnings, digest } = preview
+function previewLines({ preview, isSummary, terms = [] }: Proposal): string[] {
+  const { recordCount, lines, fields, sensitivity, redactions, redactionCount, warnings, digest } = preview
   const unshown = isSummary ? 0 : recordCount - lines.length
   const classes = Object.entries(sensitivity).map(([name, rows]) => `${rows} ${name}`)
   return [
-    `${isSummary ? 'A summary of ' : ''}${plural(recordCount, 'record')}, ${plural(byteCount, 'byte')}. Nothing is written until you approve.`,
     '',
     ...lines,
     ...(unshown > 0 ? [`… and ${plural(unshown, 'more record')}. --show ${recordCount} lists all.`] : []),
@@ -20,7 +21,8 @@ function previewText(preview: Preview, isSummary: boolean): string {
     ...(redactionCount > redactions.length ? [`  … and ${redactionCount - redactions.length} more`] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
     `Digest: ${digest}`,
-  ].join('\n')
+    ...terms,
+  ]
 }
 
 /** An export or a contribution that awaits a person's yes. */
@@ -31,16 +33,16 @@ export interface Proposal {
   terms?: string[]
 }
 
-const proposalText = ({ preview, isSummary = false, terms = [] }: Proposal): string =>
-  [previewText(preview, isSummary), ...terms].join('\n')
+const headline = ({ preview, isSummary = false }: Proposal): Reason =>
+  reason('export-previewed', { count: preview.recordCount, bytes: preview.byteCount, isSummary })
+
+const proposalText = (proposal: Proposal): string =>
+  [inEnglish(headline(proposal)), ...previewLines(proposal)].join('\n')
 
 export function previewReply(proposal: Proposal, approveCommand: string): Reply {
   const { digest, recordCount: records, warnings } = proposal.preview
-  const text =
-    records > 0
-      ? `${proposalText(proposal)}\nTo write it: ${approveCommand}`
-      : ['0 records: no task is selected.', ...warnings].join('\n')
-  return { text, json: { digest, records } }
+  if (records === 0) return told([reason('export-empty')], { digest, records }, warnings)
+  return told([headline(proposal)], { digest, records }, [...previewLines(proposal), `To write it: ${approveCommand}`])
 }
 
 /** Shows the proposal, and gives its digest only on an explicit yes. */

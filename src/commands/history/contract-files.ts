@@ -1,9 +1,11 @@
 import { shortId } from '../../domain/ids.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine } from '../../domain/wording.ts'
 import { writeOutFile } from '../../persistence/out-file.ts'
 import { exportContract, importContract } from '../../service/history/contract-files.ts'
 import { findTask } from '../../service/find-task.ts'
 import { viewTask } from '../../service/tasks/views.ts'
+import { told } from '../told.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { inputPath, outPath } from './selection.ts'
 
@@ -17,10 +19,8 @@ export async function runExportContract(args: Arguments, call: Call): Promise<Re
   call.requirePerson('export-contract --out')
   const out = { ...(await outPath(call, typed)), overwrite: args.flag('overwrite') }
   await writeOutFile(out, text)
-  return {
-    text: [`Wrote the contract of ${shortId(contract.id)} to ${out.label}.`, ...warningLines(warnings)].join('\n'),
-    json: { contractId: contract.id, warnings },
-  }
+  const written = reason('contract-written', { id: shortId(contract.id), file: out.label })
+  return told([written], { contractId: contract.id, warnings }, warningLines(warnings))
 }
 
 export async function runImport({ words: [typed = ''] }: Arguments, call: Call): Promise<Reply> {
@@ -31,11 +31,8 @@ export async function runImport({ words: [typed = ''] }: Arguments, call: Call):
     ({ description, specification: { command } }) =>
       `  ${description}${typeof command === 'string' && command !== description ? `: \`${oneLine(command)}\`` : ''}`,
   )
-  const text = [
-    `Opened ${shortId(contract.id)} from ${source.label}.`,
-    ...criteria,
-    ...warningLines(warnings),
-    `None of its commands runs by itself. Read them, then run \`${commandName('outcome', call.surface)} verify --run\`.`,
-  ]
-  return { text: text.join('\n'), json: { ...(await viewTask(call.ledger, call.place, contract.id)), warnings } }
+  const opened = reason('contract-opened', { id: shortId(contract.id), file: source.label })
+  const consent = `None of its commands runs by itself. Read them, then run \`${commandName('outcome', call.surface)} verify --run\`.`
+  const json = { ...(await viewTask(call.ledger, call.place, contract.id)), warnings }
+  return told([opened], json, [...criteria, ...warningLines(warnings), consent])
 }

@@ -1,3 +1,4 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import {
   approveContribution,
@@ -6,6 +7,7 @@ import {
   requireEmptyFolder,
 } from '../../service/history/contribution.ts'
 import { findDataset, revokeDataset } from '../../service/history/revoke.ts'
+import { told } from '../told.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { askApproval, previewReply, requireConfirmation, type Proposal } from './approval.ts'
 import { inputPath, invalid, outPath, selectionOf, selectionWords } from './selection.ts'
@@ -30,11 +32,7 @@ async function revoke(args: Arguments, call: Call, words: readonly string[]): Pr
     'Delete',
   )
   const others = await revokeDataset(call.ledger, dataset)
-  const kept = others > 0 ? ' The folder stays, because it holds other files too.' : ''
-  return {
-    text: `Revoked the contribution in ${label}.${kept} Ask anyone who has a copy to delete it.`,
-    json: { digest, records },
-  }
+  return told([reason('contribution-revoked', { file: label, isKept: others > 0 })], { digest, records })
 }
 
 export async function runContribute(args: Arguments, call: Call): Promise<Reply> {
@@ -83,9 +81,6 @@ export async function runContribute(args: Arguments, call: Call): Promise<Reply>
     folder,
     options,
   )
-  const what = `${options.summaryOnly ? 'a summary of ' : ''}${plural(records, 'record')}`
-  return {
-    text: `Wrote ${what} to ${folder.label}. Nothing was uploaded.\nDigest: ${digest}`,
-    json: { digest, records },
-  }
+  const written = reason('contribution-written', { count: records, file: folder.label, isSummary: options.summaryOnly })
+  return told([written, reason('export-digest', { digest })], { digest, records })
 }

@@ -1,9 +1,11 @@
 import { shortId, type ContractId } from '../../domain/ids.ts'
 import { EXPORT_LIMITS } from '../../domain/limits.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
 import { dayOf } from '../../export/report.ts'
 import { deleteTasks } from '../../service/history/delete.ts'
 import { scanTasks } from '../../service/history/scan.ts'
+import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 import { requireConfirmation } from './approval.ts'
 import { invalid, selectionOf } from './selection.ts'
@@ -34,8 +36,6 @@ export async function runDelete(args: Arguments, call: Call): Promise<Reply> {
     await requireConfirmation(call, args.flag('yes'), `Delete ${plural(ids.length, 'task')}?`, detail, 'Delete')
   }
   const deleted = await deleteTasks(call.ledger, ids)
-  return {
-    text: `Deleted ${plural(deleted.contracts, 'task')}, with ${plural(deleted.evidence, 'evidence row')} and ${plural(deleted.runs, 'run')}. No session log was touched.`,
-    json: { deleted, sessionLogUntouched: true },
-  }
+  const { contracts: count, evidence, runs } = deleted
+  return told([reason('tasks-deleted', { count, evidence, runs })], { deleted, sessionLogUntouched: true })
 }

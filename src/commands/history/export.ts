@@ -1,8 +1,9 @@
 import { shortId } from '../../domain/ids.ts'
-import { plural } from '../../domain/wording.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { requireFree } from '../../persistence/out-file.ts'
 import { approveExport, listExports, previewExport } from '../../service/history/export.ts'
 import { taskById } from '../../service/find-task.ts'
+import { told } from '../told.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { askApproval, previewReply, type Proposal } from './approval.ts'
 import { invalid, outPath, selectionOf, selectionWords } from './selection.ts'
@@ -35,7 +36,10 @@ export async function runExport(args: Arguments, call: Call): Promise<Reply> {
     out,
     call,
   )
-  return { text: `Wrote ${plural(records, 'record')} to ${out.label}.\nDigest: ${digest}`, json: { digest, records } }
+  return told([reason('export-written', { count: records, file: out.label }), reason('export-digest', { digest })], {
+    digest,
+    records,
+  })
 }
 
 export async function runExports({ words: [typed] }: Arguments, { ledger }: Call): Promise<Reply> {
@@ -47,9 +51,6 @@ export async function runExports({ words: [typed] }: Arguments, { ledger }: Call
     `${shortId(contractId)}${recordCount > 1 ? ` and ${(recordCount - 1).toLocaleString('en-US')} more` : ''}`,
     contentDigest,
   ])
-  const text =
-    rows.length > 0
-      ? `${plural(rows.length, 'approval')}, newest first\n${textTable([['When', 'What', 'Tasks', 'Digest'], ...rows], 4)}`
-      : 'Nothing has been exported.'
-  return { text, json: manifests }
+  const table = rows.length > 0 ? [textTable([['When', 'What', 'Tasks', 'Digest'], ...rows], 4)] : []
+  return told([reason('exports-listed', { count: rows.length })], manifests, table)
 }

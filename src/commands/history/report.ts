@@ -1,4 +1,4 @@
-import { plural } from '../../domain/wording.ts'
+import { reason } from '../../domain/reasons/reason.ts'
 import { requireFree, writeOutFile } from '../../persistence/out-file.ts'
 import type { Report } from '../../export/report.ts'
 import { reportHtml } from '../../export/report-html.ts'
@@ -13,6 +13,7 @@ import {
 } from '../../export/report-tables.ts'
 import { CAUSES } from '../../export/undecided.ts'
 import { reportOn } from '../../service/history/report.ts'
+import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 import { invalid, outPath, periodOf } from './selection.ts'
 import { textTable } from './table.ts'
@@ -54,7 +55,10 @@ export async function runReport(args: Arguments, call: Call): Promise<Reply> {
   const out = typed === undefined ? undefined : { ...(await outPath(call, typed)), overwrite: args.flag('overwrite') }
   if (out) await requireFree(out)
   const report = await reportOn(call.ledger, periodOf(args), call)
-  if (!out) return { text: args.flag('html') ? reportHtml(report).trimEnd() : reportText(report), json: report }
-  await writeOutFile(out, reportHtml(report))
-  return { text: `Wrote a report on ${plural(report.tasks, 'task')} to ${out.label}.`, json: report }
+  if (out) {
+    await writeOutFile(out, reportHtml(report))
+    return told([reason('report-written', { count: report.tasks, file: out.label })], report)
+  }
+  if (args.flag('html')) return { text: reportHtml(report).trimEnd(), json: report }
+  return { text: reportText(report), json: report, card: { kind: 'report', report } }
 }

@@ -1,7 +1,9 @@
+import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import { EXPORT_FORMAT } from '../../export/schema.ts'
 import { validateExport } from '../../export/validate.ts'
 import { atPath } from '../../persistence/out-file.ts'
+import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 import { inputPath, invalid } from './selection.ts'
 
@@ -16,10 +18,10 @@ export async function runValidate({ words: [typed = ''] }: Arguments, call: Call
   )
   if (records === 0) throw invalid(`${file.label} holds no record.`)
   if (faultCount === 0)
-    return {
-      text: `${file.label} is valid: ${plural(records, 'record')} of ${EXPORT_FORMAT}.`,
-      json: { valid: true, records },
-    }
+    return told([reason('export-valid', { count: records, file: file.label, format: EXPORT_FORMAT })], {
+      valid: true,
+      records,
+    })
   const rest = faultCount > faults.length ? [`… and ${plural(faultCount - faults.length, 'more fault')}`] : []
   throw invalid([`${file.label} has ${plural(faultCount, 'fault')}.`, ...faults, ...rest].join('\n'))
 }

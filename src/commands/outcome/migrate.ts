@@ -1,5 +1,6 @@
 import { LedgerError } from '../../domain/errors.ts'
-import { plural } from '../../domain/wording.ts'
+import { reason } from '../../domain/reasons/reason.ts'
+import { told } from '../told.ts'
 import type { Verb } from '../verb.ts'
 
 export const migrate: Verb = {
@@ -14,7 +15,8 @@ export const migrate: Verb = {
     if (to !== 'sqlite' && to !== 'json')
       throw new LedgerError('invalid-input', 'migrate needs --to sqlite or --to json.')
     const move = await (await import('../../persistence/move-sidecar.ts')).moveSidecar(ledger.store, to)
-    const moved = `Moved ${plural(move.rows, 'row')} from ${to === 'json' ? 'sqlite' : 'json'} to ${to}.${move.backup ? ` The backup is ${move.backup}.` : ''}`
-    return { text: move.from === to && !move.backup ? `This home already uses ${to}.` : moved, json: move }
+    if (move.from === to && !move.backup) return told([reason('route-kept', { route: to })], move)
+    const from = to === 'json' ? 'sqlite' : 'json'
+    return told([reason('route-changed', { count: move.rows, from, to, backup: move.backup ?? undefined })], move)
   },
 }

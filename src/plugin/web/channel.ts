@@ -35,7 +35,8 @@ export function openChannel(runtime: Runtime): Channel {
       throw new LedgerError('invalid-input', `there is no endpoint "${oneLine(endpoint, 60)}". Reload the page.`)
     const request = parseInput(REQUESTS[endpoint], payload, 'the request')
     const fault = runtime.fault()
-    if (fault) throw fault
+    // The card of `doctor` is needed most while the ledger is off.
+    if (fault && endpoint !== 'command') throw fault
     const call: PageCall = { ...(await readerFor(request.sessionId)), jobs, commands, watches, signal }
     const handle = HANDLERS[endpoint] as (request: unknown, call: PageCall) => Promise<unknown>
     if (endpoint in READS) return handle(request, call)

@@ -1,6 +1,7 @@
 import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
-import type { Checking, Failure } from '../../service/web/protocol.ts'
+import type { Failure } from '../../service/web/cards.ts'
+import type { Checking } from '../../service/web/protocol.ts'
 import { failureOf } from './failure.ts'
 
 /** How long a page is told how a run ended. */

@@ -2,7 +2,7 @@ import { isInfrastructureFault, LedgerError, toLedgerError } from '../../domain/
 import { ExplainedError } from '../../domain/reasons/explained-error.ts'
 import { withTexts, type Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
-import type { Failure } from '../../service/web/protocol.ts'
+import type { Failure } from '../../service/web/cards.ts'
 
 /** A refusal that belongs beside one field of a form. */
 export class FieldError extends ExplainedError {

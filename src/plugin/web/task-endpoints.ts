@@ -25,6 +25,7 @@ import {
 } from '../../service/tasks/revise-task.ts'
 import { waiveOldFailures } from '../../service/tasks/waive-old-failures.ts'
 import { verifyTask } from '../../service/verify/verify.ts'
+import { keptReply } from '../../service/web/kept-replies.ts'
 import { pageOfTasks, verdictTrend } from '../../service/web/project-tasks.ts'
 import type { ParsedRequest } from '../../service/web/protocol.ts'
 import { taskPage } from '../../service/web/task-page.ts'
@@ -94,7 +95,8 @@ export const taskReads: Handlers<
   trend: (_, call) => verdictTrend(call, call.signal),
   turnFindings: (_, call) => turnFindings(call),
   callAt: ({ seq }, call) => call.callIdAt(seq),
-  command: async ({ commandId }, { commands, place }) => commands.find(place.sessionId, commandId),
+  command: async ({ commandId }, call) =>
+    call.commands.find(call.place.sessionId, commandId) ?? keptReply(call, commandId ?? ''),
   previewExport: ({ contractId }, { ledger, place, signal }) =>
     previewExport(ledger, place, selectionOf(contractId), { show: WEB_LIMITS.exportRecordsShown, signal }),
   // It records nothing, and a person's actions wait for as long as a check runs.

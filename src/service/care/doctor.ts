@@ -2,9 +2,8 @@ import { statfs } from 'node:fs/promises'
 import { isTestIntegrity } from '../../domain/criterion.ts'
 import { LedgerError, toLedgerError, type ErrorCode } from '../../domain/errors.ts'
 import { STORAGE_LIMITS } from '../../domain/limits.ts'
-import { inEnglish } from '../../domain/reasons/reason.ts'
+import { reason, verbatim, type Reason } from '../../domain/reasons/reason.ts'
 import { VERSION } from '../../domain/version.ts'
-import { plural } from '../../domain/wording.ts'
 import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
@@ -17,12 +16,12 @@ import { errorCodeOf, featureMissing, type HostReport, hostReports } from './hos
 import { hostVersionIn, profilesOf, type Profile } from './profiles.ts'
 import { remedyFor } from './remedies.ts'
 import { countSecrets } from './secrets.ts'
-import { storageNotices } from './storage-notices.ts'
+import { storageRemarks } from './storage-notices.ts'
 
 interface Problem {
   code: ErrorCode
-  message: string
-  remedy: string
+  message: Reason
+  remedy: Reason
 }
 
 export interface Diagnosis {
@@ -43,7 +42,7 @@ export interface Diagnosis {
   hosts: HostReport[]
   problems: Problem[]
   /** Worth knowing, but no fault. */
-  notes: string[]
+  notes: Reason[]
 }
 
 async function requireRoom({ home }: Ledger): Promise<void> {
@@ -62,20 +61,17 @@ function profileProblems(profiles: readonly Profile[]): Problem[] {
     .filter(({ hasOutcomeLoop }) => hasOutcomeLoop)
     .map(({ name, version }) => ({
       code: 'policy-denied',
-      message: `the ${name} profile has dsh-outcome-loop. While that is enabled, ${version ? 'the ledger is off there, and ' : ''}it overwrites what others write to outcome_loop.json`,
-      remedy: `Run \`dsh plugin --profile ${name} remove dsh-outcome-loop\`. Its data is kept.`,
+      message: reason('doctor-outcome-loop', { profile: name, isOff: Boolean(version) }),
+      remedy: reason('remedy-outcome-loop', { profile: name }),
     }))
 }
 
 function hostProblems(hosts: readonly HostReport[]): Problem[] {
   return hosts.flatMap(({ profile, missing }) =>
     missing.map(({ feature, reasonData }): Problem => {
-      const message = `in the ${profile} profile, ${inEnglish(featureMissing(feature, reasonData))}`
+      const message = reason('doctor-in-profile', { profile, what: featureMissing(feature, reasonData) })
       const code = errorCodeOf(reasonData)
-      const remedy =
-        code === 'tool-error'
-          ? 'Make git work there, then send the agent a message.'
-          : 'Upgrade dsh-outcome-ledger, then restart DSH.'
+      const remedy = code === 'tool-error' ? reason('remedy-git') : reason('remedy-upgrade', { restart: true })
       return { code, message, remedy }
     }),
   )
@@ -84,14 +80,15 @@ function hostProblems(hosts: readonly HostReport[]): Problem[] {
 async function secretProblems(ledger: Ledger): Promise<Problem[]> {
   const count = await countSecrets(ledger)
   if (count === 0) return []
-  const message = `what looks like a secret is stored unredacted in ${plural(count, 'record')}, by an earlier release`
-  return [{ code: 'policy-denied', message, remedy: 'Run `outcome doctor --remove-secrets`.' }]
+  return [{ code: 'policy-denied', message: reason('doctor-secrets', { count }), remedy: reason('remedy-secrets') }]
 }
 
 function turnedOff(off: LedgerError, hasOtherProblems: boolean): Problem {
-  const restart = `Restart this host${hasOtherProblems ? ' once that is mended' : ''}.`
-  const remedy = off.code === 'dsh-version-unsupported' ? 'Upgrade dsh-outcome-ledger.' : restart
-  return { code: off.code, message: `this host turned the ledger off at: ${off.message}`, remedy }
+  const remedy =
+    off.code === 'dsh-version-unsupported'
+      ? reason('remedy-upgrade', { restart: false })
+      : reason('remedy-restart', { later: hasOtherProblems })
+  return { code: off.code, message: reason('doctor-turned-off', { fault: off.message }), remedy }
 }
 
 /** What a task that is opened in this folder would meet. */
@@ -107,14 +104,14 @@ async function diagnoseFolder(
   if (problem)
     problems.push({
       code: 'invalid-input',
-      message: problem,
-      remedy: 'Correct the project file. Until then, new tasks here have no checks.',
+      message: verbatim(problem),
+      remedy: reason('remedy-project-file'),
     })
   if (!isSnapshot(capture))
     problems.push({
       code: 'tool-error',
-      message: `this folder cannot be fingerprinted: ${capture.problem}`,
-      remedy: "Mend that, or work in a project's own folder. Until then, no task here can pass.",
+      message: reason('doctor-no-fingerprint', { why: capture.cause }),
+      remedy: reason('remedy-folder'),
     })
 
   const isUnchecked = criteria.length === 0 && !problem
@@ -123,32 +120,27 @@ async function diagnoseFolder(
       .filter((criterion) => !isTestIntegrity(criterion))
       .map(({ description, addedBy }) => ({ description, source: addedBy })),
     problems,
-    notes: isUnchecked
-      ? ['No check was found in this folder. Name one in .dsh/outcome.yml, or with `check COMMAND`.']
-      : [],
+    notes: isUnchecked ? [reason('doctor-no-check')] : [],
   }
 }
 
-function profileNotes(profiles: readonly Profile[]): string[] {
-  if (!profiles.some(({ version }) => version))
-    return [
-      'No profile of this home has the plugin, so no session is recorded. `dsh plugin --profile NAME add` installs it.',
-    ]
+function profileNotes(profiles: readonly Profile[]): Reason[] {
+  if (!profiles.some(({ version }) => version)) return [reason('doctor-no-profile')]
   return profiles
     .filter(({ version }) => version && version !== VERSION)
-    .map(
-      ({ name, version }) => `The ${name} profile has release ${version}, and this is ${VERSION}. Keep them in step.`,
-    )
+    .map(({ name, version }) => reason('doctor-other-release', { profile: name, theirs: version ?? '', ours: VERSION }))
 }
 
 /** Works whatever state the ledger is in, and changes no record. `off` is the fault at which this host turned the ledger off. */
 export async function diagnose(ledger: Ledger, place: Place, off?: LedgerError): Promise<Diagnosis> {
   const { home, store, config } = ledger
   const problems: Problem[] = []
+  const noted = new Set<string>()
   function note(caught: unknown): undefined {
     const fault = toLedgerError(caught)
-    if (!problems.some(({ message }) => message === fault.message))
-      problems.push({ code: fault.code, message: fault.message, remedy: remedyFor(ledger, fault) })
+    if (!noted.has(fault.message))
+      problems.push({ code: fault.code, message: verbatim(fault.message), remedy: remedyFor(ledger, fault) })
+    noted.add(fault.message)
   }
 
   let integrity: Diagnosis['integrity'] = 'ok'
@@ -165,7 +157,7 @@ export async function diagnose(ledger: Ledger, place: Place, off?: LedgerError):
   const hosts = reports.filter(({ profile }) => profiles.some(({ name, version }) => name === profile && version))
   problems.push(...profileProblems(profiles), ...hostProblems(hosts))
   for (const message of ledger.configProblems)
-    problems.push({ code: 'invalid-input', message, remedy: 'Correct the setting, then restart DSH.' })
+    problems.push({ code: 'invalid-input', message: verbatim(message), remedy: reason('remedy-setting') })
 
   const folder = await diagnoseFolder(ledger, place)
   problems.push(...folder.problems)
@@ -189,7 +181,7 @@ export async function diagnose(ledger: Ledger, place: Place, off?: LedgerError):
     hosts,
     problems,
     notes: [
-      ...(contents ? await storageNotices(ledger).catch(() => []) : []),
+      ...(contents ? await storageRemarks(ledger).catch(() => []) : []),
       ...profileNotes(profiles),
       ...folder.notes,
     ],

@@ -1,12 +1,11 @@
 // What the browser half may ask, and what it gets. Both halves ship together, so this is no public surface.
 import * as z from 'zod'
 import type { Reason } from '../../domain/reasons/reason.ts'
-import type { ErrorCode } from '../../domain/errors.ts'
 import { contractIdSchema } from '../../domain/ids.ts'
 import { nat } from '../../domain/primitives.ts'
 import { runStatusSchema } from '../../domain/verification-run.ts'
 import type { Preview } from '../history/export.ts'
-import type { CommandReply } from './cards.ts'
+import type { CommandReply, Failure } from './cards.ts'
 import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
@@ -58,19 +57,6 @@ export const REQUESTS = {
 }
 export type Endpoint = keyof typeof REQUESTS
 
-export interface Failure {
-  code: ErrorCode
-  message: string
-  /** The message as data, where the error has that. */
-  reason?: Reason
-  /** The field of a form that it concerns. */
-  field?: string
-  /** Trouble of the ledger itself, not of this request. */
-  off?: boolean
-  /** It may be asked again once the command that is running has ended. */
-  waits?: boolean
-}
-
 /** The checks that a person started from a page. */
 export interface Checking {
   contractId: string
@@ -102,7 +88,7 @@ export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof 
   trend: VerdictPoint[]
   callAt: string | undefined
   turnFindings: TurnFindings
-  command: CommandReply & { failure?: Failure }
+  command: CommandReply
   previewExport: Preview
   approveExport: { content: string; records: number }
 }

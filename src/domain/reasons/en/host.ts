@@ -18,6 +18,7 @@ export const FEATURE_NAMES: Record<HostFeature, string> = {
 
 /** Which features work on this host. */
 export const host = {
+  'host-feature': ({ feature }: { feature: HostFeature }) => FEATURE_NAMES[feature],
   'host-feature-missing': ({ feature, why }: { feature: HostFeature; why: Clause }) =>
     `this host does not support ${FEATURE_NAMES[feature]}: ${why}`,
   'host-gaps': ({ first, more }: { first: Clause; more: number }, audience) =>

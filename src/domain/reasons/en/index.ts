@@ -1,3 +1,4 @@
+import { care } from './care.ts'
 import { change } from './change.ts'
 import { common } from './common.ts'
 import { findings } from './findings.ts'
@@ -6,6 +7,7 @@ import { integrity } from './integrity.ts'
 import { lines } from './lines.ts'
 import { page } from './page.ts'
 import { readers } from './readers.ts'
+import { replies } from './replies.ts'
 import { reruns } from './reruns.ts'
 import { runs } from './runs.ts'
 import { verdict } from './verdict.ts'
@@ -13,6 +15,7 @@ import { workspace } from './workspace.ts'
 
 /** A code is used once across all areas. */
 export const AREAS = {
+  care,
   change,
   common,
   findings,
@@ -21,6 +24,7 @@ export const AREAS = {
   lines,
   page,
   readers,
+  replies,
   reruns,
   runs,
   verdict,
@@ -28,6 +32,7 @@ export const AREAS = {
 }
 
 export const ENGLISH = {
+  ...care,
   ...change,
   ...common,
   ...findings,
@@ -36,6 +41,7 @@ export const ENGLISH = {
   ...lines,
   ...page,
   ...readers,
+  ...replies,
   ...reruns,
   ...runs,
   ...verdict,

@@ -17,6 +17,7 @@ const FEATURE_NAMES: Record<HostFeature, string> = {
 }
 
 export const host: Translation<typeof english> = {
+  'host-feature': ({ feature }) => FEATURE_NAMES[feature],
   'host-feature-missing': ({ feature, why }) => `当前宿主不支持${FEATURE_NAMES[feature]}：${why}`,
   'host-gaps': ({ first, more }, audience) =>
     `${first}。${typed(audience, 'doctor')} 可列出${more > 0 ? `另外 ${more} 项` : '可用的功能'}。`,

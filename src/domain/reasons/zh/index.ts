@@ -1,5 +1,6 @@
 import type { Translation } from '../catalogue.ts'
 import type { ENGLISH } from '../en/index.ts'
+import { care } from './care.ts'
 import { change } from './change.ts'
 import { common } from './common.ts'
 import { findings } from './findings.ts'
@@ -8,12 +9,14 @@ import { integrity } from './integrity.ts'
 import { lines } from './lines.ts'
 import { page } from './page.ts'
 import { readers } from './readers.ts'
+import { replies } from './replies.ts'
 import { reruns } from './reruns.ts'
 import { runs } from './runs.ts'
 import { verdict } from './verdict.ts'
 import { workspace } from './workspace.ts'
 
 export const CHINESE: Translation<typeof ENGLISH> = {
+  ...care,
   ...change,
   ...common,
   ...findings,
@@ -22,6 +25,7 @@ export const CHINESE: Translation<typeof ENGLISH> = {
   ...lines,
   ...page,
   ...readers,
+  ...replies,
   ...reruns,
   ...runs,
   ...verdict,
