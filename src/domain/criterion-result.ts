@@ -23,6 +23,8 @@ const failingTestSchema = z.looseObject({
   /** For an old failure: the request asks for it to be fixed; a person has excused it. */
   requested: z.boolean().optional(),
   known: z.boolean().optional(),
+  /** For an old failure: the output hid its cause, then or now, so only its name was compared. */
+  byNameOnly: z.boolean().optional(),
 })
 export type FailingTest = z.infer<typeof failingTestSchema>
 

@@ -10,6 +10,12 @@ export interface TestResult {
   file?: string
   /** Why it failed, in one line such as the assertion's. It is the same whenever the test fails in the same way. */
   cause?: string
+  /** The lines of its own file at which it failed. */
+  lines?: number[]
+  /** All of its message, with the compared values. It is never stored. */
+  message?: string
+  /** Stands for the message, less what changes from run to run. A runner's options bear on it. */
+  digest?: string
   /** It is no test, but a file or package that did not load or build, so that none of its tests ran. */
   didNotLoad?: boolean
   /** The id of the test that it is a part of. */

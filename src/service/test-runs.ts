@@ -23,6 +23,8 @@ const detailsSchema = z.object({
       status: z.enum(['passed', 'failed', 'skipped']),
       file: z.string().optional(),
       cause: z.string().optional(),
+      lines: z.array(z.number()).optional(),
+      digest: z.string().optional(),
       subtestOf: z.string().optional(),
       didNotLoad: z.boolean().optional(),
     }),
@@ -35,7 +37,7 @@ const NO_DETAILS: Details = { selection: { whole: false, files: [], partOf: [] }
 
 export function detailsAttachment(run: TestRun): Promise<Attachment> {
   const results = run.results.length > RUN_LIMITS.resultsKept ? failingTests(run) : run.results
-  const details: Details = { selection: run.selection, results }
+  const details: Details = { selection: run.selection, results: results.map(({ message: _, ...kept }) => kept) }
   return jsonAttachment(`results:${digestOf(details)}`, details)
 }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { hunksOf, onlyAddsTests, whatRuns } from '../../src/service/reruns/hunks.ts'
+import { hunksOf, lineMover, onlyAddsTests, whatRuns } from '../../src/service/reruns/hunks.ts'
 import { splitTests } from '../../src/service/reruns/rust-tests.ts'
 import { sidesOf, textOf } from '../../src/service/reruns/sides.ts'
 
@@ -67,4 +67,9 @@ test("a Rust file's source and tests are put back one without the other", () => 
   expect(textOf(source[0].undone())).toBe(rust(1, 'new'))
   expect(textOf(tests[0].undone())).toBe(rust(2, 'old'))
   expect(sidesOf([{ ...edit, after: content(rust(1, 'new')) }]).source).toEqual([])
+})
+
+test('a line is followed through insertions and removals', () => {
+  const [before, after] = ['a b c d e f', 'x a c y z e f'].map((text) => `${text.replaceAll(' ', '\n')}\n`)
+  expect([1, 2, 3, 4, 5, 6].map(lineMover(before, after))).toEqual([2, undefined, 3, undefined, 6, 7])
 })

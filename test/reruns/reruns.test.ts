@@ -81,6 +81,28 @@ test('a test that failed in another way at the start is not old', async () => {
   expect((await verified(folder, { 'go.js': source('after') })).since).toEqual({ go: 'unknown' })
 })
 
+test('nor is one with a second fault behind the same message, while those that only moved stay old', async () => {
+  const file = (before) => ({
+    'red.test.js': `${nodeTests('./abs.js', {})}${before}
+test('another line', () => {
+  assert.ok(m.one() === 1, 'wrong')
+  assert.ok(false, 'wrong')
+})
+test('other values', () => assert.equal(m.one(), 5, 'wrong'))
+test('moved', () => assert.ok(false, 'wrong'))
+test('by chance', () => assert.fail(\`no session \${Math.random()} at \${Date.now()}\`))
+test('by chance, and otherwise', () => assert.fail(\`\${m.one()} at \${Date.now()}\`))
+test('by chance only now', () => assert.fail(\`got \${m.one() === 1 ? 0 : Math.random()}\`))
+`,
+  })
+  const folder = repository(nodeProject({ 'abs.js': BUGGY, ...file('') }))
+  const { since, json } = await verified(folder, { 'abs.js': BUGGY.replace('=> 1', '=> 2'), ...file('\n') })
+  const old = Object.keys(since).filter((name) => since[name] === 'old')
+  expect([Object.keys(since).length, old]).toEqual([6, ['moved', 'by chance']])
+  // The check's next run has another time in its message.
+  expect((await json('verify', '--run')).failures.filter((each) => each.since === 'old')).toHaveLength(2)
+})
+
 test('where the copy loads the original, a new failure is not called old', async () => {
   const [folder, elsewhere] = [scratch(), scratch()]
   symlinkSync(folder.root, elsewhere.path('linked'))

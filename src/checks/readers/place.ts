@@ -1,6 +1,7 @@
 // Runners name a test from their own folder, or by a module or class. The ledger names it from the workspace root.
 import type { TestResult } from '../../domain/test-run.ts'
 import { type Place, TestTree } from './results/test-tree.ts'
+import { failureIn } from './results/failure.ts'
 import { findByTitle, findGoTest, findJvmClass, findPythonModule } from './results/find-file.ts'
 import { findRustTest } from './results/find-rust.ts'
 import { numbered, type Origin, type PrintedResult } from './results/result.ts'
@@ -51,12 +52,13 @@ function moveOf(result: PrintedResult, tree: TestTree): Move | undefined {
 function placed(result: PrintedResult, tree: TestTree): TestResult {
   const move = moveOf(result, tree)
   const moved = (id: string): string => (move && id.startsWith(move.from) ? move.to + id.slice(move.from.length) : id)
-  const { id, status, cause, didNotLoad, subtestOf } = result
+  const { id, status, cause, didNotLoad, subtestOf, printed } = result
   return {
     id: moved(id),
     status,
     ...(move?.file !== undefined && { file: move.file }),
     ...(cause !== undefined && { cause }),
+    ...(status === 'failed' && printed && failureIn(printed, move?.file)),
     ...(didNotLoad && { didNotLoad }),
     ...(subtestOf !== undefined && { subtestOf: moved(subtestOf) }),
   }

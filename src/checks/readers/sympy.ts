@@ -27,12 +27,20 @@ function listedIn(lines: readonly string[]): PrintedResult[] {
   })
 }
 
+/** Older releases report a file that does not load under the name of the test that ran before it. */
+function unloadedFileIn([frame = '']: readonly string[], named: string): string | undefined {
+  const path = /^ {2}File "(.*\btest_\w+\.py)", line \d+, in <module>$/.exec(frame)?.[1]
+  return path && path !== named ? path : undefined
+}
+
 function failuresIn(lines: readonly string[]): PrintedResult[] {
   return sectionsOf(lines, FAILURE, /^_{20,}$|tests finished: /).flatMap(({ heading, body }): PrintedResult[] => {
     const [line, file = '', name, doctest] = heading
     if (doctest) return [{ id: doctest, status: 'failed', cause: causeOf(body[body.indexOf('Failed example:') + 1]) }]
     const cause = exceptionIn(body)
-    return line.startsWith('_') || name || cause ? [{ ...resultOf(file, name, 'failed'), cause }] : []
+    const unloaded = name && unloadedFileIn(body, file)
+    const result = unloaded ? resultOf(unloaded, undefined, 'failed') : resultOf(file, name, 'failed')
+    return line.startsWith('_') || name || cause ? [{ ...result, cause, printed: body }] : []
   })
 }
 

@@ -1,6 +1,6 @@
 import type { Change } from '../change.ts'
 import type { TestResult, TestRun } from '../test-run.ts'
-import { filesAskedFor, repeats, statusIn } from './standing-failures.ts'
+import { failingTests, filesAskedFor, repeats, statusIn } from './standing-failures.ts'
 
 export type Since = 'new' | 'old' | 'unknown'
 
@@ -12,6 +12,8 @@ export interface History {
   /** Runs of the starting code: before the first edit, under `git stash`, in an earlier task, or in a rerun. */
   onStart: readonly TestRun[]
   known: readonly KnownFailure[]
+  /** For the tests that a rerun saw fail both on the starting code and on today's: whether they fail alike. */
+  compared?: ReadonlyMap<string, boolean>
 }
 
 /** A cause that the output hid cannot differ, and one that the runner cut short is compared as far as it goes. */
@@ -36,30 +38,62 @@ function failedAlone(run: TestRun, test: TestResult): boolean {
   return name !== '' && selection.files.length === 0 && words.some((word) => `.${word}`.endsWith(`.${name}`))
 }
 
-/**
- * Whether the test failed in the same way before the change. A new failure called old is the worst answer.
- * `beside` are the results of the run in which it fails now.
- */
-export function sinceWhen(
-  test: TestResult,
-  { change, onStart, known }: History,
-  beside?: readonly TestResult[],
-): Since {
+/** A test that failed, and the run in which it did. */
+interface Failed {
+  run: TestRun
+  test: TestResult
+}
+
+const failuresOnStart = ({ id }: TestResult, { onStart }: History): Failed[] =>
+  onStart
+    .filter(({ trustworthy }) => trustworthy)
+    .flatMap((run) => failingTests(run).flatMap((test) => (test.id === id ? { run, test } : [])))
+
+/** Reporters show more or fewer frames, so one list may be a part of the other. */
+function isSamePlace({ lines: a = [] }: TestResult, { lines: b = [] }: TestResult): boolean {
+  return a.every((line) => b.includes(line)) || b.every((line) => a.includes(line))
+}
+
+/** Messages compare only where the runner was started alike, and its report was not cut. */
+function isSameMessage(now: Failed, then: Failed): boolean {
+  const isComparable = ({ run, test }: Failed): boolean =>
+    test.digest !== undefined && run.failuresComplete && run.launcher === now.run.launcher
+  return !isComparable(now) || !isComparable(then) || now.test.digest === then.test.digest
+}
+
+function failsAlike(now: Failed, then: Failed, change: Change): boolean {
+  const linesMoved = change.some(({ path }) => path === now.test.file)
+  return (
+    isSameFailure(now.test, then.test) && (linesMoved || isSamePlace(now.test, then.test)) && isSameMessage(now, then)
+  )
+}
+
+/** Whether the test, which fails in `run`, failed in the same way before the change. A new failure called old is the worst answer. */
+export function sinceWhen(test: TestResult, history: History, run: TestRun): Since {
+  const { change, onStart, known, compared } = history
   if (change.some(({ path, status }) => status === 'added' && path === test.file)) return 'new'
   const trusted = onStart.filter(({ trustworthy }) => trustworthy)
-  const passed = trusted.some((run) => statusIn(run, test) === 'passed')
-  const failures = trusted
-    .flatMap(({ results }) => results)
-    .filter(({ id, status }) => id === test.id && status === 'failed')
-  if (passed) return failures.length > 0 ? 'unknown' : 'new'
+  const failures = failuresOnStart(test, history)
+  if (trusted.some((then) => statusIn(then, test) === 'passed')) return failures.length > 0 ? 'unknown' : 'new'
+  const isAlike = compared?.get(test.id)
+  if (isAlike !== undefined) return isAlike ? 'old' : 'unknown'
   if (failures.length === 0) {
     // One unnamed failure then cannot stand for several subtests now.
-    const isSingle = !test.subtestOf || beside?.filter(({ subtestOf }) => subtestOf === test.subtestOf).length === 1
-    return isKnown(test, known) || (isSingle && trusted.some((run) => failedAlone(run, test))) ? 'old' : 'unknown'
+    const isSingle =
+      !test.subtestOf || failingTests(run).filter(({ subtestOf }) => subtestOf === test.subtestOf).length === 1
+    return isKnown(test, known) || (isSingle && trusted.some((then) => failedAlone(then, test))) ? 'old' : 'unknown'
   }
   // One run that hid the cause does not outweigh another that shows a different one.
-  const explained = failures.filter(({ cause }) => cause !== undefined)
-  return (explained.length > 0 ? explained : failures).some((each) => isSameFailure(test, each)) ? 'old' : 'unknown'
+  const explained = failures.filter((then) => then.test.cause !== undefined)
+  const witnesses = explained.length > 0 ? explained : failures
+  return witnesses.some((then) => failsAlike({ run, test }, then, change)) ? 'old' : 'unknown'
+}
+
+/** Of an old failure: nothing shows that it is the same fault, as where CTest prints no output. A rerun can tell. */
+export function isOldByNameOnly(test: TestResult, history: History): boolean {
+  if (history.compared?.has(test.id)) return false
+  const earlier = [...failuresOnStart(test, history).map((then) => then.test), ...history.known]
+  return test.cause === undefined || !earlier.some(({ id, cause }) => id === test.id && cause !== undefined)
 }
 
 /** Counts prove nothing, but where as many tests failed on the starting code, the change must not be blamed yet. */

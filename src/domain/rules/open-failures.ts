@@ -15,7 +15,7 @@ export function openFailures(
   const isOpen = (failure: Failure<RecordedRun>): boolean =>
     !failure.conflict && staleness(facts, failure.run) !== undefined && !believed.some((run) => retests(run, failure))
   const isRequested = ({ test }: Failure): boolean => test !== undefined && facts.isRequested(test)
-  const isBlamed = ({ test }: Failure): boolean => !test || sinceWhen(test, facts) !== 'old'
+  const isBlamed = ({ test, run }: Failure): boolean => !test || sinceWhen(test, facts, run) !== 'old'
   const among = (onStart: boolean): Failure<RecordedRun>[] =>
     failuresAmong(
       facts,

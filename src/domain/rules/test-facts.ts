@@ -6,7 +6,7 @@ import type { Reason } from '../reasons/reason.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { startsAnew, whyStale, type WorkspaceNow } from './freshness.ts'
-import { isKnown, sinceWhen, type History } from './old-failures.ts'
+import { isKnown, isOldByNameOnly, sinceWhen, type History } from './old-failures.ts'
 import { failingTests, standingFailures, type Failure } from './standing-failures.ts'
 
 export interface TestFacts extends History {
@@ -63,11 +63,17 @@ export function failuresAmong(facts: TestFacts, runs: readonly RecordedRun[]): F
 }
 
 function failingTest(facts: TestFacts, { run, conflict }: Failure<RecordedRun>, test: TestResult): FailingTest {
-  const since = sinceWhen(test, facts, failingTests(run))
+  const since = sinceWhen(test, facts, run)
   const described = { test: test.id, since, file: test.file, cause: test.cause, evidenceId: run.row.id }
   if (conflict || (since !== 'old' && facts.flaky.includes(test.id))) return { ...described, flaky: true }
   if (since !== 'old') return described
-  return { ...described, requested: facts.isRequested(test), known: facts.allowsOld || isKnown(test, facts.known) }
+  const known = facts.allowsOld || isKnown(test, facts.known)
+  return {
+    ...described,
+    requested: facts.isRequested(test),
+    known,
+    ...(isOldByNameOnly(test, facts) && { byNameOnly: true }),
+  }
 }
 
 const ORDER = { new: 0, unknown: 1, old: 2 }

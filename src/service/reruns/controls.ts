@@ -39,8 +39,8 @@ export class Controls {
   }
 
   /** The second, for a variant that gave the same result as today's files: the copy's source must be what was loaded. */
-  async requireOwnSource(variant: Variant, trial: Trial): Promise<void> {
-    await this.#requireNoLeftovers(variant, trial)
+  async requireOwnSource(variant: Variant, trial: Trial, unsteady = new Set<string>()): Promise<void> {
+    await this.#requireNoLeftovers(variant, trial, unsteady)
     for (const [folder, files] of this.#changedPackages()) {
       const key = `${folder}\0${trial.command}`
       if (!this.#proven.has(key) && !(await this.#catchesCanary(folder, files, trial.command)))
@@ -50,12 +50,13 @@ export class Controls {
   }
 
   /** One test may load the source, and the next a build of it that the command does not renew. */
-  async #requireNoLeftovers(variant: Variant, trial: Trial): Promise<void> {
+  async #requireNoLeftovers(variant: Variant, trial: Trial, unsteady: ReadonlySet<string>): Promise<void> {
     const [first] = trial.leftovers
     if (first === undefined || this.#sides.source.length === 0) return
     const cleared = new Map([...variant, ...trial.leftovers.map((path) => [path, undefined] as const)])
     const again = await this.#trials.run(cleared, trial.command, reason('rerunning-canary'))
-    if (!isSameResult(trial, again)) throw new RerunUnavailable(reason('build-not-renewed', { path: first }), 'command')
+    if (!isSameResult(trial, again, unsteady))
+      throw new RerunUnavailable(reason('build-not-renewed', { path: first }), 'command')
   }
 
   #packageOf(): (path: string) => string {

@@ -28,6 +28,20 @@ export function hunksOf(before: string, after: string): Hunk[] | undefined {
   })
 }
 
+/** Gives, for a line of `before`, its number in `after`. Undefined for one that was removed or rewritten. */
+export function lineMover(before: string, after: string): (line: number) => number | undefined {
+  const hunks = hunksOf(before, after)
+  return (line) => {
+    let moved = line
+    for (const { firstLine, added, removed } of hunks ?? []) {
+      if (moved < firstLine) break
+      if (moved < firstLine + removed.length) return undefined
+      moved += added.length - removed.length
+    }
+    return hunks && moved
+  }
+}
+
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
 /** Each keeps strings, in its first group, and drops what never runs. */
 const PYTHON_INERT = new RegExp(

@@ -86,7 +86,7 @@ async function makeOnce(
   if (last?.settled && !(startedBy === 'person' && wasUnavailable) && tests.every((id) => last.tests.includes(id)))
     return last
 
-  const found: RerunFacts = { onStart: [], flaky: [], notes: [] }
+  const found: RerunFacts = { onStart: [], compared: [], flaky: [], notes: [] }
   const obstacle = await make({ ...tools, found }).then(() => undefined, obstacleOf)
   if (obstacle) {
     const said = reason('rerun-unavailable', { question: QUESTIONS[kind], why: obstacle.why })
@@ -96,8 +96,11 @@ async function makeOnce(
   return found
 }
 
-function failingSince(wanted: FailingTest['since'], { failures, runs }: RerunRequest): Failing[] {
-  const ids = new Set(failures.filter(({ since, flaky }) => since === wanted && !flaky).map(({ test }) => test))
+const isInDoubt = ({ since, byNameOnly }: FailingTest): boolean => since === 'unknown' || byNameOnly === true
+const isNew = ({ since }: FailingTest): boolean => since === 'new'
+
+function failingThat(isWanted: (failure: FailingTest) => boolean, { failures, runs }: RerunRequest): Failing[] {
+  const ids = new Set(failures.filter((each) => isWanted(each) && !each.flaky).map(({ test }) => test))
   // Each with the latest run in which it failed.
   const latest = new Map(runs.flatMap((run) => failingTests(run).map((test) => [test.id, { run, test }] as const)))
   return [...latest.values()].filter(({ test }) => ids.has(test.id))
@@ -105,12 +108,15 @@ function failingSince(wanted: FailingTest['since'], { failures, runs }: RerunReq
 
 /** Whether the change is known to break nothing, as far as tests have run. */
 async function settleFailures(request: RerunRequest, tools: Tools): Promise<boolean> {
-  const [unknown, blamed] = [failingSince('unknown', request), failingSince('new', request)]
-  const excused = new Set<string>()
+  const [unknown, blamed] = [failingThat(isInDoubt, request), failingThat(isNew, request)]
+  const excused = new Set(request.failures.filter(({ since }) => since === 'old').map(({ test }) => test))
   if (unknown.length > 0) {
     const found = await makeOnce(request, tools, ['start', unknown], (each) => tellOldFromNew(each, unknown))
-    const old = found.onStart.flatMap(({ results }) => results).filter(({ status }) => status === 'failed')
-    for (const id of [...found.flaky, ...old.map((test) => test.id)]) excused.add(id)
+    for (const id of found.flaky) excused.add(id)
+    for (const [id, isAlike] of found.compared) {
+      if (isAlike) excused.add(id)
+      else excused.delete(id)
+    }
   }
   if (blamed.length > 0) {
     const found = await makeOnce(request, tools, ['second-try', blamed], (each) => tryAgain(each, blamed))
@@ -126,7 +132,8 @@ export async function runReruns(request: RerunRequest): Promise<boolean> {
   const { runs, checks, change, failures, deep } = request
   const code = withoutProse(change)
   const mayHaveTests = code.some(({ role, language }) => role.startsWith('test') || language === 'rust')
-  if (code.length === 0 || !(deep || mayHaveTests || failures.some(({ since }) => since !== 'old'))) return false
+  if (code.length === 0 || !(deep || mayHaveTests || failures.some((each) => isInDoubt(each) || isNew(each))))
+    return false
   const trials = new Trials(request)
   const sides = sidesOf(await editsOf(request))
   const suite = new Suite(request, sides, runs, checks)

@@ -15,12 +15,14 @@ import type { Ledger } from '../ledger.ts'
 export interface RerunFacts {
   /** Believed runs of the starting code. They tell old failures from new ones. */
   onStart: TestRun[]
+  /** Tests that fail on the starting code and on today's, and whether they fail alike. */
+  compared: [test: string, isAlike: boolean][]
   /** Failing tests that passed on an immediate second try. */
   flaky: string[]
   notes: Note[]
 }
 
-export const NO_RERUNS: RerunFacts = { onStart: [], flaky: [], notes: [] }
+export const NO_RERUNS: RerunFacts = { onStart: [], compared: [], flaky: [], notes: [] }
 
 const KINDS = ['start', 'second-try', 'fix', 'expectations', 'hunks'] as const
 export type RerunKind = (typeof KINDS)[number]
@@ -31,6 +33,7 @@ const recordSchema = z.object({
   /** Whether it got as far as it ever will on these files. */
   settled: z.boolean(),
   onStart: z.array(z.custom<TestRun>((run) => Array.isArray((run as Partial<TestRun> | null)?.results))),
+  compared: z.array(z.tuple([z.string(), z.boolean()])).default([]),
   flaky: z.array(z.string()),
   notes: z.array(storedNoteSchema),
 })
@@ -40,15 +43,29 @@ export type RerunRecord = z.infer<typeof recordSchema>
 export const contentKey = (change: Change): string =>
   digestOf(withoutProse(change).map(({ path, hash }) => [path, hash])).slice(0, 16)
 
-async function readRecords(ledger: Ledger, { id }: Contract, prefix: string): Promise<RerunRecord[]> {
-  const names = await ledger.store.read(({ sql }) => attachmentNames(sql, id, prefix))
+const prefixOf = (kind: RerunKind, key: string): string => `rerun:${kind}:${key}:`
+
+/** By name, the oldest of each kind and content first. */
+async function readRecords(
+  ledger: Ledger,
+  { id }: Contract,
+  isWanted: (name: string) => boolean,
+): Promise<[name: string, record: RerunRecord][]> {
+  const names = (await ledger.store.read(({ sql }) => attachmentNames(sql, id, 'rerun:'))).filter(isWanted)
   const records = await Promise.all(names.map((name) => readJsonAttachment(ledger, id, name, recordSchema)))
-  return records.filter((record) => record !== undefined)
+  return records.flatMap((record, at) => (record ? [[names[at]!, record]] : []))
 }
 
 /** Oldest first. */
-export const recordsOf = (ledger: Ledger, contract: Contract, kind: RerunKind, key: string): Promise<RerunRecord[]> =>
-  readRecords(ledger, contract, `rerun:${kind}:${key}:`)
+export async function recordsOf(
+  ledger: Ledger,
+  contract: Contract,
+  kind: RerunKind,
+  key: string,
+): Promise<RerunRecord[]> {
+  const records = await readRecords(ledger, contract, (name) => name.startsWith(prefixOf(kind, key)))
+  return records.map(([, record]) => record)
+}
 
 export async function storeRecord(
   ledger: Ledger,
@@ -57,7 +74,7 @@ export async function storeRecord(
   found: RerunFacts & Pick<RerunRecord, 'tests' | 'settled'>,
 ): Promise<void> {
   const record: RerunRecord = { ...found, notes: found.notes.map(storedNote) }
-  const attachment = await jsonAttachment(`rerun:${kind}:${key}:${Date.now()}`, record)
+  const attachment = await jsonAttachment(prefixOf(kind, key) + Date.now(), record)
   await ledger.store.write(({ sql, sidecar }) => {
     if (sidecar.tables.get('contracts', id)) attach(sql, id, attachment)
   })
@@ -66,10 +83,15 @@ export async function storeRecord(
 /** What holds of the starting code holds for the whole task. All else holds for this change only. */
 export async function storedReruns(ledger: Ledger, contract: Contract, change: Change): Promise<RerunFacts> {
   const key = contentKey(change)
-  const onStart = (await readRecords(ledger, contract, 'rerun:start:')).flatMap((record) => record.onStart)
-  const facts: RerunFacts = { onStart, flaky: [], notes: [] }
+  const all = await readRecords(
+    ledger,
+    contract,
+    (name) => name.startsWith('rerun:start:') || name.includes(`:${key}:`),
+  )
+  const facts: RerunFacts = { onStart: all.flatMap(([, { onStart }]) => onStart), compared: [], flaky: [], notes: [] }
   for (const kind of KINDS) {
-    const records = await recordsOf(ledger, contract, kind, key)
+    const records = all.filter(([name]) => name.startsWith(prefixOf(kind, key))).map(([, record]) => record)
+    facts.compared.push(...records.flatMap(({ compared }) => compared))
     facts.flaky.push(...records.flatMap(({ flaky }) => flaky))
     for (const { code, text, textData } of records.at(-1)?.notes ?? [])
       facts.notes.push({ code: code as NoteCode, reason: storedReason(textData, text) })

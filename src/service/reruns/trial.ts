@@ -38,13 +38,14 @@ export function failuresBeyond(trial: Trial, control: Trial): TestResult[] {
 export const isWorse = (trial: Trial, control: Trial): boolean =>
   failuresBeyond(trial, control).length > 0 || (!isReadable(trial) && trial.exitCode !== 0)
 
-export function isSameResult(a: Trial, b: Trial): boolean {
+/** The causes of the `unsteady` tests differ from run to run. */
+export function isSameResult(a: Trial, b: Trial, unsteady: ReadonlySet<string>): boolean {
   const shown = (trial: Trial): string =>
     JSON.stringify([
       isReadable(trial),
       countIn(trial, 'passed'),
       failuresIn(trial)
-        .map(({ id, cause }) => `${id} ${cause}`)
+        .map(({ id, cause }) => (unsteady.has(id) ? id : `${id} ${cause}`))
         .sort(),
     ])
   return shown(a) === shown(b)

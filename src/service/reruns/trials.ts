@@ -2,6 +2,7 @@
 import { homedir } from 'node:os'
 import { testRunsOf } from '../../checks/assess.ts'
 import { planLine } from '../../checks/line.ts'
+import { checkInPowershell } from '../../checks/shell/powershell/own-run.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { LedgerError, messageOf } from '../../domain/errors.ts'
 import { inEnglish, reason, type Reason } from '../../domain/reasons/reason.ts'
@@ -25,11 +26,13 @@ export interface Setting {
   progress?: (text: string, said: Reason) => void
 }
 
-const TODAY: Variant = new Map()
+export const TODAY: Variant = new Map()
 
 /** What no build makes from the project's code. */
 const NO_BUILD_OUTPUT =
   /(^|\/)(__pycache__|[^/]+\.egg-info|\.hypothesis|coverage|htmlcov|\.idea|\.vscode)\/|(^|\/)(\.[^/]+|_?version\.py|[^/]+\.(log|lock|swp))$/
+/** Settings that git ignores, which the task may have changed unseen. */
+const DOTENV = /(^|\/)\.env(\.[\w.]+)?$/
 
 const cancelled = (): LedgerError => new LedgerError('turn-aborted', 'the rerun was cancelled')
 
@@ -74,7 +77,9 @@ export class Trials {
     const result = await this.#execute((options) => copy.run(programs, command, options), purpose, patienceMs)
     const workBeganAt = contract.baseline?.fromCommit ? 0 : contract.createdAt
     const built = (from: number, until: number): string[] =>
-      copy.ignoredFilesWritten(from, until).filter((path) => !NO_BUILD_OUTPUT.test(path))
+      copy
+        .ignoredFilesWritten(from, until)
+        .filter((path) => !NO_BUILD_OUTPUT.test(path) || (from > 0 && DOTENV.test(path)))
     const [leftovers, rebuilt] = [built(workBeganAt, startedAt), built(startedAt, Infinity).length > 0]
     return { ...this.#read(command, result, startedAt), leftovers, rebuilt }
   }
@@ -84,7 +89,8 @@ export class Trials {
     const { programs, contract } = this.setting
     const startedAt = Date.now()
     const cwd = contract.scope.workspaceRoot
-    const result = await this.#execute((options) => programs.shell(command, { ...options, cwd }), purpose)
+    const line = programs.dialect?.() === 'powershell' ? checkInPowershell(command) : command
+    const result = await this.#execute((options) => programs.shell(line, { ...options, cwd }), purpose)
     return this.#read(command, result, startedAt)
   }
 
@@ -141,11 +147,11 @@ export class Trials {
 
   #read(command: string, result: ProgramResult<string>, startedAt: number): Trial {
     const durationMs = Date.now() - startedAt
-    const { contract, now } = this.setting
+    const { contract, now, programs } = this.setting
     const root = contract.scope.workspaceRoot
     const { tests } = planLine({
       command,
-      dialect: process.platform === 'win32' ? 'powershell' : 'bash',
+      dialect: programs.dialect?.() ?? 'bash',
       root,
       workdir: root,
       checks: [],

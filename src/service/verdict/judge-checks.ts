@@ -109,6 +109,7 @@ export async function checkJudge(
       ownRunners: runs.length > 0 ? await testRunnersOf(criterion, scope.workspaceRoot) : [],
       allowsOld: ledger.config.verification.oldFailures === 'allow',
       flaky: reruns.flaky,
+      compared: new Map(reruns.compared),
     }
   }
 

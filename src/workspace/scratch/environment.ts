@@ -29,6 +29,8 @@ const FIXED = {
   POETRY_VIRTUALENVS_CREATE: 'false',
   pnpm_config_verify_deps_before_run: 'false',
   npm_config_verify_deps_before_run: 'false',
+  // Without it, one failure of a test program looks like any other.
+  CTEST_OUTPUT_ON_FAILURE: '1',
   // No result from a task cache, and no daemon that outlives the copy.
   TURBO_FORCE: 'true',
   TURBO_DAEMON: 'false',

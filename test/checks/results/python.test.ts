@@ -43,9 +43,15 @@ AssertionError
 DO *NOT* COMMIT!
 `
 
+  it('names the file that did not load, not the test that ran before it', () => {
+    const other = 'sympy/core/tests/test_other.py'
+    const report = `___ ${file}:test_add ___\n  File "${root}/${other}", line 1, in <module>\n    import x\nImportError: x`
+    expect(placed(sympy, report, { [file]: '', [other]: '' })).toMatchObject([{ id: other, didNotLoad: true }])
+  })
+
   it('gives each test, and counts over a summary that wraps', () => {
-    expect(placed(sympy, output, { [file]: '' })).toEqual([
-      { id: `${file}::test_pow`, file, status: 'failed', cause: 'TypeError: no power' },
+    expect(placed(sympy, output, { [file]: '' })).toMatchObject([
+      { id: `${file}::test_pow`, file, status: 'failed', cause: 'TypeError: no power', lines: [9] },
       { id: `${file}::test_mul`, file, status: 'failed', cause: 'AssertionError at assert x*1 == y' },
       { id: `${file}::test_add`, file, status: 'passed' },
       { id: `${file}::test_slow`, file, status: 'skipped' },

@@ -38,7 +38,30 @@ test.each([
   ['it passed there by name', { onStart: [{ ...inPart('t.py'), command: 'pytest t.py::a' }] }, 'new'],
   ['nothing is known', {}, 'unknown'],
 ])('%s', (_, history, since) => {
-  expect(sinceWhen(now, { change: [], onStart: [], known: [], ...history })).toBe(since)
+  expect(sinceWhen(now, { change: [], onStart: [], known: [], ...history }, run(['t.py'], [now]))).toBe(since)
+})
+
+const edited = { change: [changed('t.py', 'test')] }
+
+test.each([
+  ['at the same line, with the same values', {}, {}, {}, 'old'],
+  ['at another line', { lines: [9] }, {}, {}, 'unknown'],
+  ['at a line that an edit has moved', { lines: [9] }, {}, edited, 'old'],
+  ['with one more frame shown', { lines: [3, 7] }, {}, {}, 'old'],
+  ['with other values', { digest: 'b' }, {}, {}, 'unknown'],
+  ['with a message that other options made longer', { digest: 'b' }, { launcher: 'pytest -vv' }, {}, 'old'],
+  [
+    'with other values, which a rerun found to be chance',
+    { digest: 'b' },
+    {},
+    { compared: new Map([[now.id, true]]) },
+    'old',
+  ],
+  ['alike to all appearances, but not in a rerun', {}, {}, { compared: new Map([[now.id, false]]) }, 'unknown'],
+])('a test failed on the starting code for the same cause, %s', (_, then, how, history, since) => {
+  const today = { ...now, lines: [7], digest: 'a' }
+  const onStart = [{ ...run(['t.py'], [{ ...today, ...then }]), ...how }]
+  expect(sinceWhen(today, { change: [], known: [], onStart, ...history }, run(['t.py'], [today]))).toBe(since)
 })
 
 const subtest = (n) => ({ ...failing(`t.py::A::a (n=${n})`), subtestOf: 't.py::A::a' })
@@ -52,5 +75,5 @@ test.each([
 ])('a start run that names no failure, and was asked for %s', (_, command, more, results, since) => {
   const cut = { command, outcome: 'fail', failed: 1, passed: 0, results: [], failuresComplete: false, ...more }
   const history = { change: [], known: [], onStart: [{ ...inPart('t.py'), ...cut }] }
-  expect(sinceWhen(results[0], history, results)).toBe(since)
+  expect(sinceWhen(results[0], history, run(['t.py'], results))).toBe(since)
 })

@@ -4,15 +4,26 @@ import { CHECK_LIMITS } from '../../../domain/limits.ts'
 const ABSOLUTE_PATH = /(?<![\w.:/…-])(?:file:\/\/)?(?:[A-Z]:)?(?:[\\/]+[\w.@+~-]+){2,}/g
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|[\\/]Temp[\\/]/
 
-const CHANGING: [pattern: RegExp, placeholder: string][] = [
-  [/\b0x[\da-f]{6,}\b/gi, '0x…'],
+type Replacements = [pattern: RegExp, placeholder: string][]
+
+/** Places in memory and in the code. They move with any edit, and say nothing of the failure. */
+const PLACES: Replacements = [
+  [/(?<=\bat )0x[\da-f]{6,}\b|\b0x[\da-f]{9,}\b/gi, '0x…'],
   [/(?<=[A-Za-z]@)[\da-f]{6,8}\b/g, '…'],
   [/(?<=\bid=')\d{6,}/g, '…'],
+  [/(?<=\.[a-z]{1,6})(?:(?::\d+){1,2}\b|\(\d+,\d+\))/g, ''],
+  [/(?<=\.[a-z]{1,6}"?,? (?:on )?line )\d+/g, '…'],
+  [/(?<=\bthread '[^']{0,200}' )\(\d+\) /g, ''],
+]
+
+/** What is seldom the value under test. Where it is, a rerun still sees it. */
+const CHANGING: Replacements = [
+  [/\b0x[\da-f]{6,}\b/gi, '0x…'],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '…'],
-  [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d+/g, '…'],
+  [/\b\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,]\d+/g, '…'],
   [/(?<=\b(?:in|after|took) )\d+(?:\.\d+)? ?(?:[mµn]?s|seconds?)\b/g, '…'],
   [/(?<=\b(?:localhost|127\.0\.0\.1):)\d{5}\b/g, '…'],
-  [/(?<=\.[a-z]{1,6})(?:(?::\d+){1,2}\b|\(\d+,\d+\))/g, ''],
+  [/(?<=\b(?:pid|seed|goroutine)[:=]? ?)-?\d+\b/gi, '…'],
   [/(?<=\bline )\d+/g, '…'],
 ]
 
@@ -23,11 +34,12 @@ function shortPath(path: string): string {
   return TEMPORARY.test(path) ? '…' : path
 }
 
-export function withoutChangingParts(text: string): string {
-  let stable = text.replace(ABSOLUTE_PATH, shortPath)
-  for (const [pattern, placeholder] of CHANGING) stable = stable.replace(pattern, placeholder)
-  return stable
-}
+const replaced = (text: string, replacements: Replacements): string =>
+  replacements.reduce((rest, [pattern, placeholder]) => rest.replace(pattern, placeholder), text)
+
+export const withoutPlaces = (text: string): string => replaced(text.replace(ABSOLUTE_PATH, shortPath), PLACES)
+
+export const withoutChangingParts = (text: string): string => replaced(withoutPlaces(text), CHANGING)
 
 /** One stable line from the lines of a message. One that was cut short ends in `…`. */
 export function causeOf(...message: (string | undefined)[]): string | undefined {

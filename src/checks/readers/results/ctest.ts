@@ -3,6 +3,8 @@ import { causeOf } from './cause.ts'
 import type { PrintedResult, Status } from './result.ts'
 
 const ENDED = /^ *(?:\d+\/\d+ )?Test +#\d+: (.+?) \.{2,}(?: +|\*{3})(.+?) +[\d.]+ sec$/
+/** A test program's own list of what went well, which grows with every case that is added to it. */
+const PASSED = /\b(?:PASS(?:ED)?|OK|RUN)\b/
 
 /** A test is any program, so its cause is the lines that speak of a failure, or else its last. */
 export function outputCause(output: readonly string[]): string | undefined {
@@ -22,7 +24,11 @@ export function ctestResults(lines: readonly string[]): PrintedResult[] {
   for (const { heading, body } of sectionsOf(lines, ENDED, /^ +Start +\d+: |^\d+% tests passed|^test \d+$/)) {
     const [, id = '', result = ''] = heading
     const status = statusOf(result)
-    byName.set(id, { id, status, cause: status === 'failed' ? outputCause(body) : undefined })
+    byName.set(id, {
+      id,
+      status,
+      ...(status === 'failed' && { cause: outputCause(body), printed: body.filter((line) => !PASSED.test(line)) }),
+    })
   }
   for (const { heading } of sectionsOf(lines, /^\t +\d+ - (.+) \((?!Skipped|Disabled)[\w -]+\)(?: .*)?$/)) {
     const [, id = ''] = heading

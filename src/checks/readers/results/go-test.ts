@@ -1,4 +1,4 @@
-import { sectionsOf } from '../reader.ts'
+import { linesBefore, sectionsOf } from '../reader.ts'
 import { causeOf } from './cause.ts'
 import { isFailed, merged, type PrintedResult, type Status } from './result.ts'
 
@@ -35,6 +35,7 @@ function testsOfPackage(importPath: string | undefined, lines: readonly string[]
       name: test,
       status: STATUS[word]!,
       cause,
+      printed: linesBefore(log, /^goroutine \d/).filter((line) => /^(?: {4}|panic: )/.test(line)),
       origin: importPath ? ({ kind: 'go', importPath, test } as const) : undefined,
       ...(parentOf(test) && { subtestOf: idOf(test.split('/')[0]!) }),
     }

@@ -28,7 +28,7 @@ function failuresIn(heading: string | undefined, lines: readonly string[]): Prin
     if (name === 'Test suite failed to run') return heading ? [unloadedFile(heading, cause)] : []
     // The full name as Jest's reports and `-t` have it.
     const title = name.replaceAll(' › ', ' ')
-    return [{ ...(file ? inFile(file, title, 'failed') : byTitle(title, 'failed')), name, cause }]
+    return [{ ...(file ? inFile(file, title, 'failed') : byTitle(title, 'failed')), name, cause, printed: body }]
   })
 }
 

@@ -20,6 +20,12 @@ function listedIn(lines: readonly string[], withFailures: boolean): PrintedResul
   })
 }
 
+/** The last failure runs on into whatever is printed after the tests. */
+function toEndOfStack(lines: readonly string[]): string[] {
+  const end = lines.findIndex((line, at) => line.trim() === '' && /^\s+at /.test(lines[at - 1] ?? ''))
+  return end < 0 ? linesBefore(lines, /^\S/) : lines.slice(0, end)
+}
+
 function failuresIn(lines: readonly string[]): PrintedResult[] {
   return sectionsOf(lines, /^ {2}\d+\) (.*)/).flatMap(({ heading: [, first = ''], body }) => {
     // One title a line, each further in, and a colon after the last.
@@ -34,7 +40,12 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
       .join(' ')
       .slice(0, -1)
     const error = section.slice(end + 1)
-    return { ...byTitle(id, 'failed'), cause: errorCause(error), file: fileInStack(error) }
+    return {
+      ...byTitle(id, 'failed'),
+      cause: errorCause(error),
+      file: fileInStack(error),
+      printed: toEndOfStack(error),
+    }
   })
 }
 

@@ -47,6 +47,7 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
     name,
     file: files[at],
     cause: errorCause(withoutQuotes(body)),
+    printed: body,
   }))
 }
 
@@ -64,7 +65,9 @@ export function nodeSpecResults(lines: readonly string[]): PrintedResult[] {
       const details = isFailed(result) ? waiting.get(result.name ?? result.id)?.pop() : undefined
       // A failure that the list lacks is a suite whose tests were cut off.
       if (isFailed(result) && !details && isListWhole) return []
-      return details && !result.didNotLoad ? { ...result, file: details.file, cause: details.cause } : result
+      return details && !result.didNotLoad
+        ? { ...result, file: details.file, cause: details.cause, printed: details.printed }
+        : result
     })
   return [...[...waiting.values()].flat().map((result) => orUnloadedFile(result)), ...inTree.toReversed()]
 }

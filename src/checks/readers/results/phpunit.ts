@@ -19,6 +19,7 @@ export function phpunitResults(lines: readonly string[]): PrintedResult[] {
       name,
       status: 'failed',
       cause: phpCause(body),
+      printed: body,
       file: body.map((line) => PLACE.exec(line)?.[1]).findLast((file) => file?.endsWith('Test.php')),
     }))
 }

@@ -91,13 +91,14 @@ interface Traceback {
   title: string
   cause: string
   file: string | undefined
+  printed: readonly string[]
 }
 
 function tracebacksIn(lines: readonly string[]): Traceback[] {
   return sectionsOf(lines, HEADING, /^=+ .+ =+$/).flatMap(({ heading: [, stage, title = ''], body }) => {
     const cause = causeInTraceback(body)
     const place = body.map((line) => /^((?:\S*\/)?(?:test[^/\s]*|[^/\s]*_test)\.py):\d+:/.exec(line)?.[1]).find(Boolean)
-    return cause ? [{ title, cause, file: stage === 'collecting' ? title : place }] : []
+    return cause ? [{ title, cause, file: stage === 'collecting' ? title : place, printed: body }] : []
   })
 }
 
@@ -106,17 +107,19 @@ function titleOf({ id, didNotLoad }: PrintedResult): string {
 }
 
 /** Before pytest 5.4, and with some `-r` flags, a failure has only its traceback. */
-function unlisted({ title, cause, file }: Traceback): PrintedResult[] {
+function unlisted({ title, cause, file, printed }: Traceback): PrintedResult[] {
   if (file === undefined) return []
   const path = title.replace(/^[^[ ]*/, (dotted) => dotted.replaceAll('.', '::'))
-  return [resultOf(file === title ? file : `${file}::${path}`, 'failed', cause)]
+  return [{ ...resultOf(file === title ? file : `${file}::${path}`, 'failed', cause), printed }]
 }
 
-function withFullCause(result: PrintedResult, tracebacks: readonly Traceback[] = []): PrintedResult {
-  if (!isFailed(result) || (result.cause && !result.cause.endsWith('…'))) return result
+function withTraceback(result: PrintedResult, tracebacks: readonly Traceback[] = []): PrintedResult {
+  if (!isFailed(result)) return result
   const own = tracebacks.filter(({ file }) => file === result.file || (tracebacks.length === 1 && file === undefined))
   const inherited = tracebacks.filter(({ cause }) => result.cause && cause.startsWith(result.cause.slice(0, -1)))
-  return { ...result, cause: (own[0] ?? inherited[0])?.cause ?? result.cause }
+  const traceback = own[0] ?? inherited[0]
+  const isWhole = result.cause && !result.cause.endsWith('…')
+  return { ...result, cause: isWhole ? result.cause : (traceback?.cause ?? result.cause), printed: traceback?.printed }
 }
 
 function failedConftest(lines: readonly string[]): PrintedResult[] {
@@ -130,7 +133,7 @@ export function pytestResults(lines: readonly string[]): PrintedResult[] {
   const tracebacks = tracebacksIn(lines)
   const byTitle = Map.groupBy(tracebacks, ({ title }) => title)
   return merged([
-    ...listed.map((result) => withFullCause(result, byTitle.get(titleOf(result)))),
+    ...listed.map((result) => withTraceback(result, byTitle.get(titleOf(result)))),
     ...(listed.some(isFailed) ? [] : tracebacks.flatMap(unlisted)),
     ...failedConftest(lines),
   ])

@@ -20,6 +20,8 @@ export interface PrintedResult extends TestResult {
   folder?: string | undefined
   origin?: Origin | undefined
   subtestOf?: string
+  /** What the runner printed about its failure. */
+  printed?: readonly string[] | undefined
 }
 
 export type Status = TestResult['status']
@@ -43,7 +45,10 @@ export function merged(results: readonly PrintedResult[]): PrintedResult[] {
   for (const result of results) {
     const earlier = byId.get(result.id)
     if (!earlier || !isFailed(earlier)) byId.set(result.id, result)
-    else if (isFailed(result)) byId.set(result.id, { ...result, ...earlier, cause: earlier.cause ?? result.cause })
+    else if (isFailed(result)) {
+      const [cause, printed] = [earlier.cause ?? result.cause, earlier.printed ?? result.printed]
+      byId.set(result.id, { ...result, ...earlier, cause, printed })
+    }
   }
   return [...byId.values()]
 }

@@ -20,10 +20,10 @@ export function rspecResults(lines: readonly string[]): PrintedResult[] {
   const failed = sectionsOf(lines, /^rspec '?(\S+?\.rb)(?::\d+|\[[\d:,]+\])'? # (.*)/)
     // From the end, since `tail` may have cut the first details.
     .toReversed()
-    .map(({ heading: [, file = '', title = ''] }) => ({
-      ...inFile(withoutDot(file), title, 'failed'),
-      cause: causeIn(details.get(title)?.pop()?.body ?? []),
-    }))
+    .map(({ heading: [, file = '', title = ''] }) => {
+      const printed = details.get(title)?.pop()?.body ?? []
+      return { ...inFile(withoutDot(file), title, 'failed'), cause: causeIn(printed), printed }
+    })
   const unloaded = sectionsOf(lines, /^An error occurred while loading (\S+\.rb)\./, /^No examples|^Finished in /).map(
     ({ heading: [, file = ''], body }) => unloadedFile(withoutDot(file), causeIn(body)),
   )

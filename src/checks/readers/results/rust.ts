@@ -10,10 +10,18 @@ const RERUN = /^error: (?:doc)?test failed, to rerun pass [`'](?:-p (\S+) )?--(\
 const DOCTEST = /^(\S+\.(?:rs|md)) - (.*?) ?\(line \d+\)(?: - .*)?$/
 const STATUS: Record<string, Status> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' }
 
+const PANIC = /^\s*thread '.*' (?:\(\d+\) )?panicked at /
+
+/** Without what the test printed before it, and the hint that only a run's first panic gets. */
+function lastPanic(printed: readonly string[]): string[] {
+  const at = printed.findLastIndex((line) => PANIC.test(line))
+  return linesBefore(printed.slice(Math.max(0, at)), /^stack backtrace:|^note: run with /)
+}
+
 /** The message of the last panic, or the error that a test returned. */
 export function panicCause(printed: readonly string[]): string | undefined {
   const lines = printed.map((line) => line.trim())
-  const at = lines.findLastIndex((line) => /^thread '.*' (?:\(\d+\) )?panicked at /.test(line))
+  const at = lines.findLastIndex((line) => PANIC.test(line))
   if (at < 0)
     return causeOf(lines.find((line) => /^(?:Error: |error(?:\[\w+\])?: |note: test did not panic)/.test(line)))
   // Before Rust 1.73 the message is quoted on the same line.
@@ -53,13 +61,17 @@ function resultsOfBinary(lines: readonly string[], binary: Binary): PrintedResul
     return name && word ? [{ id: name.replace(/ - should panic$/, ''), status: STATUS[word]! }] : []
   })
   const printed = sectionsOf(lines, /^---- (.+) stdout ----$/, /^(?:failures|successes):$/)
-  const causes = new Map(printed.map(({ heading, body }) => [heading[1], panicCause(body)]))
+  const bodies = new Map(printed.map(({ heading, body }) => [heading[1], body]))
   const lastList = sectionsOf(lines, /^failures:$/, /^$/).at(-1)?.body ?? []
   const failed = captures(lastList, /^ {4}(\S.*)/).map((id) => ({ id, status: 'failed' as const }))
-  return merged([...failed, ...listed]).map((result) => ({
-    ...rustResult(result.id, result.status, binary),
-    cause: isFailed(result) ? causes.get(result.id) : undefined,
-  }))
+  return merged([...failed, ...listed]).map((result) => {
+    const body = isFailed(result) ? bodies.get(result.id) : undefined
+    return {
+      ...rustResult(result.id, result.status, binary),
+      cause: body && panicCause(body),
+      printed: body && lastPanic(body),
+    }
+  })
 }
 
 const hasFailed = (lines: readonly string[]): boolean => lines.some((line) => line.startsWith('test result: FAILED'))

@@ -63,7 +63,8 @@ function resultOf({ status, details }: Point, title: string): PrintedResult {
   const result = { ...byTitle(title, status), name: title }
   if (status !== 'failed') return result
   const file = field(details, 'location')?.[0]?.replace(/:\d+:\d+$/, '') ?? fileInStack(details)
-  return { ...result, cause: causeIn(details), file }
+  const printed = linesBefore(details, /^ *(?:\.\.\.$|# Subtest|1\.\.\d)|^# (?:tests|pass) /)
+  return { ...result, cause: causeIn(details), file, printed: printed.filter((line) => !/^ +duration_ms: /.test(line)) }
 }
 
 /** Vitest starts each id with the file. */

@@ -61,6 +61,7 @@ export function unittestResults(lines: readonly string[]): PrintedResult[] {
   const detailed = sectionsOf(lines, FAILURE, /^={70}$|^Ran \d+ tests? in /).map(({ heading, body }) => ({
     ...withOwnPath(resultOf(heading, 'failed'), body),
     cause: causeIn(body),
+    printed: body,
   }))
   const byFile = Map.groupBy(withDetails(listedIn(lines), detailed), ({ file }) => file)
   return [...byFile.values()].flatMap(merged)

@@ -15,13 +15,14 @@ function listedIn(line: string): PrintedResult[] {
 }
 
 function failuresIn(lines: readonly string[]): PrintedResult[] {
-  let cause: string | undefined
+  let printed: string[] = []
   // Tests that failed in the same way are listed together, above one error.
   const lastFirst = sectionsOf(lines, FAILURE, /^⎯/)
     .toReversed()
     .map(({ heading: [, file = '', title], body }) => {
-      if (body.length > 0) cause = errorCause(firstParagraph(body))
-      return title ? { ...inFile(file, title, 'failed'), cause } : unloadedFile(file, cause)
+      if (body.length > 0) printed = body
+      const cause = errorCause(firstParagraph(printed))
+      return title ? { ...inFile(file, title, 'failed'), cause, printed } : unloadedFile(file, cause)
     })
   return lastFirst.toReversed()
 }
