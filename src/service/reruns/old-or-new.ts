@@ -55,7 +55,7 @@ async function sampleFailures(
     tests.map((test) => ({
       inWorkspace: test,
       today: todays.flatMap((trial) => failureOf(trial, test) ?? []),
-      then: starts.flatMap((trial) => failureOf(trial, test) ?? []),
+      atStart: starts.flatMap((trial) => failureOf(trial, test) ?? []),
       edit: sides.edits.find(({ path }) => path === test.file),
     }))
   const unexplained = (): Samples[] => samples().filter((each) => !isReproduced(each) || !failsAlike(each))
@@ -69,7 +69,7 @@ async function sampleFailures(
 }
 
 /** A failure that reads the same in every run will be known again after further edits, without a rerun. */
-function lastingFailure({ inWorkspace, then: [first] }: Samples): TestResult[] {
+function lastingFailure({ inWorkspace, atStart: [first] }: Samples): TestResult[] {
   const isSteady = first?.cause !== undefined && asStored(first).cause === inWorkspace.cause
   return isSteady && first.digest === inWorkspace.digest ? [{ ...inWorkspace, lines: first.lines }] : []
 }
@@ -102,7 +102,7 @@ async function compareWithStart(
   if (alike.length > 0) {
     const path = changedDependencies(sides.edits)
     if (path) throw new RerunUnavailable(reason('dependencies-changed', { path }))
-    const unsteady = new Set(alike.filter(mayBeChance).flatMap(({ then }) => then.map(({ id }) => id)))
+    const unsteady = new Set(alike.filter(mayBeChance).flatMap(({ atStart }) => atStart.map(({ id }) => id)))
     await controls.requireOwnSource(variant, start, unsteady)
     for (const { inWorkspace } of alike) found.compared.push([inWorkspace.id, true])
     found.onStart.push(saying(run, alike.flatMap(lastingFailure)))

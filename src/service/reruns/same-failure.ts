@@ -11,7 +11,7 @@ export interface Samples {
   /** As the ledger holds it. */
   inWorkspace: TestResult
   today: TestResult[]
-  then: TestResult[]
+  atStart: TestResult[]
   /** How the task changed the test's file. */
   edit?: Edit
 }
@@ -38,11 +38,11 @@ function differByChance(texts: readonly string[], series: readonly (readonly str
 }
 
 /** A line that the task rewrote has no number on the other side, and leaves the comparison to the message. */
-function isSamePlace({ today, then, edit }: Samples): boolean {
+function isSamePlace({ today, atStart, edit }: Samples): boolean {
   const [before, after] = [textOf(edit?.before), textOf(edit?.after)]
   const [forth, back] = [lineMover(before, after), lineMover(after, before)]
   const now = new Set(today.map(({ lines = [] }) => lines.filter(back).join()))
-  return then.some(({ lines = [] }) => now.has(lines.flatMap((line) => forth(line) ?? []).join()))
+  return atStart.some(({ lines = [] }) => now.has(lines.flatMap((line) => forth(line) ?? []).join()))
 }
 
 /** The copy shows the workspace's failure, and not one of its own. */
@@ -54,14 +54,14 @@ export function isReproduced({ inWorkspace: { cause }, today }: Samples): boolea
 }
 
 export function failsAlike(samples: Samples): boolean {
-  const [today, then] = [textsOf(samples.today), textsOf(samples.then)]
+  const [today, then] = [textsOf(samples.today), textsOf(samples.atStart)]
   const isSameText = today.some((text) => then.includes(text)) || differByChance([...today, ...then], [today, then])
   return isSameText && isSamePlace(samples)
 }
 
 /** Whether further runs may explain a difference. A short set often comes twice in the same order. */
 export function mayBeChance(samples: Samples): boolean {
-  const [today, then] = [textsOf(samples.today), textsOf(samples.then)]
+  const [today, then] = [textsOf(samples.today), textsOf(samples.atStart)]
   const all = [...today, ...then]
   return vary(today) || (vary(all) && !vary(all.map(inAnyOrder)))
 }
