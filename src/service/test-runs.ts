@@ -37,7 +37,10 @@ const NO_DETAILS: Details = { selection: { whole: false, files: [], partOf: [] }
 
 export function detailsAttachment(run: TestRun): Promise<Attachment> {
   const results = run.results.length > RUN_LIMITS.resultsKept ? failingTests(run) : run.results
-  const details: Details = { selection: run.selection, results: results.map(({ message: _, ...kept }) => kept) }
+  const details: Details = {
+    selection: run.selection,
+    results: results.map((result) => ({ ...result, message: undefined })),
+  }
   return jsonAttachment(`results:${digestOf(details)}`, details)
 }
 
