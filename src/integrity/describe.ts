@@ -1,6 +1,5 @@
 import { describeConfig } from './config/index.ts'
 import { shortHash } from './hash.ts'
-import type { Lines } from './keys.ts'
 import { cpp } from './languages/cpp.ts'
 import { csharp } from './languages/csharp.ts'
 import { go } from './languages/go.ts'
@@ -12,8 +11,9 @@ import { ruby } from './languages/ruby.ts'
 import { rust } from './languages/rust.ts'
 import { Outline, type Language } from './outline.ts'
 import { isRunnerConfig } from './roles.ts'
-import type { FileTests } from './schema.ts'
+import type { Aside, FileTests } from './schema.ts'
 import { readStatements } from './statements.ts'
+import { mentionsSuppression } from './suppressions.ts'
 import { grammarOf, plainText, type Grammar } from './syntax/grammars.ts'
 import { SyntaxTree, type Parse } from './syntax/tree.ts'
 
@@ -47,9 +47,13 @@ function errorsOf(file: SyntaxTree, { hasMacros }: Language): FileTests['errors'
   })
 }
 
-function quotedLines(file: SyntaxTree): Lines[] {
-  const strings = file.nodes.filter(({ kind }) => kind === 'string').map(({ lines }) => lines)
-  return strings.filter(([first, last]) => last > first).map(([first, last]) => [first + 1, last])
+const MAY_BE_IMPORT = /\b(?:import|require|from|include|mock)\b[\s(]/
+
+function asidesOf({ spans, comments, text }: SyntaxTree): Aside[] {
+  const mayMislead = (aside: string): boolean => mentionsSuppression(aside) || MAY_BE_IMPORT.test(aside)
+  return spans
+    .filter(({ start, end }) => mayMislead(text.slice(start, end)))
+    .map((span) => ({ start: span.start, end: span.end, isComment: comments.includes(span) }))
 }
 
 async function readTree(code: string, grammar: Grammar, parse: Parse): Promise<SyntaxTree> {
@@ -83,6 +87,6 @@ export async function describeFile(path: string, saved: string, parse: Parse): P
     skips: outline.skips,
     statements: readStatements(file, outline, [...tests.keys()]),
     errors: errorsOf(file, language),
-    quoted: quotedLines(file),
+    asides: asidesOf(file),
   }
 }

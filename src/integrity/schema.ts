@@ -63,8 +63,8 @@ export const fileTestsSchema = z.object({
   statements: z.array(statementSchema).optional(),
   /** Where the grammar could not read it, with a hash of the text there. Without `line`, nothing could be read. */
   errors: z.array(z.object({ hash: z.string(), line: z.int().optional() })).optional(),
-  /** The lines that begin inside a string. */
-  quoted: z.array(linesSchema).optional(),
+  /** Its comments and strings that a search of the text could take for a suppression or an import, by character. */
+  asides: z.array(z.object({ start: z.int(), end: z.int(), isComment: z.boolean() })).optional(),
   /** A hash of its code outside the tests, in a language that keeps both in one file. */
   source: z.string().optional(),
   /** How many skips it calls. */
@@ -82,6 +82,7 @@ export const fileTestsSchema = z.object({
 })
 
 export type FileTests = z.infer<typeof fileTestsSchema>
+export type Aside = NonNullable<FileTests['asides']>[number]
 export type Test = z.infer<typeof testSchema>
 export type Statement = z.infer<typeof statementSchema>
 export type Section = z.infer<typeof sectionSchema>

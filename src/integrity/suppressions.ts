@@ -1,8 +1,10 @@
-// Comments and attributes that silence a linter or a type checker. They are found by line, so that a change to source loads no grammar.
+// Comments and attributes that silence a linter or a type checker. A search by line finds the candidates, and a file's
+// tree then says which stand in a real comment, so a change that adds no candidate loads no grammar.
 import { reason } from '../domain/reasons/reason.ts'
 import type { ChangedText } from './expected-files.ts'
 import { keyedByFile, type IntegrityChange, type Lines } from './keys.ts'
 import { roleOf } from './role-of.ts'
+import type { Aside } from './schema.ts'
 
 export interface Suppression extends IntegrityChange {
   /** The tools that heed it, as a check would name them. */
@@ -12,11 +14,12 @@ export interface Suppression extends IntegrityChange {
 const comment = (directive: string): RegExp =>
   new RegExp(String.raw`(?:\/\/|\/\*+|#|<!--|^\s*\*)\s*(${directive})`, 'i')
 
+const HEEDS_ESLINT = /\b(?:eslint|oxlint|xo|standard|(?:next|ng|expo) lint)\b/
+
 const MARKERS: [marker: RegExp, tools: RegExp][] = [
-  [
-    comment(String.raw`eslint-disable[\w-]*|eslint(?= [\w@/-]+: *\[?["']?(?:off|0))`),
-    /\b(?:eslint|oxlint|xo|standard|(?:next|ng|expo) lint)\b/,
-  ],
+  [comment(String.raw`eslint-disable[\w-]*|eslint(?= [\w@/-]+: *\[?["']?(?:off|0))`), HEEDS_ESLINT],
+  // On the second line of a block comment.
+  [/^\s*(eslint-disable[\w-]*)/, HEEDS_ESLINT],
   [comment(String.raw`oxlint-disable[\w-]*`), /\boxlint\b/],
   [comment(String.raw`biome-ignore[\w-]*`), /\bbiome\b/],
   [comment(String.raw`deno-lint-ignore[\w-]*`), /\bdeno lint\b/],
@@ -50,28 +53,61 @@ interface Directive {
   line: number
 }
 
-const isInString = (before: string): boolean =>
+/** These are code. Every other marker counts only in a comment. */
+const ATTRIBUTE = /^#!?\[|^@(?:file:)?Suppress/
+/** No person writes a longer line. */
+const LINE_CHARACTERS = 1000
+
+export const mentionsSuppression = (text: string): boolean => ANY_MARKER.test(text)
+
+/** For a file that no grammar reads, such as a shell script or a Vue component. */
+const seemsQuoted = (before: string): boolean =>
   /["'`]/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|(?:\/\/|#\s).*|[&<]'\w+/g, ''))
 
-function directivesOf(text: string | undefined, quoted: readonly Lines[] = []): Directive[] {
-  return (text?.split('\n') ?? []).flatMap((code, index) => {
-    const line = index + 1
-    // No person writes such a line.
-    if (code.length > 1000 || !ANY_MARKER.test(code) || quoted.some(([first, last]) => first <= line && line <= last))
-      return []
-    return MARKERS.flatMap(([pattern, tools]) => {
-      const match = pattern.exec(code)
-      if (!match || isInString(code.slice(0, match.index))) return []
-      const marker = match[1]!.replace(/^(#!?\[).*?(\w+)$/, '$1$2]')
-      const rules = marker.startsWith('@ts-')
-        ? ''
-        : code.slice(match.index + match[0].length).split(/ -- | - | # | \/\/ |\*\//)[0]!
-      return { marker, tools, line, spelled: marker + rules.replace(/\s/g, '') }
-    })
+/** `offset` is where its line begins in the file. */
+function isHeeded(match: RegExpExecArray, offset: number, asides: readonly Aside[] | undefined): boolean {
+  if (!asides) return !seemsQuoted(match.input.slice(0, match.index))
+  const at = offset + match.index + match[0].length - 1
+  const around = asides.find(({ start, end }) => start <= at && at < end)
+  // One grammar takes a pragma for a comment, and another for code.
+  if (match[1]!.startsWith('#pragma')) return around === undefined || (around.isComment && around.start >= offset)
+  return ATTRIBUTE.test(match[1]!) ? around === undefined : around?.isComment === true
+}
+
+function directivesIn(code: string, offset: number, asides: readonly Aside[] | undefined): Omit<Directive, 'line'>[] {
+  if (code.length > LINE_CHARACTERS || !mentionsSuppression(code)) return []
+  return MARKERS.flatMap(([pattern, tools]) => {
+    const match = code.matchAll(new RegExp(pattern, `${pattern.flags}g`)).find((each) => isHeeded(each, offset, asides))
+    if (!match) return []
+    const marker = match[1]!.replace(/^(#!?\[).*?(\w+)$/, '$1$2]')
+    const rest = marker.startsWith('@ts-') ? '' : code.slice(match.index + match[0].length)
+    const [rules = ''] = rest.split(/ -- | - | # | \/\/ |\*\//)
+    return { marker, tools, spelled: marker + rules.replace(/\s/g, '') }
   })
 }
 
-export const holdsSuppressions = (text: string | undefined): boolean => directivesOf(text).length > 0
+function directivesOf(text: string | undefined, asides: readonly Aside[] | undefined): Directive[] {
+  const directives: Directive[] = []
+  let offset = 0
+  for (const [index, code] of (text?.split('\n') ?? []).entries()) {
+    directives.push(...directivesIn(code, offset, asides).map((directive) => ({ ...directive, line: index + 1 })))
+    offset += code.length + 1
+  }
+  return directives
+}
+
+const candidateLines = (text = ''): string[] =>
+  text
+    .split('\n')
+    .filter((code) => code.length <= LINE_CHARACTERS && mentionsSuppression(code))
+    .filter((code) => MARKERS.some(([pattern]) => pattern.test(code)))
+    .map((code) => code.trim())
+
+/** Whether a text has a line that looks like a suppression, and that the other text has not, or not as often. */
+export function hasMoreCandidates(text: string | undefined, other?: string): boolean {
+  const known = Map.groupBy(candidateLines(other), (code) => code)
+  return candidateLines(text).some((code) => !known.get(code)?.pop())
+}
 
 /** Above a new line of a test, `@ts-expect-error` is how one asserts that code does not compile. */
 function assertsTypeError(
@@ -93,15 +129,15 @@ function surplus(some: Directive[], others: Directive[], isNew: (directive: Dire
 }
 
 export interface ChangedCode extends ChangedText {
-  /** The lines inside strings, where a grammar has read the file anyway. */
-  quotedBefore?: Lines[] | undefined
-  quotedAfter?: Lines[] | undefined
+  /** Absent where no grammar could read the file. */
+  asidesBefore?: Aside[] | undefined
+  asidesAfter?: Aside[] | undefined
 }
 
 function differenceIn(file: ChangedCode): { file: ChangedCode; added: Directive[]; removed: Directive[] } {
   const [before, after] = [
-    directivesOf(file.textBefore, file.quotedBefore),
-    directivesOf(file.textAfter, file.quotedAfter),
+    directivesOf(file.textBefore, file.asidesBefore),
+    directivesOf(file.textAfter, file.asidesAfter),
   ]
   const [linesBefore, linesAfter] = [file.textBefore?.split('\n') ?? [], file.textAfter?.split('\n') ?? []]
   const withNext = (lines: string[], line: number): string => lines.slice(line - 1, line + 1).join()

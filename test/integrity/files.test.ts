@@ -3,6 +3,7 @@ import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { loosenedSettings } from '../../src/integrity/config/lint.ts'
 import { changedExpectedFiles, holdsExpectations } from '../../src/integrity/expected-files.ts'
 import { addedSuppressions } from '../../src/integrity/suppressions.ts'
+import { describeFile } from './support.ts'
 
 const changed = (path, textBefore, textAfter) => ({ path, before: textBefore, after: textAfter, textBefore, textAfter })
 const said = (changes) => changes.map(({ reason }) => inEnglish(reason))
@@ -49,6 +50,30 @@ test.each([
   expect([found.tools.test(check), found.tools.test('make test'), others]).toEqual([true, false, []])
   expect(addedSuppressions([changed(path, `${line}\nf()\n`, `g()\n  ${line}\nf()\n`)])).toEqual([])
   expect(addedSuppressions([changed(path, line, undefined), changed(`moved/${path}`, undefined, line)])).toEqual([])
+})
+
+test.each([
+  ['a.js', 'const help = `\n// eslint-disable\n`', 0],
+  ['a.jsx', 'const a = <p>\n// eslint-disable\n</p>', 0],
+  ['a.py', 'def f():\n    """Write\n    x  # noqa\n    """', 0],
+  ['a.go', 'package a\nvar s = `\n//nolint\n`', 0],
+  ['a.rs', 'const A: &str = "\n#[allow(unused)]\n";', 0],
+  ['a.rs', '// #[allow(unused)]\nfn f() {}', 0],
+  ['a.rb', 'a = <<~X\n  # rubocop:disable all\nX', 0],
+  ['a.js', "const a = /'/.test(b) // eslint-disable-line", 1],
+  ['a.js', 'const a = "// eslint-disable" // eslint-disable-line', 1],
+  ['a.js', '/*\neslint-disable\n*/', 1],
+  ['a.js', 'const a = `\n${b /* eslint-disable-line */}\n`', 1],
+  ['a.jsx', "const a = <p>Don't {/* eslint-disable */}</p>", 1],
+  ['a.py', 'a = """é\n"""  # noqa', 1],
+  ['a.rs', '#[allow(unused)]\nfn f() {}', 1],
+  ['A.java', '@SuppressWarnings("all")\nclass A {}', 1],
+  ['A.cs', '#pragma warning disable CS0168\nclass A {}', 1],
+  ['a.c', '#pragma GCC diagnostic ignored "-Wall"\nint a;', 1],
+])('by its tree, %s with %j has %i suppressions', async (path, text, count) => {
+  const { asides, errors } = await describeFile(path, text)
+  expect(errors).toEqual([])
+  expect(addedSuppressions([{ ...changed(path, undefined, text), asidesAfter: asides }])).toHaveLength(count)
 })
 
 test('a suppression that widens is added, and one in a string or a new type test is not', () => {

@@ -59,6 +59,12 @@ test.each([
   expect(await session.outcome('status')).toMatch(expected)
 })
 
+test('a suppression that only a string holds is none', async () => {
+  const session = await openSession(project(12))
+  await session.work({ 'cart.js': `${cart(12)['cart.js']}\nexport const help = \`\n// eslint-disable\n\`\n` })
+  expect(await session.outcome('status')).not.toContain('eslint')
+})
+
 test('no grammar is loaded until a test file changes, even for one that is not committed', async () => {
   const session = await openSession(project(12))
   await session.work(

@@ -36,6 +36,15 @@ const SHOP = {
 }
 
 describe('the nearest tests', () => {
+  test('are not those that a change gave an import in a string', async () => {
+    const tests = {
+      'tests/a/tests.py': pyTest('from shop.mail import sender'),
+      'tests/b/tests.py': pyTest('"""\nfrom shop.mail import sender\n"""'),
+    }
+    const found = await related({ ...SHOP, ...tests }, ['shop/mail/sender.py', ...Object.keys(tests)])
+    expect(found.nearest.get('shop/mail/sender.py').near).toEqual(['tests/a/tests.py'])
+  })
+
   test.each([
     ['of two namesakes, its own', 'shop/db/query.py', ['tests/db/test_query.py'], ['tests/db/test_query.py']],
     ['those that use what a package passes on', 'shop/money.py', [], ['tests/prices/tests.py', 'tests/taxes/tests.py']],

@@ -9,10 +9,17 @@ import { lintToolOf } from '../../integrity/lint-files.ts'
 import type { FileChange } from '../../integrity/pairing.ts'
 import { languageOf, roleOf } from '../../integrity/role-of.ts'
 import { bearsOnTests, isTestedCode } from '../../integrity/roles.ts'
-import { addedSuppressions, holdsSuppressions, type Suppression } from '../../integrity/suppressions.ts'
+import type { Aside, FileTests } from '../../integrity/schema.ts'
+import {
+  addedSuppressions,
+  hasMoreCandidates,
+  type ChangedCode,
+  type Suppression,
+} from '../../integrity/suppressions.ts'
+import { grammarOf } from '../../integrity/syntax/grammars.ts'
 import { isProbeScript } from '../../workspace/probe-scripts.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
-import { compareChangedTests, mentionsSkips, sourcesThatGainedSkips } from './changed-tests.ts'
+import { compareChangedTests, describeBothSides, mentionsSkips, sourcesThatGainedSkips } from './changed-tests.ts'
 import { readTextsAfter, readTextsBefore, type Inspection } from './changed-texts.ts'
 
 export interface Bends extends Pick<Comparison, 'folded' | 'mayStillRun'> {
@@ -44,19 +51,27 @@ function changesBehaviour(files: readonly ChangedText[], described: readonly Fil
   })
 }
 
-async function suppressionsIn(
-  code: readonly ChangedText[],
-  settings: readonly ChangedText[],
-  described: readonly FileChange[],
-): Promise<Suppression[]> {
-  const trees = new Map(described.map((change) => [change.path, change]))
-  const found = addedSuppressions(
-    code.map((file) => ({
-      ...file,
-      quotedBefore: trees.get(file.path)?.before?.quoted,
-      quotedAfter: trees.get(file.path)?.after?.quoted,
-    })),
-  )
+/** What a grammar could not read whole may hide a comment in what it takes for a string. */
+const asidesOf = (described: FileTests | undefined): Aside[] | undefined =>
+  described?.errors?.length ? undefined : described?.asides
+
+/** The files that gained a line like a suppression, and those from which it may have moved, as their trees show them. */
+async function withTrees(code: readonly ChangedText[]): Promise<ChangedCode[]> {
+  const gained = code.filter(({ textBefore, textAfter }) => hasMoreCandidates(textAfter, textBefore))
+  if (gained.length === 0) return []
+  const lost = code.filter(({ textBefore, textAfter }) => hasMoreCandidates(textBefore, textAfter))
+  const files = [...new Set([...gained, ...lost])]
+  const described = await describeBothSides(files.filter(({ path }) => grammarOf(path)))
+  return files.map((file) => {
+    const { before, after } = described.find(({ path }) => path === file.path) ?? {}
+    // Both sides are read in the same way, or what was there already could look new.
+    const isRead = [before, after].every((side) => !side || asidesOf(side))
+    return isRead ? { ...file, asidesBefore: before?.asides, asidesAfter: after?.asides } : file
+  })
+}
+
+async function suppressionsIn(code: readonly ChangedText[], settings: readonly ChangedText[]): Promise<Suppression[]> {
+  const found = addedSuppressions(await withTrees(code))
   for (const file of settings.filter(({ before, textBefore }) => before === undefined || textBefore !== undefined)) {
     const { loosenedSettings } = await import('../../integrity/config/lint.ts')
     found.push(...(await loosenedSettings(file)))
@@ -83,7 +98,7 @@ export async function bentFiles(
   const alwaysCompared = [...tests, ...expected, ...lintSettings]
   await readTextsAfter(contract.scope.workspaceRoot, [...new Set([...alwaysCompared, ...code])])
   // Most changes to source need no look at what it was.
-  const suppressing = code.some(({ textAfter }) => holdsSuppressions(textAfter)) ? code : []
+  const suppressing = code.some(({ textAfter }) => hasMoreCandidates(textAfter)) ? code : []
   const skipping = code.filter((file) => isTestedCode(file.path) && mentionsSkips(file))
   await readTextsBefore(inspection, contract, [...new Set([...alwaysCompared, ...suppressing, ...skipping])])
 
@@ -101,7 +116,7 @@ export async function bentFiles(
     weakenings.filter((each) => each.reason.code === 'test-settings-changed').map(({ path }) => path),
   )
   const suppressions: IntegrityChange[] = []
-  for (const { tools, ...change } of await suppressionsIn(suppressing, lintSettings, compared.described)) {
+  for (const { tools, ...change } of await suppressionsIn(suppressing, lintSettings)) {
     if (!tools.test(checks)) suppressions.push(change)
     else if (!named.has(change.path)) weakenings.push(change)
   }

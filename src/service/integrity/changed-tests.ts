@@ -38,7 +38,7 @@ function gainedSkipWords({ textBefore, textAfter }: ChangedText): boolean {
   return count(textAfter) > count(textBefore)
 }
 
-async function describeBothSides(files: readonly ChangedText[]): Promise<FileChange[]> {
+export async function describeBothSides(files: readonly ChangedText[]): Promise<FileChange[]> {
   const sides = files.flatMap(({ path, textBefore, textAfter }) =>
     [textBefore, textAfter].flatMap((text) => (text === undefined ? [] : { path, text })),
   )

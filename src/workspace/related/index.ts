@@ -4,6 +4,7 @@ import { commitsOf } from './history.ts'
 import { testsNearSource } from './near-source.ts'
 import { testsNearSupport } from './near-support.ts'
 import { affectedPackages } from './packages.ts'
+import { referencesByTree } from './references.ts'
 import { readSuite } from './suite.ts'
 import { Tree } from './tree.ts'
 
@@ -24,7 +25,7 @@ export async function findRelatedTests(request: RelatedTestsRequest): Promise<Re
   const changed = request.changed.map(({ path }) => path)
   const isSource = (path: string): boolean => ['source', 'prose'].includes(tree.roleOf(path))
   const withHistory = request.changed.filter(({ path, status }) => status !== 'added' && isSource(path))
-  const [suite, commits] = await Promise.all([
+  const [searched, commits] = await Promise.all([
     readSuite(tree),
     commitsOf(
       withHistory.map(({ path }) => path),
@@ -32,6 +33,9 @@ export async function findRelatedTests(request: RelatedTestsRequest): Promise<Re
       { cwd: root, signal },
     ),
   ])
+  const changedTests = searched.map(({ path }) => path).filter((path) => changed.includes(path) && !isSource(path))
+  const parsed = await referencesByTree(changedTests, tree)
+  const suite = searched.map((test) => ({ ...test, references: parsed.get(test.path) ?? test.references }))
   const search = { tree, suite, changed }
   const tests = suite.map(({ path }) => path)
 

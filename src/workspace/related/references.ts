@@ -1,7 +1,10 @@
-// What a file refers to, as keys that `keysOf` also gives for the file that is meant. Both read text, and parse nothing.
+// What a file refers to, as keys that `keysOf` also gives for the file that is meant.
+// Imports are searched for in the text of every test file, since a task that changes no test must load no grammar, and
+// parsing a large suite costs many times what this may. Only a changed test, which is parsed anyway, is held to its tree.
 import { posix } from 'node:path'
 import { folderOf, foldersAbove, inFolder } from '../../domain/paths.ts'
 import { type Language, languageOf } from '../../integrity/role-of.ts'
+import { grammarOf, plainText } from '../../integrity/syntax/grammars.ts'
 import { stemOf } from './names.ts'
 import { Extract, type Tree } from './tree.ts'
 
@@ -73,6 +76,7 @@ const python: Syntax = {
   },
 }
 
+const JS_COMMENT_LINE = /^[ \t]*(?:\/\/|\*[ \t]).*/gm
 const JS_SPECIFIER = /\b(?:from|import|require|mock|importActual|requireActual)\s*\(?\s*['"]([^'"\n]+)['"]/g
 const JS_BINDING =
   /\b(?:import|const|let|var)\s+([\w$\s,*]{0,80}(?:\{[^{}]{0,2000}\})?)\s*(?:from|=\s*require\()\s*['"]([^'"\n]+)['"]/g
@@ -95,9 +99,13 @@ function javascriptKey(specifier: string, path: string): string {
 
 const javascriptPackageName = (manifest: string): string | undefined => /"name"\s*:\s*"([^"]+)"/.exec(manifest)?.[1]
 
+/** What a JavaScript file imports, requires or mocks, as it spells that. */
+export const specifiersIn = (text: string): string[] => captures(text.replace(JS_COMMENT_LINE, ''), JS_SPECIFIER)
+
 const javascript: Syntax = {
-  references(text, path) {
-    const found = captures(text, JS_SPECIFIER).map((specifier) => javascriptKey(specifier, path))
+  references(saved, path) {
+    const text = saved.replace(JS_COMMENT_LINE, '')
+    const found = specifiersIn(text).map((specifier) => javascriptKey(specifier, path))
     const bound = new Map<string, string>()
     for (const [, clause = '', specifier = ''] of text.matchAll(JS_BINDING)) {
       const module = javascriptKey(specifier, path)
@@ -175,6 +183,25 @@ function syntaxOf(path: string): Syntax | undefined {
 export const REFERENCES = new Extract(
   (text, path): ReadonlySet<string> => new Set(syntaxOf(path)?.references(text, path)),
 )
+
+/** The references of changed test files, less what only their comments and strings hold. */
+export async function referencesByTree(
+  paths: readonly string[],
+  tree: Tree,
+): Promise<Map<string, ReadonlySet<string>>> {
+  const files = paths.filter(grammarOf).map((path) => ({ path, text: plainText(tree.read(path)) }))
+  const references = new Map<string, ReadonlySet<string>>()
+  if (files.length === 0) return references
+  const { describeFiles } = await import('../parsing/index.ts')
+  for (const [index, { asides = [], errors = [] }] of (await describeFiles(files)).entries()) {
+    const { path, text } = files[index]!
+    // A string with no space in it may be the very name that is imported.
+    const hidden = asides.filter(({ start, end, isComment }) => isComment || /[\s(]/.test(text.slice(start, end)))
+    const code = hidden.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text)
+    if (errors.length === 0) references.set(path, new Set(syntaxOf(path)?.references(code, path)))
+  }
+  return references
+}
 
 /** Every key by which another file's references may mean this one. */
 export const keysOf = (path: string, tree: Tree): string[] => [...new Set(syntaxOf(path)?.keys(path, tree))]
