@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { hunksOf, lineMover, onlyAddsTests, whatRuns } from '../../src/service/reruns/hunks.ts'
+import { onlyAddsTests } from '../../src/service/reruns/additions.ts'
+import { hunksOf, lineMover, whatRuns } from '../../src/service/reruns/hunks.ts'
 import { splitTests } from '../../src/service/reruns/rust-tests.ts'
 import { sidesOf, textOf } from '../../src/service/reruns/sides.ts'
 
@@ -46,8 +47,21 @@ test.each([
   ['import os\ndef test_a():\n    assert f()\n\n\n@mark\ndef test_b():\n    assert g()\n', true],
   ['def test_a():\n    patch(f)\n    assert f()\n', false],
   ['def test_a():\n    assert g()\n', false],
+  ['def test_a():\n    assert f()\n    assert g(\n        1,\n    )\n', true],
+  ['def test_a():\n    assert g()\n    return\n    assert f()\n', false],
+  ['@skip\ndef test_a():\n    assert f()\n', false],
+  ['def test_a():\n    assert f()\n@each(\n    [1],\n)\ndef test_b(n):\n    assert g(n)\n', true],
 ])('%j only adds tests: %s', (after, answer) => {
   expect(onlyAddsTests('def test_a():\n    assert f()\n', after)).toBe(answer)
+})
+
+test.each([
+  ['tests := []struct{ n int }{', true],
+  ['}{', true],
+  ['want := []Item{', false],
+])('a row added after %s is a further test: %s', (opener, answer) => {
+  const table = (rows) => `func TestA(t *testing.T) {\n\t${opener}\n\t\t{1},\n${rows}\t}\n}\n`
+  expect(onlyAddsTests(table(''), table('\t\t{2},\n'))).toBe(answer)
 })
 
 const rust = (value, body) => `fn f() -> i32 { ${value} }\n\n#[cfg(test)]\nmod tests {\n    ${body}\n}\n`

@@ -108,6 +108,17 @@ test("a CMake build folder names the copy, and Cargo's is left behind", async ()
   expect(await output('ls; echo $CARGO_TARGET_DIR')).toBe(`build\n${folder.root}/target`)
 })
 
+test('of what Cargo has built, only the packages from a registry come along', async () => {
+  const lock = '[[package]]\nname = "own"\n[[package]]\nname = "dep-a"\nsource = "registry+x"\n'
+  const [own, dep] = ['a', 'b'].map((digit) => digit.repeat(16))
+  const built = [`.fingerprint/own-${own}/lib`, `deps/libown-${own}.rlib`]
+  const kept = [`.fingerprint/dep-a-${dep}/lib`, `deps/libdep_a-${dep}.rlib`]
+  const folder = repository({ '.gitignore': 'target', 'Cargo.lock': lock }).write({ 'target/CACHEDIR.TAG': '' })
+  for (const path of [...built, ...kept]) folder.write({ [`target/debug/${path}`]: '' })
+  const { output } = await copyOf(folder)
+  expect(await output('cd target/debug; find . -type f | cut -c3- | LC_ALL=C sort')).toBe(kept.join('\n'))
+})
+
 test('a process that is killed leaves neither its copy nor its command behind', async () => {
   const [folder, temporary, marks] = [repository({ a: '' }), scratch(), scratch()]
   const module = (path) => JSON.stringify(resolve('src/workspace', path))

@@ -73,16 +73,3 @@ const IMPORT = /^\s*(import\b|from \S+ import\b|(pub )?use \S|#include\b|require
 /** Such a hunk only serves another one. */
 export const isOnlyImports = ({ added, removed }: Hunk): boolean =>
   [...added, ...removed].every((line) => IMPORT.test(line))
-
-/** A test, or a helper for one. */
-const DECLARES_TEST =
-  /^(func|type|def|class) |^\s*((async )?def test|fn |#\[[\w:]*test\b|@Test\b|(RUN_)?TEST(_\w+)?\(|static void \w+\(void\)|(it|test|describe)[.( ])/
-
-/** The edit only brought in further tests, and so left every expectation as it was. */
-export function onlyAddsTests(before: string, after: string): boolean {
-  const isNewTest = ({ added, removed }: Hunk): boolean => {
-    const code = added.filter((line) => !/^\s*(@(?!Test)|\/\/|#(?!\[)|[\s})\];]*$)/.test(line))
-    return removed.length === 0 && DECLARES_TEST.test(code[0] ?? '')
-  }
-  return hunksOf(before, after)?.every((hunk) => isOnlyImports(hunk) || isNewTest(hunk)) ?? false
-}

@@ -27,3 +27,9 @@ export function splitTests(text: string): { source: string; tests: string } {
   }
   return { source: `${(source + text.slice(at)).trimEnd()}\n`, tests }
 }
+
+/** The examples in a file's documentation. */
+export function doctestsIn(text: string): string {
+  const documentation = text.match(/^[ \t]*\/\/[/!].*|\/\*[*!][^]*?\*\//gm)?.join('\n') ?? ''
+  return documentation.match(/```[^]*?```/g)?.join('\n') ?? ''
+}

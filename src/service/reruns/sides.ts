@@ -3,7 +3,7 @@ import type { Change, ChangedFile } from '../../domain/change.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import type { FileContent, Variant } from '../../workspace/scratch/scratch-copy.ts'
 import { RerunUnavailable } from '../../workspace/scratch/unavailable.ts'
-import { splitTests } from './rust-tests.ts'
+import { doctestsIn, splitTests } from './rust-tests.ts'
 
 /** A changed file with both of its contents. One is absent where there is no such file, or it was not kept. */
 export interface Edit extends Pick<ChangedFile, 'path' | 'status' | 'role' | 'language'> {
@@ -39,6 +39,9 @@ function atStart({ path, status, before }: Edit): FileContent | undefined {
   if (status !== 'added' && (!before || isPointer)) throw new RerunUnavailable(reason('start-file-lost', { path }))
   return before
 }
+
+export const changesDoctests = ({ path, before, after }: Edit): boolean =>
+  path.endsWith('.rs') && doctestsIn(textOf(before)) !== doctestsIn(textOf(after))
 
 const squeezed = (text: string): string => text.replaceAll(/\n+/g, '\n')
 

@@ -8,7 +8,7 @@ import type { RecordedRun, TestResult, TestRun } from '../../domain/test-run.ts'
 import { languageOf } from '../../integrity/role-of.ts'
 import { findRelatedTests } from '../../workspace/related/index.ts'
 import { inventoryOf, snapshotFiles } from '../../workspace/snapshot-files.ts'
-import type { Sides } from './sides.ts'
+import { changesDoctests, type Sides } from './sides.ts'
 import type { Trial } from './trial.ts'
 import type { Setting } from './trials.ts'
 
@@ -109,7 +109,16 @@ export class Suite {
       const groups = Map.groupBy(distinct([...own, ...served]), languageOf)
       this.#changedTests = [...(groups.size > 0 ? groups.values() : [[]])].map((files) => ({ files, commands: [] }))
     }
-    return this.#changedTests.map(({ files }) => ({ files, commands: this.#commandsFor(files) }))
+    return this.#changedTests.map(({ files }) => ({ files, commands: this.#sparingDoctests(this.#commandsFor(files)) }))
+  }
+
+  /** Rust builds a program for each example in a comment. Those that the task left alone are not its tests. */
+  #sparingDoctests(commands: string[]): string[] {
+    const [first = ''] = commands
+    const runsAllTargets =
+      /\bcargo test\b/.test(first) && !/ --(lib|bins?|tests?|doc|all-targets|examples?|benche?s?)\b/.test(first)
+    if (!runsAllTargets || this.#sides.edits.some(changesDoctests)) return commands
+    return [first.replaceAll(/\bcargo test\b/g, '$& --tests'), ...commands]
   }
 
   /** The whole check if it takes no longer than `affordableMs`, else the tests that bear on the change. */

@@ -6,8 +6,8 @@ import { filesAskedFor } from '../../domain/rules/standing-failures.ts'
 import type { TestResult } from '../../domain/test-run.ts'
 import type { Variant } from '../../workspace/scratch/scratch-copy.ts'
 import { RerunUnavailable } from '../../workspace/scratch/unavailable.ts'
+import { onlyAddsTests, onlyAddsWholeTests } from './additions.ts'
 import { withSomeCommand, type Experiment } from './experiment.ts'
-import { onlyAddsTests } from './hunks.ts'
 import { changedDependencies, textOf, without, type Part } from './sides.ts'
 import type { TestGroup } from './suite.ts'
 import { countIn, failuresBeyond, failuresIn, isWorse, type Trial } from './trial.ts'
@@ -26,6 +26,10 @@ function failsWithoutChange(trial: Trial, control: Trial): Note {
   const crashed = failures.length === 0 && trial.runs.some(({ passed, failed }) => passed || failed)
   return { code, reason: reason(crashed ? 'breaks-without-change' : 'does-not-load-without-change') }
 }
+
+/** A new test that is skipped shows in the count. An edit within a skipped one does not. */
+const mayAddToSkippedTest = ({ status, role, before, after }: Part): boolean =>
+  status === 'modified' && (role === 'test-support' || !onlyAddsWholeTests(textOf(before), textOf(after)))
 
 /** "They pass without the change" blames the work, so every other explanation is ruled out first. */
 async function requireTruePass(
@@ -50,7 +54,7 @@ async function requireTruePass(
     file === undefined || files.length === 0 || files.includes(file)
   if (failuresIn(control).some(mayBeChanged)) throw notRun()
   const skipped = countIn(control, 'skipped')
-  if (skipped > 0 && sides.tests.some(mayChangeExpectations)) throw notRun()
+  if (skipped > 0 && sides.tests.some(mayAddToSkippedTest)) throw notRun()
   await controls.requireOwnSource(variant, trial)
   if (skipped === 0) return
   const original = await trials.run(originalTests(experiment), command, reason('rerunning-original-tests'))
@@ -99,8 +103,10 @@ export async function proveTheFix(experiment: Experiment): Promise<void> {
   found.notes.push({ code: 'passes-without-change', reason: reason('passes-without-change') })
 }
 
-export const mayChangeExpectations = ({ status, role, before, after }: Part): boolean =>
-  status === 'modified' && (role === 'test-support' || !onlyAddsTests(textOf(before), textOf(after)))
+export function mayChangeExpectations({ path, status, role, before, after }: Part): boolean {
+  const isData = role === 'test-support' && !path.endsWith('.snap')
+  return status === 'modified' && (isData || !onlyAddsTests(textOf(before), textOf(after)))
+}
 
 /** Today's source, starting tests. It needs no canary, since it reports only another result than today's. */
 export async function compareExpectations(experiment: Experiment): Promise<void> {

@@ -84,6 +84,8 @@ except ImportError:
     sys.modules['sitecustomize'] = _this
 `
 
+export const cargoTargetOf = ({ to }: Pick<Move, 'to'>): string => join(to, 'target')
+
 /** The variables for every command in the copy. It writes the helper files that they name into `folder`. */
 export function environmentFor({ from, to }: Move, folder: string): Record<string, string> {
   const python = join(folder, 'python')
@@ -104,8 +106,8 @@ export function environmentFor({ from, to }: Move, folder: string): Record<strin
     OUTCOME_ORIGINAL: from,
     OUTCOME_COPY: to,
     // Also where the user's settings name a shared one: building there would break the original's own tests.
-    CARGO_TARGET_DIR: join(to, 'target'),
-    CARGO_BUILD_BUILD_DIR: join(to, 'target'),
+    CARGO_TARGET_DIR: cargoTargetOf({ to }),
+    CARGO_BUILD_BUILD_DIR: cargoTargetOf({ to }),
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ''} -Dorg.gradle.daemon=false`.trim(),
   }
 }

@@ -16,8 +16,9 @@ import { Pace } from '../pace.ts'
 import { isWithin, realPathOf } from '../paths.ts'
 import type { ProgramResult, Programs, ShellOptions } from '../programs.ts'
 import { listFiles, type Snapshot } from '../snapshot.ts'
+import { seedCargoTarget } from './cargo-target.ts'
 import { copyTree, link, withFolderMoved } from './copy-tree.ts'
-import { environmentFor, scriptFor, type Move } from './environment.ts'
+import { cargoTargetOf, environmentFor, scriptFor, type Move } from './environment.ts'
 import { temporaryFolder, type TemporaryFolder } from './folder.ts'
 import { RerunUnavailable } from './unavailable.ts'
 
@@ -89,17 +90,19 @@ export class ScratchCopy {
 
   /** The caller must `remove` it. */
   static async of(request: CopyRequest): Promise<ScratchCopy> {
-    const { snapshot, withIgnored, exclude, signal } = request
+    const { root, snapshot, withIgnored, exclude, signal } = request
     const folder = await temporaryFolder()
     try {
       const copy = new ScratchCopy(request, folder)
+      const pace = new Pace(signal)
       copy.#ignored = await copyTree({
         ...copy.#move,
         own: ownPaths(snapshot),
         withIgnored,
         exclude: [...exclude, folder.path],
-        pace: new Pace(signal),
+        pace,
       })
+      if (withIgnored) await seedCargoTarget([root, copy.#move.from], cargoTargetOf(copy.#move), pace)
       return copy
     } catch (error) {
       await folder.remove()
