@@ -22,24 +22,32 @@ async function importSource(contents) {
 }
 
 const forNode = { outdir: 'lib', format: 'esm', platform: 'node', target: 'node22', logLevel: 'warning' }
-const { metafile } = await build({
+const compact = { bundle: true, minifyWhitespace: true, lineLimit: 200, metafile: true }
+// The addon, and the large libraries that only a dynamic import loads.
+const external = ['better-sqlite3', 'ajv', 'yaml', 'diff']
+
+// Scripts and not modules, because V8's code cache takes only those. src/persistence/code-cache.ts loads them.
+const scripts = await build({
   ...forNode,
-  entryPoints: { index: 'src/plugin/index.ts', binary: 'src/cli/binary.ts', checks: 'src/checks/index.ts' },
-  bundle: true,
-  // The addon, and the large libraries that only a dynamic import loads.
-  external: ['better-sqlite3', 'ajv', 'yaml', 'diff'],
-  minifyWhitespace: true,
-  lineLimit: 200,
-  metafile: true,
+  ...compact,
+  entryPoints: { plugin: 'src/plugin/index.ts', binary: 'src/cli/binary.ts' },
+  external,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: '(function (module, require, bundleUrl) {' },
+  footer: { js: '})' },
 })
+const checks = await build({ ...forNode, ...compact, entryPoints: { checks: 'src/checks/index.ts' }, external })
 await build({
   ...forNode,
-  entryPoints: { cli: 'src/cli/main.ts' },
+  entryPoints: { index: 'src/plugin/packed.ts', cli: 'src/cli/main.ts', 'binary-loader': 'src/cli/packed.ts' },
   bundle: true,
   plugins: [
     {
-      name: 'binary apart, so that the compile cache is on before it loads',
-      setup: ({ onResolve }) => onResolve({ filter: /binary\.ts$/ }, () => ({ path: './binary.js', external: true })),
+      name: 'loader apart, so that a Node which is too old for its imports gets a message',
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /binary\.ts$/ }, () => ({ path: './binary-loader.js', external: true })),
     },
   ],
 })
@@ -58,8 +66,8 @@ for (const name of [undefined, ...GRAMMARS])
   writeFileSync(`lib/grammars/${name ?? 'runtime'}.wasm.gz`, gzipSync(readWasm(name)))
 const parser = await build({
   ...forNode,
+  ...compact,
   entryPoints: { 'parser-process': 'src/workspace/parsing/parser-process.ts' },
-  bundle: true,
   external: ['yaml'],
   // The runtime is CommonJS.
   banner: {
@@ -76,14 +84,11 @@ const parser = await build({
         })),
     },
   ],
-  minifyWhitespace: true,
-  lineLimit: 200,
-  metafile: true,
 })
 
 const bundled = new Set(
   [
-    ...Object.keys({ ...metafile.inputs, ...parser.metafile.inputs }),
+    ...Object.keys({ ...scripts.metafile.inputs, ...checks.metafile.inputs, ...parser.metafile.inputs }),
     'node_modules/@tree-sitter-grammars/tree-sitter-kotlin',
   ].flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
 )

@@ -4,8 +4,6 @@ if (Number(process.versions.node.split('.')[0]) < 22) {
   console.error(`outcome needs Node 22.19 or later, and this is ${process.version}.`)
   process.exitCode = 3
 } else {
-  const { enableCompileCache } = await import('node:module')
-  enableCompileCache()
   const { runBinary } = await import('./binary.ts')
   process.exitCode = await runBinary(process.argv.slice(2))
 }
