@@ -1,7 +1,9 @@
 // What a person waits for in a repository of Django's size, against twice `git status` plus 100 ms.
 // Usage: node bench/waits.mjs [rounds]
 import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { evidenceOf } from '../src/service/calls/evidence.ts'
 import { storeProofs } from '../src/service/sessions/consume.ts'
 import { openLedger } from '../src/service/ledger.ts'
@@ -9,10 +11,13 @@ import { prepareTask, storeOpening } from '../src/service/tasks/open-task.ts'
 import { watchAgentCall } from '../src/service/tasks/watch-agent-call.ts'
 import { verifyTask } from '../src/service/verify/verify.ts'
 import { childPrograms } from '../src/workspace/child-programs.ts'
+import { createHome } from '../test/support/home.mjs'
+import { installPacked } from '../test/support/install.mjs'
+import { bash } from '../test/support/model.mjs'
 import { commitProject, git, shapes, writeFiles } from '../test/support/project.mjs'
-import { benchFolder, median, printRatio, timed } from './support/measure.mjs'
+import { benchFolder, inTurns, median, printRatio, timed } from './support/measure.mjs'
 
-const rounds = Number(process.argv[2] ?? 9)
+const rounds = Number(process.argv[2] ?? 7)
 const folder = benchFolder()
 const files = shapes()
 for (let n = 0; n < 850; n++) {
@@ -47,7 +52,6 @@ async function watchTests(place) {
 async function oneTask(round) {
   const place = { cwd: root, programs: childPrograms, sessionId: `session-${round}` }
   let id, pending, run
-  const status = await timed(() => git(root, 'status', '--porcelain'))
   const opening = await timed(async () => (id = await openTask(place)))
   writeFiles(root, { 'lib/area.js': `${files['lib/area.js']}// ${round}\n` })
   const call = await timed(async () => (pending = await watchTests(place)))
@@ -57,22 +61,46 @@ async function oneTask(round) {
   const turnEnd = { key: 'turn:1', turn: 1 }
   const verdict = await timed(async () => (run = await verifyTask(ledger, place, id, { run: 'none', turnEnd })))
   if (run.status !== 'passed') throw new Error(`The task went wrong: ${run.reasons[0]}`)
-  return { status, opening, call, verdict, budget: 2 * status + 100 }
+  return { opening, call, verdict }
 }
 
-const tasks = []
-for (let round = 0; round <= rounds; round++) tasks.push(await oneTask(round))
-ledger.store.close()
-const [first, ...warm] = tasks
-const column = (field) => warm.map((task) => task[field])
-console.log(
-  `7,000 files, 850 of them tests, over twice git status (${median(column('status')).toFixed(0)} ms) plus 100 ms`,
-)
-for (const [field, label] of [
-  ['opening', 'From the message to the first tool'],
-  ['call', 'Around a test call'],
-  ['verdict', "From the turn's end to the verdict"],
-]) {
-  const cold = (first[field] / median(column('budget'))).toFixed(2)
-  printRatio(label, column(field), column('budget'), `limit 1x; the first in a process ${cold}x`)
+const { template } = installPacked(join(folder, 'packed'), ['headless'])
+const stopwatch = fileURLToPath(new URL('support/stopwatch.mjs', import.meta.url))
+writeFiles(folder, { 'stopwatch.yml': JSON.stringify([{ insert: [{ id: 'stopwatch', name: stopwatch }] }]) })
+const homes = {
+  bare: createHome(join(folder, 'bare'), join(folder, 'no-plugins')),
+  plugin: createHome(join(folder, 'plugin'), template),
 }
+
+/** A headless session, where each wait is the first in its process. The model answers at once, so it hides none of them. */
+async function oneSession(home) {
+  const file = join(folder, 'waits.json')
+  const { stderr } = await home.headless(root, 'Work', [bash('echo // $$ >> lib/area.js'), bash(command)], {
+    args: ['--patch', join(folder, 'stopwatch.yml')],
+    env: { BENCH_WAITS_FILE: file },
+  })
+  if (stderr.startsWith('passed') === (home === homes.bare)) throw new Error(`The session went wrong: ${stderr}`)
+  return JSON.parse(readFileSync(file, 'utf8'))
+}
+
+let round = 0
+const { status, warm, bare, plugin } = await inTurns(rounds, {
+  status: () => timed(() => git(root, 'status', '--porcelain')),
+  warm: () => oneTask(round++),
+  bare: () => oneSession(homes.bare),
+  plugin: () => oneSession(homes.plugin),
+})
+ledger.store.close()
+
+const budget = status.map((ms) => 2 * ms + 100)
+function printWaits(heading, waitsOf) {
+  console.log(heading)
+  printRatio('From the message to the first tool', waitsOf('opening'), budget, 'limit 1x')
+  printRatio('Around a test call', waitsOf('call'), budget, 'limit 1x')
+  printRatio("From the turn's end to the verdict", waitsOf('verdict'), budget, 'limit 1x')
+}
+console.log(`7,000 files, 850 of them tests, over twice git status (${median(status).toFixed(0)} ms) plus 100 ms`)
+printWaits('The first of each in a process: a headless session, less the bare host', (wait) =>
+  plugin.map((session, at) => session[wait] - bare[at][wait]),
+)
+printWaits('Later ones, without the host', (wait) => warm.map((task) => task[wait]))
