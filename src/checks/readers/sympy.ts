@@ -39,7 +39,9 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
     if (doctest) return [{ id: doctest, status: 'failed', cause: causeOf(body[body.indexOf('Failed example:') + 1]) }]
     const cause = exceptionIn(body)
     const unloaded = name && unloadedFileIn(body, file)
-    const result = unloaded ? resultOf(unloaded, undefined, 'failed') : resultOf(file, name, 'failed')
+    const result = unloaded
+      ? { ...resultOf(unloaded, undefined, 'failed'), name: unloaded.split(/[\\/]/).at(-1) }
+      : resultOf(file, name, 'failed')
     return line.startsWith('_') || name || cause ? [{ ...result, cause, printed: body }] : []
   })
 }

@@ -37,6 +37,15 @@ export function repeats(later: TestRun, earlier: TestRun): boolean {
   return asked.every((file) => ran.has(file))
 }
 
+/** Both were asked for the same files and came to the same counts, though some of those files ran only in part. */
+export function ranAlike(a: TestRun, b: TestRun): boolean {
+  const [files, others] = [new Set(filesAskedFor(a)), new Set(filesAskedFor(b))]
+  const isSameFiles = files.size > 0 && files.symmetricDifference(others).size === 0
+  return (
+    isSameFiles && a.runner === b.runner && a.passed !== undefined && a.passed === b.passed && a.failed === b.failed
+  )
+}
+
 export const failingTests = (run: TestRun): TestResult[] => run.results.filter(({ status }) => status === 'failed')
 
 const LEAVES_OUT = /^--?(deselect|ignore|skip|exclude)/
@@ -71,7 +80,9 @@ function failuresOf<Run extends TestRun>(run: Run, all: readonly Run[]): Failure
   const named = failingTests(run).map((test) => ({ run, test }))
   // The same tests were also run with less of the output cut away.
   const isNamedElsewhere = (other: Run): boolean =>
-    other.failuresComplete && other.failed === run.failed && repeats(other, run) && repeats(run, other)
+    other.failuresComplete &&
+    other.failed === run.failed &&
+    ((repeats(other, run) && repeats(run, other)) || ranAlike(run, other))
   const namesAll = named.length > 0 && (run.failuresComplete || run.stoppedAtFailure)
   return namesAll || all.some((other) => other !== run && isNamedElsewhere(other)) ? named : [...named, { run }]
 }

@@ -132,7 +132,12 @@ export async function runReruns(request: RerunRequest): Promise<boolean> {
   const { runs, checks, change, failures, deep } = request
   const code = withoutProse(change)
   const mayHaveTests = code.some(({ role, language }) => role.startsWith('test') || language === 'rust')
-  if (code.length === 0 || !(deep || mayHaveTests || failures.some((each) => isInDoubt(each) || isNew(each))))
+  const hasResult = runs.some(({ outcome }) => outcome !== 'unknown')
+  if (
+    code.length === 0 ||
+    !hasResult ||
+    !(deep || mayHaveTests || failures.some((each) => isInDoubt(each) || isNew(each)))
+  )
     return false
   const trials = new Trials(request)
   const sides = sidesOf(await editsOf(request))

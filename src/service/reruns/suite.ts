@@ -77,10 +77,11 @@ export class Suite {
   commandsForFailures(run: TestRun, tests: readonly TestResult[]): string[] {
     const files = distinct(tests.map(({ file }) => file))
     const isPlaced = tests.every(({ file }) => file !== undefined)
-    const narrow = this.#launchers([run]).flatMap((launcher) =>
-      isPlaced ? (this.#forFiles(launcher, files) ?? []) : [],
-    )
-    return this.#usable([...narrow, this.commandToRepeat(run), ...this.#wholeChecks(run)])
+    const forFiles = (wanted: readonly string[]): string[] =>
+      this.#launchers([run]).flatMap((launcher) => this.#forFiles(launcher, wanted) ?? [])
+    // A failure may need the tests that ran before it.
+    const again = this.commandToRepeat(run) ?? forFiles(filesAskedFor(run))[0]
+    return this.#usable([...(isPlaced ? forFiles(files) : []), again, ...this.#wholeChecks(run)])
   }
 
   narrowCommand({ launcher }: TestRun, tests: readonly TestResult[]): string | undefined {

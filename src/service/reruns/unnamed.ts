@@ -1,23 +1,36 @@
 // A failure without a name can be called neither old nor new, and agents often cut the names away with `tail`.
 import { homedir } from 'node:os'
+import { resolveCheck } from '../../checks/resolve.ts'
 import { commandForFiles } from '../../checks/select.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
-import { filesAskedFor, repeats } from '../../domain/rules/standing-failures.ts'
+import { filesAskedFor, ranAlike, repeats } from '../../domain/rules/standing-failures.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { snapshotFiles } from '../../workspace/snapshot-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 
-/** The commands that repeat, with all their output, those of the agent's runs that failed without naming every failure. */
-export function commandsToNameFailures(root: string, now: Snapshot, runs: readonly RecordedRun[]): string[] {
+const isAgents = ({ row }: RecordedRun): boolean => row.testRun?.startedBy === 'agent'
+
+/**
+ * The commands that repeat, with all their output, those of the agent's runs that failed without naming every failure.
+ * Where the agent's way of starting the runner is not known, or is in doubt, that of one of the `checks` stands in.
+ */
+export function commandsToNameFailures(
+  root: string,
+  now: Snapshot,
+  runs: readonly RecordedRun[],
+  checks: readonly string[],
+): string[] {
   const project = { root, files: snapshotFiles(() => now), home: homedir() }
-  const isAgents = ({ row }: RecordedRun): boolean => row.testRun?.startedBy === 'agent'
+  const launcherOf = ({ launcher, runner }: RecordedRun): string | undefined =>
+    launcher && !wasRedacted(launcher)
+      ? launcher
+      : checks.find((check) => resolveCheck(check, root, project.files).runners.includes(runner))
   return runs.flatMap((run, index) => {
-    const { outcome, failuresComplete, launcher } = run
-    if (outcome !== 'fail' || failuresComplete || !isAgents(run) || !launcher || wasRedacted(launcher)) return []
+    if (run.outcome !== 'fail' || run.failuresComplete || !isAgents(run)) return []
     const settles = (later: RecordedRun): boolean =>
-      (later.outcome !== 'unknown' || !isAgents(later)) && repeats(later, run)
-    if (runs.slice(index + 1).some(settles)) return []
-    return commandForFiles(launcher, filesAskedFor(run), project) ?? []
+      (later.outcome !== 'unknown' || !isAgents(later)) && (repeats(later, run) || ranAlike(later, run))
+    const launcher = runs.slice(index + 1).some(settles) ? undefined : launcherOf(run)
+    return (launcher && commandForFiles(launcher, filesAskedFor(run), project)) ?? []
   })
 }
 

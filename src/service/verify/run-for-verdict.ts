@@ -58,11 +58,13 @@ const lacksRun = (result: CriterionResult | undefined): boolean =>
 
 /** For failed runs whose output told too little to judge the change by. */
 async function clarifyingCommands({ contract }: Task, { verdict, today }: Judgement): Promise<string[]> {
-  if (!today || verdict.status === 'passed' || (await commandsOf(contract, contract.criteria)).length === 0) return []
+  if (!today || verdict.status === 'passed') return []
+  const checks = await commandsOf(contract, contract.criteria)
+  if (checks.length === 0) return []
   const failures = verdict.results.flatMap((result) => result.failures ?? [])
   const allAreOld = failures.length > 0 && failures.every(({ since }) => since === 'old')
   return [
-    ...commandsToNameFailures(contract.scope.workspaceRoot, today.snapshot, today.runs),
+    ...commandsToNameFailures(contract.scope.workspaceRoot, today.snapshot, today.runs, checks),
     ...(allAreOld ? commandsToCountPasses(today.runs) : []),
   ]
 }
