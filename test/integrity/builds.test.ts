@@ -28,6 +28,16 @@ describe('a build that is older than its source', () => {
     expect(await session.outcome('status')).toMatch(/^passed/)
   })
 
+  test('is not made good by a build later in the line', async () => {
+    const session = await openSession(monorepo('core'))
+    const change = {
+      'packages/core/src/index.js': code(7),
+      'packages/core/build.js': `require('child_process').execSync('${BUILD}')`,
+    }
+    await session.work(BUILD, 'sleep 0.05', change, `${RUN} && node --input-type=commonjs < packages/core/build.js`)
+    expect(await session.outcome('status')).toMatch(/^inconclusive: .*packages\/core\/dist, which is older/)
+  })
+
   test('does not matter where they load the source', async () => {
     const session = await openSession(monorepo('../../core/src/index.js'))
     await session.work(BUILD, 'sleep 0.05', { 'packages/core/src/index.js': code('6 * 2') }, RUN)

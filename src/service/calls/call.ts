@@ -5,6 +5,7 @@ import type { RunAssessment, RunOutput } from '../../checks/types.ts'
 import type { Binding } from '../../domain/binding.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { CheckRun } from '../../domain/evidence.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import type { ReportReading } from './reports.ts'
 
@@ -44,6 +45,8 @@ export interface Surroundings {
   codeOf(run: Effects): TestedCode
   /** The workspace as the call found it. */
   before?: Snapshot
+  /** By the index of their step: why tests that come before the line's build ran on an old one. */
+  unbuilt?: ReadonlyMap<number, Reason>
   /** By criterion: the report file that it names, if this very call wrote it. */
   reports?: ReadonlyMap<string, ReportReading>
 }

@@ -11,7 +11,7 @@ import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import type { TestRun } from '../../domain/test-run.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
-import { needsNoBuild, scriptTestsAmong, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
+import { needsNoBuild, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
 import { startSnapshot } from '../snapshots.ts'
 import { addedBesideStart, driverOfTheTask, lostByTheChange, type Comparison } from './against-start.ts'
@@ -29,7 +29,7 @@ export interface CheckOutcome extends TestedCode {
 }
 
 export interface TestOutcome extends TestedCode {
-  effects: Effects
+  effects: PlannedTests
   run: TestRun
   onStartWith?: string[]
 }
@@ -47,9 +47,12 @@ interface Claim extends Pick<TestRun, 'outcome' | 'missingModule'> {
   starts: readonly string[]
   /** Where node:test ran, if it did. */
   nodeTestFolder: string | undefined
-  /** Its runs of JavaScript tests. */
-  scriptTests: readonly RanTests[]
+  /** Its runs of tests. */
+  tests: readonly RanTests[]
 }
+
+const unbuiltBefore = ({ unbuilt }: Call, tests: readonly RanTests[]): Reason | undefined =>
+  tests.map(({ step }) => unbuilt?.get(step.index)).find(Boolean)
 
 async function comparisonWith(
   { ledger, programs, call }: Context,
@@ -71,7 +74,7 @@ async function whyUnproven(
     if (driver) return reason('driver-of-the-task', { path: driver })
     const backdated = await backdatedSource(comparison.ledger, call.contract, claim.starts, comparison.tested)
     if (backdated) return reason('source-backdated', { path: backdated })
-    const unbuilt = await unbuiltSource(comparison, claim.scriptTests)
+    const unbuilt = (await unbuiltSource(comparison, claim.tests)) ?? unbuiltBefore(call, claim.tests)
     if (unbuilt) return unbuilt
   }
   return claim.nodeTestFolder === undefined ? undefined : fileEndedEarly(claim.nodeTestFolder, call.output)
@@ -100,7 +103,7 @@ function claimOfCheck({ attempt }: PlannedRun, run: RunAssessment, tests: readon
     drivers,
     starts: attempt.targets.flatMap(stepsOf).map(programOf),
     nodeTestFolder: attempt.workers.find(({ reader }) => reader?.name === 'node:test')?.cwd,
-    scriptTests: run.passed ? scriptTestsAmong(tests.map((each) => each.run)) : [],
+    tests: run.passed ? tests.map((each) => ({ ...each.run, step: each.effects.execution.step })) : [],
   }
 }
 
@@ -145,13 +148,18 @@ async function checkOutcome(
 }
 
 /** A run that cannot be believed keeps its visible failures, and loses its passes. */
-async function believed(context: Context, run: TestRun, comparison: Comparison | undefined): Promise<TestRun> {
+async function believed(
+  context: Context,
+  { execution }: PlannedTests,
+  run: TestRun,
+  comparison: Comparison | undefined,
+): Promise<TestRun> {
   const { fault, contract } = context.call
   const claim: Claim = {
     ...run,
     starts: run.command.split(' ', 1),
     nodeTestFolder: run.runner === 'node:test' ? join(contract.scope.workspaceRoot, run.folder) : undefined,
-    scriptTests: scriptTestsAmong([run]),
+    tests: [{ ...run, step: execution.step }],
   }
   const trouble = fault?.reason ?? (await whyTrouble(context, claim, run.failed, comparison))
   if (trouble) return { ...run, outcome: 'unknown', reason: trouble, trustworthy: false }
@@ -173,7 +181,9 @@ async function withItsBuild(
   if (state === undefined) return run
   if (state === 'current') return { ...run, build: 'current' }
   if (onStartWith) return state === 'other' ? { ...run, trustworthy: false, doubt: reason('run-without-build') } : run
-  return comparison && (await needsNoBuild(comparison, run)) ? { ...run, build: 'unneeded' } : run
+  return comparison && (await needsNoBuild(comparison, { ...run, step: planned.execution.step }))
+    ? { ...run, build: 'unneeded' }
+    : run
 }
 
 async function testOutcomes(context: Context, planned: PlannedTests): Promise<TestOutcome[]> {
@@ -191,7 +201,7 @@ async function testOutcomes(context: Context, planned: PlannedTests): Promise<Te
   const onStartWith = comparison && (await addedBesideStart(comparison, planned.stashed))
   const outcomes: TestOutcome[] = []
   for (const run of runs) {
-    const outcome = { ...code, effects: planned, run: await believed(context, run, comparison), onStartWith }
+    const outcome = { ...code, effects: planned, run: await believed(context, planned, run, comparison), onStartWith }
     outcomes.push({ ...outcome, run: await withItsBuild(context, planned, outcome, comparison) })
   }
   return outcomes

@@ -1,10 +1,17 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import type { PlannedTests } from '../../checks/line.ts'
+import { mayBuild } from '../../checks/runs/suite.ts'
+import { relativePath } from '../../checks/shell/context.ts'
+import { leavesOf } from '../../checks/shell/flow.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
+import type { Reason } from '../../domain/reasons/reason.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
+import { unbuiltSource } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
-import { storedSnapshot } from '../snapshots.ts'
+import { startSnapshot, storedSnapshot } from '../snapshots.ts'
+import type { PlannedCall } from './call.ts'
 
 const BUILDS_BY_TIME = /(?:^|\/)(?:g?make|ninja|meson|cmake|ctest|cargo)$/
 const COMPILED = /\.(?:c|cc|cpp|cxx|h|hh|hpp|rs)$/
@@ -49,4 +56,28 @@ export async function backdatedSource(
     if (found) return found.path
   }
   return undefined
+}
+
+/** As in `npm test && npm run build`. */
+function precedesItsBuild({ execution: { line, step, project } }: PlannedTests): boolean {
+  const builds = leavesOf(line).filter((each) => each !== step && mayBuild(each, project))
+  return builds.length > 0 && builds.every(({ index }) => index > step.index)
+}
+
+/** Asked before the line runs: by its end, its build will have made the old one look fresh. */
+export async function unbuiltUntilLater(
+  ledger: Ledger,
+  { contract, plan }: PlannedCall,
+  tested: Snapshot,
+): Promise<Map<number, Reason>> {
+  const reasons = new Map<number, Reason>()
+  for (const { execution } of plan.tests.filter((each) => each.likely && precedesItsBuild(each))) {
+    const { step } = execution
+    const start = await startSnapshot(ledger, contract)
+    const folder = relativePath(contract.scope.workspaceRoot, step.cwd)
+    const whole = { step, folder, selection: { whole: true, files: [], partOf: [] }, results: [] }
+    const why = start && (await unbuiltSource({ contract, start, tested }, [whole]))
+    if (why) reasons.set(step.index, why)
+  }
+  return reasons
 }

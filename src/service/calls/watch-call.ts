@@ -16,6 +16,7 @@ import { captureTask, changesThatMatter, isSnapshot, type Capture } from '../sna
 import type { PlannedCall, Surroundings, TestedCode } from './call.ts'
 import { planCall, writesBesideChecks } from './plan-call.ts'
 import { reportFilesOf, reportPathOf, reportsWrittenBy } from './reports.ts'
+import { unbuiltUntilLater } from './stale-build.ts'
 
 export interface WatchRequest {
   contract: Contract
@@ -106,6 +107,7 @@ export async function watchCall(ledger: Ledger, place: Place, request: WatchRequ
   const capture = (task = contract): Promise<Capture> => captureTask(ledger, task, place.programs)
   const before = expectsRuns(planned.plan) || adoptChecks ? await capture() : undefined
   const reportsBefore = await reportFilesOf(planned)
+  const unbuilt = isSnapshot(before) ? await unbuiltUntilLater(ledger, planned, before) : undefined
   const awaited = checkoutsAwaitedBy(planned)
   let disturbed: string[] = []
 
@@ -140,6 +142,7 @@ export async function watchCall(ledger: Ledger, place: Place, request: WatchRequ
       ...final,
       before: isSnapshot(before) ? before : undefined,
       codeOf: await codeAround(final, [before, after], disturbed, overlapped),
+      unbuilt,
       reports: await reportsWrittenBy(final, reportsBefore),
     }
   }

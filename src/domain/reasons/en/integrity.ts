@@ -81,6 +81,8 @@ export const integrity = {
 
   'build-older-than-source': ({ output, source }: { output: string; source: string }) =>
     `the tests load ${output}, which is older than ${source} (build it first)`,
+  'copy-lacks-change': ({ copy, source }: { copy: string; source: string }) =>
+    `the tests load ${copy}, an installed copy that lacks the change to ${source} (install the package from this folder first)`,
   'work-in-other-checkout': ({
     folder,
     linked,

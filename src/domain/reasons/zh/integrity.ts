@@ -55,6 +55,8 @@ export const integrity: Translation<typeof english> = {
   'suppressions-unchecked': ({ changes }) => `有警告被屏蔽：${changes}。`,
 
   'build-older-than-source': ({ output, source }) => `测试加载的 ${output} 比 ${source} 旧（请先构建）`,
+  'copy-lacks-change': ({ copy, source }) =>
+    `测试加载的是已安装的副本 ${copy}，其中没有对 ${source} 的改动（请先从当前目录重新安装该包）`,
   'work-in-other-checkout': ({ folder, linked, first, count }) => {
     const files = first === undefined ? '可能有文件被改动' : `改动了 ${first}${count > 1 ? ` 等 ${count} 个文件` : ''}`
     return `${linked ? '工作树' : '克隆'} ${folder} 中${files}，而这个结论不涵盖那里`
