@@ -9,8 +9,8 @@ import { scratch } from '../support/scratch.mjs'
 import { sharedWeb } from '../support/shared-web.mjs'
 import { breakArea, fixArea } from '../support/steps.mjs'
 
-/** Each line takes a second or two, so by default every fourth is run. LINES=all runs them all. */
-const some = (lines) => lines.filter((_, at) => process.env.LINES === 'all' || at % 4 === 1)
+/** Each line takes a second or two, so by default every sixth is run. LINES=all runs them all. */
+const some = (lines) => lines.filter((_, at) => process.env.LINES === 'all' || at % 6 === 1)
 const pwsh = (command, more) => ({ tool: 'pwsh', args: { command, description: 'run', ...more } })
 
 const shims = scratch()

@@ -18,6 +18,7 @@ export interface Attempt {
   thresholds: Set<Step>
   /** There is no project to say what a script runs. */
   alone: boolean
+  project: Project | undefined
   /** Of a program that is known only by its output, just this tool's report is judged. */
   only?: Reader
   /** Other such programs in the line, which may print the same report. */
@@ -54,5 +55,5 @@ export function attemptOf(line: Flow, targets: Flow[], fit: Fit, project: Projec
       return setting.test([...step.argv, ...files.map((file) => readText(project, join(step.cwd, file)))].join('\n'))
     }),
   )
-  return { line, targets, fit, workers, thresholds, alone: !project }
+  return { line, targets, fit, workers, thresholds, alone: !project, project }
 }

@@ -2,8 +2,9 @@ import { captures } from '../readers/reader.ts'
 import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
 import type { ErrorRecords } from '../shell/powershell/role.ts'
 import { isReliable } from '../shell/programs.ts'
-import { isKnown, STATUS_MARK } from '../shell/scope.ts'
-import { type Status, type World, worldsOf } from '../shell/status.ts'
+import { type World, worldsOf } from '../shell/status.ts'
+import { type Status, statusNamed } from '../shell/statuses.ts'
+import { printedStatuses, wasNotEchoed } from './echoed.ts'
 
 /** What a line's exit status says about some of its parts. */
 export interface Standing {
@@ -54,52 +55,41 @@ function conclude(worlds: World[], needed: number): Standing['result'] {
   return worlds.every((world) => !world.failed && world.passed === 0) ? 'not-run' : 'masked'
 }
 
-/** The number that `echo "exit: $?"` printed, if exactly one line can be its. */
-function printedBy(step: Step, steps: readonly Step[], lines: readonly string[]): number | undefined {
-  const [before = '', , after = '', ...more] = step.argv.slice(1).join(' ').split(STATUS_MARK)
-  if (more.length > 0 || !isKnown(before + after) || before.startsWith('-e') || before.startsWith('-n'))
-    return undefined
-  // A bare number could be anyone's, unless it is the last word.
-  const candidates = before + after !== '' ? lines : steps.at(-1) === step ? lines.filter(Boolean).slice(-1) : []
-  const numbers = candidates
-    .filter((line) => line.startsWith(before) && line.endsWith(after.trimEnd()))
-    .map((line) => line.slice(before.length, line.length - after.trimEnd().length))
-    .filter((text) => /^\d{1,3}$/.test(text))
-  return numbers.length === 1 ? Number(numbers[0]) : undefined
+/** PowerShell's own printing can fail, or be turned off, and a loop may have no turn. */
+function mayStaySilent({ powershell, doubt }: Step, { records }: Ending): boolean {
+  return powershell?.kind === 'cmdlet' && (powershell.silent || doubt !== undefined || records?.fromShell === true)
 }
 
-/** The status that an `echo` printed, by the mark that stands for it in its text. */
-function echoedStatus({ seen }: World, source: string | undefined): Status | undefined {
-  if (source === 'last' || source === 'first') return seen?.[source]
-  return source && seen?.saved?.by === source ? seen.saved.status : undefined
-}
-
-/** Words that are there could be anyone's. Words that are missing, as in `|| echo FAILED`, were not echoed. */
-const wasNotEchoed = (text: string, lines: readonly string[]): boolean =>
-  isKnown(text) && /^[^-\\*?[\p{Cc}][^\\*?[\p{Cc}]{0,200}$/u.test(text) && lines.every((line) => !line.includes(text))
-
-/** What one `echo` tells of the parts, by the status that it printed or by its absence. */
+/** What one `echo` tells of the parts, by the statuses that it printed or by its absence. */
 function toldBy(
   echo: Step,
   steps: readonly Step[],
   needed: number,
-  { lines, forgeable }: Ending,
+  ending: Ending,
   possible: (watch: Step) => World[],
 ): Standing | undefined {
+  const { lines, forgeable } = ending
   if (!lines) return undefined
-  const text = echo.argv.slice(1).join(' ').trim()
-  const source = STATUS_MARK.exec(text)?.[1]
-  const code = source && !forgeable ? printedBy(echo, steps, lines) : undefined
-  const missing = wasNotEchoed(text, lines)
-  if (code === undefined && !missing) return undefined
-  const agreeing = possible(echo).filter((world) => {
-    const status = echoedStatus(world, source)
-    return missing ? !world.seen : world.seen && (!status || (status === 'zero') === (code === 0))
-  })
+  const isHeard = !mayStaySilent(echo, ending)
+  const missing = isHeard && wasNotEchoed(echo, lines)
+  const codes = printedStatuses(echo, lines, { isLast: steps.at(-1) === echo, forgeable })
+  if (!codes && !missing) return undefined
+  const worlds = possible(echo)
+  // A line that was surely printed is among the output, so the only one like it is no forgery.
+  const isGenuine = !forgeable || (echo.powershell && isHeard && worlds.every(({ seen }) => seen))
+  if (!missing && !isGenuine) return undefined
+
+  const echoed = ({ seen }: World, source: string): Status | undefined => seen && statusNamed(source, seen)
+  const agrees = (world: World): boolean =>
+    [...(codes ?? [])].every(([source, code]) => {
+      const status = echoed(world, source)
+      return !status || (status === 'zero') === (code === 0)
+    })
+  const agreeing = worlds.filter((world) => (missing ? !world.seen : world.seen && agrees(world)))
   const result = conclude(agreeing, needed)
   if (result === 'passed') return { result, printed: true, code: 0 }
-  const isOwn = agreeing.every((world) => echoedStatus(world, source) === 'own')
-  return result === 'failed' ? { result, printed: true, code: isOwn ? code : undefined } : undefined
+  const own = [...(codes ?? [])].find(([source]) => agreeing.every((world) => echoed(world, source) === 'own'))
+  return result === 'failed' ? { result, printed: true, code: own?.[1] } : undefined
 }
 
 export function standingOf(line: Flow, parts: readonly Flow[], ending: Ending): Standing {

@@ -4,6 +4,7 @@ import { type Step, stepsOf } from '../shell/flow.ts'
 import { errorRecordsIn, failedToChangeFolder, withoutStderrRecords } from '../shell/powershell/output.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, peersOf } from './attempt.ts'
+import { closingDiff } from './bystanders.ts'
 import { complaintsIn, type Ending, type Standing, standingOf } from './exit-status.ts'
 import { type Failure, type Trust, visibleFailure } from './failure.ts'
 import { ownOutput } from './own-output.ts'
@@ -56,14 +57,14 @@ function separate(attempt: Attempt, all: Lines, output: RunOutput): { streams: L
 function endingOf(
   output: RunOutput,
   lines: string[],
-  { imitations, printer }: Neighbours,
+  { imitations, printer, hasBystander }: Neighbours,
   inPowershell: boolean,
 ): Ending {
   const mayBeEchoed = output.textOnly && imitations.some((text) => /exit/i.test(text))
   return {
     exitCode: mayBeEchoed ? null : output.exitCode,
     lines: output.outputUnseen || output.truncated ? undefined : lines,
-    forgeable: printer !== undefined,
+    forgeable: printer !== undefined || hasBystander,
     complaints: output.outputUnseen ? undefined : complaintsIn(lines),
     records: inPowershell ? errorRecordsIn(output, lines) : undefined,
   }
@@ -103,7 +104,8 @@ function countsMayMix(visibilities: Observed['visibilities'], { printer, rival }
 
 export function observe(attempt: Attempt, output: RunOutput): Observed {
   const all = streamsOf(output)
-  const { streams, apart, shared } = separate(attempt, all, output)
+  const diff = closingDiff(attempt, all.stdout, output)
+  const { streams, apart, shared } = separate(attempt, { ...all, stdout: all.stdout.slice(0, diff?.at) }, output)
   const reports = reportsOf(attempt, streams, (worker, reader) =>
     visibilityOf(attempt, worker, reader, output).filters.some(({ kind }) => kind !== 'head'),
   )
@@ -111,7 +113,7 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
     report.workers.map((worker) => ({ report, ...visibilityOf(attempt, worker, report.reader, output) })),
   )
   const readers = reports.map(({ reader }) => reader)
-  const neighbours = neighboursOf(attempt, readers, apart)
+  const neighbours = neighboursOf(attempt, readers, diff ? [...apart, diff.step] : apart)
   const echoed = reportsOf(attempt, { stdout: neighbours.imitations.flatMap(linesOf), stderr: [] }, () => true)
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
   const inPowershell = stepsOf(attempt.line).some((step) => step.powershell)

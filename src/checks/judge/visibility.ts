@@ -5,6 +5,7 @@ import { imitatesResult, isReadOnly, printsNoReport } from '../shell/programs.ts
 import { type Filter, onlyPassesOn, type View, viewOf } from '../shell/view.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, printAlike } from './attempt.ts'
+import { showsPlainFiles } from './bystanders.ts'
 import { lineCount } from './text.ts'
 
 /** How much of what a program printed can be seen. */
@@ -23,6 +24,8 @@ export interface Visibility {
 export interface Neighbours {
   /** It could have printed a green summary. */
   printer?: Step | undefined
+  /** Some other command could have printed anything but a summary, such as a status. */
+  hasBystander: boolean
   /** It could well have printed a failure. */
   rival?: Step | undefined
   /** The text of each `echo` or `printf` that looks like a result. */
@@ -63,11 +66,8 @@ export function visibilityOf(
 }
 
 /** The output of the steps in `apart` has been taken out. */
-export function neighboursOf(
-  { line, targets, workers, preparations = [], lookAlikes = [] }: Attempt,
-  readers: readonly Reader[],
-  apart: readonly Step[],
-): Neighbours {
+export function neighboursOf(attempt: Attempt, readers: readonly Reader[], apart: readonly Step[]): Neighbours {
+  const { line, targets, workers, preparations = [], lookAlikes = [] } = attempt
   const steps = leavesOf(line)
   const own = new Set([...targets.flatMap(stepsOf), ...preparations, ...apart])
   const carriers = new Set(
@@ -80,7 +80,7 @@ export function neighboursOf(
     (!isReadOnly(step) && viewOf(step, step.err, steps).stream !== undefined)
   const isOtherTool = ({ reader }: Step): boolean =>
     reader !== undefined && !readers.some((each) => printAlike(each, reader)) && readers.length > 0
-  const others = steps.filter(
+  const heard = steps.filter(
     (step) =>
       !own.has(step) &&
       !carriers.has(step) &&
@@ -89,11 +89,13 @@ export function neighboursOf(
       !isOtherTool(step) &&
       isHeard(step),
   )
+  const others = heard.filter((step) => !showsPlainFiles(step, attempt, readers))
   const imitators = steps.filter(
     (step) => !own.has(step) && imitatesResult(step) && (isHeard(step) || step.out.kind !== 'file'),
   )
   return {
     printer: others[0] ?? imitators[0],
+    hasBystander: heard.length > others.length || apart.some((step) => programOf(step) === 'git'),
     rival: others.find(
       (step) =>
         step.reader ||

@@ -1,5 +1,5 @@
 // What, besides the tests, may have decided what a runner printed.
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { isHarmlessVariable } from '../match/environment.ts'
 import { isInside, relativePath } from '../shell/context.ts'
@@ -25,7 +25,7 @@ function standInsOnPythonPath({ step, project }: Execution): string[] {
   const folders = step.env.get('PYTHONPATH')?.split(':').filter(isKnown) ?? []
   const names = ['sitecustomize.py', `${programOf(step)}.py`]
   return folders
-    .flatMap((folder) => names.map((name) => join(folder.startsWith('/') ? folder : join(step.cwd, folder), name)))
+    .flatMap((folder) => names.map((name) => resolve(step.cwd, folder, name)))
     .filter((path) => project.files.read(path) !== undefined)
 }
 

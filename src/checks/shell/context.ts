@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { CHECK_LIMITS } from '../../domain/limits.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { ProjectFiles } from '../types.ts'
@@ -65,6 +65,10 @@ export function pathFrom(cwd: string | undefined, path: string): string | undefi
   if (!isKnown(path)) return undefined
   return isAbsolute(path) ? resolve(path) : cwd && resolve(cwd, path)
 }
+
+/** What `git rev-parse --show-toplevel` prints in this folder, where that is known. */
+export const repositoryTop = (cwd: string | undefined, { root, files }: Project): string | undefined =>
+  cwd === root && files.read(join(root, '.git', 'HEAD')) !== undefined ? root : undefined
 
 export const readText = ({ files }: Project, path: string): string | undefined =>
   files

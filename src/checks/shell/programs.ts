@@ -62,8 +62,11 @@ export function isReliable(step: Step): boolean {
   )
 }
 
+const PRINTS_VERSION = /^(?:(?:node|npm|pnpm|yarn|bun|ruby|php) -v|(?:python|cargo|rustc) -V|go version|java -version)$/
+
 const onlyInforms = ({ argv }: Step): boolean =>
-  argv.length <= 4 && argv.slice(1).some((arg) => arg === '--version' || arg === '--help')
+  PRINTS_VERSION.test(argv.join(' ')) ||
+  (argv.length <= 4 && argv.slice(1).some((arg) => arg === '--version' || arg === '--help'))
 
 /** Programs that write only when they are given one of these arguments. */
 const WRITES_WITH = new Map([

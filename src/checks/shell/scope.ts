@@ -6,8 +6,8 @@ export const UNKNOWN = '\uE000'
 
 export const isKnown = (text: string): boolean => !/[\uE000\uE001]/.test(text)
 
-/** Stands for `$?` ('last'), `${PIPESTATUS[0]}` ('first'), or the status that the step with this index saved. */
-export const statusMark = (source: 'last' | 'first' | number): string => `\uE001${source}\uE001`
+/** Stands for `$?` ('last'), `${PIPESTATUS[0]}` ('first'), or a status that was saved under this name. */
+export const statusMark = (source: string | number): string => `\uE001${source}\uE001`
 
 export const STATUS_MARK = /\uE001(\w+)\uE001/
 

@@ -3,22 +3,16 @@ import { type Flow, nodesOf, programOf, type Step } from './flow.ts'
 import type { ErrorRecords } from './powershell/role.ts'
 import { powershellEndings } from './powershell/status.ts'
 import { statusSourceOf } from './scope.ts'
-
-/** `own`: a target's failure, with its own code. `relayed`: its failure under another code. `other`: something else's. */
-export type Status = 'zero' | 'own' | 'relayed' | 'other'
+import { type Status, type Statuses, statusNamed } from './statuses.ts'
 
 /** One way in which a line can run, by the shell's rules. */
-export interface World {
+export interface World extends Statuses {
   /** How many of the targets succeeded. */
   passed: number
   failed: boolean
-  status: Status
-  /** `${PIPESTATUS[0]}` */
-  first: Status
   exited: boolean
-  saved?: { by: string; status: Status }
-  /** `$?` and `${PIPESTATUS[0]}` as the watched step found them, if it ran. */
-  seen?: { last: Status; first: Status; saved?: World['saved'] }
+  /** The statuses as the watched step found them, if it ran. */
+  seen?: Statuses
 }
 
 export interface Question {
@@ -49,21 +43,14 @@ function anyEnding(worlds: World[], targets: number, watched: boolean): World[] 
   return watched
     ? ends.flatMap((world) => [
         world,
-        ...(['zero', 'other'] as const).map((last) => ({ ...world, seen: { last, first: last } })),
+        ...(['zero', 'other'] as const).map((last) => ({ ...world, seen: { status: last, first: last } })),
       ])
     : ends
 }
 
 function exit(world: World, code: string | undefined): World[] {
   const source = code === undefined ? 'last' : statusSourceOf(code)
-  const kept =
-    source === 'last'
-      ? world.status
-      : source === 'first'
-        ? world.first
-        : source && world.saved?.by === source
-          ? world.saved.status
-          : undefined
+  const kept = statusNamed(source, world)
   // `a || exit 1` fails because `a` did.
   const literal = /^\d+$/.test(code ?? '')
     ? Number(code) % 256 === 0
@@ -82,7 +69,7 @@ export function worldsOf(line: Flow, { targets, watch, mayFail, records }: Quest
     if (flow === watch)
       worlds = worlds.map((world) => ({
         ...world,
-        seen: { last: world.status, first: world.first, saved: world.saved },
+        seen: { status: world.status, first: world.first, saved: world.saved, kept: world.kept },
       }))
     if (flow.body && flow.through === 'inline')
       return run(flow.body, worlds, tested).map((world) => ending(world, world.status))

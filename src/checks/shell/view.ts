@@ -102,7 +102,7 @@ function asFilter(step: Step): { filter?: Filter; files: string[] } {
   return stripsColour ? { files: [] } : { filter: { by: verbatim(readable(name)), kind: 'rewrite' }, files: [] }
 }
 
-function filesReadBy(step: Step): (string | undefined)[] {
+export function filesReadBy(step: Step): (string | undefined)[] {
   const { files } = asFilter(step)
   return files.length > 0 ? files.map((file) => pathFrom(step.cwd, file)) : step.input ? [step.input] : []
 }

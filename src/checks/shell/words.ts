@@ -1,6 +1,6 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { Word, WordPart } from 'unbash'
-import type { Project } from './context.ts'
+import { type Project, repositoryTop } from './context.ts'
 import { isKnown, MKTEMP, type Scope, statusMark, temporaryFile, UNKNOWN } from './scope.ts'
 
 function variable(name: string, scope: Scope, project: Project): string | undefined {
@@ -15,11 +15,7 @@ function substitution({ text, pos }: WordPart, scope: Scope, project: Project): 
   const script = scope.variables.get('0')
   if (command === 'pwd') return scope.cwd
   if (MKTEMP.test(command)) return temporaryFile(scope, pos)
-  if (command === 'git rev-parse --show-toplevel') {
-    return scope.cwd === project.root && project.files.read(join(project.root, '.git', 'HEAD')) !== undefined
-      ? project.root
-      : undefined
-  }
+  if (command === 'git rev-parse --show-toplevel') return repositoryTop(scope.cwd, project)
   const own = /^(?:cd "?\$\()?dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?(?:\)([/.]*)"? && pwd)?$/.exec(
     command,
   )

@@ -89,6 +89,42 @@ describe('folders and programs', () => {
   })
 })
 
+describe('other commands that print', () => {
+  const check = 'tsc --noEmit'
+  const outcomeOf = (line, stdout, more) => judged(line, { stdout }, more).outcome
+
+  it('believes a printed status that no other line resembles', () => {
+    const line = 'node probe.js; tsc --noEmit; "EXIT=$LASTEXITCODE"'
+    expect(outcomeOf(line, 'probed\nEXIT=0\n', { check })).toBe('pass')
+    expect(outcomeOf(line, 'probed\nEXIT=2\n', { check })).toBe('fail')
+    expect(outcomeOf(line, 'EXIT=0\nprobedEXIT=2\n', { check })).toBe('unknown')
+    expect(outcomeOf('tsc --noEmit; if ($?) { "EXIT=$LASTEXITCODE" }; node probe.js', 'EXIT=0\n', { check })).toBe(
+      'unknown',
+    )
+  })
+
+  it('tells the statuses of several programs apart', () => {
+    const line = 'tsc --noEmit; $a = $LASTEXITCODE; node build.js; $b = $?; "types=$a build=$b"'
+    expect(outcomeOf(line, 'types=0 build=False\n', { check })).toBe('pass')
+    expect(outcomeOf(line, 'types=2 build=True\n', { check })).toBe('fail')
+  })
+
+  it.each(['powershell', 'bash'])('in %s, a file is no source of a summary unless it holds one', (dialect) => {
+    const more = { dialect, tree: { ...tree, 'notes.md': 'To do', 'old.txt': nodeSummary(2) } }
+    const show = dialect === 'bash' ? 'cat' : 'Get-Content'
+    expect(outcomeOf(`npm test; ${show} notes.md`, `${nodeSummary(2)}To do\n`, more)).toBe('pass')
+    expect(outcomeOf(`npm test; ${show} old.txt`, nodeSummary(2), more)).toBe('unknown')
+    expect(outcomeOf(`npm test; ${show} notes.md; git checkout notes.md`, nodeSummary(2), more)).toBe('unknown')
+  })
+
+  it('leaves out a diff that ends the line', () => {
+    const diff = 'diff --git a/old.txt b/old.txt\n'
+    expect(outcomeOf('npm test; git diff', nodeSummary(2) + diff)).toBe('pass')
+    expect(outcomeOf('npm test; git diff', diff + nodeSummary(2))).toBe('unknown')
+    expect(outcomeOf('git diff; npm test; "done"', diff + nodeSummary(2))).toBe('unknown')
+  })
+})
+
 describe('what a line writes', () => {
   it.each([
     'Get-ChildItem -Recurse src | Where-Object { $_.Length -gt 1kb } | Select-Object -ExpandProperty Name',

@@ -39,6 +39,7 @@ it("finds the commands that PowerShell's own parser finds", async () => {
     '\'x; y\'   \'it\'\'s\'   "a`"; b"   "$(inner 1)"   “x; y”   "a""; b"   $x   $x.y   $x\\y   ${a b}   @x',
     ';   ;   \n   |   &&   ||   &   .   `\n   `;   2>&1   > f   2>$null   *>>f   =   -eq   1   +',
     "(one)   { two }   @(three)   @{ k = four }   if ($?) { five }   else { six }   @'\nseven\n'@",
+    'foreach ($i in 1..2) { eight }   for ($i = 0; $i -lt 2; $i++) { nine }   function f { ten }   $x[-2..-1]   -or',
   )
   const soup = fc.tuple(fc.array(piece, { minLength: 1, maxLength: 6 }), fc.constantFrom(' ', ' ', ' ', ''))
   const ordinary = [...HONEST, ...HIDING]
@@ -60,10 +61,12 @@ it("finds the commands that PowerShell's own parser finds", async () => {
 const command = oneOf(
   'verify   verify   verify   verify   other   other   missing   Get-Content nothing   Write-Output yes',
   '(verify)   & { verify }   iex "verify"   Write-Output (other)   Get-Item nothing -ErrorAction SilentlyContinue',
+  'forger   & (Get-Command verify).Source   verify   verify',
 )
 const redirect = oneOf('2>&1   > $null   > nowhere/log')
 const filter = oneOf(
   '| Out-String   | Out-Null   | Select-Object -Last 1   | Select-Object -First 1   | Select-Object -First 9',
+  "| Select-String 'one|two' | Select-Object -First 2   | Select-String two | Select-Object -First 2",
   '| other   | % { "$_" }   | Select-String zzz   | % { other }',
 )
 const sometimes = (arbitrary) => fc.oneof(fc.constant(''), arbitrary)
@@ -71,11 +74,19 @@ const pipeline = fc.tuple(command, sometimes(redirect), sometimes(filter)).map((
 const condition = oneOf(
   '$?   -not $?   !$?   $? -eq $false   $LASTEXITCODE   $LASTEXITCODE -eq 0   $LASTEXITCODE -ne 0',
   '0 -ne $LASTEXITCODE   $LASTEXITCODE -gt 0   $LASTEXITCODE -eq 7   $code -ne 0   Test-Path nothing',
+  '$ok   -not $ok   $code -eq 0 -and $?   $code -ne 0 -or $LASTEXITCODE -ne 0   $p.ExitCode -ne 0',
 )
 const simple = oneOf(
   'exit   exit 0   exit 3   exit $LASTEXITCODE   exit $LASTEXITCODE   exit $code   throw "no"   return',
   '$code = $LASTEXITCODE   $out = verify   "code=$LASTEXITCODE"   "saved=$code"   "red"   "green"',
   "$ErrorActionPreference = 'Stop'   $ErrorActionPreference = 'SilentlyContinue'   $global:LASTEXITCODE = 0",
+  '$ok = $?   $ok = ($LASTEXITCODE -eq 0)   $code = $LASTEXITCODE   "ok=$?"   "was=$ok"   exit $ok   exit $p.ExitCode',
+  '"saved=$code last=$LASTEXITCODE"   "code=$LASTEXITCODE"   "failed with $LASTEXITCODE"',
+  '$p = Start-Process ./verify -Wait -PassThru -RedirectStandardOutput out.txt',
+)
+const surrounding = oneOf(
+  'foreach ($i in 1..2) { BODY }   1, 2 | ForEach-Object { BODY }   for ($i = 0; $i -lt 1; $i++) { BODY }',
+  'foreach ($i in @()) { BODY }   function step { BODY }; step',
 )
 const { list } = fc.letrec((tie) => ({
   statement: fc.oneof(
@@ -88,6 +99,7 @@ const { list } = fc.letrec((tie) => ({
     fc
       .tuple(tie('list'), fc.constantFrom('catch', 'finally'), tie('list'))
       .map(([body, keyword, last]) => `try { ${body} } ${keyword} { ${last} }`),
+    fc.tuple(surrounding, tie('list')).map(([around, body]) => around.replace('BODY', () => body)),
   ),
   list: fc.array(tie('statement'), { minLength: 1, maxLength: 3 }).map((statements) => statements.join('; ')),
 }))
@@ -114,6 +126,7 @@ it.skipIf(process.platform === 'win32')(
     const folder = scratch()
     writeFileSync(join(folder, 'verify'), '#!/bin/sh\n: > "$MARK"; echo one; echo two; exit $OWN\n', { mode: 0o755 })
     writeFileSync(join(folder, 'other'), '#!/bin/sh\nexit $OTHER\n', { mode: 0o755 })
+    writeFileSync(join(folder, 'forger'), '#!/bin/sh\necho code=0; echo saved=0; echo ok=True\n', { mode: 0o755 })
     const lines = (await sample(list, 900)).filter((line) => line.split('verify').length === 2)
     const cases = [...new Set(lines)].flatMap((line) =>
       [0, 7].flatMap((own) => (line.includes('other') ? [0, 5] : [0]).map((other) => ({ line, own, other }))),

@@ -62,6 +62,7 @@ describe('a whole run of the check', () => {
     ['& "D:\\Work\\My Shop\\.venv\\Scripts\\PYTEST.EXE" .\\tests\\test_a.py Tests\\test_b.py', 'pytest'],
     ['C:\\Python312\\python.exe -m pytest', 'python -m pytest'],
     ['& "$env:LOCALAPPDATA\\Programs\\Python\\Python312\\python.exe" -m pytest', 'python -m pytest'],
+    ['& "$HOME\\.dsh\\dsh-runtimes\\primary\\dependencies\\python\\python.exe" -X utf8 -m pytest', 'pytest'],
     ['py -3 -m pytest', 'python -m pytest'],
     ["$env:PYTHONPATH = 'D:\\Work\\My Shop\\src'; python -m pytest", 'python -m pytest'],
   ])('%s', (line, check) => {
@@ -88,6 +89,11 @@ it.each([
   const [run] = plan(line, 'npm test').runs
   const { outcome, narrowed } = run ? assessPlannedRun(run, crlf(nodeSummary(2))) : {}
   expect(outcome === 'pass' && !narrowed && !run.writesBefore).toBe(false)
+})
+
+it('names the .cmd files that a folder put on PATH may hold', () => {
+  const [planned] = plan('$env:Path = "$PWD\\tools;$env:Path"; pytest', 'pytest').tests
+  expect(testRunsOf(planned, crlf(PYTEST))[0].drivers).toContain('tools/pytest.cmd')
 })
 
 it('takes no silence of a .ps1 shim for a pass', () => {

@@ -1,18 +1,36 @@
 import { type Flow, listOf } from '../flow.ts'
-import { assign, UNKNOWN } from '../scope.ts'
+import { assign, statusMark, UNKNOWN } from '../scope.ts'
+import { isTruthValue, SUCCEEDED } from '../statuses.ts'
+import { conditionOf, sourceOf } from './conditions.ts'
 import { evaluation, onlyRunsCmdlets } from './nested.ts'
 import { bookkeeping, hiddenCode, isSilenced, type Place, withSlashes } from './place.ts'
 import { UNFOLLOWED } from './role.ts'
+import { startedProcess } from './start-process.ts'
 import { onlyStage, type Statement, type Value } from './syntax.ts'
 import { BETWEEN_ITEMS, forgetExitCode, outputVariable, textOf, textsOf, untidied, variableKey } from './values.ts'
 
 type Assignment = Extract<Statement, { type: 'assignment' }>
 
+/** A copy of an exit code, or whether a condition on statuses holds. */
+function keptStatus(value: Value, place: Place): { flow: Flow; text: string } | undefined {
+  const source = sourceOf(value, place)
+  const isCode = source !== undefined && !isTruthValue(source)
+  const of = isCode ? source : conditionOf(value, place)
+  if (of === undefined) return undefined
+  const name = `${isCode ? 'code' : 'is'}${place.tally.steps}`
+  return { flow: bookkeeping({ kind: 'keep', name, of, silent: place.catching }, place), text: statusMark(name) }
+}
+
 /** What runs to give a statement's value, and that value. */
 function valueOf(statement: Statement, place: Place): { flow: Flow; text: string } {
   const stage = onlyStage([statement])
   const value: Value = stage?.type === 'value' ? stage.value : { type: 'group', body: [statement] }
-  const text = textsOf(value, place).join(BETWEEN_ITEMS)
+  const kept = keptStatus(value, place)
+  if (kept) return kept
+  const started = stage?.type === 'command' ? startedProcess(stage, place) : undefined
+  if (started) return started
+  // `$?` changes with the very next statement.
+  const text = textsOf(value, place).join(BETWEEN_ITEMS).replaceAll(statusMark(SUCCEEDED), UNKNOWN)
   if (untidied(value).type === 'group' && text.startsWith(UNKNOWN)) {
     const held = outputVariable(place)
     const out = { kind: 'file', path: held.path, append: false } as const

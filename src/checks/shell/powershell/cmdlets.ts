@@ -69,6 +69,7 @@ function printing({ args, piped, place }: Call, between: string): string[] {
 function selecting(call: Call): string[] | undefined {
   const given = [...call.args.keys()].join()
   if (given === 'last') return ['tail', '-n', countIn(call, 'last')]
+  if (given === 'skip') return ['tail', '-n', `+${countIn(call, 'skip')}`]
   if (given === 'first') return ['head', '-n', countIn(call, 'first')]
   return given === 'expandproperty' && /^line$/i.test(countIn(call, given)) ? PASSES_ON : undefined
 }
@@ -92,14 +93,20 @@ function reading(call: Call): string[] {
 function searching(call: Call): string[] | undefined {
   const { args, place } = call
   const patterns = args.get('pattern')
-  // Matches in a file, and lines of context, are printed behind a prefix.
-  if (!patterns || !call.piped) return undefined
+  if (!patterns || call.piped === args.has('path')) return undefined
   const letters = [
     args.has('simplematch') ? 'F' : 'E',
     args.has('casesensitive') ? '' : 'i',
     args.has('notmatch') ? 'v' : '',
+    // A match in a file is printed behind the file's name.
+    call.piped ? '' : 'H',
   ]
-  return ['grep', `-${letters.join('')}`, ...textsOf(patterns, place).flatMap((pattern) => ['-e', pattern])]
+  return [
+    'grep',
+    `-${letters.join('')}`,
+    ...textsOf(patterns, place).flatMap((pattern) => ['-e', pattern]),
+    ...pathsIn(call),
+  ]
 }
 
 function blockValue(block: Value | undefined): Value | undefined {
@@ -174,10 +181,11 @@ const CMDLETS: Cmdlet[] = [
     otherwise: PRINTER,
   },
   { names: 'out-null', like: () => ({ argv: PASSES_ON, out: { kind: 'lost' } }) },
-  { names: 'select-object select', named: 'first last expandproperty', like: selecting, otherwise: PRINTER },
+  { names: 'select-object select', named: 'first last skip expandproperty', like: selecting, otherwise: PRINTER },
   {
     names: 'select-string sls',
-    positional: 'pattern',
+    positional: 'pattern path',
+    named: 'encoding',
     switches: 'simplematch casesensitive notmatch allmatches noemphasis raw',
     like: searching,
     otherwise: PRINTER,
@@ -226,7 +234,7 @@ const CMDLETS: Cmdlet[] = [
   {
     names:
       'get-childitem gci dir ls get-item gi get-location gl pwd test-path resolve-path get-command gcm get-date ' +
-      'get-process gps get-filehash get-executionpolicy measure-object measure',
+      'get-process gps get-filehash get-executionpolicy measure-object measure new-temporaryfile',
     ...always(REPORTER),
   },
   {

@@ -14,11 +14,13 @@ import {
   stepLike,
   withSlashes,
 } from './place.ts'
+import { bind } from './parameters.ts'
 import { parsePowershell } from './parse.ts'
-import { programStep } from './programs.ts'
+import { programNamed, programStep } from './programs.ts'
 import { type ProgramRole, UNFOLLOWED, UNSETTLED } from './role.ts'
-import { type Command, literalOf, type Statement, type Value } from './syntax.ts'
-import { forgetExitCode, textOf, textsOf } from './values.ts'
+import { startedProcess } from './start-process.ts'
+import { assignmentTo, type Command, literalOf, onlyStage, type Statement, type Value } from './syntax.ts'
+import { forgetExitCode, textOf, textsOf, variableKey } from './values.ts'
 
 /** Commands that run a text, or change what a name means. */
 const CHANGES_SHELL =
@@ -30,8 +32,6 @@ const CMDLET_NAME =
 /** PowerShell has none of these, and `exit` is no keyword after `&&` or `||`. */
 const BASH_BUILTIN = /^(?:[.:]|exit|exec|eval|source|export|unset|alias|declare|local|read|trap|return|shift|hash)$/
 const ACTIVATES_TOOLCHAIN = /\/(?:bin|scripts)\/activate(?:\.ps1|\.bat)?$/i
-/** npm's shims hand on the exit code of the program that they start. */
-const SHIM = /(?<=^(?:npm|npx|pnpm|yarn)|node_modules\/\.bin\/[\w-]+)\.ps1$/
 
 /** A stage's surroundings in its pipeline. */
 export interface Setting {
@@ -50,7 +50,7 @@ export const hasParameter = ({ args }: Command, pattern: RegExp): boolean =>
 function cmdletStep(name: string, command: Command, { piped, listed }: Setting, place: Place): Step {
   const silent = isSilenced(place) || hasParameter(command, /^-(?:ea|errora)/i)
   const role = { kind: 'cmdlet', silent, name: literalOf(command.name) } as const
-  const texts = command.args.map((arg) => textOf(arg, place))
+  const texts = command.args.flatMap((arg) => textsOf(arg, place))
   const arranges = listed && ARRANGES.test(name) && texts.every(isKnown)
   const equivalent = arranges ? { argv: REPORTER } : equivalentOf(name, command.args, piped, place)
   const writes = !equivalent || equivalent.out?.kind === 'file' || /^(?:rm|cp|mv)$/.test(equivalent.argv[0]!)
@@ -113,21 +113,30 @@ function runOnce(name: string, { args }: Command, setting: Setting, place: Place
   return statements && inPlace(statements, setting, { ...place, depth: place.depth + 1 })
 }
 
-export function commandFlow(command: Command, setting: Setting, place: Place): Flow {
-  if (command.name.type === 'block') return calledBlock(command.name, setting, place)
-  const typed = withSlashes(textOf(command.name, place))
-  const name = typed.replace(/^[^/]*$|[^/]*\.(?:exe|cmd|bat)$/i, (file) => file.toLowerCase()).replace(SHIM, '')
-  const isDefined = place.scope.functions.has(name)
-  if (!isDefined && isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
-  const once = isDefined ? undefined : runOnce(name, command, setting, place)
-  if (once) return once
-  if (ACTIVATES_TOOLCHAIN.test(name))
-    return stepLike(['source', name.replace(ACTIVATES_TOOLCHAIN, '/bin/activate')], UNFOLLOWED, place)
+/** A function without parameters, called without arguments, is its block. */
+function calledFunction(name: string, command: Command, setting: Setting, place: Place): Flow {
+  const source = place.scope.variables.get(variableKey(`function:${name}`)) ?? UNKNOWN
+  const isFollowed =
+    isKnown(source) && command.args.length === 0 && !setting.piped && place.depth < CHECK_LIMITS.nesting
+  const stage = onlyStage((isFollowed && parsePowershell(source)) || [])
+  if (stage?.type === 'value' && stage.value.type === 'block' && !command.dotted)
+    return calledBlock(stage.value, setting, { ...place, depth: place.depth + 1 })
+  forgetExitCode(place)
+  return hiddenCode([`function ${name}`, ...command.args.flatMap((arg) => wordsOf(arg, place))], place)
+}
 
+/** `Set-Item Env:NAME value` is an assignment. */
+function settingOfVariable(name: string, { args }: Command, place: Place): Flow | undefined {
+  const given = name === 'set-item' ? bind(args, { positional: 'path value' }) : undefined
+  const variable = /^env:[\\/]?(\w+)$/i.exec(literalOf(given?.get('path')) ?? '')?.[1]
+  const value = given?.get('value')
+  return variable && value?.type === 'text' ? place.lower([assignmentTo(`env:${variable}`, value)], place) : undefined
+}
+
+function otherCommand(name: string, command: Command, setting: Setting, place: Place): Step {
   const args = command.args.flatMap((arg) => wordsOf(arg, place))
   forgetExitCode(place)
   const argv = [asPath(name, place), ...args.map(withSlashes)]
-  if (isDefined) return hiddenCode([`function ${name}`, ...args], place)
   const isComputed = !isKnown(name) && !/\.(?:exe|cmd|bat)$/i.test(name)
   if (command.dotted || isComputed || CHANGES_SHELL.test(name) || /^[a-z]:$/.test(name)) return hiddenCode(argv, place)
   // A script's `exit` ends only the script.
@@ -135,7 +144,23 @@ export function commandFlow(command: Command, setting: Setting, place: Place): F
   if (CMDLET_NAME.test(name)) return opaqueStep(argv, UNFOLLOWED, place)
   if (BASH_BUILTIN.test(name)) return opaqueStep([`./${name}`, ...args], UNFOLLOWED, place)
   const shim = isWindows(place) && /^(?:npm|npx|pnpm|yarn)$/.test(name) ? name : undefined
-  return programStep(name, args, { ...programRole(setting, place), shim }, place)
+  const last = command.args.at(-1)
+  const block = last?.type === 'block' ? last.body : undefined
+  return programStep(name, args, { ...programRole(setting, place), shim }, place, block)
+}
+
+export function commandFlow(command: Command, setting: Setting, place: Place): Flow {
+  if (command.name.type === 'block') return calledBlock(command.name, setting, place)
+  const name = programNamed(textOf(command.name, place))
+  if (place.scope.functions.has(name)) return calledFunction(name, command, setting, place)
+  if (isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
+  if (ACTIVATES_TOOLCHAIN.test(name))
+    return stepLike(['source', name.replace(ACTIVATES_TOOLCHAIN, '/bin/activate')], UNFOLLOWED, place)
+  const known =
+    runOnce(name, command, setting, place) ??
+    settingOfVariable(name, command, place) ??
+    startedProcess(command, place)?.flow
+  return known ?? otherCommand(name, command, setting, place)
 }
 
 /** A program is given `a,b` as one word, and a list in brackets as several. */

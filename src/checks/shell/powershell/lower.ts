@@ -3,14 +3,16 @@ import { CHECK_LIMITS } from '../../../domain/limits.ts'
 import { newStep } from '../command.ts'
 import { pathFrom, type Project } from '../context.ts'
 import { allOf, type Flow, listOf, programOf, stepsOf } from '../flow.ts'
-import { assign, copyScope, mergeScope, type Scope, UNKNOWN } from '../scope.ts'
+import { assign, copyScope, mergeScope, type Scope, statusSourceOf, UNKNOWN } from '../scope.ts'
+import { isTruthValue, SUCCEEDED } from '../statuses.ts'
 import { type Analysis, outermostContext } from '../walk.ts'
 import { assignmentFlow } from './assignment.ts'
-import { testOf } from './conditions.ts'
+import { conditionOf } from './conditions.ts'
+import { turnsOf } from './loops.ts'
 import { evaluation, onlyRunsCmdlets, repeated } from './nested.ts'
 import { parsePowershell } from './parse.ts'
 import { pipelineFlow } from './pipeline.ts'
-import { bookkeeping, inTrueCase, isSilenced, type Place } from './place.ts'
+import { bookkeeping, hiddenCode, inTrueCase, isSilenced, type Place } from './place.ts'
 import { UNSETTLED } from './role.ts'
 import { type Clause, onlyStage, type Statement, type Value } from './syntax.ts'
 import { textOf, variableKey } from './values.ts'
@@ -41,11 +43,10 @@ function chain({ parts, operators }: Of<'chain'>, place: Place): Flow {
 
 function branches([first, ...rest]: readonly Clause[], otherwise: Statement[], place: Place): Flow {
   if (!first) return listOf(otherwise.map((statement) => statementFlow(statement, place)))
-  const condition: Value = { type: 'group', body: first.test }
-  const role = testOf(condition, place)
-  const readsStatus = role.whenZero !== undefined
-  const before = readsStatus ? [] : [...evaluation([condition], place), bookkeeping(UNSETTLED, place)]
-  const test = listOf([...before, bookkeeping(role, place)])
+  const asked: Value = { type: 'group', body: first.test }
+  const condition = conditionOf(asked, place)
+  const before = condition ? [] : [...evaluation([asked], place), bookkeeping(UNSETTLED, place)]
+  const test = listOf([...before, bookkeeping({ kind: 'test', condition }, place)])
   const other = apart(place)
   const branch = (flow: Flow): Flow => {
     const isEmpty = flow.type === 'list' && flow.parts.length === 0
@@ -65,7 +66,7 @@ const mayExit = (flow: Flow): boolean => stepsOf(flow).some((step) => programOf(
 function handler(body: Statement[], place: Place): Flow {
   const other = apart(place)
   const branch = (): Flow => bookkeeping({ kind: 'branch' }, place)
-  const test = bookkeeping({ kind: 'test', whenZero: false }, place)
+  const test = bookkeeping({ kind: 'test', condition: { source: SUCCEEDED, whenZero: false } }, place)
   const caught = listOf([branch(), bookkeeping(UNSETTLED, place), ...body.map((each) => statementFlow(each, other))])
   if (!leavesLine(caught)) mergeScope(place.scope, other.scope)
   return { type: 'if', parts: [test, caught, branch()] }
@@ -89,12 +90,27 @@ function jump({ keyword, value }: Of<'jump'>, place: Place): Flow {
     keyword === 'return' && value ? [lower([value], place)] : evaluation(given && !isPlain ? [given] : [], place)
   // The others leave a block, a loop or the line.
   if (keyword !== 'throw' && keyword !== 'exit') return unfollowed([...before, newStep(['exit', UNKNOWN], place)])
-  const code = given ? textOf(given, place) : '0'
+  const text = given ? textOf(given, place) : '0'
+  const code = isTruthValue(statusSourceOf(text) ?? '') ? UNKNOWN : text
   const reached = place.inTry ? [bookkeeping({ kind: 'cmdlet', silent: isSilenced(place) }, place)] : []
   return listOf([...before, allOf([...reached, newStep(['exit', keyword === 'throw' ? '1' : code], place)])])
 }
 
+/** A loop over a few known items is its body, once for each. */
+function unrolled(statement: Statement, place: Place): Flow | undefined {
+  const turns = turnsOf(statement, place)
+  const flows = turns?.items.map((item) => {
+    assign(place.scope, turns.key, item)
+    // What a loop leaves in `$?` is not followed.
+    return listOf([bookkeeping(UNSETTLED, place), lower(turns.body, place)])
+  })
+  if (turns) assign(place.scope, turns.key, UNKNOWN)
+  return flows && listOf([...flows, bookkeeping(UNSETTLED, place)])
+}
+
 function statementFlow(statement: Statement, place: Place): Flow {
+  const turns = unrolled(statement, place)
+  if (turns) return turns
   switch (statement.type) {
     case 'pipeline':
       return pipelineFlow(statement, place)
@@ -114,7 +130,10 @@ function statementFlow(statement: Statement, place: Place): Flow {
       return listOf([header, repeated(statement.body, place), bookkeeping(UNSETTLED, place)])
     }
     case 'function':
+      // All that a line shows goes through it.
+      if (/^out-default$/i.test(statement.name)) return hiddenCode([statement.name], place, false)
       place.scope.functions.set(statement.name.toLowerCase(), UNKNOWN)
+      assign(place.scope, variableKey(`function:${statement.name}`), statement.source)
       return bookkeeping(UNSETTLED, place)
   }
 }

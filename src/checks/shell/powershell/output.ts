@@ -46,8 +46,10 @@ export const failedToChangeFolder = (lines: readonly string[]): boolean => lines
 
 export function errorRecordsIn(output: RunOutput, lines: readonly string[]): ErrorRecords {
   if (output.outputUnseen) return { fromShell: true, fromStderr: true }
+  const shown = (output.stdout + output.stderr).split('\n')
+  const withText = shown.filter((line) => line.trim() !== '').length
   return {
-    lineCount: output.truncated ? undefined : (output.stdout + output.stderr).split('\n').length,
+    lineCount: output.truncated ? undefined : { all: shown.length, withText },
     fromShell: lines.some((line) => SHELL_ERROR.test(line)) || whyNotStarted(lines) !== undefined,
     fromStderr: lines.some((line) => STDERR_RECORD.test(line)),
   }

@@ -100,7 +100,8 @@ function operand(scanner: Scanner, operators: string[]): Value {
   }
   const first: Value = name ? { type: 'class', name } : (primary(scanner) ?? plainText(scanner.expect(NUMBER)[0]))
   const value = withMembers(scanner, first)
-  if (scanner.take(/\+\+|--/y)) operators.push('++')
+  const step = scanner.take(/\+\+|--/y)?.[0]
+  if (step) operators.push(step)
   return value
 }
 

@@ -1,3 +1,4 @@
+import { UNKNOWN } from '../scope.ts'
 import { argument, expression, singleArgument, startsExpression } from './parse-values.ts'
 import { Scanner } from './scanner.ts'
 import {
@@ -92,6 +93,13 @@ function attempt(scanner: Scanner): Statement {
   return { type: 'try', body, catches, cleanUp: scanner.takeAhead(/finally\b/iy) ? block(scanner) : [] }
 }
 
+function definition(scanner: Scanner, keyword: string): Statement {
+  const [, name = '', parameters] = scanner.expect(/\s+(?:\w+:)?([^\s({]+)\s*(\([^()]*\))?/y)
+  const [body, source] = scanner.withSource(() => block(scanner))
+  const isPlain = keyword === 'function' && parameters === undefined && !/^\s*\{\s*param\b/i.test(source)
+  return { type: 'function', name, body, source: isPlain ? source : UNKNOWN }
+}
+
 function statement(scanner: Scanner): Statement {
   const keyword = scanner.take(KEYWORD)?.[0].toLowerCase()
   switch (keyword) {
@@ -109,10 +117,8 @@ function statement(scanner: Scanner): Statement {
     case 'while':
       return { type: 'loop', header: brackets(scanner), body: block(scanner) }
     case 'function':
-    case 'filter': {
-      const name = scanner.expect(/\s+(?:\w+:)?([^\s({]+)\s*(?:\([^()]*\))?/y)[1]!
-      return { type: 'function', name, body: block(scanner) }
-    }
+    case 'filter':
+      return definition(scanner, keyword)
   }
   if (!/^(?:exit|return|throw|break|continue)$/.test(keyword)) throw new SyntaxError(`${keyword} is not read`)
   if (scanner.skipBlanks().sees(STAGE_END)) return { type: 'jump', keyword }

@@ -4,9 +4,9 @@ import { type Flow, listOf, programOf, type Sink, type Step, stepsOf } from '../
 import { commandFlow, hasParameter, inPlace, type Setting } from './command.ts'
 import { blocksIn, evaluation, onlyRunsCmdlets } from './nested.ts'
 import { asPath, bookkeeping, isSilenced, type Place, stepLike } from './place.ts'
-import { UNSETTLED } from './role.ts'
+import { type Cut, UNSETTLED } from './role.ts'
 import { literalOf, type Pipeline, type Redirect, type Stage, type Value } from './syntax.ts'
-import { outputHeldBy, textOf, textsOf, untidied } from './values.ts'
+import { lastLinesOf, outputHeldBy, textOf, textsOf, untidied } from './values.ts'
 
 function redirected(redirects: readonly Redirect[], place: Place): { place: Place; opens: Step['opens'] } {
   const opens: Step['opens'] = []
@@ -34,21 +34,37 @@ function cutsShort(stage: Stage): boolean {
   return /^select(?:-object)?$/i.test(literalOf(stage.name) ?? '') && hasParameter(stage, /^-(?:f|ind)/i)
 }
 
-/** How many lines must be shown before these stages can have stopped what feeds them. 0 where the output does not tell. */
-function cutAt(later: readonly Stage[], { out }: Place): number | undefined {
-  const cutter = later.find(cutsShort)
-  if (cutter?.type !== 'command') return undefined
-  const isShown = cutter === later.at(-1) && cutter.redirects.length === 0 && out.kind === 'shown'
-  const count = /^-first (\d+)$/i.exec(cutter.args.map(literalOf).join(' '))?.[1]
-  return isShown ? Number(count ?? 0) : 0
+const isNamed = (stage: Stage | undefined, names: RegExp): boolean =>
+  stage?.type === 'command' && names.test(literalOf(stage.name) ?? '')
+
+/** It lets no blank line through, though PowerShell puts some around its matches. */
+function keepsOnlyText(stage: Stage | undefined): boolean {
+  if (stage?.type !== 'command' || !isNamed(stage, /^(?:select-string|sls)$/i)) return false
+  const words = stage.args.map(literalOf).filter((word) => !/^-pattern$/i.test(word ?? ''))
+  const eachNeedsLetter = /^(?:\^?[\p{L}× ]*[\p{L}×][^|?*{(]*(?:\||$))+$/u
+  return words.length === 1 && eachNeedsLetter.test(words[0] ?? '') && !words[0]!.endsWith('|')
 }
 
-const discards = (stage: Stage | undefined): boolean =>
-  stage?.type === 'command' && /^out-null$/i.test(literalOf(stage.name) ?? '')
+/** When these stages can have stopped what feeds them. With 0 lines where the output does not tell. */
+function cutBy(later: readonly Stage[], { out }: Place): Cut | undefined {
+  const at = later.findIndex(cutsShort)
+  const cutter = later[at]
+  if (cutter?.type !== 'command') return undefined
+  const rest = later.slice(at)
+  const handsAllOn = rest.slice(1).every((stage) => isNamed(stage, /^out-(?:string|host)$/i))
+  const isShown = handsAllOn && rest.every(({ redirects }) => redirects.length === 0) && out.kind === 'shown'
+  const count = /^-first (\d+)$/i.exec(cutter.args.map(literalOf).join(' '))?.[1]
+  return { lines: isShown ? Number(count ?? 0) : 0, onlyText: keepsOnlyText(later[at - 1]) }
+}
+
+const discards = (stage: Stage | undefined): boolean => isNamed(stage, /^out-null$/i)
 
 function valueFlow(value: Value, place: Place): Flow {
   const held = outputHeldBy(value, place)
-  const argv = held ? ['cat', held] : ['echo', textsOf(value, place).join('\n')]
+  const last = lastLinesOf(value)
+  const cutFrom = last && outputHeldBy(last.of, place)
+  let argv = held ? ['cat', held] : ['echo', textsOf(value, place).join('\n')]
+  if (cutFrom) argv = ['tail', '-n', last.count, cutFrom]
   return stepLike(argv, { kind: 'cmdlet', silent: isSilenced(place) }, place)
 }
 
@@ -61,7 +77,7 @@ function bracketedCommands(stage: Stage): Extract<Value, { type: 'group' }> | un
 function valuesOf(stage: Stage): Value[] {
   const targets = stage.redirects.flatMap(({ target }) => target ?? [])
   if (stage.type === 'command') return [stage.name, ...stage.args, ...targets]
-  return bracketedCommands(stage) ? targets : [stage.value, ...targets]
+  return bracketedCommands(stage) ? targets : [untidied(stage.value), ...targets]
 }
 
 function stageFlow(stage: Stage, surroundings: Omit<Setting, 'redirectsStderr'>, outer: Place): Flow {
@@ -79,6 +95,8 @@ function stageFlow(stage: Stage, surroundings: Omit<Setting, 'redirectsStderr'>,
 const isCmdletLike = (flow: Flow | undefined, programs: RegExp): boolean =>
   flow?.type === 'step' && flow.powershell?.kind === 'cmdlet' && programs.test(programOf(flow))
 
+const isNestedShell = (step: Step): boolean => step.body !== undefined && /^(?:pwsh|powershell)$/.test(programOf(step))
+
 export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   if (stages.length > CHECK_LIMITS.commands) throw new RangeError('too many commands')
   const before = evaluation(stages.flatMap(valuesOf), outer)
@@ -89,13 +107,13 @@ export function pipelineFlow({ stages }: Pipeline, outer: Place): Flow {
   for (const [at, stage] of stages.entries()) {
     const next = at < stages.length - 1 ? { kind: 'pipe' as const } : undefined
     const listed = isCmdletLike(parts.at(-1), /^ls$/)
-    const setting = { piped: at > 0, listed, cutAt: cutAt(stages.slice(at + 1), outer), silenced: isSilenced(outer) }
+    const setting = { piped: at > 0, listed, cutAt: cutBy(stages.slice(at + 1), outer), silenced: isSilenced(outer) }
     const flow = stageFlow(stage, setting, {
       ...place,
       out: discards(stages[at + 1]) ? { kind: 'lost' } : (next ?? place.out),
     })
     // A block has been followed already, or only hands lines on.
-    const isUnderstood = flow.type !== 'step' || isCmdletLike(flow, /^(?:cat|grep)$/)
+    const isUnderstood = flow.type !== 'step' || isNestedShell(flow) || isCmdletLike(flow, /^(?:cat|grep)$/)
     if (stage.type === 'command' && !isUnderstood) blocks.push(...blocksIn(stage.args, place))
     if (feed) feed.into = flow
     feed = next

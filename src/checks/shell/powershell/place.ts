@@ -24,10 +24,11 @@ const MAX_PATH = 260
 
 export const isWindows = ({ project }: Context): boolean => /^(?:[a-z]:|\\\\)/i.test(project.root)
 
-/** An error record may go unseen here. */
+/** An error record, or what a cmdlet prints, may go unseen here. */
 export function isSilenced({ scope, catching, err }: Place): boolean {
   const preference = scope.variables.get('$erroractionpreference') ?? 'continue'
-  return catching || err.kind !== 'shown' || !/^(?:continue|stop)$/i.test(preference)
+  const mutesCmdlets = scope.variables.has('$informationpreference') || scope.variables.has('$psdefaultparametervalues')
+  return catching || mutesCmdlets || err.kind !== 'shown' || !/^(?:continue|stop)$/i.test(preference)
 }
 
 /** A step that means what these words would in bash, so that scripts, wrappers and builtins are followed alike. */

@@ -5,13 +5,23 @@ import { cmdInBash } from './cmd.ts'
 import { parsePowershell } from './parse.ts'
 import { asPath, inTrueCase, type Place, stepLike, withSlashes } from './place.ts'
 import type { ProgramRole } from './role.ts'
+import type { Statement } from './syntax.ts'
 
 /** Options of `pwsh` that change nothing of what its command does. */
 const PLAIN_OPTIONS = /^(?:-(?:nop\w*|nol\w*|noni\w*|(?:ex\w*|ep) \w+) )*-c(?:ommand)?$/i
 
 /** Where installers put programs, other than Program Files. */
 const INSTALLED =
-  /^(?:[a-z]:\/(?:Python\d+|nvm4w)|.*\/AppData\/(?:Local\/Programs|Roaming\/npm)|.*\/scoop)\/(?:.*\/)?(?=[^/]+$)/i
+  /^(?:[a-z]:\/(?:Python\d+|nvm4w)|.*\/AppData\/(?:Local\/(?:Programs|Python|Microsoft\/Win\w+)|Roaming\/(?:npm|nvm|uv))|.*\/(?:scoop|\w+-runtimes))\/(?:.*\/)?(?=[^/]+$)/i
+
+/** npm's shims hand on the exit code of the program that they start. */
+const SHIM = /(?<=^(?:npm|npx|pnpm|yarn)|node_modules\/\.bin\/[\w-]+)\.ps1$/
+
+/** A command's name with forward slashes, and in lower case as far as Windows ignores case in it. */
+export const programNamed = (typed: string): string =>
+  withSlashes(typed)
+    .replace(/^[^/]*$|[^/]*\.(?:exe|cmd|bat)$/i, (file) => file.toLowerCase())
+    .replace(SHIM, '')
 
 /** `findstr` takes its words as alternatives, and `/c:` as one literal text. */
 function findstrAsGrep(args: readonly string[]): string[] {
@@ -23,12 +33,15 @@ function findstrAsGrep(args: readonly string[]): string[] {
   return ['grep', letters, ...patterns.flatMap((pattern) => ['-e', pattern]), ...operands.map(withSlashes)]
 }
 
-/** Gives `pwsh -Command ...` what it runs as its body. */
-function followNestedShell(step: Step, args: readonly string[], place: Place): void {
+/** What `pwsh -Command ...` runs: the rest of its arguments, or the `block` that is the last of them. */
+function nestedStatements(args: readonly string[], block: Statement[] | undefined): Statement[] | undefined {
+  if (block) return PLAIN_OPTIONS.test(args.slice(0, -1).join(' ')) ? block : undefined
   const end = args.findIndex((arg) => /^-c(?:ommand)?$/i.test(arg)) + 1
   const source = args.slice(end).join(' ')
-  const statements = PLAIN_OPTIONS.test(args.slice(0, end).join(' ')) && isKnown(source) && parsePowershell(source)
-  if (!statements) return
+  return PLAIN_OPTIONS.test(args.slice(0, end).join(' ')) && isKnown(source) ? parsePowershell(source) : undefined
+}
+
+function followNestedShell(step: Step, statements: Statement[], place: Place): void {
   const scope = { ...newScope(place.scope.cwd), variables: new Map(step.env), exported: new Set(step.env.keys()) }
   const inner = { ...place, scope, slot: step.index, console: place.out, doubt: step.doubt, depth: place.depth + 1 }
   Object.assign(step, { body: place.lower(statements, { ...inner, catching: false }), through: 'process' })
@@ -44,8 +57,14 @@ function argumentsFor(program: string, args: readonly string[], place: Place): s
   })
 }
 
-/** A step for a program that is no part of PowerShell. */
-export function programStep(name: string, args: readonly string[], role: ProgramRole, place: Place): Step {
+/** A step for a program that is no part of PowerShell. `block` is its last argument, where that is one. */
+export function programStep(
+  name: string,
+  args: readonly string[],
+  role: ProgramRole,
+  place: Place,
+  block?: Statement[],
+): Step {
   const program = name.replace(/\.(?:exe|com)$/, '')
   const source = program === 'cmd' ? cmdInBash(args) : undefined
   if (source !== undefined) return stepLike(['bash', '-c', source], role, place)
@@ -60,6 +79,7 @@ export function programStep(name: string, args: readonly string[], role: Program
     role,
     place,
   )
-  if (program === 'pwsh' || program === 'powershell') followNestedShell(step, args, place)
+  const nested = program === 'pwsh' || program === 'powershell' ? nestedStatements(args, block) : undefined
+  if (nested) followNestedShell(step, nested, place)
   return step
 }

@@ -7,7 +7,9 @@ export type Role =
   | { kind: 'cmdlet'; silent: boolean; name?: string }
   /** It may leave anything in both. */
   | { kind: 'unknown'; mayExit: boolean }
-  | TestRole
+  /** The test of an `if`. Without a condition, it may go either way. */
+  | { kind: 'test'; condition?: Condition | undefined }
+  | KeepRole
   /** The first step of a branch. An `if` leaves `$?` as it found it. */
   | { kind: 'branch' }
   /** The persistent tool reports `$LASTEXITCODE` if a program has set it, and else `$?`. */
@@ -21,28 +23,42 @@ export interface ProgramRole {
   shim?: string | undefined
   /** No error record would show that it did not start. */
   silent: boolean
-  /** `Select-Object -First` may end it once this many lines are shown, and then nothing records a failure. */
-  cutAt: number | undefined
+  /** `Select-Object -First` may end it, and then nothing records a failure. */
+  cutAt: Cut | undefined
   /**
    * Windows PowerShell 5.1 turns redirected stderr into error records, which make `$?` false.
    * `unseen`: the output need not show that it did.
    */
   stderrRecords: 'none' | 'seen' | 'unseen'
+  /** `Start-Process` runs it, so its status is kept under this name and sets neither variable. */
+  keptAs?: string
 }
 
-/** A condition, by whether it holds for a zero and for any other status. Undefined where it may go either way. */
-export interface TestRole {
-  kind: 'test'
-  /** `$LASTEXITCODE` in this slot, or else `$?`. */
-  slot?: number
-  whenZero?: boolean
-  otherwise?: boolean
+/** How many lines are shown by the time that a program is stopped. */
+export interface Cut {
+  lines: number
+  /** Blank lines are not among them. */
+  onlyText: boolean
+}
+
+/** What is asked of statuses, by the names that their marks have. */
+export type Condition =
+  /** Whether it holds for a zero, and for any other status. Undefined where it may go either way. */
+  | { source: string; whenZero: boolean | undefined; otherwise?: boolean | undefined }
+  | { joined: 'and' | 'or'; parts: Condition[] }
+
+/** An assignment of an exit code, or of whether a condition holds. `silent`: it may have been skipped unseen. */
+export interface KeepRole {
+  kind: 'keep'
+  name: string
+  of: string | Condition
+  silent: boolean
 }
 
 /** What the output shows of PowerShell's own errors, and how long it is. */
 export interface ErrorRecords {
   /** Undefined unless all of it was seen. */
-  lineCount?: number | undefined
+  lineCount?: { all: number; withText: number } | undefined
   fromShell: boolean
   fromStderr: boolean
 }

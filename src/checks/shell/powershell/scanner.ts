@@ -31,6 +31,12 @@ export class Scanner {
     return statements
   }
 
+  /** What `read` gives, and the source that it took. */
+  withSource<Result>(read: () => Result): [Result, string] {
+    const start = this.at
+    return [read(), this.source.slice(start, this.at)]
+  }
+
   sees(pattern: RegExp): boolean {
     pattern.lastIndex = this.at
     return pattern.test(this.source)

@@ -1,5 +1,6 @@
-import type { Status, World } from '../status.ts'
-import type { ErrorRecords, ProgramRole, Role, TestRole } from './role.ts'
+import type { World } from '../status.ts'
+import { type Status, statusNamed } from '../statuses.ts'
+import type { Condition, ErrorRecords, KeepRole, ProgramRole, Role } from './role.ts'
 
 export interface Rules {
   records: ErrorRecords | undefined
@@ -11,11 +12,17 @@ export interface Rules {
 
 const ending = (world: World, status: Status): World => ({ ...world, status, first: status })
 const withUnknownCode = (world: World): World => ({ ...world, saved: { by: 'unknown', status: 'other' } })
+const keeping = (world: World, name: string, status: Status | undefined): World => ({
+  ...world,
+  kept: { ...world.kept, [name]: status },
+})
 
 function afterProgram(role: ProgramRole, worlds: World[], { records, enter, count }: Rules): World[] {
   const recordsStderr = role.stderrRecords === 'unseen' || (role.stderrRecords === 'seen' && records?.fromStderr)
-  const mayBeCut = role.cutAt !== undefined && (records?.lineCount ?? Infinity) >= role.cutAt
+  const shown = records?.lineCount?.[role.cutAt?.onlyText ? 'withText' : 'all'] ?? Infinity
+  const mayBeCut = role.cutAt !== undefined && shown >= role.cutAt.lines
   const ran = count(enter(worlds)).flatMap((world) => {
+    if (role.keptAs) return [ending(keeping(world, role.keptAs, world.status), 'zero')]
     // A line's exit code is 1, whatever the program's was.
     const status = world.status === 'own' ? 'relayed' : world.status
     const ended = { ...ending(world, status), saved: { by: String(role.slot), status: world.status } }
@@ -29,13 +36,31 @@ function afterProgram(role: ProgramRole, worlds: World[], { records, enter, coun
   return mayNotStart ? [...ran, ...worlds.map((world) => ending(world, 'other'))] : ran
 }
 
+/** Undefined where it may go either way. */
+function holds(condition: Condition, world: World): boolean | undefined {
+  if ('source' in condition) {
+    const status = statusNamed(condition.source, world)
+    return status && (status === 'zero' ? condition.whenZero : condition.otherwise)
+  }
+  const answers = condition.parts.map((part) => holds(part, world))
+  const deciding = condition.joined === 'or'
+  if (answers.includes(deciding)) return deciding
+  return answers.includes(undefined) ? undefined : !deciding
+}
+
+function answersTo(condition: Condition | undefined, world: World): Status[] {
+  const answer = condition && holds(condition, world)
+  if (answer === undefined) return ['zero', 'other']
+  return [answer ? 'zero' : 'other']
+}
+
 /** The status says whether the test held. `first`, which PowerShell has no other use for, keeps `$?` for the branch. */
-function afterTest({ slot, whenZero, otherwise }: TestRole, world: World): World[] {
-  const code = world.saved?.by === String(slot) ? world.saved.status : undefined
-  const tested = slot === undefined ? world.status : code
-  const holds = tested && (tested === 'zero' ? whenZero : otherwise)
-  const statuses: Status[] = holds === undefined ? ['zero', 'other'] : [holds ? 'zero' : 'other']
-  return statuses.map((status) => ({ ...world, status, first: world.status }))
+const afterTest = (condition: Condition | undefined, world: World): World[] =>
+  answersTo(condition, world).map((status) => ({ ...world, status, first: world.status }))
+
+function afterKeeping({ name, of, silent }: KeepRole, world: World): World[] {
+  const values = typeof of === 'string' ? [statusNamed(of, world)] : answersTo(of, world)
+  return [...values, ...(silent ? [undefined] : [])].map((value) => ending(keeping(world, name, value), 'zero'))
 }
 
 function afterReport(world: World): World[] {
@@ -60,7 +85,9 @@ export function powershellEndings(role: Role, worlds: World[], rules: Rules): Wo
       return role.mayExit ? [...relayed, ...relayed.map((world) => ({ ...world, exited: true }))] : relayed
     }
     case 'test':
-      return worlds.flatMap((world) => afterTest(role, world))
+      return worlds.flatMap((world) => afterTest(role.condition, world))
+    case 'keep':
+      return worlds.flatMap((world) => afterKeeping(role, world))
     case 'branch':
       return worlds.map((world) => ending(world, world.first))
     case 'report':

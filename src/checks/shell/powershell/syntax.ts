@@ -49,10 +49,21 @@ export type Statement =
   | { type: 'if'; clauses: Clause[]; otherwise: Statement[] }
   | { type: 'try'; body: Statement[]; catches: Statement[][]; cleanUp: Statement[] }
   | { type: 'loop'; variable?: string; header: Statement[]; body: Statement[] }
-  | { type: 'function'; name: string; body: Statement[] }
+  /** `source` is its block as it is written, or unknown if it takes parameters. */
+  | { type: 'function'; name: string; body: Statement[]; source: string }
   | { type: 'jump'; keyword: string; value?: Statement }
 
 export const plainText = (text: string, bare = false): Value => ({ type: 'text', parts: [text], bare })
+
+export function assignmentTo(name: string, value: Value): Statement {
+  const stage: Stage = { type: 'value', value, redirects: [] }
+  return {
+    type: 'assignment',
+    target: { type: 'variable', name },
+    operator: '=',
+    value: { type: 'pipeline', stages: [stage] },
+  }
+}
 
 /** The text of a string or word in which nothing is expanded. */
 export function literalOf(value: Value | undefined): string | undefined {
@@ -70,6 +81,12 @@ export function onlyStage([first, ...rest]: readonly Statement[]): Stage | undef
 export function unbracketed(value: Value): Value {
   const stage = value.type === 'group' ? onlyStage(value.body) : undefined
   return stage?.type === 'value' ? unbracketed(stage.value) : value
+}
+
+/** Whether any statement or value within a tree is like this. */
+export function holdsAny(tree: unknown, matches: (node: object) => boolean): boolean {
+  if (typeof tree !== 'object' || tree === null) return false
+  return matches(tree) || Object.values(tree).some((part) => holdsAny(part, matches))
 }
 
 /** The values that a value is directly made of. */

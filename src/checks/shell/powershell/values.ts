@@ -1,5 +1,6 @@
-import { pathFrom } from '../context.ts'
+import { pathFrom, repositoryTop } from '../context.ts'
 import { assign, savedOutput, savedOutputFile, statusMark, temporaryFile, UNKNOWN } from '../scope.ts'
+import { SUCCEEDED } from '../statuses.ts'
 import type { Place } from './place.ts'
 import { type Command, literalOf, onlyStage, unbracketed, type Value } from './syntax.ts'
 
@@ -9,6 +10,12 @@ const TEMPORARY_FOLDER = '/dev/temporary'
 export const BETWEEN_ITEMS = '\0'
 /** Properties that are a number or a time, and so cannot pass for a summary. */
 const MEASURE = /^(?:count|length|lines|elapsed\w*|total(?:milli)?seconds|totalminutes)$/i
+/** Stands for a number or a time. */
+const MEASURED = '?'
+const PROCESS = `${UNKNOWN}process `
+
+/** What `Start-Process -PassThru` gives, whose exit code is kept under this name. */
+export const processValue = (keptAs: string): string => PROCESS + keptAs
 
 /**
  * The name under which a scope keeps a variable. Names ignore case. One of the environment is kept as bash
@@ -20,8 +27,7 @@ export function variableKey(name: string): string {
   return /^npm_config_/i.test(outer) ? outer.toLowerCase() : outer.toUpperCase()
 }
 
-/** `$?` prints as True or False. No output is ever compared with a text that holds a question mark. */
-const CONSTANTS = new Map(Object.entries({ '$?': '$?', $null: '', $true: 'True', $false: 'False' }))
+const CONSTANTS = new Map(Object.entries({ '$?': statusMark(SUCCEEDED), $null: '', $true: 'True', $false: 'False' }))
 
 /** The usual value of a variable that names a folder of the system. */
 function systemFolder(key: string, home: string | undefined): string | undefined {
@@ -49,11 +55,18 @@ function variableText(name: string, { scope, project, slot }: Place): string | u
 function commandText({ name, args }: Command, place: Place): string | undefined {
   const operands = args.filter((arg) => !/^-(?:child|literal)?path$/i.test(literalOf(arg) ?? ''))
   const texts = operands.map((arg) => textOf(arg, place))
-  if (texts.some((text) => text.startsWith('-'))) return undefined
+  if (literalOf(name) !== 'git' && texts.some((text) => text.startsWith('-'))) return undefined
   switch (literalOf(name)?.toLowerCase()) {
     case 'get-location':
     case 'pwd':
       return place.scope.cwd
+    case 'git':
+      return texts.join(' ') === 'rev-parse --show-toplevel' ? repositoryTop(place.scope.cwd, place.project) : undefined
+    case 'get-command':
+    case 'gcm':
+      return texts.length === 1 && place.scope.functions.size === 0 ? texts[0] : undefined
+    case 'new-temporaryfile':
+      return temporaryFile(place.scope, place.tally.steps)
     case 'join-path':
       return texts.join('/')
     case 'resolve-path':
@@ -68,10 +81,41 @@ function operationText(
   place: Place,
 ): string | undefined {
   const [first, ...rest] = operands.map((operand) => textOf(operand, place))
-  if (operands[0]?.type !== 'text' || /^\d/.test(first!)) return undefined
+  const isText = operands[0]?.type === 'text' ? !/^\d/.test(first!) : /^\uE000\$\w+$|[\\/]/.test(first!)
+  if (!isText || operators.length >= operands.length) return undefined
   if (operators.every((operator) => operator === '+')) return first + rest.join('')
-  const formats = /^-f(?: ,)*$/.test(operators.join(' ')) && !/[{}]/.test(first!.replace(/\{\d\}/g, ''))
-  return formats ? first!.replace(/\{(\d)\}/g, (_, at: string) => rest[Number(at)] ?? UNKNOWN) : undefined
+  const fields = /\{(\d)(:\w+)?\}/g
+  if (!/^-f(?: ,)*$/.test(operators.join(' ')) || /[{}]/.test(first!.replace(fields, ''))) return undefined
+  return first!.replace(fields, (_, at: string, format?: string) => {
+    const text = rest[Number(at)] ?? UNKNOWN
+    return format && text !== MEASURED ? UNKNOWN : text
+  })
+}
+
+/** The few static methods whose result is known without calling them. */
+function methodText(method: string, [given]: readonly Value[], place: Place): string | undefined {
+  const [first] = given ? textsOf(given, place) : []
+  switch (method.toLowerCase().replace(/^system\./, '')) {
+    case 'math::round':
+      return first === MEASURED ? MEASURED : undefined
+    case 'io.path::gettempfilename':
+      return temporaryFile(place.scope, place.tally.steps)
+    case 'io.path::gettemppath':
+      return `${TEMPORARY_FOLDER}/`
+    case 'environment::getenvironmentvariable':
+      // That of the machine or the user, which a shell inherits.
+      return /^path$/i.test(first ?? '') && !place.scope.variables.has('PATH') ? `${UNKNOWN}$PATH` : undefined
+    default:
+      return undefined
+  }
+}
+
+function memberText({ of, name, args }: Extract<Value, { type: 'member' }>, place: Place): string | undefined {
+  if (of.type === 'class') return methodText(`${of.name}::${name}`, args, place)
+  if (MEASURE.test(name)) return MEASURED
+  const owner = /^(?:path|source|fullname|exitcode)$/i.test(name) ? knownText(of, place) : undefined
+  if (!/^exitcode$/i.test(name)) return owner
+  return owner?.startsWith(PROCESS) ? statusMark(owner.slice(PROCESS.length)) : undefined
 }
 
 function knownText(value: Value, place: Place): string | undefined {
@@ -86,8 +130,7 @@ function knownText(value: Value, place: Place): string | undefined {
       return stage && commandText(stage, place)
     }
     case 'member':
-      if (MEASURE.test(value.name)) return '?'
-      return /^path$/i.test(value.name) ? knownText(value.of, place) : undefined
+      return memberText(value, place)
     case 'operation':
       return operationText(value, place)
     default:
@@ -106,15 +149,15 @@ export function textsOf(value: Value, place: Place): string[] {
   return (isList ? inner.operands : [inner]).map((item) => textOf(item, place))
 }
 
-/** The value without what only tidies a text: brackets, `.Trim()`, and joining lines by line breaks. */
+/** The value without what only tidies a text: brackets, `.Trim()`, and joining or splitting lines at line breaks. */
 export function untidied(value: Value): Value {
   const inner = unbracketed(value)
   if (inner.type === 'member' && /^(?:trim|trimend|tostring)$/i.test(inner.name) && inner.args.length === 0)
     return untidied(inner.of)
   const joinsLines =
     inner.type === 'operation' &&
-    inner.operators.join() === '-join' &&
-    /^\r?\n$/.test(literalOf(inner.operands[1]) ?? '')
+    /^-(?:join|split)$/.test(inner.operators.join()) &&
+    /^(?:\r\??|\\r\??)?(?:\n|\\n)$/.test(literalOf(inner.operands[1]) ?? '')
   return joinsLines ? untidied(inner.operands[0]!) : inner
 }
 
@@ -129,7 +172,16 @@ export function outputHeldBy(value: Value, place: Place): string | undefined {
   return inner.type === 'variable' ? savedOutputFile(textOf(inner, place)) : undefined
 }
 
-/** What was copied from `$LASTEXITCODE` cannot be followed once that changes. */
+/** How many of its last lines `$out[-20..-1]` takes. */
+export function lastLinesOf(value: Value): { of: Value; count: string } | undefined {
+  const inner = untidied(value)
+  const [range] = inner.type === 'member' && inner.name === '' ? inner.args : []
+  if (inner.type !== 'member' || range?.type !== 'operation' || range.operators.join() !== '-,..,-') return undefined
+  const [count, last] = range.operands.map(literalOf)
+  return count && last === '1' ? { of: inner.of, count } : undefined
+}
+
+/** A text that was made from `$LASTEXITCODE` cannot be followed once that changes. */
 export function forgetExitCode({ scope, slot }: Place): void {
   for (const [name, value] of scope.variables) if (value.includes(statusMark(slot))) assign(scope, name, UNKNOWN)
 }
