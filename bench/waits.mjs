@@ -1,8 +1,9 @@
 // What a person waits for in a repository of Django's size, against twice `git status` plus 100 ms.
-// Usage: node bench/waits.mjs [rounds]
+// Usage: node bench/waits.mjs [rounds] [milliseconds that the model takes for each reply]
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { evidenceOf } from '../src/service/calls/evidence.ts'
 import { storeProofs } from '../src/service/sessions/consume.ts'
@@ -18,6 +19,7 @@ import { commitProject, git, shapes, writeFiles } from '../test/support/project.
 import { benchFolder, inTurns, median, printRatio, timed } from './support/measure.mjs'
 
 const rounds = Number(process.argv[2] ?? 7)
+const replyMs = Number(process.argv[3] ?? 500)
 const folder = benchFolder()
 const files = shapes()
 for (let n = 0; n < 850; n++) {
@@ -72,10 +74,12 @@ const homes = {
   plugin: createHome(join(folder, 'plugin'), template),
 }
 
-/** A headless session, where each wait is the first in its process. The model answers at once, so it hides none of them. */
+/** A headless session, where each wait is the first in its process. */
 async function oneSession(home) {
   const file = join(folder, 'waits.json')
-  const { stderr } = await home.headless(root, 'Work', [bash('echo // $$ >> lib/area.js'), bash(command)], {
+  const steps = [bash('echo // $$ >> lib/area.js'), bash(command), { say: 'Done.' }]
+  const replies = steps.map((step) => () => sleep(replyMs, step))
+  const { stderr } = await home.headless(root, 'Work', replies, {
     args: ['--patch', join(folder, 'stopwatch.yml')],
     env: { BENCH_WAITS_FILE: file },
   })
@@ -100,7 +104,8 @@ function printWaits(heading, waitsOf) {
   printRatio("From the turn's end to the verdict", waitsOf('verdict'), budget, 'limit 1x')
 }
 console.log(`7,000 files, 850 of them tests, over twice git status (${median(status).toFixed(0)} ms) plus 100 ms`)
-printWaits('The first of each in a process: a headless session, less the bare host', (wait) =>
-  plugin.map((session, at) => session[wait] - bare[at][wait]),
+printWaits(
+  `The first of each in a process: a headless session less the bare host, with ${replyMs} ms for each reply`,
+  (wait) => plugin.map((session, at) => session[wait] - bare[at][wait]),
 )
 printWaits('Later ones, without the host', (wait) => warm.map((task) => task[wait]))

@@ -101,6 +101,7 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
       })
       return result
     } finally {
+      if (watched?.mayRunTests) tree.rehearse(session, 'tests')
       if (!goesOn) await activity.leave(running)
     }
   }
@@ -121,6 +122,9 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
     if (call) return aroundShell(execution, agent, call, next)
     tree.epoch++
     const running = activity.begin(placeOf(agent.session).cwd, true)
-    return next().finally(() => activity.leave(running))
+    return next().finally(() => {
+      tree.rehearse(agent.session, 'edit')
+      return activity.leave(running)
+    })
   })
 }

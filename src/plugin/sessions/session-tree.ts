@@ -44,6 +44,9 @@ export class SessionTree {
   #timer: NodeJS.Timeout | undefined
   /** The last attempt to store events met a fault. */
   #behind = false
+  #rehearsal: Promise<void> | undefined
+  /** The epoch of this turn's latest rehearsal. */
+  #rehearsedAt: number | undefined
 
   constructor(runtime: Runtime, rootId: string, hooks: TreeHooks, ready: Promise<void>) {
     this.rootId = rootId
@@ -100,6 +103,19 @@ export class SessionTree {
     return feed.unlogged.delete(callId)
   }
 
+  /** Prepares the turn's verdict in the background: after its first edit, and after tests that follow a write. */
+  rehearse(session: Session, after: 'edit' | 'tests'): void {
+    const isDue = after === 'edit' ? this.#rehearsedAt === undefined : this.epoch > (this.#rehearsedAt ?? 0)
+    if (!isDue || this.#rehearsal) return
+    this.#rehearsedAt = this.epoch
+    const { ledger, placeOf } = this.#runtime
+    this.#rehearsal = import('../../service/verdict/rehearse.ts')
+      .then(({ rehearseVerdict }) => rehearseVerdict(ledger, placeOf(session)))
+      // The verdict itself meets any fault that lasts, and reports it.
+      .catch(() => {})
+      .finally(() => (this.#rehearsal = undefined))
+  }
+
   /** Resolves once all that has been logged so far is in the ledger. */
   settle(): Promise<void> {
     clearTimeout(this.#timer)
@@ -122,6 +138,8 @@ export class SessionTree {
   async #judge(session: Session, { id, ...turnEnd }: TurnEnd): Promise<void> {
     const { ledger, placeOf } = this.#runtime
     const { verifyTask } = await import('../../service/verify/verify.ts')
+    await this.#rehearsal
+    this.#rehearsedAt = undefined
     const run = await verifyTask(ledger, placeOf(session), id, { run: 'none', turnEnd })
     const gate = await gateOf(ledger, await ledger.store.read(({ sidecar }) => sidecar.contract(id)))
     this.#hooks.onVerdict(run, gate)
