@@ -42,7 +42,8 @@ interface Redaction {
 }
 
 /** The stretches of `text` that stay, with one removal between each two. */
-function splitBy({ pattern, applies }: Rule, text: string): string[] {
+function splitBy({ pattern, applies, clue }: Rule, text: string): string[] {
+  if (clue?.test(text) === false) return [text]
   const kept: string[] = []
   let from = 0
   pattern.lastIndex = 0
@@ -74,7 +75,7 @@ export function redact(input: string, classes: readonly RedactionClass[]): Redac
 }
 
 /** Most of what a row holds: a plain word, a number, a hash or one of our ids. */
-const HOLDS_NO_SECRET = /^(?:[A-Za-z]{0,15}|[a-z]{1,15}-[a-z]{1,15}|(?:ol[a-z]{1,2}-)?[0-9a-f-]+)$/
+const HOLDS_NO_SECRET = /^(?:[A-Za-z]{0,15}|[a-z][A-Za-z]{15,30}|[a-z]{1,15}-[a-z]{1,15}|(?:ol[a-z]{1,2}-)?[0-9a-f-]+)$/
 
 /** A removal can change where a quoted value ends, and so uncover another. Real text settles in one or two. */
 const MOST_PASSES = 8

@@ -4,12 +4,15 @@ export interface Rule {
   name: string
   /** A group named `keep` stays; the rest of the match goes. */
   pattern: RegExp
+  /** Found in every text that `pattern` matches. Most texts lack it, and then the far larger pattern is not even compiled. */
+  clue?: RegExp
   applies?: (removed: string, groups: Record<string, string | undefined>) => boolean
 }
 
 const rule = (name: string, source: string, flags = '', applies?: Rule['applies']): Rule => ({
   name,
   pattern: new RegExp(source, `g${flags}`),
+  clue: source.includes(SECRET_WORD) ? HAS_SECRET_WORD : undefined,
   applies,
 })
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
@@ -32,6 +35,7 @@ const SECRET_WORD = anyOf(String.raw`
   secret token passw(?:or)?d passphrase passcode [_-]pwd? [_-]pass(?!w) [_-]auth
   credentials? 密码 密钥 秘钥 口令 令牌
 `)
+const HAS_SECRET_WORD = new RegExp(SECRET_WORD, 'i')
 export const SECRET_NAME = new RegExp(`${SECRET_WORD}$`, 'i')
 /** As in `DB_PASSWORD_PROD` and `apiKey2`. */
 const SUFFIX = '(?<suffix>[A-Za-z0-9_-]{0,40})'
@@ -142,6 +146,8 @@ const ISSUED_KEY = new RegExp(
 /** For a file that can only be kept whole or not at all: whether it holds a key that is known by its shape. */
 export const holdsKey = (text: string): boolean => ISSUED_KEY.test(text)
 
+const HAS_PASSWORD_OPTION = /\s-[-upaP]|pass|identified/i
+
 export const SECRET_RULES: readonly Rule[] = [
   rule('private key', '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)'),
   rule(
@@ -208,6 +214,6 @@ export const SECRET_RULES: readonly Rule[] = [
     `(?<keep>\\s-pass(?:in|out)? pass:)${VALUE}`,
     `(?<keep>${START}(?:login \\S{1,64}\\s{1,8}password|requirepass) )${VALUE}`,
     `(?<keep>(?:IDENTIFIED BY|identified by|PASSWORD|with password) )'[^'\\n]{1,256}'`,
-  ].map((source) => rule('password option', source, '', isOptionValue)),
+  ].map((source) => ({ ...rule('password option', source, '', isOptionValue), clue: HAS_PASSWORD_OPTION })),
   rule('secret in prose', `(?<keep>${SECRET_WORD}(?: is | was | ?[是为] ?| ))[\\x21-\\x7e]+`, 'i', looksRandom),
 ]

@@ -80,11 +80,11 @@ export class JsonTables implements Tables {
 
   select<T extends Table>(
     table: T,
-    { where, since = 0, newestFirst, limit = Infinity, offset = 0 }: Selection = {},
+    { where, since = 0, having, newestFirst, limit = Infinity, offset = 0 }: Selection = {},
   ): [string, Row<T>][] {
     const { at } = INDEXING[table]
     const rows = [...(where ? (this.#index(table, where[0]).get(where[1]) ?? []) : this.#table(table))].filter(
-      ([, row]) => at(row) >= since,
+      ([, row]) => at(row) >= since && (having?.some((field) => field in row) ?? true),
     )
     rows.sort(([, a], [, b]) => at(a) - at(b))
     return (newestFirst ? rows.reverse() : rows).slice(offset, offset + limit)

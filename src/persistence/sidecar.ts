@@ -57,6 +57,12 @@ export class Sidecar {
     return this.tables.select('evidence', { where: ['contract_id', id] }).map(([, row]) => row)
   }
 
+  /** Only what checks and tests showed, which is a small part of a task's evidence. Oldest first. */
+  evidenceOfRuns(id: ContractId): Evidence[] {
+    const rows = this.tables.select('evidence', { where: ['contract_id', id], having: ['checkRun', 'testRun'] })
+    return rows.map(([, row]) => row)
+  }
+
   /** False if the id is taken: the first row stays. */
   addEvidence(evidence: Evidence): boolean {
     if (this.tables.get('evidence', evidence.id)) return false

@@ -12,19 +12,38 @@ interface Stored {
 
 const PAGE_ROWS = 500
 
-/** Each table's latest valid row. A session reads its task before every shell call, and the same text need not be checked again. */
-const lastValid = new Map<Table, string>()
+const REMEMBERED_CHARACTERS = 512 * 1024
+
+/** Rows that passed their schema. A session reads its task before every shell call, and its evidence for every verdict. */
+const remembered = new Map<string, { value: string; row: unknown }>()
+let rememberedCharacters = 0
+
+function remember(address: string, value: string, row: unknown): void {
+  rememberedCharacters += value.length
+  if (rememberedCharacters > REMEMBERED_CHARACTERS) {
+    remembered.clear()
+    rememberedCharacters = value.length
+  }
+  remembered.set(address, { value, row })
+}
+
+/** A row that is not JSON is let through, so that the error names it. */
+const hasAnyOf = (fields: readonly string[]): string =>
+  `(NOT json_valid(value) OR ${fields.map((field) => `json_type(value, '$.${field}') IS NOT NULL`).join(' OR ')})`
 
 export function sqliteTables(sql: Sql): Tables {
   function parse<T extends Table>(table: T, { key, value }: Omit<Stored, 'position'>): [string, Row<T>] {
+    const address = `${table} ${key}`
+    const known = remembered.get(address)
+    if (known?.value === value) return [key, known.row as Row<T>]
     let row: unknown
     try {
       row = JSON.parse(value)
     } catch {
       throw new LedgerError('storage-error', `${sql.file}: table ${table}, key ${key}: the row is not JSON`)
     }
-    if (lastValid.get(table) !== value) checkRow(sql.file, table, key, row)
-    lastValid.set(table, value)
+    checkRow(sql.file, table, key, row)
+    remember(address, value, row)
     return [key, row as Row<T>]
   }
 
@@ -54,9 +73,10 @@ export function sqliteTables(sql: Sql): Tables {
 
     delete: (table, key) => sql.run(`DELETE FROM outcome_${table} WHERE key = ?`, key) > 0,
 
-    select(table, { where, since = 0, newestFirst, limit = Infinity, offset = 0 } = {}) {
+    select(table, { where, since = 0, having, newestFirst, limit = Infinity, offset = 0 } = {}) {
       const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
-      const query = `SELECT key, value FROM outcome_${table} ${where ? `${filter(where)} AND` : 'WHERE'} at >= ? ORDER BY ${order} LIMIT ? OFFSET ?`
+      const conditions = [where && `${where[0]} = ?`, 'at >= ?', having && hasAnyOf(having)].filter(Boolean)
+      const query = `SELECT key, value FROM outcome_${table} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ? OFFSET ?`
       return sql
         .all<Stored>(query, ...(where?.slice(1) ?? []), since, Math.min(limit, Number.MAX_SAFE_INTEGER), offset)
         .map((stored) => parse(table, stored))

@@ -4,6 +4,8 @@ export interface Selection {
   where?: readonly [Lookup, string]
   /** Only rows of this time or later. */
   since?: number
+  /** Only rows that have one of these fields. */
+  having?: readonly string[]
   newestFirst?: boolean
   limit?: number
   offset?: number

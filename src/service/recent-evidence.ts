@@ -3,7 +3,7 @@ import type { Evidence } from '../domain/evidence.ts'
 import { RUN_LIMITS } from '../domain/limits.ts'
 import type { Ledger } from './ledger.ts'
 
-/** The evidence of a workspace's latest tasks, oldest first. */
+/** What checks and tests showed in a workspace's latest tasks, oldest first. */
 export function recentEvidence(
   ledger: Ledger,
   root: string,
@@ -14,6 +14,6 @@ export function recentEvidence(
       .contracts({ where: ['workspace_root', root], limit: RUN_LIMITS.earlierTasks })
       .filter(isWanted)
       .reverse()
-      .flatMap((task) => sidecar.evidence(task.id)),
+      .flatMap((task) => sidecar.evidenceOfRuns(task.id)),
   )
 }

@@ -153,6 +153,25 @@ describe.each(ROUTES)('the %s route', (route) => {
     },
   )
 
+  test('the evidence of runs leaves out every other row', async () => {
+    const { store } = fresh()
+    const { checkRun: _, testRun: __, ...other } = evidence
+    const checkRun = {
+      outcome: 'pass',
+      reason: 'It passed',
+      commandLabel: 'npm test',
+      commandDigest: '',
+      startedBy: 'agent',
+    }
+    await store.write(({ sidecar }) => {
+      sidecar.addEvidence({ ...other, id: 'other', nested: { checkRun } })
+      sidecar.addEvidence({ ...other, id: 'run', checkRun })
+    })
+    expect(await store.read(({ sidecar }) => sidecar.evidenceOfRuns(evidence.contractId))).toMatchObject([
+      { id: 'run' },
+    ])
+  })
+
   test('selections agree with a plain list, after any puts and deletes', async () => {
     const { store } = fresh()
     const key = fc.constantFrom('a', 'ab', 'abc', 'b', '%', '_', '__proto__', '树')

@@ -2,13 +2,13 @@
 import { withoutProse, type Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
-import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { TestFacts } from '../../domain/rules/test-facts.ts'
 import { asksForGreenTests, namesTest } from '../../domain/rules/request.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { asOpened } from '../follow-work.ts'
 import type { Ledger } from '../ledger.ts'
 import { knownFailures, projectKeyOf } from '../project-memory.ts'
+import { recentEvidence } from '../recent-evidence.ts'
 import { requestsOf } from '../requests.ts'
 import { recordedRuns } from '../test-runs.ts'
 import type { Task } from './task.ts'
@@ -17,16 +17,10 @@ export type Past = Pick<TestFacts, 'onStart' | 'known' | 'isRequested'>
 
 export const NO_PAST: Past = { onStart: [], known: [], isRequested: () => true }
 
-/** The evidence of the workspace's latest tasks before this one, each task's oldest first. */
+/** What checks and tests showed in the workspace's latest tasks before this one, each task's oldest first. */
 export function earlierEvidence(ledger: Ledger, contract: Contract): Promise<Evidence[]> {
   const { id, scope, createdAt } = asOpened(contract)
-  return ledger.store.read(({ sidecar }) =>
-    sidecar
-      .contracts({ where: ['workspace_root', scope.workspaceRoot], limit: RUN_LIMITS.earlierTasks })
-      .filter((task) => task.id !== id && task.createdAt <= createdAt)
-      .reverse()
-      .flatMap((task) => sidecar.evidence(task.id)),
-  )
+  return recentEvidence(ledger, scope.workspaceRoot, (task) => task.id !== id && task.createdAt <= createdAt)
 }
 
 /** Where the files that were added beside the starting code are the whole change, the run tested the change itself. */
