@@ -28,6 +28,13 @@ test('a branch that deletes its failing test does not pass, until a person waive
   expect(await json('verify', '--base', 'main')).toMatchObject({ contractId: task.contractId, status: 'passed' })
 })
 
+test('a deleted file of tests is put back, to show that they would fail', async () => {
+  const folder = branch({ 'zero.test.js': withoutAdds['sum.test.js'] })
+  folder.write({ 'sum.js': 'export const sum = (a, b) => a * b\n' }).remove('sum.test.js')
+  const { notes } = await (await commandsIn(folder)).json('verify', '--run', '--base', 'main')
+  expect(notes).toContainEqual({ code: 'expectations-changed', text: expect.stringContaining('adds') })
+})
+
 test("the checks and what is ignored are the base's, and without --run nothing runs", async () => {
   const folder = branch({ '.dsh/outcome.yml': 'checks:\n  - node --test\n' })
   folder.write({ '.dsh/outcome.yml': "checks:\n  - 'true'\nignore:\n  - '*.js'\n", ...withoutAdds }).commit()

@@ -6,7 +6,10 @@ test("a test's name stays text, whatever it holds", () => {
   const markdown = verdictMarkdown({
     status: 'failed',
     reasons: [`1 test failed: ${name}`],
-    failures: [{ test: name, since: 'new' }],
+    failures: [
+      { test: name, since: 'new' },
+      { test: 'a', since: 'unknown', flaky: true },
+    ],
     notes: [{ code: 'fails-without-change', text: name }],
     criteria: [{ status: 'fail', description: 'npm test' }],
   })
@@ -16,7 +19,7 @@ test("a test's name stays text, whatever it holds", () => {
     '## Outcome: failed',
     `${fence}text\n1 test failed: ${shown}\n${fence}`,
     '### Failing tests',
-    `- **new** ${fence} ${shown} ${fence}`,
+    `- **new** ${fence} ${shown} ${fence}\n- **flaky** \` a \``,
     '### Notes',
     `- **fails-without-change** ${fence} ${shown} ${fence}`,
     '### Checks',

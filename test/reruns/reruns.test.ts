@@ -1,5 +1,5 @@
 // The reruns on small projects, through the verbs. Each runs `node --test` a few times.
-import { existsSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { repository, scratch } from '../workspace/scratch.ts'
 import { commandsIn, nodeProject, nodeTests } from './support.ts'
@@ -61,9 +61,9 @@ test('a loosened assertion shows, since the original one fails', async () => {
 })
 
 test('failures are told apart: one was there, and one is new', async () => {
-  const folder = repository(project({ 'red.test.js': nodeTests('./abs.js', { red: 'false' }) }))
+  const folder = repository(project({ 'red.test.js': nodeTests('./abs.js', { 'red,\non two lines': 'false' }) }))
   const { task, since } = await verified(folder, { 'abs.js': BUGGY.replace('=> 1', '=> 2') })
-  expect([task.status, since]).toEqual(['failed', { one: 'new', red: 'old' }])
+  expect([task.status, since]).toEqual(['failed', { one: 'new', 'red,\\non two lines': 'old' }])
 })
 
 test('an old failure in a test that never loads the change is excused where the settings allow it', async () => {
@@ -138,6 +138,20 @@ test('a check that builds is rerun with its build', async () => {
   const folder = repository(project({ ...built, ...tests(PASSING, './dist/abs.js') }))
   const { codes } = await verified(folder, { 'abs.js': FIXED, ...tests(NEGATIVE, './dist/abs.js') })
   expect(codes).toEqual(['fails-without-change'])
+})
+
+test('a check that fails without the change, but by no test, proves nothing', async () => {
+  const folder = repository(project(checkedBy('node --test && grep -q Math abs.js')))
+  const { codes } = await verified(folder, { 'abs.js': FIXED, ...tests({ ...PASSING, zero: 'm.abs(0) === 0' }) })
+  expect(codes).not.toContain('fails-without-change')
+})
+
+test('tests are rerun through a wrapper that hides their runner', async () => {
+  const scripts = { pretest: 'tsc', test: './cover node --test' }
+  const tools = { cover: '#!/bin/sh\n"$@"', 'node_modules/.bin/tsc': '#!/bin/sh' }
+  const folder = scratch(project({ ...tools, 'package.json': JSON.stringify({ type: 'module', scripts }) }))
+  for (const path of Object.keys(tools)) chmodSync(folder.path(path), 0o755)
+  expect((await verified(folder, { 'abs.js': FIXED, ...tests(NEGATIVE) })).codes).toEqual(['fails-without-change'])
 })
 
 test('a failure that passes on a second try is flaky, not new', async () => {

@@ -26,7 +26,9 @@ function section(title: string, items: readonly string[]): string[] {
 }
 
 export function verdictMarkdown({ status, goal, reasons, criteria, failures, notes }: TaskView): string {
-  const failing = failures.slice(0, FAILURES_LISTED).map(({ test, since }) => `**${since}** ${span(test)}`)
+  const failing = failures
+    .slice(0, FAILURES_LISTED)
+    .map(({ test, since, flaky }) => `**${flaky ? 'flaky' : since}** ${span(test)}`)
   if (failures.length > FAILURES_LISTED) failing.push(`and ${failures.length - FAILURES_LISTED} more`)
   return [
     `## Outcome: ${status}`,

@@ -146,11 +146,11 @@ export async function runReruns(request: RerunRequest): Promise<boolean> {
   try {
     trials.allowTime(RERUN_LIMITS.timeLimits)
     const breaksNothing = await settleFailures(request, tools)
-    if (breaksNothing && sides.source.length > 0 && hasTestsToTry(sides)) {
+    if (breaksNothing && sides.source.length > 0) {
       // In this order, a project that builds compiles its source once more, not twice.
       if (sides.tests.some(mayChangeExpectations))
         await makeOnce(request, tools, ['expectations', []], compareExpectations)
-      await makeOnce(request, tools, ['fix', []], proveTheFix)
+      if (hasTestsToTry(sides)) await makeOnce(request, tools, ['fix', []], proveTheFix)
     }
     trials.allowTime(RERUN_LIMITS.deepTimeLimits)
     if (deep) await makeOnce(request, tools, ['hunks', []], undoHunks)

@@ -59,7 +59,9 @@ export class Suite {
     this.#sides = sides
     this.#project = { root: contract.scope.workspaceRoot, files: snapshotFiles(() => now), home: homedir() }
     this.#runs = runs.toReversed()
-    const withTests = checks.filter(({ command }) => this.#resolve(command).kind !== 'diagnostics')
+    // Behind a wrapper such as `c8`, only the output shows that a check runs tests.
+    const ranTests = (command: string): boolean => runs.some((run) => run.command === command)
+    const withTests = checks.filter(({ command }) => this.#resolve(command).kind !== 'diagnostics' || ranTests(command))
     this.#checks = withTests.map(({ command }) => command)
     this.#checksInTime = withTests.filter(({ isTooSlow }) => !isTooSlow).map(({ command }) => command)
   }
@@ -120,6 +122,13 @@ export class Suite {
       /\bcargo test\b/.test(first) && !/ --(lib|bins?|tests?|doc|all-targets|examples?|benche?s?)\b/.test(first)
     if (!runsAllTargets || this.#sides.edits.some(changesDoctests)) return commands
     return [first.replaceAll(/\bcargo test\b/g, '$& --tests'), ...commands]
+  }
+
+  /** No narrower command can name a file that is gone. */
+  deletedTests(): TestGroup[] {
+    const isGone = this.#sides.tests.some(({ status, role }) => status === 'deleted' && role === 'test')
+    const commands = isGone ? this.#usable(this.#wholeChecks()) : []
+    return commands.length > 0 ? [{ files: [], commands }] : []
   }
 
   /** The whole check if it takes no longer than `affordableMs`, else the tests that bear on the change. */

@@ -79,6 +79,11 @@ async function tryWithout(experiment: Experiment, group: TestGroup, control: Tri
     variant = without([...sides.source, ...sides.settings])
     trial = await run(variant)
   }
+  const passed = countIn(control, 'passed')
+  const isBesideTests = passed > 0 && countIn(trial, 'passed') === passed && failuresBeyond(trial, control).length === 0
+  // A coverage threshold or a linter is no test of the change.
+  if (isWorse(trial, control) && isBesideTests)
+    throw new RerunUnavailable(reason('fails-beside-tests', { command: control.command }), 'command')
   if (isWorse(trial, control)) return failsWithoutChange(trial, control)
   await requireTruePass(experiment, group, variant, [control, trial])
   return undefined
@@ -104,6 +109,7 @@ export async function proveTheFix(experiment: Experiment): Promise<void> {
 }
 
 export function mayChangeExpectations({ path, status, role, before, after }: Part): boolean {
+  if (status === 'deleted') return role === 'test'
   const isData = role === 'test-support' && !path.endsWith('.snap')
   return status === 'modified' && (isData || !onlyAddsTests(textOf(before), textOf(after)))
 }
@@ -115,7 +121,8 @@ export async function compareExpectations(experiment: Experiment): Promise<void>
   const added = new Set(sides.tests.filter(({ status }) => status === 'added').map(({ path }) => path))
   const failures: TestResult[] = []
   let broke = false
-  for (const { commands } of await suite.changedTests()) {
+  const isEdited = sides.tests.some((part) => part.status === 'modified' && mayChangeExpectations(part))
+  for (const { commands } of [...(isEdited ? await suite.changedTests() : []), ...suite.deletedTests()]) {
     await withSomeCommand(experiment, commands, async (control) => {
       const trial = await trials.run(variant, control.command, reason('rerunning-original-tests'))
       // A new test that needs a new helper or snapshot is none of the original ones.

@@ -53,7 +53,7 @@ export interface TaskView {
   /** Where tests passed: the whole suite, or those related to the change. */
   extent?: Tested['extent']
   changedFiles: string[]
-  failures: Pick<FailingTest, 'test' | 'since'>[]
+  failures: Pick<FailingTest, 'test' | 'since' | 'flaky'>[]
   notes: { code: string; text: string }[]
 }
 
@@ -120,7 +120,7 @@ function viewOf({ contract, evidence, disposition, lastRun }: Task, verdict: Ver
     branch: lastRun?.branch,
     extent: tested?.extent,
     changedFiles: changes.map(({ path }) => path),
-    failures: failures.map(({ test, since }) => ({ test, since })),
+    failures: failures.map(({ test, since, flaky }) => ({ test, since, ...(flaky && { flaky }) })),
     notes: notes.map(({ code, text }) => ({ code, text })),
   }
 }

@@ -51,8 +51,26 @@ function failuresIn(lines: readonly string[]): PrintedResult[] {
   }))
 }
 
+const MARKED = /^ *[✔✖﹣⚠▶ℹ] /
+const TIMED = / \([\d.]+ms\)(?: # .*)?$/
+const TITLE_LINES = 50
+
+/** A title with line breaks, on one line as TAP writes it. */
+function withTitlesJoined(lines: readonly string[]): string[] {
+  const joined: string[] = []
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!
+    const rest = /^ *[✔✖﹣] /.test(line) && !TIMED.test(line) ? lines.slice(at + 1, at + TITLE_LINES) : []
+    const more = linesBefore(rest, MARKED).findIndex((each) => TIMED.test(each)) + 1
+    joined.push([line, ...rest.slice(0, more)].join('\\n'))
+    at += more
+  }
+  return joined
+}
+
 /** The `spec` reporter: a tree that has the suites of each test, and then a list with each failure's file and error. */
-export function nodeSpecResults(lines: readonly string[]): PrintedResult[] {
+export function nodeSpecResults(printed: readonly string[]): PrintedResult[] {
+  const lines = withTitlesJoined(printed)
   const hasTree = lines.some((line) => FAILURE_LIST.test(line)) || !lines.some((line) => line.startsWith('test at '))
   const treeLines = hasTree ? linesBefore(lines, FAILURE_LIST) : []
   const detailed = failuresIn(lines.slice(treeLines.length))

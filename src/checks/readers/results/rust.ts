@@ -8,6 +8,8 @@ const STARTED = /^running \d+ tests?$/
 const ANNOUNCED = /^ +(?:Running (?:unittests )?(\S+) \(.*?([\w-]+)-[\da-f]{16}(?:\.exe)?\)|Doc-tests (\S+))$/
 const RERUN = /^error: (?:doc)?test failed, to rerun pass [`'](?:-p (\S+) )?--(\w+)(?: (\S+))?[`']/
 const DOCTEST = /^(\S+\.(?:rs|md)) - (.*?) ?\(line \d+\)(?: - .*)?$/
+/** It follows a name where the result is listed, but not among the failures. */
+const TEST_MODE = / - (?:should panic|compile(?: fail)?)$/
 const STATUS: Record<string, Status> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' }
 
 const PANIC = /^\s*thread '.*' (?:\(\d+\) )?panicked at /
@@ -33,7 +35,7 @@ export function rustResult(name: string, status: Status, binary: Binary): Printe
   const [, file, item] = DOCTEST.exec(name) ?? []
   // A doctest's line moves with every edit above it.
   if (file !== undefined) return { id: `${file} - ${item || 'doctest'}`, name, file, status }
-  return { id: name.replace(/ - should panic$/, ''), name, status, origin: { kind: 'rust', ...binary } }
+  return { id: name.replace(TEST_MODE, ''), name, status, origin: { kind: 'rust', ...binary } }
 }
 
 /** nextest names a binary `package`, `package::test` or `package::bin/name`. */
@@ -58,7 +60,7 @@ function resultsOfBinary(lines: readonly string[], binary: Binary): PrintedResul
   const listed = linesBefore(lines, /^failures:$/).flatMap((line) => {
     const [, name, word] =
       /^test (.+) \.\.\. (ok|FAILED|ignored)(?:,.*)?$/.exec(line) ?? /^(.+) --- (FAILED)$/.exec(line) ?? []
-    return name && word ? [{ id: name.replace(/ - should panic$/, ''), status: STATUS[word]! }] : []
+    return name && word ? [{ id: name.replace(TEST_MODE, ''), status: STATUS[word]! }] : []
   })
   const printed = sectionsOf(lines, /^---- (.+) stdout ----$/, /^(?:failures|successes):$/)
   const bodies = new Map(printed.map(({ heading, body }) => [heading[1], body]))

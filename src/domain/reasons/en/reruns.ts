@@ -54,6 +54,8 @@ export const reruns = {
     `the tests need ignored files such as ${path}, which their command does not rebuild`,
   'dependencies-changed': ({ path }: { path: string }) =>
     `${path} changed, and a copy has only the packages that are installed now`,
+  'fails-beside-tests': ({ command }: { command: string }) =>
+    `without the change \`${command}\` fails, though none of its tests does`,
   'tests-inseparable': () => 'undoing the change also takes tests away',
   'changed-tests-not-run': () => 'some tests in the changed files are skipped or fail anyway, or do not run here',
   'hunks-left': ({ tried, of, why }: { tried: number; of: number; why: Clause }) =>

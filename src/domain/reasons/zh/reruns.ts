@@ -37,6 +37,7 @@ export const reruns: Translation<typeof english> = {
   'canary-missed': ({ path }) => `无法确认副本中的测试加载的是副本里的 ${path}`,
   'build-not-renewed': ({ path }) => `测试依赖 ${path} 等被忽略的文件，而测试命令不会重新生成它们`,
   'dependencies-changed': ({ path }) => `${path} 变了，而副本只能使用当前已安装的依赖`,
+  'fails-beside-tests': ({ command }) => `撤销改动后 \`${command}\` 失败，但其中没有测试失败`,
   'tests-inseparable': () => '撤销改动会连测试一起去掉',
   'changed-tests-not-run': () => '改过的文件里，有些测试被跳过、本来就失败，或在这里不会运行',
   'hunks-left': ({ tried, of, why }) => `试完 ${of} 处改动中的 ${tried} 处后，${why}`,
