@@ -37,6 +37,8 @@ export class LedgerError extends Error {
   }
 }
 
+export const invalidInput = (message: string): LedgerError => new LedgerError('invalid-input', message)
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 export function toLedgerError(error: unknown): LedgerError {

@@ -1,7 +1,7 @@
 // Where a branch began, as a snapshot, so that a task can start there without anything being checked out.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { LedgerError } from '../domain/errors.ts'
+import { invalidInput } from '../domain/errors.ts'
 import { oneLine } from '../domain/wording.ts'
 import { topFolder } from './contents.ts'
 import { readModified } from './git-index.ts'
@@ -14,8 +14,6 @@ import { fingerprintOf, type Snapshot } from './snapshot-content.ts'
 
 const FETCH_HISTORY =
   'This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`.'
-
-const refuse = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
 async function answerOf(programs: Programs, cwd: string, args: Parameters<typeof git>[1]): Promise<string> {
   return (await git(programs, args, { cwd, accept: [0, 1, 128] })).toString().trim()
@@ -32,10 +30,10 @@ async function mergeBase({ top, commonDir }: Repository, ref: string, programs: 
     const branch = shown.replace(/^origin\//, '')
     const fetch = `git fetch origin ${branch}:refs/remotes/origin/${branch}`
     const hint = /^\w[\w./-]*$/.test(branch) ? ` If it is a branch of the remote, run \`${fetch}\`.` : ''
-    throw refuse(`git knows no commit "${shown}" here.${hint}${shallow}`)
+    throw invalidInput(`git knows no commit "${shown}" here.${hint}${shallow}`)
   }
   const base = await answerOf(programs, top, ['merge-base', commit, 'HEAD'])
-  if (!base) throw refuse(`HEAD and "${shown}" have no commit in common here.${shallow}`)
+  if (!base) throw invalidInput(`HEAD and "${shown}" have no commit in common here.${shallow}`)
   return base
 }
 
@@ -93,7 +91,7 @@ async function checkoutEffects(
 /** The merge base of `ref` and HEAD. `now` is a snapshot of the workspace. */
 export async function baseSnapshot(root: string, now: Snapshot, ref: string, programs: Programs): Promise<Snapshot> {
   const repository = now.git ? repositoryAt(topFolder(root, now)) : undefined
-  if (!repository) throw refuse('--base needs a git repository, and this folder is in none that git will open.')
+  if (!repository) throw invalidInput('--base needs a git repository, and this folder is in none that git will open.')
   const head = await mergeBase(repository, ref, programs)
   const index = await listCommit(programs, repository.top, now, head)
   const overlay = await checkoutEffects(repository, now, index, programs)

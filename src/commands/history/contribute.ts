@@ -1,3 +1,4 @@
+import { invalidInput } from '../../domain/errors.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import {
@@ -10,12 +11,13 @@ import { findDataset, revokeDataset } from '../../service/history/revoke.ts'
 import { told } from '../told.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { askApproval, previewReply, requireConfirmation, type Proposal } from './approval.ts'
-import { inputPath, invalid, outPath, selectionOf, selectionWords } from './selection.ts'
+import { inputPath, outPath, selectionOf, selectionWords } from './selection.ts'
 
 /** Takes `revoke FOLDER`, and dsh-outcome-loop's `revoke ID --out FOLDER`. */
 async function revoke(args: Arguments, call: Call, words: readonly string[]): Promise<Reply> {
   const [typed, id, ...more] = [...args.values('out'), ...words]
-  if (typed === undefined || more.length > 0) throw invalid('name the one folder to revoke: contribute revoke FOLDER.')
+  if (typed === undefined || more.length > 0)
+    throw invalidInput('name the one folder to revoke: contribute revoke FOLDER.')
   call.requirePerson('contribute revoke')
   const dataset = await findDataset(call.ledger, await inputPath(call, typed))
   const {
@@ -23,7 +25,7 @@ async function revoke(args: Arguments, call: Call, words: readonly string[]): Pr
     manifest: { contract_id: first, record_count: records, preview_digest: digest },
   } = dataset
   if (id !== undefined && !first.startsWith(id) && !first.startsWith(`olc-${id}`))
-    throw invalid(`${label} is the contribution of ${first}, not of that task.`)
+    throw invalidInput(`${label} is the contribution of ${first}, not of that task.`)
   await requireConfirmation(
     call,
     args.flag('yes'),
@@ -39,7 +41,8 @@ export async function runContribute(args: Arguments, call: Call): Promise<Reply>
   const { ledger, place, signal, progress } = call
   const [action = 'preview', ...words] = args.words
   if (action === 'revoke') return revoke(args, call, words)
-  if (action !== 'preview' && action !== 'approve') throw invalid('contribute takes preview, approve or revoke first.')
+  if (action !== 'preview' && action !== 'approve')
+    throw invalidInput('contribute takes preview, approve or revoke first.')
 
   const digestWord = action === 'approve' ? words.find((word) => /^[0-9a-f]{64}$/i.test(word)) : undefined
   const [typed, approved] = [args.value('out'), args.value('approve') ?? digestWord]
@@ -60,7 +63,7 @@ export async function runContribute(args: Arguments, call: Call): Promise<Reply>
 
   if (action === 'preview') {
     if (typed !== undefined || approved !== undefined)
-      throw invalid('a preview writes nothing. --out and --approve go with `contribute approve`.')
+      throw invalidInput('a preview writes nothing. --out and --approve go with `contribute approve`.')
     const proposal = await propose()
     const rest = `${selectionWords(args, selection)}${options.summaryOnly ? ' --summary-only' : ''}`
     return previewReply(
@@ -69,7 +72,7 @@ export async function runContribute(args: Arguments, call: Call): Promise<Reply>
     )
   }
 
-  if (typed === undefined) throw invalid('contribute approve needs --out FOLDER.')
+  if (typed === undefined) throw invalidInput('contribute approve needs --out FOLDER.')
   call.requirePerson('contribute approve')
   const folder = await outPath(call, typed)
   await requireEmptyFolder(folder)

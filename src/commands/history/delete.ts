@@ -1,3 +1,4 @@
+import { invalidInput } from '../../domain/errors.ts'
 import { shortId, type ContractId } from '../../domain/ids.ts'
 import { EXPORT_LIMITS } from '../../domain/limits.ts'
 import { reason } from '../../domain/reasons/reason.ts'
@@ -8,12 +9,12 @@ import { scanTasks } from '../../service/history/scan.ts'
 import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
 import { requireConfirmation } from './approval.ts'
-import { invalid, selectionOf } from './selection.ts'
+import { selectionOf } from './selection.ts'
 import { textTable } from './table.ts'
 
 export async function runDelete(args: Arguments, call: Call): Promise<Reply> {
   if (args.words.length === 0 && !args.flag('all'))
-    throw invalid('name the tasks to delete: ids, or --all with filters. `list` shows the ids.')
+    throw invalidInput('name the tasks to delete: ids, or --all with filters. `list` shows the ids.')
   const ids: ContractId[] = []
   const shown: string[][] = []
   for await (const page of scanTasks(call.ledger, await selectionOf(args, call, args.words), call)) {

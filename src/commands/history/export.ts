@@ -1,3 +1,4 @@
+import { invalidInput } from '../../domain/errors.ts'
 import { shortId } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { requireFree } from '../../persistence/out-file.ts'
@@ -6,7 +7,7 @@ import { taskById } from '../../service/find-task.ts'
 import { told } from '../told.ts'
 import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { askApproval, previewReply, type Proposal } from './approval.ts'
-import { invalid, outPath, selectionOf, selectionWords } from './selection.ts'
+import { outPath, selectionOf, selectionWords } from './selection.ts'
 import { textTable } from './table.ts'
 
 export async function runExport(args: Arguments, call: Call): Promise<Reply> {
@@ -18,7 +19,7 @@ export async function runExport(args: Arguments, call: Call): Promise<Reply> {
   })
 
   if (typed === undefined) {
-    if (approved !== undefined) throw invalid('--approve needs --out FILE.')
+    if (approved !== undefined) throw invalidInput('--approve needs --out FILE.')
     const proposal = await propose()
     return previewReply(
       proposal,

@@ -1,3 +1,4 @@
+import { invalidInput } from '../../domain/errors.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { requireFree, writeOutFile } from '../../persistence/out-file.ts'
 import type { Report } from '../../export/report.ts'
@@ -15,7 +16,7 @@ import { CAUSES } from '../../export/undecided.ts'
 import { reportOn } from '../../service/history/report.ts'
 import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
-import { invalid, outPath, periodOf } from './selection.ts'
+import { outPath, periodOf } from './selection.ts'
 import { textTable } from './table.ts'
 
 function reportText(report: Report): string {
@@ -49,9 +50,9 @@ function reportText(report: Report): string {
 export async function runReport(args: Arguments, call: Call): Promise<Reply> {
   const [typed, second] = [...args.words, ...args.values('out')]
   if (second !== undefined || (typed !== undefined && !args.flag('html')))
-    throw invalid('a report goes to a file as one page: report --html FILE.')
+    throw invalidInput('a report goes to a file as one page: report --html FILE.')
   if (typed === undefined && args.flag('html') && call.surface === 'web')
-    throw invalid("name the page's file: report --html FILE.")
+    throw invalidInput("name the page's file: report --html FILE.")
   const out = typed === undefined ? undefined : { ...(await outPath(call, typed)), overwrite: args.flag('overwrite') }
   if (out) await requireFree(out)
   const report = await reportOn(call.ledger, periodOf(args), call)

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { dispositionStatusSchema } from '../../domain/disposition.ts'
-import { LedgerError } from '../../domain/errors.ts'
+import { invalidInput } from '../../domain/errors.ts'
 import { runStatusSchema } from '../../domain/verification-run.ts'
 import { didYouMean, oneLine } from '../../domain/wording.ts'
 import type { UserPath } from '../../persistence/out-file.ts'
@@ -8,8 +8,6 @@ import type { TaskSelection } from '../../service/history/scan.ts'
 import { outputPath } from '../../service/history/user-paths.ts'
 import { findTask } from '../../service/find-task.ts'
 import type { Arguments, Call } from '../verb.ts'
-
-export const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
 const DAY_MS = 86_400_000
 const FILTERS = ['status', 'disposition', 'since', 'until', 'training-candidates']
@@ -22,7 +20,9 @@ function choices<Choice extends string>(args: Arguments, name: string, known: re
     .map((typed) => {
       const choice = known.find((each) => each === typed.trim().toLowerCase())
       if (!choice)
-        throw invalid(`--${name} takes ${known.join(', ')}, not "${oneLine(typed, 40)}".${didYouMean(typed, known)}`)
+        throw invalidInput(
+          `--${name} takes ${known.join(', ')}, not "${oneLine(typed, 40)}".${didYouMean(typed, known)}`,
+        )
       return choice
     })
 }
@@ -33,7 +33,7 @@ function span(args: Arguments, name: string): [number, number] | undefined {
   if (typed === undefined) return undefined
   const isDay = z.iso.date().safeParse(typed).success
   if (!isDay && !z.iso.datetime({ offset: true }).safeParse(typed).success) {
-    throw invalid(
+    throw invalidInput(
       `--${name} takes a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00+08:00, not "${oneLine(typed, 40)}".`,
     )
   }
@@ -42,7 +42,7 @@ function span(args: Arguments, name: string): [number, number] | undefined {
 
 export function periodOf(args: Arguments): Pick<TaskSelection, 'since' | 'before'> {
   const [since, before] = [span(args, 'since')?.[0], span(args, 'until')?.[1]]
-  if ((since ?? -Infinity) >= (before ?? Infinity)) throw invalid('--since is later than --until.')
+  if ((since ?? -Infinity) >= (before ?? Infinity)) throw invalidInput('--since is later than --until.')
   return { since, before }
 }
 
@@ -53,8 +53,9 @@ export async function selectionOf(
   words: readonly string[],
 ): Promise<TaskSelection> {
   const filter = FILTERS.find((name) => args.flag(name))
-  if (args.flag('all') && words.length > 0) throw invalid('give ids or --all, not both.')
-  if (filter && !args.flag('all') && words.length === 0) throw invalid(`--${filter} chooses among tasks. Add --all.`)
+  if (args.flag('all') && words.length > 0) throw invalidInput('give ids or --all, not both.')
+  if (filter && !args.flag('all') && words.length === 0)
+    throw invalidInput(`--${filter} chooses among tasks. Add --all.`)
   return {
     statuses: choices(args, 'status', runStatusSchema.options),
     dispositions: choices(args, 'disposition', dispositionStatusSchema.options),

@@ -1,3 +1,4 @@
+import { invalidInput } from '../../domain/errors.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { plural } from '../../domain/wording.ts'
 import { EXPORT_FORMAT } from '../../export/schema.ts'
@@ -5,7 +6,7 @@ import { validateExport } from '../../export/validate.ts'
 import { atPath } from '../../persistence/out-file.ts'
 import { told } from '../told.ts'
 import type { Arguments, Call, Reply } from '../verb.ts'
-import { inputPath, invalid } from './selection.ts'
+import { inputPath } from './selection.ts'
 
 const QUIET_RECORDS = 5_000
 
@@ -16,12 +17,12 @@ export async function runValidate({ words: [typed = ''] }: Arguments, call: Call
       if (count > QUIET_RECORDS) call.progress(`Checked ${plural(count, 'record')}`)
     }),
   )
-  if (records === 0) throw invalid(`${file.label} holds no record.`)
+  if (records === 0) throw invalidInput(`${file.label} holds no record.`)
   if (faultCount === 0)
     return told([reason('export-valid', { count: records, file: file.label, format: EXPORT_FORMAT })], {
       valid: true,
       records,
     })
   const rest = faultCount > faults.length ? [`… and ${plural(faultCount - faults.length, 'more fault')}`] : []
-  throw invalid([`${file.label} has ${plural(faultCount, 'fault')}.`, ...faults, ...rest].join('\n'))
+  throw invalidInput([`${file.label} has ${plural(faultCount, 'fault')}.`, ...faults, ...rest].join('\n'))
 }

@@ -1,25 +1,23 @@
 import { buildCriterion, criterionInputSchema } from '../../domain/criterion-input.ts'
 import type { Criterion } from '../../domain/criterion.ts'
-import { LedgerError, messageOf, parseInput } from '../../domain/errors.ts'
+import { invalidInput, messageOf, parseInput } from '../../domain/errors.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { listed } from '../../domain/wording.ts'
 import { readSmallText } from '../../workspace/project-files.ts'
 import type { Arguments, Call } from '../verb.ts'
 
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
-
 function parseJson(text: string, what: string): unknown {
   try {
     return JSON.parse(text)
   } catch (error) {
-    throw invalid(`${what} is not JSON: ${messageOf(error)}`)
+    throw invalidInput(`${what} is not JSON: ${messageOf(error)}`)
   }
 }
 
 async function readSchema(path: string, call: Call): Promise<unknown> {
   const text = readSmallText(await call.resolvePath(path), INPUT_LIMITS.projectFileBytes)
   if (text === undefined)
-    throw invalid(`${path} is missing, unreadable or larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB.`)
+    throw invalidInput(`${path} is missing, unreadable or larger than ${INPUT_LIMITS.projectFileBytes / 1024} KiB.`)
   return parseJson(text, path)
 }
 
@@ -109,12 +107,12 @@ export async function criterionFrom(args: Arguments, command: string | undefined
       10,
     )
   if (others.length > 0)
-    throw invalid(`${given([form, ...others])} belong to different kinds of check. Add one at a time.`)
+    throw invalidInput(`${given([form, ...others])} belong to different kinds of check. Add one at a time.`)
   if (command !== undefined && !form.takes?.includes('COMMAND'))
-    throw invalid(`${given([form])} takes no command. Put a value with spaces in quotes.`)
+    throw invalidInput(`${given([form])} takes no command. Put a value with spaces in quotes.`)
   if (args.flag('file') && !form.takes?.includes('file'))
-    throw invalid('--file goes with --sha256 or --schema. To require a file, use --exists.')
-  if (args.flag('params') && !form.takes?.includes('params')) throw invalid('--params goes with --verifier.')
+    throw invalidInput('--file goes with --sha256 or --schema. To require a file, use --exists.')
+  if (args.flag('params') && !form.takes?.includes('params')) throw invalidInput('--params goes with --verifier.')
 
   const maxAge = args.count('max-age')
   return buildCriterion(

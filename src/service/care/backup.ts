@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { LedgerError } from '../../domain/errors.ts'
+import { invalidInput } from '../../domain/errors.ts'
 import { atPath, withDraft, type UserPath } from '../../persistence/out-file.ts'
 import { copyLedger, restoreLedger } from '../../persistence/backup.ts'
 import { filesOf, moveFile, timeInName } from '../../persistence/files.ts'
@@ -8,8 +8,6 @@ import type { Contents } from '../../persistence/inspect.ts'
 import { realPathOf } from '../../workspace/paths.ts'
 import { outputPath } from '../history/user-paths.ts'
 import type { Ledger } from '../ledger.ts'
-
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
 const holdsLedger = (folder: string): boolean =>
   existsSync(filesOf(folder).database) || existsSync(filesOf(folder).json)
@@ -30,13 +28,13 @@ export function newestBackup({ store: { files } }: Ledger): string | undefined {
 /** Writes a checked copy to a new or empty folder, which appears whole or not at all. */
 export async function backUp(ledger: Ledger, typed?: UserPath): Promise<Contents & { backup: string }> {
   const { backups } = ledger.store.files
-  if (!holdsLedger(ledger.home)) throw invalid(`${ledger.home} has no ledger yet, so there is nothing to back up.`)
+  if (!holdsLedger(ledger.home)) throw invalidInput(`${ledger.home} has no ledger yet, so there is nothing to back up.`)
   const named = join(backups, timeInName())
   const target = typed ? await outputPath(ledger, typed.path, typed.label) : { path: named, label: named }
   await atPath(target, () => {
     const stats = statSync(target.path, { throwIfNoEntry: false })
     if (stats && !(stats.isDirectory() && readdirSync(target.path).length === 0))
-      throw invalid(`${target.label} exists. Name a new or an empty folder.`)
+      throw invalidInput(`${target.label} exists. Name a new or an empty folder.`)
     if (!typed) mkdirSync(backups, { recursive: true, mode: 0o700 })
   })
   return withDraft(target, async (draft) => {
@@ -49,11 +47,11 @@ export async function backUp(ledger: Ledger, typed?: UserPath): Promise<Contents
 
 export async function requireBackup({ home }: Ledger, { path, label }: UserPath): Promise<void> {
   if (!holdsLedger(path))
-    throw invalid(
+    throw invalidInput(
       `${label} is no backup: it has no outcome-ledger/ledger.sqlite. Name a folder that \`outcome backup\` wrote.`,
     )
   if ((await realPathOf(path)) === (await realPathOf(home)))
-    throw invalid(`${label} is the home itself. Name a folder that \`outcome backup\` wrote.`)
+    throw invalidInput(`${label} is the home itself. Name a folder that \`outcome backup\` wrote.`)
 }
 
 export async function restore(ledger: Ledger, backup: UserPath): ReturnType<typeof restoreLedger> {

@@ -1,7 +1,7 @@
 // Links from findings to the project's documents.
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
-import { LedgerError, messageOf, parseInput } from '../../domain/errors.ts'
+import { invalidInput, messageOf, parseInput } from '../../domain/errors.ts'
 import { linkTypeSchema, randomId, type DocLink } from '../../domain/findings/records.ts'
 import { labelSchema } from '../../domain/findings/requests.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
@@ -13,8 +13,6 @@ import { enter, type Caller, type Visit } from './caller.ts'
 import { logEvent, type Book } from '../finding-journal/journal.ts'
 import { lookUpToChange } from './look-up.ts'
 import { detailOf, type FindingDetail } from './views.ts'
-
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 
 /** A session stays inside its workspace, which may be a part of the project. */
 export const boundsOf = ({ project, place }: Visit): string =>
@@ -56,7 +54,7 @@ export async function linkDocument(
   const anchor = parseInput(labelSchema.optional(), request.anchor, 'anchor') ?? null
   const visit = await enter(caller)
   const docPath = await docPathOf(visit, parseInput(labelSchema, request.path, 'path'))
-  if (!existsSync(join(visit.project.root, docPath))) throw invalid(`${request.path} does not exist.`)
+  if (!existsSync(join(visit.project.root, docPath))) throw invalidInput(`${request.path} does not exist.`)
   await visit.write((book) => {
     const finding = lookUpToChange(book, id)
     if (addLink(book, finding.id, { docPath, anchor, linkType }).isNew)
@@ -69,14 +67,16 @@ export async function readDocument(visit: Visit, docPath: string): Promise<{ fil
   const file = await confinePath(boundsOf(visit), join(visit.project.root, docPath))
   const stats = statSync(file, { throwIfNoEntry: false })
   if (stats && !(stats.isFile() && stats.size <= FINDING_LIMITS.citedFileBytes))
-    throw invalid(`${docPath} is not a file of at most ${FINDING_LIMITS.citedFileBytes / 2 ** 20} MiB.`)
+    throw invalidInput(`${docPath} is not a file of at most ${FINDING_LIMITS.citedFileBytes / 2 ** 20} MiB.`)
   try {
     return {
       file,
       text: stats ? new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file)) : '',
     }
   } catch (error) {
-    throw invalid(`${docPath}: ${isUndecodable(error) ? 'it is not UTF-8 text. Save it as UTF-8' : messageOf(error)}.`)
+    throw invalidInput(
+      `${docPath}: ${isUndecodable(error) ? 'it is not UTF-8 text. Save it as UTF-8' : messageOf(error)}.`,
+    )
   }
 }
 
@@ -89,6 +89,6 @@ export function writeDocument(file: string, docPath: string, text: string): void
     replaceFile(file, Buffer.from(text))
     chmodSync(file, mode)
   } catch (error) {
-    throw invalid(`${docPath} could not be written: ${messageOf(error)}.`)
+    throw invalidInput(`${docPath} could not be written: ${messageOf(error)}.`)
   }
 }

@@ -1,7 +1,7 @@
 // Moves findings between projects, for the cases in which they did not follow their repository by themselves.
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { invalidInput, parseInput } from '../../domain/errors.ts'
 import type { Finding } from '../../domain/findings/records.ts'
 import { optionalReasonSchema } from '../../domain/findings/requests.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
@@ -32,8 +32,6 @@ export interface Moved {
   to: string
 }
 
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
-
 async function projectInFolder({ ledger, place }: Visit, typed: string): Promise<LocalProject | undefined> {
   const cwd = await realPathOf(resolve(place.cwd, typed))
   return statSync(cwd, { throwIfNoEntry: false })?.isDirectory() ? projectOf(ledger, { ...place, cwd }) : undefined
@@ -52,15 +50,18 @@ function projectNamed({ sql, projectId }: Book, typed: string, cwd: string): str
     (only ? fitting : others).map(({ identityKey }) => identityKey),
     10,
   )
-  if (only) throw invalid(`"${oneLine(typed, 200)}" could mean ${keys}.`)
-  throw invalid(`"${oneLine(typed, 200)}" is no folder, and no project with findings.${keys && ` Those are ${keys}.`}`)
+  if (only) throw invalidInput(`"${oneLine(typed, 200)}" could mean ${keys}.`)
+  throw invalidInput(
+    `"${oneLine(typed, 200)}" is no folder, and no project with findings.${keys && ` Those are ${keys}.`}`,
+  )
 }
 
 /** A finding takes along those that it supersedes, so that its history stays whole. */
 function chosenIn(book: Book, ids: MoveRequest['ids']): Finding[] {
   if (!ids) return findings.select(book.sql, 'WHERE project_id = ? ORDER BY rowid', book.projectId)
   const named = ids.map((id) => lookUp(book, id))
-  if (named.some(({ projectId }) => projectId === null)) throw invalid('a global finding is in every project already.')
+  if (named.some(({ projectId }) => projectId === null))
+    throw invalidInput('a global finding is in every project already.')
   const all = new Set(named.flatMap(({ id }) => [id, ...predecessorsOf(book.sql, id)]))
   return [...all]
     .flatMap((id) => findingById(book.sql, id) ?? [])
@@ -76,7 +77,7 @@ export async function moveFindings(caller: Caller, request: MoveRequest): Promis
   return visit.write((book) => {
     const { sql, now } = book
     const other = inFolder ? registerProject(sql, inFolder, now) : projectNamed(book, project, visit.place.cwd)
-    if (other === book.projectId) throw invalid(`${oneLine(project, 200)} is this project.`)
+    if (other === book.projectId) throw invalidInput(`${oneLine(project, 200)} is this project.`)
     const [from, to] = direction === 'to' ? [book.projectId, other] : [other, book.projectId]
     const isThere = (finding: Finding): boolean =>
       finding.lifecycleState === 'current' &&

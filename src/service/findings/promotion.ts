@@ -1,6 +1,6 @@
 // The promotion of a finding to a rule in a document: proposed, approved, applied, and later brought up to date.
 import { join } from 'node:path'
-import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { invalidInput, LedgerError, parseInput } from '../../domain/errors.ts'
 import type { DocLink, Finding } from '../../domain/findings/records.ts'
 import { refusal } from '../../domain/findings/refusal.ts'
 import { labelSchema, optionalReasonSchema } from '../../domain/findings/requests.ts'
@@ -37,7 +37,6 @@ interface Plan extends Pick<Promotion, 'state' | 'digest' | 'update'> {
   after: string
 }
 
-const invalid = (message: string): LedgerError => new LedgerError('invalid-input', message)
 const isSound = (finding: Finding): boolean =>
   finding.lifecycleState === 'current' && finding.epistemicState !== 'refuted' && finding.epistemicState !== 'contested'
 
@@ -46,7 +45,7 @@ function promotionOf({ sql }: Book, finding: Finding): DocLink {
     .filter(({ promotionState }) => promotionState !== 'not_applicable')
     .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt))
     .at(-1)
-  if (!link) throw invalid(`${shortId(finding.id)} has not been proposed as a rule.`)
+  if (!link) throw invalidInput(`${shortId(finding.id)} has not been proposed as a rule.`)
   return link
 }
 
@@ -144,7 +143,7 @@ export async function approvePromotion(caller: Caller, id: string, request: { di
     const stored = link.promotionState
     if (!update) promotable(book, id)
     if (!update && stored !== 'proposed' && stored !== 'approved')
-      throw invalid(`the rule is ${stored}; only a proposed one can be approved.`)
+      throw invalidInput(`the rule is ${stored}; only a proposed one can be approved.`)
     if (request.digest !== digest) throw refusal(reason('rule-changed'), 'export-approval-invalid')
     if (update)
       logEvent(book, finding.id, 'promotion_approved', undefined, { after: { docPath: link.docPath, digest } })
@@ -164,7 +163,7 @@ export async function rejectPromotion(
   const { plan } = await documentOf(visit, id)
   await visit.write((book) => {
     const { link, state, digest } = plan(book)
-    if (state === 'applied') throw invalid(`the rule is already in ${link.docPath}; remove it there.`)
+    if (state === 'applied') throw invalidInput(`the rule is already in ${link.docPath}; remove it there.`)
     if (state !== 'rejected') move(book, link, 'rejected', digest, why)
   })
   return previewPromotion(caller, id)
@@ -174,7 +173,7 @@ export async function rejectPromotion(
 function requireApproval(book: Book, { finding, link, update, digest }: Plan, given: string | undefined): void {
   if (!update) promotable(book, finding.id)
   if (!update && link.promotionState !== 'approved')
-    throw invalid(`the rule is ${link.promotionState}; only an approved one can be applied.`)
+    throw invalidInput(`the rule is ${link.promotionState}; only an approved one can be applied.`)
   const approval = eventsOf(book.sql, finding.id).findLast(({ eventType }) => eventType === 'promotion_approved')
   if ((update && given === digest) || approval?.after?.digest === digest) return
   throw new LedgerError('export-approval-invalid', 'the rule has changed since it was approved. Approve it again.')
