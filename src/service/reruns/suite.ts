@@ -93,7 +93,7 @@ export class Suite {
   /** All that a run was asked for, again. */
   commandToRepeat(run: TestRun): string | undefined {
     const { launcher, selection } = run
-    if (!launcher || wasRedacted(launcher)) return undefined
+    if (!launcher || wasRedacted(launcher)) return this.#checksInTime.find((check) => check === run.command)
     return this.#forFiles(launcher, filesAskedFor(run)) ?? (selection.whole ? tellingAll(launcher) : undefined)
   }
 
