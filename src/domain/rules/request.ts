@@ -42,7 +42,9 @@ function mentions(request: string, name: string): boolean {
   return false
 }
 
-function namesOfTest({ id }: TestResult): string[] {
+function namesOfTest({ id, didNotLoad }: TestResult): string[] {
+  // Its id is a path, in which `tests` is a folder and no test.
+  if (didNotLoad) return [id]
   const title = id.split(/::| > /).at(-1) ?? id
   const identifier = /(?:^|[./])(test\w+)(?:[[/ (]|$)/i.exec(title)?.[1]
   // A title of one plain word, such as "parse", is in many requests that do not mean the test.

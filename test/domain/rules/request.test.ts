@@ -45,3 +45,9 @@ test.each([
 ])('"%s" names the test', (request, failing, expected) => {
   expect(namesTest(request, failing)).toBe(expected)
 })
+
+test('a file that did not load is not named by the word "tests"', () => {
+  const file = 'shop/tests/test_cart.py'
+  const unloaded = { id: file, file, status: 'failed', didNotLoad: true }
+  expect(['Add tests for it', 'test_cart is broken'].map((text) => namesTest(text, unloaded))).toEqual([false, true])
+})
