@@ -116,8 +116,11 @@ await build({
   logLevel: 'warning',
 })
 
-const { exportJsonSchema } = await importSource(`export * from './src/export/schema.ts'`)
-writeFileSync('lib/export.v1.schema.json', `${JSON.stringify(exportJsonSchema(), null, 2)}\n`)
+const { exportJsonSchema, sidecarJsonSchema } = await importSource(`
+  export { exportJsonSchema } from './src/export/schema.ts'
+  export { sidecarJsonSchema } from './src/persistence/schema.ts'`)
+for (const [format, schema] of Object.entries({ export: exportJsonSchema(), sidecar: sidecarJsonSchema() }))
+  writeFileSync(`lib/${format}.v1.schema.json`, `${JSON.stringify(schema, null, 2)}\n`)
 
 execFileSync(
   process.execPath,

@@ -1,39 +1,40 @@
-// Every limit of size, nesting, count and time. docs/limits.md is made from the comments: `npm test -- -u test/docs` renews it.
+// Every limit of size, nesting, count and time.
+// Those that users meet are tagged `@manual`, and make docs/limits.md: `npm test -- -u test/docs` renews it.
 
 const KIB = 1024
 const MIB = 1024 * KIB
 
 /** What you type. Past a limit it is refused with `invalid-input`. */
 export const INPUT_LIMITS = {
-  /** The project file, the settings file, or a JSON Schema given to `check` */
+  /** The project file, the settings file, or a JSON Schema given to `check` @manual */
   projectFileBytes: 256 * KIB,
-  /** Criteria of a task */
+  /** Criteria of a task @manual */
   criteriaPerTask: 100,
-  /** Characters of a check's command */
+  /** Characters of a check's command @manual */
   commandCharacters: 4_000,
-  /** Characters of a goal, description, reason or path */
+  /** Characters of a goal, description, reason or path @manual */
   textCharacters: 2_000,
   /** Nesting of JSON and YAML */
   jsonDepth: 64,
-  /** A JSON document or test report that a criterion reads; a larger one gives `unknown` */
+  /** A JSON document or test report that a criterion reads; a larger one gives `unknown` @manual */
   criterionFileBytes: 64 * MIB,
-  /** A manifest, script or test file that is analysed */
+  /** A manifest, script or test file that is analysed @manual */
   sourceFileBytes: 4 * MIB,
 } as const
 
 /** The workspace. Past a limit the verdict is `inconclusive`, and says why. */
 export const WORKSPACE_LIMITS = {
-  /** Files that one fingerprint reads itself: all of them without git, else the untracked and the changed ones */
+  /** Files that one fingerprint reads itself: all of them without git, else the untracked and the changed ones @manual */
   snapshotFiles: 100_000,
-  /** Their size together */
+  /** Their size together @manual */
   snapshotBytes: 1024 * MIB,
-  /** Untracked files under `ignore` that it covers as well. With more, it leaves them all out, and a `git-scope` criterion is `unknown` */
+  /** Untracked files under `ignore` that it covers as well. With more, it leaves them all out, and a `git-scope` criterion is `unknown` @manual */
   ignoredFiles: 5_000,
-  /** Likewise, their size together. Of a file over 8 MiB, only the size and times are taken */
+  /** Likewise, their size together. Of a file over 8 MiB, only the size and times are taken @manual */
   ignoredBytes: 64 * MIB,
-  /** Time for one fingerprint */
+  /** Time for one fingerprint @manual */
   snapshotTimeoutMs: 30_000,
-  /** Time for one git command */
+  /** Time for one git command @manual */
   gitTimeoutMs: 20_000,
   /** After a time-out, git is not started in that folder for this long */
   gitRetryMs: 60_000,
@@ -95,23 +96,23 @@ export const RUN_LIMITS = {
 
 /** Reruns. Past a limit there is the note `rerun-unavailable`, and the verdict stays as it was. */
 export const RERUN_LIMITS = {
-  /** A file in the start store */
+  /** A file in the start store @manual */
   startFileBytes: 4 * MIB,
-  /** Files that it keeps for one task, the smallest first */
+  /** Files that it keeps for one task, the smallest first @manual */
   startFiles: 10_000,
-  /** Their size together */
+  /** Their size together @manual */
   startBytes: 64 * MIB,
-  /** Tasks for which it keeps files */
+  /** Tasks for which it keeps files @manual */
   startTasks: 30,
-  /** Days for which it keeps them */
+  /** Days for which it keeps them @manual */
   startDays: 14,
-  /** Files that are copied into a scratch copy; installed packages are linked, and do not count */
+  /** Files that are copied into a scratch copy; installed packages are linked, and do not count @manual */
   copyFiles: 200_000,
-  /** Their size together */
+  /** Their size together @manual */
   copyBytes: 2048 * MIB,
-  /** Time for all reruns of one verdict, as a multiple of `verification.commandTimeoutMs` */
+  /** Time for all reruns of one verdict, as a multiple of `verification.commandTimeoutMs` @manual */
   timeLimits: 2,
-  /** Likewise for `--deep` */
+  /** Likewise for `--deep` @manual */
   deepTimeLimits: 5,
   /** Source files that are garbled, one at a time, to show that the copy is what the tests load */
   canaries: 4,
@@ -119,11 +120,11 @@ export const RERUN_LIMITS = {
 
 /** Command lines and their output. What is past a limit is `unknown`. */
 export const CHECK_LIMITS = {
-  /** Characters of a command line */
+  /** Characters of a command line @manual */
   commandChars: 200_000,
-  /** Scripts, targets, functions and `bash -c` within one another */
+  /** Scripts, targets, functions and `bash -c` within one another @manual */
   nesting: 12,
-  /** Simple commands in a line; scripts are followed only within the first half */
+  /** Simple commands in a line; scripts are followed only within the first half @manual */
   commands: 600,
   /** Ways in which a line may have run; past this, its exit status says nothing */
   endings: 400,
@@ -165,17 +166,17 @@ export const INTEGRITY_LIMITS = {
 
 /** The project file's `ignore`. A file past these is refused. */
 export const IGNORE_LIMITS = {
-  /** Patterns */
+  /** Patterns @manual */
   patterns: 1_000,
-  /** Uses of `**` in one pattern */
+  /** Uses of `**` in one pattern @manual */
   globstars: 4,
 } as const
 
 /** Findings. */
 export const FINDING_LIMITS = {
-  /** Characters of a statement */
+  /** Characters of a statement @manual */
   statementCharacters: 1_000,
-  /** Of its details */
+  /** Of its details @manual */
   detailsCharacters: 10_000,
   /** Of a reason */
   reasonCharacters: 2_000,
@@ -185,13 +186,13 @@ export const FINDING_LIMITS = {
   excerptCharacters: 400,
   /** Of a tag, and of a key or a value in a scope */
   labelCharacters: 200,
-  /** Tags of a finding */
+  /** Tags of a finding @manual */
   tags: 20,
   /** Conditions in its scope */
   scopeKeys: 20,
-  /** Citations in one call */
+  /** Citations in one call @manual */
   citationsPerCall: 20,
-  /** A cited file */
+  /** A cited file @manual */
   citedFileBytes: 8 * MIB,
   /** Characters of a query or prompt; of a longer one, the beginning and the end are read */
   queryCharacters: 4_000,
@@ -205,9 +206,9 @@ export const FINDING_LIMITS = {
   workBriefingTokens: 150,
   /** Old failures, and flaky tests, that the ledger's own findings keep */
   testsInLesson: 100,
-  /** An import */
+  /** An import @manual */
   importBytes: 256 * MIB,
-  /** Findings in an import */
+  /** Findings in an import @manual */
   importRows: 200_000,
   /** Characters of one of its lines */
   importLineCharacters: 4 * MIB,
@@ -217,7 +218,7 @@ export const FINDING_LIMITS = {
 
 /** Exports and contract files. */
 export const EXPORT_LIMITS = {
-  /** One line of a file that `validate` reads, and a whole contract file */
+  /** One line of a file that `validate` reads, and a whole contract file @manual */
   documentBytes: 4 * MIB,
   /** Faults that `validate` lists */
   faultsListed: 1_000,
@@ -233,7 +234,7 @@ export const EXPORT_LIMITS = {
 export const STORAGE_LIMITS = {
   /** How long a write waits for other processes */
   lockWaitMs: 10_000,
-  /** The json route's file, which is held in memory as one string */
+  /** The json route's file, which is held in memory as one string @manual */
   jsonBytes: 256 * MIB,
   /** Past this size every write of the json route is slow, and `migrate` is suggested */
   slowJsonBytes: 5 * MIB,

@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { contractSchema } from '../domain/contract.ts'
 import { dispositionSchema } from '../domain/disposition.ts'
 import { describeIssues, LedgerError } from '../domain/errors.ts'
@@ -22,6 +22,13 @@ export const ROW_SCHEMAS = {
 export type Table = keyof typeof ROW_SCHEMAS
 export type Row<T extends Table> = z.infer<(typeof ROW_SCHEMAS)[T]>
 export const TABLES = Object.keys(ROW_SCHEMAS) as Table[]
+
+/** Of the json route's file. */
+export function sidecarJsonSchema(): object {
+  const tables = Object.fromEntries(TABLES.map((table) => [table, z.record(z.string(), ROW_SCHEMAS[table])]))
+  const unit = z.object({ name: z.literal(UNIT.name), version: z.literal(UNIT.version) })
+  return z.toJSONSchema(z.looseObject({ unit, tables: z.object(tables).partial() }), { unrepresentable: 'any' })
+}
 
 export type Lookup = 'contract_id' | 'session_id' | 'workspace_root' | 'project' | 'consumer'
 

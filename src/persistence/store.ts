@@ -21,7 +21,11 @@ export interface Transaction {
 /** The work of a transaction is synchronous, and may be run again if another process held a lock. */
 export type Work<T> = (transaction: Transaction) => T
 
-/** All that one DSH home stores. Any number of processes may have one on the same home. */
+/**
+ * All that one DSH home stores. Any number of processes may have one on the same home.
+ * The host's `storageDomain` will not do: the headless profile has none, two hosts on one home lose each other's records,
+ * a write takes seconds at 100,000 rows, and without a transaction evidence and its cursor could part.
+ */
 export class Store {
   readonly files: HomeFiles
   readonly #preferred: Route | 'auto'

@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
+import { Ajv2020 } from 'ajv/dist/2020.js'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
+import { criterionKindSchema } from '../../src/domain/criterion.ts'
 import { errorCodeSchema } from '../../src/domain/errors.ts'
+import { factSchema } from '../../src/domain/fact.ts'
 import { VERSION } from '../../src/domain/version.ts'
 import { OUTCOME_TABLES } from '../../src/persistence/migrations/outcome.ts'
-import { ROW_SCHEMAS } from '../../src/persistence/schema.ts'
+import { ROW_SCHEMAS, sidecarJsonSchema } from '../../src/persistence/schema.ts'
 
 const page = readFileSync('docs/DATA_FORMAT.md', 'utf8')
 const section = (title) => page.split(/^#+ /m).find((part) => part.startsWith(title))
@@ -20,17 +24,25 @@ function namesIn(node) {
   return [...own, ...Object.values(node).flatMap(namesIn)]
 }
 
-test.each(Object.entries(ROW_SCHEMAS))('the page describes exactly the fields and values of %s', (table, schema) => {
+test.each(Object.entries(ROW_SCHEMAS))('the page names only fields and values that %s has', (table, schema) => {
   const inSchema = new Set(namesIn(z.toJSONSchema(schema, { unrepresentable: 'any' })))
-  const inTables = quoted(
-    section(`\`${table}\``)
-      .split('\n')
-      .filter((line) => line.startsWith('|'))
-      .join('\n'),
-  )
-  const describedElsewhere = quoted(section('The sidecar') + section('Error codes') + section('`dispositions`'))
-  expect([...inSchema.difference(inTables).difference(describedElsewhere)]).toEqual([])
-  expect([...inTables.difference(inSchema)]).toEqual([])
+  const named = quoted(section(`\`${table}\``).replace(/^.*\n|`verify`/g, ''))
+  expect(named.size).toBeGreaterThan(0)
+  expect([...named.difference(inSchema)]).toEqual([])
+})
+
+test('the page names every kind of criterion and of fact', () => {
+  expect([...quoted(section('`contracts`'))]).toEqual(expect.arrayContaining(criterionKindSchema.options))
+  const factKinds = factSchema.options.map(({ shape }) => shape.kind.value)
+  expect([...quoted(section('`evidence`'))]).toEqual(expect.arrayContaining(factKinds))
+})
+
+test("the sidecar's JSON Schema takes the file that the release wrote, but no bad row", () => {
+  const isValid = new Ajv2020({ strict: false }).compile(sidecarJsonSchema())
+  const file = JSON.parse(gunzipSync(readFileSync('test/release/fixtures/json/outcome_loop.json.gz')))
+  expect(isValid(file)).toBe(true)
+  Object.values(file.tables.verification_runs)[0].status = 'green'
+  expect(isValid(file)).toBe(false)
 })
 
 test('the page lists every error code and every table', () => {

@@ -8,20 +8,21 @@ function shown(name, value) {
   return name.endsWith('Ms') ? (value >= 1000 ? `${value / 1000} s` : `${value} ms`) : value.toLocaleString('en-US')
 }
 
-test('the page states every limit', async () => {
+test('the page states the limits that users meet', async () => {
   const groups = [
     ...readFileSync('src/domain/limits.ts', 'utf8').matchAll(
       /^\/\*\* ([^.]+)\. ?(.*?) ?\*\/\nexport const (\w+) = \{([^}]+)\}/gm,
     ),
   ]
   expect(groups.map(([, , , group]) => group).sort()).toEqual(Object.keys(LIMITS).sort())
-  const sections = groups.map(([, title, rule, group, body]) => {
-    const rows = Object.entries(LIMITS[group]).map(
-      ([name, value]) => `| ${new RegExp(`\\*\\* (.+) \\*/\\n +${name}:`).exec(body)[1]} | ${shown(name, value)} |`,
+  const sections = groups.flatMap(([, title, rule, group, body]) => {
+    const rows = [...body.matchAll(/\*\* (.+) @manual \*\/\n +(\w+):/g)].map(
+      ([, what, name]) => `| ${what} | ${shown(name, LIMITS[group][name])} |`,
     )
+    if (rows.length === 0) return []
     return [`## ${title}`, '', ...(rule ? [rule, ''] : []), '| What | Limit |', '| --- | --- |', ...rows, ''].join('\n')
   })
   await expect(
-    ['# Limits\n\nThey are defined in `src/domain/limits.ts`.\n', ...sections].join('\n'),
+    ['# Limits\n\n`src/domain/limits.ts` defines these, and the internal ones.\n', ...sections].join('\n'),
   ).toMatchFileSnapshot('../../docs/limits.md')
 })
