@@ -151,15 +151,17 @@ it.skipIf(process.platform === 'win32')(
 
 it.skipIf(process.platform === 'win32')('rewrites a check so that it runs without && as it does in bash', () => {
   const folder = scratch()
-  writeFileSync(join(folder, 'verify'), '#!/bin/sh\necho "$1$MODE"; exit $1\n', { mode: 0o755 })
+  writeFileSync(join(folder, 'verify'), '#!/bin/sh\necho "$*$MODE"; exit $1\n', { mode: 0o755 })
   const checks = [
     'verify 0 && verify 3 && verify 4',
     'verify 2 && verify 0 || verify 5',
     'verify 0 || verify 1 && verify 0',
     `MODE='it'"'"'s' verify 6`,
     "'verify' 0; verify 7",
+    'verify 0 -Dpart.name=a,b @c',
+    'MODE="$OUTER:b" verify 0',
   ]
-  const env = { PATH: folder + delimiter + process.env.PATH }
+  const env = { PATH: folder + delimiter + process.env.PATH, OUTER: 'a' }
   const lines = checks.map(checkInPowershell)
   expect(lines.join()).not.toMatch(/&&|\|\|/)
   const cases = lines.map((line) => ({ line: `$env:MODE = ''; ${line}` }))

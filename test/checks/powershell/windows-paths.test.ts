@@ -2,6 +2,7 @@ import { win32 } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { assessPlannedRun, testRunsOf } from '../../../src/checks/assess.ts'
 import { planLine } from '../../../src/checks/line.ts'
+import { checkInPowershell } from '../../../src/checks/shell/powershell/own-run.ts'
 import { isWithin } from '../../../src/workspace/paths.ts'
 import { nodeSummary } from '../project.ts'
 
@@ -94,6 +95,19 @@ it.each([
 it('names the .cmd files that a folder put on PATH may hold', () => {
   const [planned] = plan('$env:Path = "$PWD\\tools;$env:Path"; pytest', 'pytest').tests
   expect(testRunsOf(planned, crlf(PYTEST))[0].drivers).toContain('tools/pytest.cmd')
+})
+
+it.each([
+  [
+    '.\\.venv\\Scripts\\Activate.ps1; pytest',
+    ". 'D:\\Work\\My Shop\\.venv\\Scripts\\Activate.ps1'; if ($?) { pytest }",
+  ],
+  ["$env:PYTHONPATH = 'src;.'; py -3.11 -m pytest", "$env:PYTHONPATH = 'src;.'; py '-3.11' -m pytest"],
+  ['$env:Path = "C:\\conda;$env:Path"; pytest', "$env:PATH = 'C:/conda;' + $env:PATH + ''; pytest"],
+  ['C:\\Python312\\python.exe -m pytest', 'C:/Python312/python.exe -m pytest'],
+])('starts the runner of %s again in the same way', (line, again) => {
+  const [{ launcher }] = testRunsOf(plan(`${line} tests\\test_a.py`, 'pytest').tests[0], crlf(PYTEST))
+  expect(checkInPowershell(launcher).split('\n')[0]).toBe(again)
 })
 
 it('takes no silence of a .ps1 shim for a pass', () => {

@@ -155,7 +155,11 @@ export function commandFlow(command: Command, setting: Setting, place: Place): F
   if (place.scope.functions.has(name)) return calledFunction(name, command, setting, place)
   if (isCmdlet(name, isWindows(place))) return cmdletStep(name, command, setting, place)
   if (ACTIVATES_TOOLCHAIN.test(name))
-    return stepLike(['source', name.replace(ACTIVATES_TOOLCHAIN, '/bin/activate')], UNFOLLOWED, place)
+    return stepLike(
+      ['source', name.replace(ACTIVATES_TOOLCHAIN, isWindows(place) ? '/Scripts/activate' : '/bin/activate')],
+      UNFOLLOWED,
+      place,
+    )
   const known =
     runOnce(name, command, setting, place) ??
     settingOfVariable(name, command, place) ??

@@ -48,11 +48,9 @@ function followNestedShell(step: Step, statements: Statement[], place: Place): v
 }
 
 /** Any other word may be a script's name or a verb, which keeps its case. */
-function argumentsFor(program: string, args: readonly string[], place: Place): string[] {
-  // Python's launcher takes the version first.
-  const own = program === 'py' && /^-3(?:\.\d+)?$/.test(args[0] ?? '') ? args.slice(1) : args
-  return own.map(withSlashes).map((arg, at) => {
-    const isPath = /^[^-].*[./]|^\.\//.test(arg) || /^(?:--prefix|--cwd|--dir|-C)$/.test(own[at - 1] ?? '')
+function withTruePaths(args: readonly string[], place: Place): string[] {
+  return args.map(withSlashes).map((arg, at) => {
+    const isPath = /^[^-].*[./]|^\.\//.test(arg) || /^(?:--prefix|--cwd|--dir|-C)$/.test(args[at - 1] ?? '')
     return isPath ? inTrueCase(arg, place) : arg
   })
 }
@@ -74,11 +72,12 @@ export function programStep(
 
   const path = asPath(name, place)
   const isInstalled = isKnown(path) && !path.includes('..') && !isInside(place.project.root, path)
-  const step = stepLike(
-    [isInstalled ? path.replace(INSTALLED, '') : path, ...argumentsFor(program, args, place)],
-    role,
-    place,
-  )
+  const words = withTruePaths(args, place)
+  // Python's launcher takes the version first.
+  const own = program === 'py' && /^-3(?:\.\d+)?$/.test(words[0] ?? '') ? words.slice(1) : words
+  const step = stepLike([isInstalled ? path.replace(INSTALLED, '') : path, ...own], role, place)
+  // Whoever starts it again must get the same installation.
+  step.typed = [path, ...words]
   const nested = program === 'pwsh' || program === 'powershell' ? nestedStatements(args, block) : undefined
   if (nested) followNestedShell(step, nested, place)
   return step
