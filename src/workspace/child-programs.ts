@@ -1,16 +1,20 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { join } from 'node:path'
 import type { Readable } from 'node:stream'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
+import { withInstalledProgram } from './installed-program.ts'
 import { type ExecOptions, PREFER_CMD_SHIMS, type ProgramResult, type Programs } from './programs.ts'
 
 const WINDOWS = process.platform === 'win32'
 const PRINT_UTF8 = '[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)'
 
+const systemProgram = (path: string): string => join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', path)
+
 /** Plain child processes, for the binary. */
 export const childPrograms: Programs = {
   dialect: () => (WINDOWS ? 'powershell' : 'bash'),
 
-  exec: (argv, options) => run(argv, options, 'head'),
+  exec: async (argv, options) => run(withInstalledProgram(argv), options, 'head'),
 
   async shell(command, options) {
     const result = await run(shellArgv(command), { ...options, env: { NO_COLOR: '1', FORCE_COLOR: undefined } }, 'tail')
@@ -21,7 +25,7 @@ export const childPrograms: Programs = {
 function shellArgv(command: string): string[] {
   if (!WINDOWS) return ['bash', '-c', command]
   return [
-    'powershell.exe',
+    systemProgram('WindowsPowerShell/v1.0/powershell.exe'),
     '-NoLogo',
     '-NoProfile',
     '-NonInteractive',
@@ -140,7 +144,10 @@ function signalGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): v
   if (WINDOWS) {
     // The id of a process that has ended may already be another's.
     if (exitCode === null)
-      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {})
+      spawn(systemProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], {
+        stdio: 'ignore',
+        windowsHide: true,
+      }).on('error', () => {})
     return
   }
   try {

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream'
 import { LedgerError } from '../../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
+import { withInstalledProgram } from '../../workspace/installed-program.ts'
 import {
   type ExecOptions,
   PREFER_CMD_SHIMS,
@@ -107,7 +108,7 @@ export function hostPrograms(ctx: Context, root: string, session?: Session): Pro
   ): Promise<ProgramResult<Buffer>> {
     const stop = new AbortController()
     const child = serviceOf<Subprocess>(ctx, 'subprocess').spawn({
-      argv: await confined(argv),
+      argv: await confined(withInstalledProgram(argv)),
       cwd,
       env,
       stdio: {
