@@ -26,6 +26,7 @@ interface Dispatch {
   arguments: unknown
   isError?: boolean
   content?: Content
+  meta?: { cwd?: string }
 }
 
 type Meaning = Observation extends infer Each ? (Each extends Observation ? Omit<Each, 'seq' | 'time'> : never) : never
@@ -72,8 +73,8 @@ function argumentsOf(text: string | undefined): unknown {
 }
 
 const readDispatch: Reader = ({ data, time }) => {
-  const { subCallId, name, arguments: args, content = [], isError = false } = data as Dispatch
-  return toolResult(`${subCallId}@${time}`, name, args, content, isError)
+  const { subCallId, name, arguments: args, content = [], isError = false, meta } = data as Dispatch
+  return toolResult(`${subCallId}@${time}`, name, args, content, isError, meta?.cwd)
 }
 
 const READERS = new Map<string, Reader>(

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { glob } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { LedgerError } from '../../domain/errors.ts'
@@ -12,6 +13,9 @@ interface Persistence {
   open?(id: string, mode: 'read'): Promise<{ read(offset: number): Events; close(): unknown }>
 }
 
+/** Where the latest hosts keep all their sessions, and in which format. */
+const DATABASE = { path: '.segments/sessions.sqlite', version: 4 }
+
 function persistenceOf(ctx: Context): Persistence {
   const persistence = ctx.get<Persistence>('sessionPersistence')
   if (persistence?.readFrom || persistence?.open) return persistence
@@ -22,7 +26,7 @@ function persistenceOf(ctx: Context): Persistence {
 export const storedHeaders = async (ctx: Context): Promise<SessionHeader[]> =>
   (await persistenceOf(ctx).list()).map((item) => ('header' in item ? item.header : item))
 
-/** The sessions on disk that this host does not list, because a later host wrote them as `session.vN.jsonl`. */
+/** The sessions on disk that this host does not list, because a later host wrote them as `session.vN.jsonl`, or into a database. */
 export async function newerLogs(ctx: Context, home: string): Promise<{ sessionId: string; version: number }[]> {
   const listed = new Set((await storedHeaders(ctx)).map(({ id }) => id))
   const cwd = persistenceOf(ctx).root ?? join(home, 'sessions')
@@ -34,6 +38,7 @@ export async function newerLogs(ctx: Context, home: string): Promise<{ sessionId
     const version = Number(/^session\.v(\d+)\./.exec(basename(path))?.[1])
     if (version && !listed.has(id)) versions.set(id, Math.max(version, versions.get(id) ?? 0))
   }
+  if (persistenceOf(ctx).readFrom && existsSync(join(cwd, DATABASE.path))) versions.set(DATABASE.path, DATABASE.version)
   return [...versions].map(([sessionId, version]) => ({ sessionId, version }))
 }
 

@@ -4,9 +4,9 @@ import { servePage } from '../host/page-route.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Channel } from './channel.ts'
 
-/** Serves the browser half. Only profiles with a page have these services, and the code loads at its first request. */
+/** Serves the browser half. Only profiles with a page have a connection, though the first Desktop app has no web server. The code loads at its first request. */
 export function installWeb(runtime: Runtime): void {
-  runtime.ctx.inject(['connection', 'webServer'], (ctx) => {
+  runtime.ctx.inject(['connection'], (ctx) => {
     let channel: Promise<Channel> | undefined
     try {
       const isServed = servePage(ctx, async (endpoint, payload, signal) => {
