@@ -39,8 +39,9 @@ export const unittest: Reader = {
         broke: verdict === 'FAILED' && !failed ? reason('tests-failed') : undefined,
       }
     })
-    const results = unittestResults(lines)
-    const [only] = summaries.length === 1 && summaries[0]!.passed === 0 && results.length === 1 ? results : []
+    const summary = summaries.length === 1 ? summaries[0] : undefined
+    const results = unittestResults(lines, summary?.failed)
+    const [only] = summary?.passed === 0 && results.length === 1 ? results : []
     return { summaries, results, missingModule: only?.didNotLoad ? unknownName(only) : undefined }
   },
 }

@@ -106,6 +106,11 @@ describe('unittest', () => {
     ])
   })
 
+  it('does not give a test the result that grep put below its name', () => {
+    const stdout = 'test_a (t.T.test_a)\nERROR\nERROR: test_b (t.T.test_b)\nRan 9 tests in 0.001s\nFAILED (errors=1)\n'
+    expect(read(unittest, stdout).results.map(({ id }) => id)).toEqual(['t.T.test_b'])
+  })
+
   it('takes a summary without its rule only from grep', () => {
     const stdout = 'test_a (t.T.test_a) ... ok\nRan 1 test in 0.001s\nOK\n'
     const outcomeOf = (filter) =>

@@ -1,7 +1,7 @@
 import { captures, linesBefore, sectionsOf } from '../reader.ts'
 import { causeOf, withoutChangingParts } from './cause.ts'
 import { exceptionIn } from './python.ts'
-import { merged, type PrintedResult, type Status, withDetails } from './result.ts'
+import { isFailed, merged, type PrintedResult, type Status, withDetails } from './result.ts'
 
 const NAME = '[\\p{L}\\p{N}_.<>-]+'
 /** `method (module.Class)`, to which Python 3.11 adds the method again, and a subtest its parameters. */
@@ -57,13 +57,17 @@ function withOwnPath(result: PrintedResult, body: readonly string[]): PrintedRes
   return { ...result, file }
 }
 
-export function unittestResults(lines: readonly string[]): PrintedResult[] {
+/** `failed` is the count in the summary, where that is shown. */
+export function unittestResults(lines: readonly string[], failed: number | undefined): PrintedResult[] {
   const detailed = sectionsOf(lines, FAILURE, /^={70}$|^Ran \d+ tests? in /).map(({ heading, body }) => ({
     ...withOwnPath(resultOf(heading, 'failed'), body),
     cause: causeIn(body),
     printed: body,
   }))
-  const byFile = Map.groupBy(withDetails(listedIn(lines), detailed), ({ file }) => file)
+  // A filter such as grep can put one test's name right above another's result. The headings are never mixed up.
+  const headsAll = detailed.length > 0 && detailed.length === failed
+  const listed = listedIn(lines).filter((result) => !isFailed(result) || !headsAll)
+  const byFile = Map.groupBy(withDetails(listed, detailed), ({ file }) => file)
   return [...byFile.values()].flatMap(merged)
 }
 
