@@ -98,6 +98,14 @@ export function aggregate(
   }
 }
 
-/** 0 passed, 1 failed, 2 undecided. */
-export const exitCodeOf = (status: Verdict['status']): number =>
-  ({ passed: 0, failed: 1, inconclusive: 2, 'not-run': 2 })[status]
+/** 0 passed, or only prose changed and there is nothing to test; 1 failed; 2 undecided. */
+export function exitCodeOf({
+  status,
+  reasons = [],
+}: {
+  status: Verdict['status']
+  reasons?: readonly Reason[]
+}): number {
+  const isOnlyProse = reasons.length === 1 && reasons[0]?.code === 'only-prose-changed'
+  return isOnlyProse ? 0 : { passed: 0, failed: 1, inconclusive: 2, 'not-run': 2 }[status]
+}

@@ -25,7 +25,7 @@ export function installHeadless(runtime: Runtime, trees: SessionTrees): void {
   function onExit(hostCode: number): void {
     const speaks = verdict && (verdict.status !== 'not-run' || verdict.reasons.length > 1)
     if (verdict && speaks) process.stderr.write(`${verdictLines(reviewOf(verdict), 'binary').join('\n')}\n`)
-    const enforced = verdict?.status === 'not-run' ? 0 : exitCodeOf(verdict?.status ?? 'inconclusive')
+    const enforced = verdict?.status === 'not-run' ? 0 : exitCodeOf({ status: verdict?.status ?? 'inconclusive' })
     if (hostCode === 0) process.exitCode = commandExitCode ?? (gate === 'enforce' ? enforced : 0)
   }
 

@@ -23,7 +23,8 @@ export async function openSession(files, { request = 'Do the work', settings = {
     requirePerson() {},
     progress() {},
   }
-  const outcome = async (...words) => (await dispatch(outcomeVerbs, tokensOfArgv(words), call)).output
+  const reply = (...words) => dispatch(outcomeVerbs, tokensOfArgv(words), call)
+  const outcome = async (...words) => (await reply(...words)).output
   let [epoch, calls] = [0, 0]
 
   async function shell(command) {
@@ -41,6 +42,7 @@ export async function openSession(files, { request = 'Do the work', settings = {
     root,
     ledger,
     place,
+    reply,
     outcome,
     json: async (...words) => JSON.parse(await outcome(...words, '--json')),
     /** A step is a command line, or files to write. */

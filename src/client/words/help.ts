@@ -27,7 +27,7 @@ ${SCOPE}`
 type Verbs = Record<string, readonly [summary: string, details?: string] | undefined>
 
 const outcome: Verbs = {
-  status: ['当前代码的结论', '命令行程序的退出码：通过为 0，未通过为 1，无法判定或未运行为 2。'],
+  status: ['当前代码的结论', '命令行程序的退出码：通过或只改了文档为 0，未通过为 1，其余为 2。'],
   list: ['本项目的任务，最新的在前', '--all 列出所有项目。不给 --limit 时，文本只列最新的 20 个，--json 列出全部。'],
   show: ['一个任务，及其按时间排列的证据和结论'],
   new: ['关闭当前任务，另开一个', '在对话之外使用时，此目录中的下一个会话会接手该任务。'],

@@ -13,7 +13,7 @@ export const status: Verb = {
   name: 'status',
   usage: '[ID]',
   summary: 'The verdict on the code as it now stands',
-  details: 'The binary exits with 0 for passed, 1 for failed, and 2 for inconclusive or not-run.',
+  details: 'The binary exits with 0 for passed or a change of prose alone, 1 for failed, and 2 otherwise.',
   words: [0, 1],
   async run({ words: [id] }, call) {
     const story = await storyOfTask(call.ledger, call.place, (await taskNamed(call, id)).id)
@@ -22,7 +22,7 @@ export const status: Verb = {
       text: lines.join('\n'),
       json: story.view,
       card: { kind: 'task', story },
-      exitCode: exitCodeOf(story.view.status),
+      exitCode: exitCodeOf(story.review),
     }
   },
 }

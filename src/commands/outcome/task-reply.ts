@@ -15,7 +15,7 @@ export async function taskReply(
   call: Call,
   id: ContractId,
   lines: (story: TaskStory) => string[],
-): Promise<Reply & { json: TaskView }> {
+): Promise<Reply & { json: TaskView; card: { story: TaskStory } }> {
   const story = await storyOfTask(call.ledger, call.place, id)
   return { text: lines(story).join('\n'), json: story.view, card: { kind: 'task', story } }
 }

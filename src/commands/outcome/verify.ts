@@ -56,6 +56,6 @@ export const verify: Verb = {
     await verifyTask(ledger, place, id, { run: runs ? 'all' : 'none', deep, signal, progress })
     const reply = await taskReply(call, id, (story) => statusLines(story, audienceOf(call)))
     const text = format === 'markdown' ? verdictMarkdown(reply.json) : reply.text
-    return { ...reply, text, exitCode: exitCodeOf(reply.json.status) }
+    return { ...reply, text, exitCode: exitCodeOf(reply.card.story.review) }
   },
 }
