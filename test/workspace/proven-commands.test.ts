@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { preferProven } from '../../src/service/tasks/proven-commands.ts'
+import { preferProven } from '../../src/service/proven-commands.ts'
 import { newTask } from '../../src/service/tasks/new-task.ts'
 import { shapes } from '../support/project.mjs'
 import { openSession } from '../verdict/session.ts'
@@ -14,7 +14,8 @@ test.each([
   ['its interpreter', 'pytest', [ran('env/bin/python -m pytest -q --no-cov')], 'env/bin/python -m pytest'],
   ['its variables', 'python3 -m pytest', [ran('PYTHONPATH=src pytest -v')], 'PYTHONPATH=src pytest'],
   ['its PATH', 'go test ./...', [ran('PATH=env/bin:"$PATH" go test')], 'PATH=env/bin:"$PATH" go test ./...'],
-  ['nothing from another spelling', 'python tests/run.py', [ran('./tests/run.py -v 2')], 'python tests/run.py'],
+  ['the Python that found it', 'pytest', [ran('python -m pytest -q')], 'python -m pytest'],
+  ['none of its options', 'python tests/run.py', [ran('./tests/run.py -v 2')], './tests/run.py'],
   ['the latest way', 'pytest', [ran('env/bin/python -m pytest'), ran('pytest')], 'pytest'],
   ['no other runner while its own may work', 'pytest', [ran('python -m unittest')], 'pytest'],
   ['another where its own does not', 'pytest', [ranNoTest('pytest'), ran('python -m unittest')], 'python -m unittest'],

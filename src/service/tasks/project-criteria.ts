@@ -8,8 +8,8 @@ import { redactSecrets } from '../../domain/redaction.ts'
 import { detectChecks } from '../../workspace/detect.ts'
 import { readProjectFile } from '../../workspace/project-file.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
+import { preferProven } from '../proven-commands.ts'
 import { isSnapshot, type Capture } from '../snapshots.ts'
-import { preferProven } from './proven-commands.ts'
 
 export interface ProjectCriteria {
   criteria: Criterion[]

@@ -16,6 +16,7 @@ import { findRelatedTests } from '../../workspace/related/index.ts'
 import { inventoryOf, snapshotFiles } from '../../workspace/snapshot-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import type { Ledger } from '../ledger.ts'
+import { provenCommand } from '../proven-commands.ts'
 import { requestsOf } from '../requests.ts'
 import { earlierEvidence } from './history.ts'
 
@@ -78,8 +79,11 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
     onlyTests: check.onlyTests,
     onlyBuildsAndTests: check.onlyBuildsAndTests,
     builds: check.builds,
-    commandFor: (files, packages) =>
-      (packages && commandForPackages(command, [...packages], project)) ??
-      commandForFiles(command, [...files], project),
+    commandFor(files, packages) {
+      const proven = provenCommand(criterion, request.evidence, root) ?? command
+      return (
+        (packages && commandForPackages(proven, [...packages], project)) ?? commandForFiles(proven, [...files], project)
+      )
+    },
   }
 }

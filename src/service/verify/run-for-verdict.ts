@@ -8,6 +8,7 @@ import { wasRedacted } from '../../domain/redaction.ts'
 import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { commandsOf, runCommands, type RunRequest } from '../calls/run-checks.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { provenCommand } from '../proven-commands.ts'
 import type { RunnableCheck } from '../reruns/suite.ts'
 import { commandsToCountPasses, commandsToNameFailures } from '../reruns/unnamed.ts'
 import { startSnapshot } from '../snapshots.ts'
@@ -33,6 +34,16 @@ async function isTooSlow(ledger: Ledger, { contract, evidence }: Task, criterion
   return start !== undefined && inventoryOf(start).testFiles.length > RUN_LIMITS.triedWholeFiles
 }
 
+function asProven({ contract, evidence }: Task, criterion: Criterion): Criterion {
+  const command = provenCommand(criterion, evidence, contract.scope.workspaceRoot)
+  const { specification } = criterion
+  if (command === undefined || specification.kind !== 'command-exit') return criterion
+  return { ...criterion, specification: { ...specification, command } }
+}
+
+const wholeCommand = (task: Task, criterion: Criterion): Promise<string[]> =>
+  commandsOf(task.contract, [asProven(task, criterion)])
+
 async function commandFor(
   ledger: Ledger,
   task: Task,
@@ -41,7 +52,7 @@ async function commandFor(
 ): Promise<string[]> {
   const related = result?.missing
   const mayNarrow = related !== undefined && !wasRedacted(related) && isAllowed(task.contract, criterion)
-  return mayNarrow && (await isTooSlow(ledger, task, criterion)) ? [related] : commandsOf(task.contract, [criterion])
+  return mayNarrow && (await isTooSlow(ledger, task, criterion)) ? [related] : wholeCommand(task, criterion)
 }
 
 /** The gate has run this very command on this very content, and it gave no result. */
@@ -113,7 +124,7 @@ async function rerun(
   if (!ledger.config.verification.reruns || !today?.runs.length || !verdict.changes) return false
   const checks: RunnableCheck[] = []
   for (const criterion of contract.criteria) {
-    for (const command of await commandsOf(contract, [criterion]))
+    for (const command of await wholeCommand(task, criterion))
       checks.push({ command, isTooSlow: await isTooSlow(ledger, task, criterion) })
   }
   if (checks.length === 0) return false
@@ -162,11 +173,10 @@ export const runLackingChecks = async (
 export async function runAllChecks(ledger: Ledger, place: Place, stored: Task, request: Request): Promise<Judgement> {
   const task = await followTask(ledger, stored, place.programs)
   // Without the agent's runs, every related test is missing.
-  const { verdict } = await judgeTask(
-    ledger,
-    { ...task, evidence: task.evidence.filter((row) => !row.testRun && !row.checkRun?.narrowed) },
-    place,
-  )
+  const { contract } = task
+  const criteria = contract.criteria.map((each) => asProven(task, each))
+  const evidence = task.evidence.filter((row) => !row.testRun && !row.checkRun?.narrowed)
+  const { verdict } = await judgeTask(ledger, { ...task, contract: { ...contract, criteria }, evidence }, place)
   const commands: string[] = []
   for (const [index, criterion] of task.contract.criteria.entries())
     if (needsRun(criterion)) commands.push(...(await commandFor(ledger, task, criterion, verdict.results[index])))

@@ -51,7 +51,7 @@ function dotted(path: string, request: Request): string {
   return /^\w[\w/]*$/.test(module) ? module.replaceAll('/', '.') : local(path, request)
 }
 
-const modules: Asker = {
+const modules: Required<Asker> = {
   files: (files, request) => files.map((file) => dotted(file, request)),
   packages: (folders, request) => folders.map((folder) => dotted(folder, request)),
   tests: (tests, request) =>
@@ -62,6 +62,18 @@ const modules: Asker = {
         return [dotted(file, request), ...(members.every((name) => /^\w+$/.test(name)) ? members : [])].join('.')
       }),
     ),
+}
+
+/** Django's `runtests.py` starts a process a core, and the host's sandbox refuses them the semaphores that they need. */
+function inOneProcess({ step }: Request): string[] {
+  const isChosen = step.argv.some((word) => word.startsWith('--parallel'))
+  return step.script?.endsWith('runtests.py') && !isChosen ? ['--parallel', '1'] : []
+}
+
+const labels: Asker = {
+  files: (files, request) => [...modules.files(files, request), ...inOneProcess(request)],
+  packages: (folders, request) => [...modules.packages(folders, request), ...inOneProcess(request)],
+  tests: (tests, request) => [...modules.tests(tests, request), ...inOneProcess(request)],
 }
 
 const goPackage = (folder: string, request: Request): string => local(folder, request).replace(/^(?!\.)/, './')
@@ -138,7 +150,7 @@ const sessions: Asker = { files: afterDashes, packages: afterDashes }
 
 const BY_PROGRAM = new Map(Object.entries({ go, cargo, mvn: maven, gradle, pytest, tox: sessions, nox: sessions }))
 const BY_OPERANDS = new Map(
-  Object.entries({ file: paths, folder: paths, substring: substrings, module: modules, label: modules }),
+  Object.entries({ file: paths, folder: paths, substring: substrings, module: modules, label: labels }),
 )
 
 const askerFor = ({ step, reader }: Request): Asker | undefined =>

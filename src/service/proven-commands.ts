@@ -1,13 +1,14 @@
-// Detection guesses how a project's tests start. Its earlier tasks may have shown it.
+// Detection guesses how a project's tests start. What has run there may have shown it.
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { Evidence, StoredTestRun } from '../../domain/evidence.ts'
-import { wasRedacted } from '../../domain/redaction.ts'
-import type { DetectedCheck } from '../../workspace/detect.ts'
+import { isDetected, type Criterion } from '../domain/criterion.ts'
+import type { Evidence, StoredTestRun } from '../domain/evidence.ts'
+import { wasRedacted } from '../domain/redaction.ts'
+import type { DetectedCheck } from '../workspace/detect.ts'
 
 type Proven = StoredTestRun & { launcher: string; language: string }
 
-/** What may stand before a runner without saying anything about where it comes from. */
+/** What detection may put before a runner. */
 const PLAIN_START = /^(cd \S+ && )?((uv|poetry) run )?((\.?venv\/\w+\/)?(python3?|py) (-m )?)?(\.\/)?/
 
 const isProven = (run: StoredTestRun | undefined): run is Proven =>
@@ -33,12 +34,11 @@ function startedLike(command: string, { launcher }: Proven): string | undefined 
   const runner = own.replace(/ (\.\/\.\.\.|--workspace|discover .*)$/, '')
   const at = `${launcher} `.lastIndexOf(`${runner} `)
   if (at < 0 || /\w/.test(launcher[at - 1] ?? '')) return undefined
-  const start = launcher.slice(0, at)
-  return start.replace(PLAIN_START, '') === '' && !/venv|run/.test(start) ? command : start + own
+  return launcher.slice(0, at) + own
 }
 
 /**
- * Corrects detected checks by the evidence of earlier tasks, oldest first. Another runner takes a check's place only
+ * Corrects detected checks by evidence, oldest first. Another runner takes a check's place only
  * where the check was tried and ran no test, since it may find fewer tests.
  */
 export function preferProven(
@@ -64,4 +64,11 @@ export function preferProven(
     command: launcher,
     covers: { languages: [language], folder },
   }))
+}
+
+/** How the ledger should start a detected check: in the way that has run its tests in this task. */
+export function provenCommand(criterion: Criterion, evidence: readonly Evidence[], root: string): string | undefined {
+  const { specification, covers } = criterion
+  if (!isDetected(criterion) || !covers || specification.kind !== 'command-exit') return undefined
+  return preferProven([{ command: specification.command, covers }], evidence, root)[0]?.command
 }
