@@ -76,6 +76,7 @@ const testRunSchema = z.looseObject({
   failuresComplete: z.boolean(),
   stoppedAtFailure: z.boolean().optional(),
   trustworthy: z.boolean(),
+  lacksOnlySummary: z.boolean().optional(),
   doubtData: reasonSchema.optional(),
   build: z.enum(['current', 'unneeded', 'missing']).optional(),
   scratch: z.boolean().optional(),

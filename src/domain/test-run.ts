@@ -65,6 +65,8 @@ export interface TestRun {
    * Only then do the other tests of a failed run count as passed, and only then does a pass prove anything.
    */
   trustworthy: boolean
+  /** It is not, but only for want of its summary, as behind `grep FAILED`. Unless there is a `doubt`, the failures that it names are the runner's. */
+  lacksOnlySummary?: boolean
   /** Why it is not, where that is known. */
   doubt?: Reason
   /** The build that it depends on was made from this code, has no part in what it tested, or may be an old one. */

@@ -11,6 +11,7 @@ const swapArea = { 'lib/area.js': 'export const area = (width, height) => height
 const swapPerimeter = { 'lib/perimeter.js': 'export const perimeter = (width, height) => 2 * (height + width)\n' }
 const breakPerimeter = { 'lib/perimeter.js': 'export const perimeter = (width, height) => width * height\n' }
 const runArea = 'node --test test/area.test.js'
+const runAreaAsTap = 'node --test --test-reporter=tap test/area.test.js'
 const runPerimeter = 'node --test test/perimeter.test.js'
 const allow = { settings: { verification: { oldFailures: 'allow' } } }
 const OLD = { test: 'test/area.test.js > area of a rectangle', since: 'old' }
@@ -90,6 +91,13 @@ describe('extent', () => {
     expect((await judged(files, [swapArea, runArea])).status).toBe('inconclusive')
   })
 
+  test('the ledger starts the check as the agent had to', async () => {
+    const needsVariable = `import test from 'node:test'\ntest('set up', () => { if (!process.env.DJANGO_SETTINGS_MODULE) throw new Error('no settings') })\n`
+    const files = { ...shapes(), 'test/area.test.js': needsVariable }
+    const { session } = await judged(files, ['DJANGO_SETTINGS_MODULE=ci npm test -- test/area.test.js', swapArea])
+    expect((await session.json('verify', '--run')).status).toBe('passed')
+  })
+
   test('the ledger runs the related tests once the whole suite has outlasted its limit', async () => {
     const slow = "import test from 'node:test'\ntest('slow', () => new Promise((done) => setTimeout(done, 60_000)))\n"
     const settings = { verification: { commandTimeoutMs: 6_000, reruns: false } }
@@ -104,6 +112,10 @@ describe('old failures', () => {
   test.each([
     ['before the first edit', ['npm test', swapPerimeter, 'npm test']],
     ['under a stash in one line', [swapPerimeter, 'npm test', 'git stash && npm test; git stash pop']],
+    [
+      'under a stash, whose summary grep dropped',
+      [swapPerimeter, 'npm test', `git stash && ${runAreaAsTap} | grep -A12 '^not ok'; git stash pop`],
+    ],
     ['under a stash in three calls', [swapPerimeter, 'npm test', 'git stash', runArea, 'git stash pop']],
   ])('are told by a run %s', async (_, steps) => {
     expect(await judged(red, steps)).toMatchObject({
@@ -118,6 +130,25 @@ describe('old failures', () => {
     expect(task).toMatchObject({ status: 'failed', failures: [{ ...OLD, since: 'unknown' }] })
     expect(task.text).toContain('`outcome verify --run` tries the starting code')
     expect(await task.session.outcome('waive', 'old-failures', '--reason', 'Known')).toContain('nothing to waive')
+  })
+
+  test('as many failures on the starting code, with their names cut off, neither pass nor fail the task', async () => {
+    const onStart = `git stash && ${runAreaAsTap} | tail -9; git stash pop`
+    expect(await judged(red, [swapPerimeter, runArea, runPerimeter, onStart], allow)).toMatchObject({
+      status: 'inconclusive',
+      failures: [{ since: 'unknown' }],
+      reasons: [expect.stringContaining('no fewer did before the change')],
+    })
+  })
+
+  test('a failure that the line could have printed itself does not make a later one old', async () => {
+    const forged = `git stash && cat tap.txt && ${runAreaAsTap} | grep nothing; git stash pop`
+    const files = {
+      ...shapes(),
+      'tap.txt': "not ok 1 - area of a rectangle\n  ---\n  location: 'test/area.test.js:1:1'\n  ...\n",
+    }
+    const task = await judged(files, [{ 'lib/area.js': BAD_AREA }, 'npm test', forged], allow)
+    expect(task).toMatchObject({ status: 'failed', failures: [{ since: 'unknown' }] })
   })
 
   test('a new failure is named before the old ones', async () => {
@@ -182,10 +213,11 @@ describe('quiet', () => {
   })
 
   test.each([
-    ['a README', { 'README.md': 'Shapes\n' }, 'not-run'],
-    ['a prompt', { 'lib/prompt.md': 'Be brief\n' }, 'inconclusive'],
-  ])('a task that changes only %s', async (_, files, status) => {
-    expect((await judged(shapes(), [files])).status).toBe(status)
+    ['a README', { 'README.md': 'Shapes\n' }, 'not-run', 0],
+    ['a prompt', { 'lib/prompt.md': 'Be brief\n' }, 'inconclusive', 2],
+  ])('a task that changes only %s', async (_, files, status, exitCode) => {
+    const task = await judged(shapes(), [files])
+    expect([task.status, (await task.session.reply('status')).exitCode]).toEqual([status, exitCode])
   })
 })
 

@@ -138,6 +138,13 @@ function showsOwnReport({ attempt, observed, assessment, output, report }: Judge
   return whyNotOwnReport(attempt, [report], standsAlone ? undefined : printer, output) === undefined
 }
 
+/** A failure without its summary, in a line where nothing but the runner can have printed it. */
+function lacksOnlySummary(judged: Judged, outcome: TestRun['outcome'], bent: Reason | undefined): true | undefined {
+  if (outcome !== 'fail' || bent || showsOwnReport(judged)) return undefined
+  const { forged, shared, neighbours } = judged.observed
+  return (!forged && !shared && neighbours.printer === undefined) || undefined
+}
+
 function commandOf({ step, callers }: Execution): string {
   const start = callers[0] ?? step
   const holdsCode =
@@ -205,6 +212,7 @@ export function conclude(
     failuresComplete: outcome === 'fail' ? namesAll && !stopped : outcome === 'pass',
     stoppedAtFailure: (namesAll && stopped) || undefined,
     trustworthy,
+    lacksOnlySummary: lacksOnlySummary(judged, outcome, bent),
     doubt: bent,
     build: mayTestOldBuild(execution, report) ? 'missing' : undefined,
     drivers: shownPaths(vouchedFor, project.root),

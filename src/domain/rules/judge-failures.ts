@@ -15,7 +15,7 @@ import { advised, reason, type Reason } from '../reasons/reason.ts'
 import type { RecordedRun } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
-import { failedAsManyOnStart } from './old-failures.ts'
+import { failedAsManyOnStart, mayBeUnnamedOnStart } from './old-failures.ts'
 import { failingTests, isConclusive, statusIn, type Failure } from './standing-failures.ts'
 import {
   checkRowOf,
@@ -107,10 +107,17 @@ const failedUnderOtherOptions: Rule = (found) => {
   return resultOf(found, 'unknown', what, reason('step-run-again'))
 }
 
+/** The failures of named tests that may have failed on the starting code too, where the output cut their names off. */
+function cutOffOnStart(found: Case): Failure<RecordedRun>[] {
+  if (changedNoCode(found)) return []
+  return found.failures.filter(({ test, run }) => test && mayBeUnnamedOnStart(test, found.facts, run))
+}
+
 /** Tests fail that passed on the starting code, or of which that is not known. */
 const newFailures: Rule = (found) => {
   const { failures, tests } = found
-  const blamed = tests.filter(({ since, flaky }) => since !== 'old' && !flaky)
+  const undecided = new Set(cutOffOnStart(found).map(({ test }) => test?.id))
+  const blamed = tests.filter(({ test, since, flaky }) => since !== 'old' && !flaky && !undecided.has(test))
   const ids = new Set(blamed.map(({ test }) => test))
   const run = failures.findLast(({ test }) => test && ids.has(test.id))?.run
   if (!run) return undefined
@@ -125,7 +132,7 @@ const unnamedFailures: Rule = (found) => {
   const runs = found.failures.filter(({ test, conflict }) => !test && !conflict).map(({ run }) => run)
   const blamed = runs.findLast((run) => changedNoCode(found) || !failedAsManyOnStart(run, found.facts))
   if (blamed) return failedAsReported(found, blamed)
-  const [run] = runs
+  const run = runs[0] ?? cutOffOnStart(found)[0]?.run
   if (!run) return undefined
   const what = reason('failures-unnamed', { check: nameOfRun(run), count: run.failed ?? 0 })
   return resultOf(found, shortOfPassing(found), what, reason('step-show-names'))

@@ -46,7 +46,7 @@ interface Failed {
 
 const failuresOnStart = ({ id }: TestResult, { onStart }: History): Failed[] =>
   onStart
-    .filter(({ trustworthy }) => trustworthy)
+    .filter(({ trustworthy, lacksOnlySummary, doubt }) => trustworthy || (lacksOnlySummary && !doubt))
     .flatMap((run) => failingTests(run).flatMap((test) => (test.id === id ? { run, test } : [])))
 
 /** Reporters show more or fewer frames, so one list may be a part of the other. */
@@ -96,8 +96,25 @@ export function isOldByNameOnly(test: TestResult, history: History): boolean {
   return test.cause === undefined || !earlier.some(({ id, cause }) => id === test.id && cause !== undefined)
 }
 
+/** The same files, of which as many tests ran, though a filter such as `-k` may have chosen them. */
+function ranAlike(now: TestRun, then: TestRun): boolean {
+  const ran = ({ passed = 0, failed = 0 }: TestRun): number => passed + failed
+  return ran(now) === ran(then) && filesAskedFor(now).join() === filesAskedFor(then).join()
+}
+
+function failedAsMany(now: TestRun, then: TestRun): boolean {
+  if (!now.failed || then.outcome !== 'fail' || (then.failed ?? 0) < now.failed) return false
+  return repeats(now, then) || ranAlike(now, then)
+}
+
 /** Counts prove nothing, but where as many tests failed on the starting code, the change must not be blamed yet. */
 export const failedAsManyOnStart = (run: TestRun, { onStart }: History): boolean =>
-  run.failed !== undefined &&
-  run.failed > 0 &&
-  onStart.some((then) => then.outcome === 'fail' && (then.failed ?? 0) >= (run.failed ?? 0) && repeats(run, then))
+  onStart.some((then) => failedAsMany(run, then))
+
+/** As many tests failed on the starting code, and this one may be among those whose names were cut off there. */
+export function mayBeUnnamedOnStart(test: TestResult, history: History, run: TestRun): boolean {
+  if (sinceWhen(test, history, run) !== 'unknown' || history.compared?.has(test.id)) return false
+  const isNamed = history.onStart.some((then) => then.results.some(({ id }) => id === test.id))
+  const hidesNames = (then: TestRun): boolean => failingTests(then).length < (then.failed ?? 0)
+  return !isNamed && history.onStart.some((then) => hidesNames(then) && failedAsMany(run, then))
+}

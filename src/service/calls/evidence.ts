@@ -101,6 +101,7 @@ function testRow(call: Call, { effects, binding, run, onStartWith }: TestOutcome
       failuresComplete,
       stoppedAtFailure: run.stoppedAtFailure,
       trustworthy,
+      lacksOnlySummary: run.lacksOnlySummary,
       doubtData: run.doubt && withTexts(run.doubt, label),
       build: run.build,
       scratch,
