@@ -1,4 +1,15 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { LedgerError, messageOf } from '../domain/errors.ts'
@@ -55,13 +66,22 @@ export function inFile<T>(file: string, work: () => T): T {
   }
 }
 
-/** By its mode, because a rename replaces a read-only file and root writes to one. On Windows a folder's mode means nothing. */
+function isReadOnly(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK)
+    // The mode counts too, because a rename replaces a read-only file and root writes to one.
+    return (statSync(path).mode & 0o200) === 0
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') return false
+    if (['EACCES', 'EPERM', 'EROFS'].includes(code)) return true
+    throw error
+  }
+}
+
+/** On Windows a folder's mode means nothing. */
 export function requireWritable(file: string): void {
-  const readOnly = inFile(file, () =>
-    (WINDOWS ? [file] : [file, dirname(file)]).find(
-      (path) => ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0o200) & 0o200) === 0,
-    ),
-  )
+  const readOnly = inFile(file, () => (WINDOWS ? [file] : [file, dirname(file)]).find(isReadOnly))
   if (readOnly)
     throw new LedgerError('storage-error', `${file}: ${readOnly === file ? 'it' : 'its folder'} is read-only`, {
       cause: { code: 'EACCES' },

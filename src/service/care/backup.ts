@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { invalidInput } from '../../domain/errors.ts'
 import { atPath, withDraft, type UserPath } from '../../persistence/out-file.ts'
 import { copyLedger, restoreLedger } from '../../persistence/backup.ts'
-import { filesOf, moveFile, timeInName } from '../../persistence/files.ts'
+import { filesOf, moveFile, requireWritable, timeInName } from '../../persistence/files.ts'
 import type { Contents } from '../../persistence/inspect.ts'
 import { realPathOf } from '../../workspace/paths.ts'
 import { outputPath } from '../history/user-paths.ts'
@@ -29,6 +29,7 @@ export function newestBackup({ store: { files } }: Ledger): string | undefined {
 export async function backUp(ledger: Ledger, typed?: UserPath): Promise<Contents & { backup: string }> {
   const { backups } = ledger.store.files
   if (!holdsLedger(ledger.home)) throw invalidInput(`${ledger.home} has no ledger yet, so there is nothing to back up.`)
+  if (!typed) requireWritable(backups)
   const named = join(backups, timeInName())
   const target = typed ? await outputPath(ledger, typed.path, typed.label) : { path: named, label: named }
   await atPath(target, () => {
