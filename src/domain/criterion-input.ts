@@ -13,7 +13,15 @@ import { nat, positive } from './primitives.ts'
 import { redactSecrets } from './redaction.ts'
 import { listed, oneLine } from './wording.ts'
 
-const command = z.string().trim().min(1, 'the command is empty').max(INPUT_LIMITS.commandCharacters)
+/** A web page or a Chinese keyboard supplies these, and a shell takes them for part of a word. */
+const hasOddSpace = (line: string): boolean => /[\u00a0\u3000]/.test(line.replaceAll(/"[^"]*"|'[^']*'/g, ''))
+
+const command = z
+  .string()
+  .trim()
+  .min(1, 'the command is empty')
+  .max(INPUT_LIMITS.commandCharacters)
+  .refine((line) => !hasOddSpace(line), 'the command has a no-break or wide space; type a plain one, or quote it')
 export const textSchema = z.string().trim().min(1, 'it is empty').max(INPUT_LIMITS.textCharacters)
 
 const leavesWorkspace = (path: string): boolean => /^(?:\/|~\/|[a-z]:\/)|(?:^|\/)\.\.(?:\/|$)/i.test(path)

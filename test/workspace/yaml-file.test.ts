@@ -29,3 +29,8 @@ test('a mistake in the project file can be told in Chinese', async () => {
   const { reason } = await read('ignore: []\nchecks: npm test\n').catch((error) => error)
   expect(say(reason, CHINESE)).toBe('.dsh/outcome.yml 第 2 行：checks 应为列表，每项以“- ”开头')
 })
+
+test.each(['\u00a0', '\u3000'])('a command with the space %j is refused, unless that is quoted', async (space) => {
+  await expect(read(`checks:\n  - npm${space}test\n`)).rejects.toThrow(/outcome.yml:2: .*no-break or wide space/)
+  expect((await read(`checks:\n  - pytest -k "a${space}b"\n`)).checks).toHaveLength(1)
+})
