@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { childPrograms as programs } from '../../src/workspace/child-programs.ts'
 import { changedFiles, decodeSnapshot, encodeSnapshot, takeSnapshot } from '../../src/workspace/snapshot.ts'
+import { terminal } from '../persistence/homes.mjs'
 import { commitProject, git, writeFiles } from '../support/project.mjs'
 import { scratch } from '../support/scratch.mjs'
 
@@ -61,6 +62,13 @@ describe.each([
     writeFiles(root, { '.dsh/outcome.yml': JSON.stringify({ ignore: [cause.params.path] }) })
     expect(await takeSnapshot(root, { programs })).toHaveProperty('fingerprint')
   })
+})
+
+test('`new` in a workspace past a limit names the limit, and does not say that there is no check', async () => {
+  const root = commitProject(scratch())
+  inflate(root, 'data.bin')
+  const { output } = await terminal(undefined, scratch(), root).run(['new', 'x'])
+  expect(output).toMatch(/1024 MiB at data.bin.*`ignore`.*open a new task\.$/)
 })
 
 test('a tracked file that is ignored may grow past the limit', async () => {

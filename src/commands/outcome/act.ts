@@ -15,11 +15,12 @@ export const newVerb: Verb = {
   personOnly: true,
   async run({ words }, call) {
     const { newTask } = await import('../../service/tasks/new-task.ts')
-    const { id } = await newTask(call.ledger, call.place, words.join(' '))
-    return taskReply(call, id, ({ view: { criteria } }) => [
-      `Opened task ${shortId(id)}.`,
-      ...(criteria.length > 0 ? criteria.map(criterionLine) : [noChecksHint(audienceOf(call))]),
-    ])
+    const { id, baseline } = await newTask(call.ledger, call.place, words.join(' '))
+    return taskReply(call, id, ({ view: { criteria } }) => {
+      const opened = [`Opened task ${shortId(id)}.`, ...criteria.map(criterionLine)]
+      if (baseline?.problem) return [...opened, `The workspace cannot be read: ${baseline.problem}.`]
+      return criteria.length > 0 ? opened : [...opened, noChecksHint(audienceOf(call))]
+    })
   },
 }
 

@@ -1,6 +1,7 @@
 import type { Clause, Entries } from '../catalogue.ts'
 
-const ignoreIt = (path: string): string => `If no test needs ${path}, list it under \`ignore\` in .dsh/outcome.yml`
+const ignoreIt = (path: string): string =>
+  `If no test needs ${path}, list it under \`ignore\` in .dsh/outcome.yml, and open a new task`
 
 /** Why a workspace or one of its files cannot be read. */
 export const workspace = {

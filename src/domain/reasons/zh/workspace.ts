@@ -1,7 +1,8 @@
 import type { Translation } from '../catalogue.ts'
 import type { workspace as english } from '../en/workspace.ts'
 
-const ignoreIt = (path: string): string => `如果测试用不到 ${path}，请把它写进 .dsh/outcome.yml 的 \`ignore\``
+const ignoreIt = (path: string): string =>
+  `如果测试用不到 ${path}，请把它写进 .dsh/outcome.yml 的 \`ignore\`，再新建一个任务`
 
 const TYPES: Record<string, string> = {
   array: '列表，每项以“- ”开头',
