@@ -72,6 +72,8 @@ export const RUN_LIMITS = {
   statesCompared: 16,
   /** Test files of a suite that must run whole; in a larger one the related tests can pass a detected check */
   smallSuiteFiles: 50,
+  /** The same in bytes: xarray keeps its thousands of tests in 48 files */
+  smallSuiteBytes: MIB,
   /** Test files of a suite that the gate tries whole before it knows how long that takes */
   triedWholeFiles: 200,
   /** Characters kept of a test runner's command */

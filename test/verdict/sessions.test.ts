@@ -81,6 +81,11 @@ describe('extent', () => {
     expect(await session.json('status')).toMatchObject({ status: 'passed', extent: 'whole' })
   })
 
+  test('a suite of few but long files is large', async () => {
+    const files = { ...shapes(), 'test/long.test.js': passing('long') + `// ${'x'.repeat(100)}\n`.repeat(11_000) }
+    expect(await judged(files, [swapArea, runArea])).toMatchObject({ status: 'passed', extent: 'related' })
+  })
+
   test('a later run of the starting code is not given as the stale one', async () => {
     const { reasons } = await judged(shapes(), [swapArea, runArea, `git stash && ${runArea}`, 'git stash pop'])
     expect(reasons).toEqual([expect.stringContaining('passed, but that is not the whole check')])

@@ -8,6 +8,8 @@ import { filesAskedFor, filesRunInFull } from './standing-failures.ts'
 export interface Suite {
   /** Its test files. */
   files: readonly string[]
+  /** Its files are few, but too long for a small suite. */
+  isBulky: boolean
   /** It has been seen to outlast the time limit. */
   isSlow: boolean
   related: RelatedTests
@@ -30,7 +32,8 @@ function packageDemand({ files, related: { packages } }: Suite): Demand | undefi
 /** A new file that no test is near can break a test only through a changed file that uses it, or is a script left behind. */
 const needsNoTest = ({ status, role }: ChangedFile): boolean => status === 'added' && role === 'source'
 
-export const isLarge = ({ files, isSlow }: Suite): boolean => files.length > RUN_LIMITS.smallSuiteFiles || isSlow
+export const isLarge = ({ files, isBulky, isSlow }: Suite): boolean =>
+  files.length > RUN_LIMITS.smallSuiteFiles || isBulky || isSlow
 
 function nearestDemand({ files, related }: Suite, change: Change): Demand | undefined {
   const suite = new Set(files)

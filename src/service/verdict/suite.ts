@@ -1,11 +1,14 @@
 // The tests of a detected check, and which of them bear on the change. It is looked up only when a verdict needs it.
+import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
+import { join } from 'node:path'
 import { resolveCheck } from '../../checks/resolve.ts'
 import { commandForFiles, commandForPackages } from '../../checks/select.ts'
 import { withoutProse, type Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
+import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { RelatedTests } from '../../domain/related-tests.ts'
 import { covers } from '../../domain/rules/coverage.ts'
 import type { CheckedSuite } from '../../domain/rules/judge-extent.ts'
@@ -61,6 +64,12 @@ export async function fitsTimeLimit(
   return answers.at(-1)
 }
 
+function isBulky(root: string, files: readonly string[]): boolean {
+  if (files.length > RUN_LIMITS.smallSuiteFiles) return false
+  const sizes = files.map((file) => statSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0)
+  return sizes.reduce((sum, size) => sum + size, 0) > RUN_LIMITS.smallSuiteBytes
+}
+
 export async function suiteOf(request: SuiteRequest, criterion: Criterion, command: string): Promise<CheckedSuite> {
   const root = request.contract.scope.workspaceRoot
   const project = { root, files: snapshotFiles(() => request.now), home: homedir() }
@@ -75,6 +84,7 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
     files,
     requested: messages.flatMap((message) => filesToFix(message, files)),
     related,
+    isBulky: isBulky(root, files),
     isSlow: (await fitsTimeLimit(request, criterion)) === false,
     onlyTests: check.onlyTests,
     onlyBuildsAndTests: check.onlyBuildsAndTests,
