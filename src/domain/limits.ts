@@ -260,6 +260,8 @@ export const WEB_LIMITS = {
   filesNamed: 20,
   /** Failing tests that get a command to reproduce them */
   failuresReproduced: 30,
+  /** Lines shown of one file's diff */
+  diffLines: 1_000,
   /** Characters shown of a goal */
   goalCharacters: 300,
   /** Records that the export dialog shows; the digest covers all */

@@ -1,7 +1,7 @@
 // A verdict as a person reviews it. Every view tells this story, in this order.
 import { changedTests, type Change } from './change.ts'
 import type { FailingTest, Tested } from './criterion-result.ts'
-import { reason, type Reason } from './reasons/reason.ts'
+import { reason, type Reason, type ReasonCode } from './reasons/reason.ts'
 import { storedReason } from './reasons/stored.ts'
 import { reasonsOfVerdict, type Verdict } from './verification-run.ts'
 
@@ -11,7 +11,7 @@ export interface Review extends Pick<Verdict, 'status' | 'labelStrength'> {
   /** For a pass, whether the task touched any test. It belongs on the first line, so that `passed` never reads as "solved". */
   caveat?: Reason
   /** Less the one that is the caveat. */
-  notes: { code: string; reason: Reason }[]
+  notes: { code: string; reason: Reason; isFromRerun: boolean }[]
   /** The new ones first. */
   failures: FailingTest[]
   /** What to do about failures of which it is not known whether they are new. */
@@ -25,12 +25,15 @@ export interface Review extends Pick<Verdict, 'status' | 'labelStrength'> {
 
 const CAVEATS = new Set(['no-file-changed', 'no-test-changed'])
 
+const RERUN_NOTES = new Set(['fails-without-change', 'passes-without-change', 'untested-change', 'rerun-unavailable'])
+const RERUN_REASONS = new Set<ReasonCode>(['original-tests-fail', 'original-tests-do-not-run'])
+
 export function reviewOf(verdict: Verdict): Review {
   const { status, labelStrength, results, changes = [] } = verdict
-  const notes = (verdict.notes ?? []).map(({ code, text, textData }) => ({
-    code,
-    reason: storedReason(textData, text),
-  }))
+  const notes = (verdict.notes ?? []).map(({ code, text, textData }) => {
+    const said = storedReason(textData, text)
+    return { code, reason: said, isFromRerun: RERUN_NOTES.has(code) || RERUN_REASONS.has(said.code) }
+  })
   const count = changedTests(changes).length
   const onTests = count > 0 ? reason('tests-changed', { count }) : notes.find(({ code }) => CAVEATS.has(code))?.reason
   const failures = [

@@ -24,7 +24,7 @@ const SECRET_NAMES = [
 ]
 const SECRET_FOLDER = /[\\/](\.(ssh|aws|gnupg|kube|docker|azure)|\.?secrets)[\\/]/i
 
-const isNamedLikeSecret = (path: string, root: string): boolean =>
+export const isNamedLikeSecret = (path: string, root: string): boolean =>
   SECRET_NAMES.some((name) => name.test(basename(path))) || SECRET_FOLDER.test(path.replace(root, ''))
 
 function sizeOf(path: string): number {

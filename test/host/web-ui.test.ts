@@ -124,7 +124,7 @@ test('old failures are made known, every skip is shown and waived, and the tests
   await submit(page, 'Cancel')
 
   await press(page, 'Check deeply')
-  await shows(section(page, 'Do the tests cover the change?'), /No test .* notices [^]*lib\/area.js/)
+  await shows(section(page, 'What the reruns showed'), /No test .* notices [^]*lib\/area.js/)
   expect((await ui.home.json(project, 'status')).notes).toContainEqual(
     expect.objectContaining({ code: 'untested-change' }),
   )

@@ -52,7 +52,7 @@ export function Card({
       <header>
         <code>{`/${name} ${reply.verb ?? ''}`.trim()}</code>
         {!outcome && <Busy>{t('command.running')}</Busy>}
-        {outcome?.kind === 'error' && <Status tone="bad">{t('command.error')}</Status>}
+        {outcome?.kind === 'error' && !reply.failure?.reason && <Status tone="bad">{t('command.error')}</Status>}
         {reply.isUpdated && <span className="olg-meta">{t('command.updated')}</span>}
         <Time at={time} />
         {aside}

@@ -11,7 +11,7 @@ import { FindingLink } from './standing.tsx'
 
 interface Mention {
   id: string
-  label: string
+  how: keyof FindingIds
   statement: string
 }
 
@@ -21,7 +21,7 @@ function useMentions({ recorded, recalled }: FindingIds): Mention[] {
   const { reply = [] } = useQuery('findingsById', { ids })
   return reply.map(({ id, statement, statementData }) => ({
     id,
-    label: t(recorded.includes(id) ? 'findings.recorded' : 'findings.recalled'),
+    how: recorded.includes(id) ? 'recorded' : 'recalled',
     statement: worded(statement, statementData),
   }))
 }
@@ -36,10 +36,10 @@ export function FollowTurnFindings({ version }: { version: string }): ReactNode 
 
 function TurnMentions({ findings }: { findings: FindingIds }): ReactNode {
   const sessionId = useSessionId()
-  const rows = useMentions(findings).map(({ id, label, statement }) => (
+  const rows = useMentions(findings).map(({ id, how, statement }) => (
     <li key={id}>
       <button type="button" className="olg-row" title={statement} onClick={() => showFinding(sessionId, id)}>
-        <span className="olg-tag">{label}</span>{' '}
+        <span className="olg-tag">{t(`mention.${how}`)}</span>{' '}
         <span className="olg-clip">
           <Prose text={statement} />
         </span>
@@ -68,8 +68,8 @@ export function TaskFindings({ findings }: { findings: FindingIds }): ReactNode 
     mentions.length > 0 && (
       <Section title={t('tab.findings')}>
         <ul className="olg-rows">
-          {mentions.map((mention) => (
-            <FindingLink key={mention.id} {...mention} />
+          {mentions.map(({ id, how, statement }) => (
+            <FindingLink key={id} id={id} label={t(`findings.${how}`)} statement={statement} />
           ))}
         </ul>
       </Section>

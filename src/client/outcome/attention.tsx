@@ -15,10 +15,6 @@ import { Failures } from './failures.tsx'
 
 type Note = Review['notes'][number]
 
-const RERUN_NOTES = new Set(['fails-without-change', 'passes-without-change', 'untested-change', 'rerun-unavailable'])
-const RERUN_REASONS = new Set<ReasonCode>(['original-tests-fail', 'original-tests-do-not-run'])
-const isFromRerun = ({ code, reason }: Note): boolean => RERUN_NOTES.has(code) || RERUN_REASONS.has(reason.code)
-
 /** These only sum up what the page shows in full. */
 const SUMMARIES = new Set<ReasonCode>(['expectations-followed-source', 'suppressions-unchecked'])
 
@@ -51,10 +47,10 @@ function remarksOf(task: TaskPage): string[] {
     (task.live && SUMMARIES.has(note.reason.code)) || (note.code === 'old-failures' && failures.length > 0)
   const further = reasons.slice(1).filter(({ code }) => task.status !== 'passed' || code === 'warning')
   return [
-    ...further.filter((reason) => !listedBelow(task, reason)).map(explain),
-    ...notes.filter((note) => !isFromRerun(note) && !isShownInFull(note)).map(({ reason }) => explain(reason)),
-    ...task.removedCriteria.map((name) => t('criterion.wasRemoved', { name: explain(name) })),
     ...(rerunOffer && task.canRun ? [explain(rerunOffer)] : []),
+    ...further.filter((reason) => !listedBelow(task, reason)).map(explain),
+    ...notes.filter((note) => !note.isFromRerun && !isShownInFull(note)).map(({ reason }) => explain(reason)),
+    ...task.removedCriteria.map((name) => t('criterion.wasRemoved', { name: explain(name) })),
   ]
 }
 
@@ -65,8 +61,8 @@ export function Attention({ task, review }: { task: TaskPage; review: TaskReview
   if (remarks.length + task.review.failures.length + outputs.length + (review?.bends.length ?? 0) === 0) return null
   return (
     <Section title={t('attention')}>
-      <Remarks items={remarks.map((text) => ({ text, tone: 'alert' }))} />
       <Failures task={task} review={review} />
+      <Remarks items={remarks.map((text) => ({ text, tone: 'alert' }))} />
       {outputs.map(({ id, name }) => (
         <Folded key={id} open title={t('output.of', { name: explain(name) })}>
           <Output text={review?.outputs[id] ?? ''} />
@@ -79,24 +75,32 @@ export function Attention({ task, review }: { task: TaskPage; review: TaskReview
 
 const TONES: Record<string, Tone> = { 'fails-without-change': 'good', 'rerun-unavailable': 'doubt' }
 
-export function Reruns({ task, checking }: { task: TaskPage; checking: Checking | undefined }): ReactNode {
+interface RerunsProps {
+  task: TaskPage
+  review: TaskReview | undefined
+  checking: Checking | undefined
+}
+
+export function Reruns({ task, review, checking }: RerunsProps): ReactNode {
   const action = useAction()
-  const notes = task.review.notes.filter(isFromRerun)
-  const { deep = false, running = false, failure } = checking ?? {}
+  const notes = task.review.notes.filter(({ isFromRerun }) => isFromRerun)
+  const { deep = false, running = false } = checking ?? {}
   const isDeep = deep && running
-  if (notes.length === 0 && !task.canRunDeep && !isDeep) return null
+  if (notes.length === 0 && !review?.isDeeplyTested && !task.canRunDeep && !isDeep) return null
 
   const items = notes.map(({ code, reason }) => ({ text: explain(reason), tone: TONES[code] ?? 'alert' }))
-  const hasDoubt = notes.some(({ code }) => code === 'untested-change' || code === 'rerun-unavailable')
-  if (deep && !running && !failure && !hasDoubt) items.push({ text: t('deep.clean'), tone: 'good' })
+  if (review?.isDeeplyTested) items.push({ text: t('deep.clean'), tone: 'good' })
   const start = (): void => void action.run('runChecks', { task: seen(task), deep: true })
-  const button = task.canRunDeep && !running && (
+  const button = task.canRunDeep && !running && !review?.isDeeplyTested && (
     <Button size="sm" variant="outline" title={t('deep.hint')} aria-disabled={action.busy} onClick={start}>
       {t('deep')}
     </Button>
   )
   return (
-    <Section title={t('reruns')} aside={isDeep ? <Busy>{t('checking')}</Busy> : button}>
+    <Section
+      title={t(items.length > 0 ? 'reruns' : 'reruns.none')}
+      aside={isDeep ? <Busy>{t('checking')}</Busy> : button}
+    >
       <Remarks items={items} />
       {items.length === 0 && <p className="olg-muted">{t('deep.hint')}</p>}
       <ActionState action={action} />

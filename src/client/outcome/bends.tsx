@@ -1,20 +1,17 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type FormEvent, type ReactNode } from 'react'
 import type { ShownBend, ShownLine } from '../../service/integrity/shown-bends.ts'
+import type { DiffLine } from '../../service/web/file-diff.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
 import type { TaskReview } from '../../service/web/task-review.ts'
 import { seen, useAction } from '../data/hooks.ts'
+import { NumberedDiff } from '../parts/diff.tsx'
 import { Field, Refusal } from '../parts/fields.tsx'
 import { Mark, Prose } from '../parts/marks.tsx'
 import { ActionState } from '../parts/states.tsx'
 import { explain, t } from '../words/index.ts'
 
-const linesOf = (sign: '-' | '+', lines: ShownLine[]): ReactNode =>
-  lines.map(({ number, text }) => (
-    <span key={number} data-sign={sign} data-line={number}>
-      {`${sign} ${text}\n`}
-    </span>
-  ))
+const signed = (sign: '-' | '+', lines: ShownLine[]): DiffLine[] => lines.map((line) => ({ sign, ...line }))
 
 function Bend({ alike }: { alike: ShownBend[] }): ReactNode {
   const { kind, before, after, omitted } = alike[0] as ShownBend
@@ -27,13 +24,7 @@ function Bend({ alike }: { alike: ShownBend[] }): ReactNode {
             <Prose text={explain(reason)} />
           </p>
         ))}
-        {before.length + after.length > 0 && (
-          <pre className="olg-code olg-diff">
-            {linesOf('-', before)}
-            {linesOf('+', after)}
-          </pre>
-        )}
-        {omitted > 0 && <p className="olg-meta">{t('bends.omitted', { n: omitted })}</p>}
+        <NumberedDiff lines={[...signed('-', before), ...signed('+', after)]} omitted={omitted} />
       </div>
     </li>
   )

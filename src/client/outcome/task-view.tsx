@@ -10,12 +10,13 @@ import { Busy, Prose, Tag } from '../parts/marks.tsx'
 import { ActionState, Notice, Problem } from '../parts/states.tsx'
 import { explain, shortId, t } from '../words/index.ts'
 import { Attention, listedBelow, Reruns } from './attention.tsx'
+import { ChangedFiles } from './changed-files.tsx'
 import { Criteria } from './criteria.tsx'
 import { ExportDialog } from './export-dialog.tsx'
 import { Candidates, TaskActions } from './task-actions.tsx'
 import { Timeline } from './timeline.tsx'
 import { DispositionTag, Verdict } from './verdict.tsx'
-import { ChangedFiles, TestRuns } from './work.tsx'
+import { TestRuns, Turns } from './work.tsx'
 
 interface Props {
   task: TaskPage
@@ -110,10 +111,11 @@ export function TaskView(props: Props): ReactNode {
       </header>
       <Problem failure={query.failure} />
       <Attention task={task} review={review} />
-      <Reruns task={task} checking={checking} />
+      <Reruns task={task} review={review} checking={checking} />
       <ChangedFiles task={task} />
       <TestRuns task={task} review={review} />
       <Criteria task={task} />
+      <Turns task={task} />
       <Timeline task={task} />
       <TaskFindings findings={task.findings} />
     </>

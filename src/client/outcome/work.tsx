@@ -1,4 +1,4 @@
-// What the task changed, and what it ran.
+// What the task ran, and what each of its turns did.
 import type { ReactNode } from 'react'
 import type { RunView } from '../../service/tasks/views.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
@@ -7,24 +7,7 @@ import { Section, Shortened } from '../parts/layout.tsx'
 import { Mark, Prose, Tag } from '../parts/marks.tsx'
 import { explain, t } from '../words/index.ts'
 import { CallLink } from './failures.tsx'
-import { STATUS_TONES } from './verdict.tsx'
-
-export function ChangedFiles({ task }: { task: TaskPage }): ReactNode {
-  const rows = task.review.changes.map(({ path, status, role }) => (
-    <li key={path} className="olg-row olg-file" data-status={status}>
-      <span>{t(`file.${status}`)}</span>
-      <span className="olg-row-main">{path}</span>
-      <span className="olg-meta">{t(`role.${role}`)}</span>
-    </li>
-  ))
-  return (
-    rows.length > 0 && (
-      <Section title={t('files')}>
-        <Shortened most={8} rows={rows} />
-      </Section>
-    )
-  )
-}
+import { STATUS_TONES, Verdict } from './verdict.tsx'
 
 /** Counts where there are any, since the failures are named above. */
 function resultOf(run: RunView): string {
@@ -70,6 +53,34 @@ export function TestRuns({ task, review }: { task: TaskPage; review: TaskReview 
             ))}
           </p>
         )}
+      </Section>
+    )
+  )
+}
+
+const FILES_NAMED = 6
+
+/** A single turn is the whole task, which the page has told. */
+export function Turns({ task: { turns } }: { task: TaskPage }): ReactNode {
+  const rows = turns.toReversed().map(({ turn, status, files }) => (
+    <li key={turn} className="olg-row">
+      <Verdict status={status} />
+      <div className="olg-row-main">
+        <div className="olg-line">
+          <strong>{t('turn', { n: turn })}</strong>
+          {files.slice(0, FILES_NAMED).map((path) => (
+            <code key={path}>{path}</code>
+          ))}
+          {files.length > FILES_NAMED && t('more', { n: files.length - FILES_NAMED })}
+          {files.length === 0 && <span className="olg-muted">{t('turn.noFiles')}</span>}
+        </div>
+      </div>
+    </li>
+  ))
+  return (
+    rows.length > 1 && (
+      <Section title={t('turns')}>
+        <Shortened most={4} rows={rows} />
       </Section>
     )
   )

@@ -107,8 +107,10 @@ export const OUTCOME = {
     '{n} 次模型调用，{totalTokens} token',
   ],
   'cost.parts': ['Input {inputTokens}, output {outputTokens}', '输入 {inputTokens}，输出 {outputTokens}'],
-  'findings.recalled': ['Finding recalled', '召回了发现'],
-  'findings.recorded': ['Finding recorded', '记录了发现'],
+  'findings.recalled': ['Recalled', '已召回'],
+  'findings.recorded': ['Recorded', '已记录'],
+  'mention.recalled': ['Finding recalled', '召回了发现'],
+  'mention.recorded': ['Finding recorded', '记录了发现'],
   'findings.ofTurn': ['Findings of this turn', '本轮的发现'],
 
   tasks: ['Tasks in this project', '本项目的任务'],

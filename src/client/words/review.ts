@@ -40,9 +40,9 @@ export const REVIEW = {
   'bends.weakening': ['Weakened checks', '被削弱的检查'],
   'bends.expectation': ['Changed expectations', '被修改的预期'],
   'bends.suppression': ['Silenced warnings', '被屏蔽的警告'],
-  'bends.omitted': ['{n} more line differs.|{n} more lines differ.', '另有 {n} 行不同。'],
 
-  reruns: ['Do the tests cover the change?', '测试是否覆盖了改动？'],
+  reruns: ['What the reruns showed', '重跑的结果'],
+  'reruns.none': ['Do the tests cover the change?', '测试是否覆盖了改动？'],
   deep: ['Check deeply', '深度检查'],
   'deep.hint': [
     'A deep check undoes each part of the change in a scratch copy, and names those that no test notices.',
@@ -51,6 +51,16 @@ export const REVIEW = {
   'deep.clean': ['The deep check found no part that goes unnoticed.', '深度检查没有发现测试察觉不到的改动。'],
 
   files: ['Changed files', '改动的文件'],
+  'diff.omitted': ['{n} more line is not shown.|{n} more lines are not shown.', '另有 {n} 行未显示。'],
+  'diff.none': ['Only its mode, its line endings or a secret differ.', '只有文件权限、换行符或密钥不同。'],
+  'diff.secret': [
+    'By its name it may hold secrets, so its lines are not shown.',
+    '从文件名看它可能含有密钥，因此不显示其内容。',
+  ],
+  'diff.unreadable': [
+    'It is binary, too large or a link, or its earlier text was not kept.',
+    '它是二进制文件、过大的文件或链接，或者没有保留它之前的内容。',
+  ],
   'file.added': ['Added', '新增'],
   'file.modified': ['Changed', '修改'],
   'file.deleted': ['Deleted', '删除'],
@@ -69,6 +79,10 @@ export const REVIEW = {
   'code.other': ['On earlier code', '在较早的代码上'],
   'by.person': ['Run by you', '由你运行'],
   'by.gate': ['Run by the ledger', '由账本运行'],
+
+  turns: ['Turns', '各轮'],
+  turn: ['Turn {n}', '第 {n} 轮'],
+  'turn.noFiles': ['No file changed', '没有改动文件'],
 
   'request.lead': ['This is not done yet:', '这项工作还没有完成：'],
   'request.failures': ['Failing tests:', '失败的测试：'],

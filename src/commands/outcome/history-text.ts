@@ -3,7 +3,7 @@ import type { Fact } from '../../domain/fact.ts'
 import { shortId } from '../../domain/ids.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
 import type { TaskDetail } from '../../service/tasks/task-detail.ts'
-import { localTime, section } from './verdict-text.ts'
+import { localTime, resultOf, section } from './verdict-text.ts'
 
 const STARTERS = { agent: 'the agent', gate: 'the gate', person: 'a person' }
 
@@ -16,10 +16,12 @@ function describeEvidence(row: Evidence, all: readonly Evidence[]): string | und
     const isToldAsCheck = all.some((other) => other.checkRun && isSameCall(other, row))
     return isToldAsCheck
       ? undefined
-      : `${STARTERS[testRun.startedBy]} ran \`${testRun.command}\`: ${testRun.outcome}, ${testRun.reason}`
+      : `${STARTERS[testRun.startedBy]} ran \`${testRun.command}\`: ${testRun.outcome}, ${resultOf(testRun, testRun.reason)}`
   }
   if (checkRun) {
-    const { startedBy, commandLabel, outcome, narrowed, reason } = checkRun
+    const { startedBy, commandLabel, outcome, narrowed } = checkRun
+    const run = all.find((other) => other.testRun && isSameCall(other, row))?.testRun
+    const reason = run && outcome === 'fail' ? resultOf(run, checkRun.reason) : checkRun.reason
     return `${STARTERS[startedBy]} ran \`${commandLabel}\`: ${outcome}${narrowed ? ' in part' : ''}, ${reason} (${strength}${unbound ? `; ${unbound}` : ''})`
   }
   return describeFact(fact)
@@ -64,10 +66,10 @@ export function historyLines(detail: TaskDetail): string[] {
       text: `a person waived ${summary} (reason: ${reason})`,
     })),
     ...removedCriteria.map(({ at, description }) => ({ at, text: `a person removed the criterion "${description}"` })),
-    ...runs.map(({ startedAt, finishedAt, status, reasons }) => ({
-      at: finishedAt ?? startedAt,
-      text: `verdict ${status}: ${reasons[0] ?? ''}`,
-    })),
+    ...runs.map(({ startedAt, finishedAt, status, reasons: [why] }, index) => {
+      const isTold = why === undefined || why === detail.reasons[0] || why === runs[index - 1]?.reasons[0]
+      return { at: finishedAt ?? startedAt, text: `verdict ${status}${isTold ? '' : `: ${why}`}` }
+    }),
   ].sort((a, b) => a.at - b.at)
   const findingLines = (some: TaskDetail['findings']['recalled']): string[] =>
     some.map(({ id, statement }) => `${shortId(id)}  ${oneLine(statement, 120)}`)

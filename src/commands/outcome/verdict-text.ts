@@ -15,23 +15,28 @@ export function section(title: string, lines: readonly string[], most = Infinity
   return lines.length > 0 ? ['', title, ...shown.map((line) => `  ${line}`)] : []
 }
 
-/** The answer first, then why, and what to do next. */
-export function verdictLines(
-  { status, labelStrength, reasons, caveat, notes, rerunOffer }: Review,
-  audience: Audience,
-): string[] {
-  const words = (said: Reason): string => oneLine(inEnglish(said, audience))
-  const [main = '', ...further] = reasons.map(words)
+const wordsOf = (said: Reason, audience: Audience): string => oneLine(inEnglish(said, audience))
+
+function headline({ status, labelStrength, reasons: [main], caveat }: Review, audience: Audience): string {
   const strength = status === 'passed' && labelStrength !== 'strong' ? ` (${labelStrength} evidence)` : ''
-  const remarks = [
-    ...further,
-    ...notes.map((note) => `note: ${words(note.reason)}`),
-    ...(rerunOffer ? [words(rerunOffer)] : []),
-  ]
-  return [
-    `${status}${main && `: ${main}`}${caveat ? ` ${words(caveat)}` : ''}${strength}`,
-    ...remarks.map((line) => `  ${line}`),
-  ]
+  const why = main ? `: ${wordsOf(main, audience)}` : ''
+  return `${status}${why}${caveat ? ` ${wordsOf(caveat, audience)}` : ''}${strength}`
+}
+
+/** What there is to say beyond the headline, with what the reruns showed apart. */
+function remarksOf({ reasons, notes, rerunOffer }: Review, audience: Audience): Record<'own' | 'ofReruns', string[]> {
+  const noted = (isFromRerun: boolean): string[] =>
+    notes.filter((note) => note.isFromRerun === isFromRerun).map((note) => `note: ${wordsOf(note.reason, audience)}`)
+  const further = [...(rerunOffer ? [rerunOffer] : []), ...reasons.slice(1)].map((said) => wordsOf(said, audience))
+  return { own: [...further, ...noted(false)], ofReruns: noted(true) }
+}
+
+const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`)
+
+/** The answer first, then why, and what to do next. */
+export function verdictLines(review: Review, audience: Audience): string[] {
+  const { own, ofReruns } = remarksOf(review, audience)
+  return [headline(review, audience), ...indented([...own, ...ofReruns])]
 }
 
 export function criterionLine({ id, status, description, required, severity }: CriterionView): string {
@@ -68,9 +73,35 @@ function failureLines({ review: { failures }, reproduce = {} }: TaskStory, audie
 const changeLine = ({ status, role, path }: ChangedFile): string =>
   `${status.padEnd(8)} ${oneLine(path, 200)} (${role})`
 
-function runLine({ command, outcome, reason, code }: RunView, audience: Audience): string {
+/** Of a failed run only the counts, since the failures are named above. */
+export function resultOf(run: Pick<RunView, 'outcome' | 'passed' | 'failed' | 'skipped'>, words: string): string {
+  if (run.outcome !== 'fail' || !run.failed) return words
+  return (['failed', 'passed', 'skipped'] as const)
+    .flatMap((kind) => (run[kind] ? `${run[kind]} ${kind}` : []))
+    .join(', ')
+}
+
+function runLine(run: RunView, audience: Audience): string {
+  const { command, outcome, reason, code } = run
   const where = { now: '', start: ' (on the starting code)', other: ' (on other code)' }[code]
-  return `${outcome.padEnd(8)} \`${oneLine(command, 120)}\`: ${oneLine(inEnglish(reason, audience), 300)}${where}`
+  const result = resultOf(run, oneLine(inEnglish(reason, audience), 300))
+  return `${outcome.padEnd(8)} \`${oneLine(command, 120)}\`: ${result}${where}`
+}
+
+/** A remark stands right below the headline, unless a listing has come between. */
+function attentionLines(story: TaskStory, audience: Audience, most: number, bends: string[]): string[] {
+  const { own, ofReruns } = remarksOf(story.review, audience)
+  const removals = story.removedCriteria.map(
+    (name) => `note: a person removed the check "${oneLine(inEnglish(name), 120)}".`,
+  )
+  const failures = failureLines(story, audience, most)
+  const remarks = [...own, ...removals]
+  return [
+    ...failures,
+    ...(failures.length > 0 ? section('Also needs your eye', remarks) : indented(remarks)),
+    ...bends,
+    ...(failures.length + bends.length > 0 ? section('What the reruns showed', ofReruns) : indented(ofReruns)),
+  ]
 }
 
 function factsLine({ view, request }: TaskStory, audience: Audience): string {
@@ -93,10 +124,8 @@ export function statusLines(story: TaskStory, audience: Audience, most = IN_BRIE
   const { status, criteria } = view
   const lacksCheck = criteria.length === 0
   return [
-    ...verdictLines(review, audience),
-    ...story.removedCriteria.map((name) => `  note: a person removed the check "${oneLine(inEnglish(name), 120)}".`),
-    ...failureLines(story, audience, most),
-    ...bends,
+    headline(review, audience),
+    ...attentionLines(story, audience, most, bends),
     ...section('Changed files', review.changes.map(changeLine), most),
     ...section(
       'Tests that ran, the latest first',
@@ -110,7 +139,8 @@ export function statusLines(story: TaskStory, audience: Audience, most = IN_BRIE
       most,
     ),
     '',
-    ...(lacksCheck && status === 'not-run' ? [noChecksHint(audience)] : criteria.map(criterionLine)),
+    ...(lacksCheck && status === 'not-run' ? [noChecksHint(audience)] : []),
+    ...(lacksCheck ? [] : ['Criteria', ...criteria.map(criterionLine), '']),
     factsLine(story, audience),
   ]
 }

@@ -25,6 +25,7 @@ import {
 } from '../../service/tasks/revise-task.ts'
 import { waiveOldFailures } from '../../service/tasks/waive-old-failures.ts'
 import { verifyTask } from '../../service/verify/verify.ts'
+import { fileDiff } from '../../service/web/file-diff.ts'
 import { keptReply } from '../../service/web/kept-replies.ts'
 import { pageOfTasks, verdictTrend } from '../../service/web/project-tasks.ts'
 import type { ParsedRequest } from '../../service/web/protocol.ts'
@@ -73,6 +74,7 @@ export const taskReads: Handlers<
   | 'poll'
   | 'task'
   | 'review'
+  | 'fileDiff'
   | 'tasks'
   | 'trend'
   | 'callAt'
@@ -91,6 +93,7 @@ export const taskReads: Handlers<
   },
   task: ({ contractId }, call) => taskPage(call, contractId),
   review: ({ contractId }, call) => taskReview(call, contractId),
+  fileDiff: ({ contractId, path }, call) => fileDiff(call, contractId, path),
   tasks: (filter, call) => pageOfTasks(call, filter, call.signal),
   trend: (_, call) => verdictTrend(call, call.signal),
   turnFindings: (_, call) => turnFindings(call),

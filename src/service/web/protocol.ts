@@ -6,6 +6,7 @@ import { nat } from '../../domain/primitives.ts'
 import { runStatusSchema } from '../../domain/verification-run.ts'
 import type { Preview } from '../history/export.ts'
 import type { CommandReply, Failure } from './cards.ts'
+import type { FileDiff } from './file-diff.ts'
 import { FINDING_REQUESTS, type FindingReplies } from './finding-protocol.ts'
 import type { TaskList, VerdictPoint } from './project-tasks.ts'
 import type { TaskPage } from './task-page.ts'
@@ -30,6 +31,7 @@ export const REQUESTS = {
   poll: request.extend({ tag: id.optional() }),
   task: request.extend({ contractId: contractIdSchema }),
   review: request.extend({ contractId: contractIdSchema }),
+  fileDiff: request.extend({ contractId: contractIdSchema, path: text }),
   tasks: request.extend({
     status: runStatusSchema.optional(),
     query: text.optional(),
@@ -84,6 +86,7 @@ export interface Replies extends FindingReplies, Record<Exclude<Endpoint, keyof 
   poll: { tag?: string; state?: SessionState; pending?: boolean }
   task: TaskPage
   review: TaskReview
+  fileDiff: FileDiff
   tasks: TaskList
   trend: VerdictPoint[]
   callAt: string | undefined

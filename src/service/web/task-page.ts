@@ -9,6 +9,7 @@ import type { ContractId } from '../../domain/ids.ts'
 import { WEB_LIMITS } from '../../domain/limits.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
+import { turnsOf, type Turn } from '../../domain/turns.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateIn, projectKeyOf } from '../project-memory.ts'
@@ -62,6 +63,7 @@ export interface TaskPage extends Omit<TaskView, 'criteria'>, Omit<TaskStory, 'v
   /** Judged against the workspace as it is now, which has this fingerprint. */
   live: boolean
   fingerprint?: string
+  turns: Turn[]
   /** The latest entries, and how many came before them. */
   timeline: TimelineEntry[]
   earlierEntries: number
@@ -158,6 +160,7 @@ export async function taskPage(reader: Reader, id: ContractId, taken?: Capture):
     closed: closesTask(view.disposition) || (contract.baseline !== undefined && !isOpen(contract)),
     live: isLive,
     fingerprint: isSnapshot(capture) ? capture.fingerprint : undefined,
+    turns: turnsOf(verdicts).slice(-WEB_LIMITS.timelineEntries),
     timeline: timeline.slice(-WEB_LIMITS.timelineEntries),
     earlierEntries: Math.max(0, timeline.length - WEB_LIMITS.timelineEntries),
     findings: { recalled: contract.findings?.recalled ?? [], recorded: contract.findings?.recorded ?? [] },

@@ -4,6 +4,7 @@ import type { ContractId } from '../../domain/ids.ts'
 import { reviewOf } from '../../domain/review.ts'
 import { keptOutput } from '../calls/own-output.ts'
 import { shownBends, type ShownBend } from '../integrity/shown-bends.ts'
+import { contentKey, recordsOf } from '../reruns/stored.ts'
 import { captureTask, isSnapshot } from '../snapshots.ts'
 import { commandsToReproduce } from '../tasks/reproduce.ts'
 import { judgeTask } from '../verdict/judge.ts'
@@ -21,6 +22,8 @@ export interface TaskReview {
   /** Of the workspace that `bends` describes. A waiver is refused once that has changed. */
   fingerprint?: string
   bends: ShownBend[]
+  /** A deep check of this very change ran to its end, and the tests noticed every hunk. */
+  isDeeplyTested: boolean
   /** By test. */
   reproduce: Record<FailingTest['test'], string>
   /** By evidence id. */
@@ -49,7 +52,9 @@ export async function taskReview({ ledger, place }: Reader, id: ContractId): Pro
       const row = evidence.findLast((each) => each.checkRun && evidenceIds.includes(each.id))
       return [criterionId, row && keptOutput(row)]
     })
+  const deepChecks = await recordsOf(ledger, contract, 'hunks', contentKey(verdict.changes ?? []))
   return {
+    isDeeplyTested: deepChecks.at(-1)?.notes.length === 0,
     fingerprint: isSnapshot(capture) ? capture.fingerprint : undefined,
     bends: await shownBends(ledger, place, task),
     reproduce: await commandsToReproduce(ledger, task, failures),
