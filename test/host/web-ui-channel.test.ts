@@ -143,12 +143,26 @@ test('many findings come a page at a time', async () => {
   await shows(tab.getByRole('listitem').first(), /q4242/)
 })
 
-test('after a restart checks still run, and a damaged ledger says that it is off', async () => {
+test('after a restart cards and findings stay and checks run, and a damaged ledger says that it is off', async () => {
   const { sessionId } = await passedTask()
+  const record = { tool: 'finding_record', args: { statement: 'Sides are in metres.', claim_kind: 'observation' } }
+  await ui.web.turn(sessionId, 'Note the units', [record, { say: 'Noted.' }])
+  await ui.web.turn(sessionId, 'Thanks', [{ say: 'Gladly.' }])
+  for (const verb of ['help', 'doctor', 'report', 'exports', 'stats'])
+    await ui.web.command(sessionId, `/outcome ${verb}`)
   await ui.web.stop()
   ui.web = await ui.home.web()
   await soon(async () => (await ui.ask('poll', { sessionId })).reply.state?.task.status).toBe('passed')
   expect((await ui.ask('tasks', { sessionId, query: 'check it' })).reply.items).toMatchObject([{ goal: 'Check it' }])
+  const chinese = await ui.open(sessionId, { locale: 'zh-CN' })
+  await shows(
+    chinese.locator('body'),
+    /outcome status[^]*4 个测试通过[^]*Noted\.\s+记录了发现\s+Sides are in metres[^]*Thanks[^]*当前代码的结论[^]*没有发现问题[^]*通过却被拒绝[^]*还没有导出[^]*没有“stats”/,
+  )
+  // The host offers a branch only from a turn's last row.
+  expect(await chinese.locator('[data-turn-tail] button:is(:disabled, [aria-disabled=true])').count()).toBe(0)
+  await chinese.close()
+
   const resumed = await ui.open(sessionId)
   await press(strip(resumed), 'Run checks')
   await shows(await openTab(resumed, 'Outcome'), /Check it[^]*You ran npm test · Passed/)

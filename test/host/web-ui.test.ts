@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { BAD_AREA, GOOD_AREA, shapes, writeFiles } from '../support/project.mjs'
 import { bash } from '../support/model.mjs'
+import { scratch } from '../support/scratch.mjs'
 import { claim, edit, fixArea, npmTest, write } from '../support/steps.mjs'
 import { openTab, press, section, shows, soon, strip, submit, useWebUi } from '../support/web-ui.mjs'
 
@@ -93,8 +94,12 @@ test('a command that the agent ran becomes the check, and checks are run, stoppe
 test('old failures are made known, every skip is shown and waived, and the tests are checked deeply', async () => {
   const tests = (mark) =>
     `import test from 'node:test'\n${Array.from({ length: 8 }, (_, at) => `test${mark}('case ${at}', () => { if (${at} < 0) throw new Error() })\n`).join('')}`
+  const hold = join(scratch(), 'hold')
   const { project, sessionId } = await ui.session({
     ...shapes(),
+    'test/slow.test.js': `import { existsSync } from 'node:fs'
+      import * as shapes from '../lib/area.js'
+      if (!shapes.volume && existsSync(${JSON.stringify(hold)})) setTimeout(() => {}, 600_000)`,
     'test/cases.test.js': tests(''),
     'test/red.test.js': `import test from 'node:test'\ntest('always red', () => { throw new Error('no luck') })\n`,
   })
@@ -123,11 +128,65 @@ test('old failures are made known, every skip is shown and waived, and the tests
   await shows(page.getByRole('dialog').locator('pre'), /"status": "passed"/)
   await submit(page, 'Cancel')
 
+  await section(page, 'Changed files').getByText('lib/area.js').click()
+  await shows(section(page, 'Changed files'), /\+ export const volume[^]*export const area/)
+  writeFileSync(hold, '')
+  await press(page, 'Check deeply')
+  await shows(strip(page), /Checking\s+Rerunning tests without hunk 1 of 1, lib\/area.js/)
+  await press(strip(page), 'Stop')
+  await shows(strip(page), /Passed/)
+  rmSync(hold)
   await press(page, 'Check deeply')
   await shows(section(page, 'What the reruns showed'), /No test .* notices [^]*lib\/area.js/)
   expect((await ui.home.json(project, 'status')).notes).toContainEqual(
     expect.objectContaining({ code: 'untested-change' }),
   )
+})
+
+test('a decision waits for a shell command in another project, and says so', async () => {
+  const { project, sessionId } = await ui.session()
+  await ui.web.turn(sessionId, 'Check it', [npmTest])
+  const page = await ui.open(sessionId)
+  const other = await ui.session()
+  const turn = ui.web.turn(other.sessionId, 'Wait', [bash('touch begun; until [ -e done ]; do sleep 0.1; done')])
+  await soon(() => existsSync(join(other.project, 'begun'))).toBe(true)
+
+  await press(strip(page), 'Accept')
+  await shows(strip(page), /Waiting for an agent's command/)
+  expect(await ui.home.json(project, 'status')).toMatchObject({ disposition: 'none' })
+  writeFiles(other.project, { done: '' })
+  await turn
+  await shows(strip(page), /Passed[^]*Accepted/)
+})
+
+test('a contested finding is upheld, and retiring the last one of a page turns back', async () => {
+  const { project, sessionId } = await ui.session()
+  const row = (_, index) => JSON.stringify({ statement: `Queue q${index} drains at night.`, claim_kind: 'observation' })
+  writeFiles(project, { 'many.jsonl': Array.from({ length: 20 }, row).join('\n') })
+  await ui.web.command(sessionId, '/findings import many.jsonl')
+  const { id } = await ui.web.json(sessionId, '/findings add "Area is a product" --kind diagnosis --file lib/area.js:1')
+  await ui.web.command(sessionId, `/findings cite ${id} --against --file package.json:1`)
+  await ui.web.turn(sessionId, 'Is the area a product?', [claim])
+
+  const page = await ui.open(sessionId)
+  await section(page, 'Findings of this turn')
+    .getByRole('button', { name: /recalled Area is a product/ })
+    .click()
+  const tab = section(page, 'Findings').first()
+  await press(tab, 'Uphold')
+  await submit(page, 'Uphold', { Reason: 'The manifest says nothing of it' })
+  await shows(tab, /Contested → Supported/)
+
+  await press(tab, 'All findings')
+  await press(tab, 'Next')
+  await shows(tab, /Page 2 of 2/)
+  await soon(() => tab.getByRole('listitem').count()).toBe(1)
+  await tab.getByRole('listitem').click()
+  await press(tab, 'Withdraw')
+  await submit(page, 'Withdraw', { Reason: 'The queue is gone' })
+  await press(tab, 'All findings')
+  await shows(tab, /20 findings[^]*Area is a product/)
+  expect(await tab.innerText()).not.toMatch(/Page \d/)
 })
 
 test('an export is cancelled, overtaken by a change, and approved', async () => {
