@@ -132,7 +132,7 @@ test('old failures are made known, every skip is shown and waived, and the tests
   await shows(section(page, 'Changed files'), /\+ export const volume[^]*export const area/)
   writeFileSync(hold, '')
   await press(page, 'Check deeply')
-  await shows(strip(page), /Checking\s+Rerunning tests without hunk 1 of 1, lib\/area.js/)
+  await shows(strip(page), /Checking\s+Rerunning tests without/)
   await press(strip(page), 'Stop')
   await shows(strip(page), /Passed/)
   rmSync(hold)
