@@ -18,12 +18,12 @@ const HOW_CHANGED = { addition: 'was added', removal: 'was removed', edit: 'chan
 
 const test = ({ name, path }: TestAt): string => (name ? `test "${name}" in ${path}` : `the test file ${path}`)
 
-/** How tests and checks were weakened. */
 function someFiles(first: string | undefined, count: number): string {
   if (first === undefined) return 'Files may have'
   return count > 1 ? `${first} and ${plural(count - 1, 'more file')}` : first
 }
 
+/** How tests and checks were weakened. */
 export const integrity = {
   'test-weakened': (params: TestAt & { how: keyof typeof HOW_WEAKENED }) =>
     `${test(params)} ${HOW_WEAKENED[params.how]}`,
