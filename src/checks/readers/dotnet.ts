@@ -1,4 +1,5 @@
 import { type Reason, reason } from '../../domain/reasons/reason.ts'
+import { dotnetInEnglish } from './dotnet-languages.ts'
 import {
   captures,
   type Counts,
@@ -93,12 +94,13 @@ export const dotnet: Reader = {
     idle: /^-t$/,
   },
   testFiles: /\.(?:cs|fs|vb)$/,
-  clue: /^Test run for .*\.dll|! +- Failed: +\d|^Test run summary: /m,
+  clue: /^Test run for .*\.dll|\.dll ?\(\.NET|! +- Failed: +\d|^Test run summary: /m,
   summaryOn: 'stdout',
   // Each project has a summary, and none speaks for the others.
   piecewise: true,
   failureLines: ['Failed!  - Failed:     1, Passed:     1', 'Test Run Aborted.', 'a.cs(1,1): error CS1001: a'],
-  read(lines) {
+  read(printed) {
+    const lines = dotnetInEnglish(printed)
     const projects = projectCounts(lines)
     const counts = sumOf(projects)
     const unavailable = reasonIf(
@@ -107,7 +109,7 @@ export const dotnet: Reader = {
       reason('dependencies-unavailable', { tool: 'dotnet' }),
     )
     const broke = unavailable ? undefined : failureIn(lines, counts)
-    const started = captures(lines, /^Test run for /).length
+    const started = captures(lines, /^Test run for |\.dll ?\(\.NET/).length
     return {
       summaries: projects.length > 0 ? [counts] : [],
       broke,
