@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf, isIdle } from '../arguments.ts'
@@ -50,6 +51,12 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
   return operands && worstOf([...added, operands, ...dropped])
 }
 
+const NAMES_FILE = /^[^-].*\.\w+$/
+
+/** Two ways to write one file's path, such as `test/run.js`, `./test/run.js` and the full path. */
+const isSameFile = (one = '', other = '', cwd: string): boolean =>
+  NAMES_FILE.test(one) && NAMES_FILE.test(other) && resolve(cwd, one) === resolve(cwd, other)
+
 function programFit(check: Step, run: Step): Fit | undefined {
   const [wanted = [], given = []] = [check, run].map(({ argv }) =>
     argv.filter(
@@ -63,12 +70,11 @@ function programFit(check: Step, run: Step): Fit | undefined {
     ),
   )
   const isPackage = check.task === 'package' && run.task === 'package'
-  if (
-    !wanted.every((word, at) => word === given[at] || (isPackage && at > 1)) ||
-    (isIdle(run.argv) && !isIdle(check.argv))
-  )
+  const isSameAt = (at: number): boolean =>
+    wanted[at] === given[at] || (at > 0 && !isPackage && isSameFile(wanted[at], given[at], run.cwd))
+  if (!wanted.every((_, at) => isSameAt(at) || (isPackage && at > 1)) || (isIdle(run.argv) && !isIdle(check.argv)))
     return undefined
-  const added = given.filter((word, at) => word !== wanted[at])
+  const added = given.filter((_, at) => !isSameAt(at))
   if (added.length === 0) return wanted.length === given.length ? {} : differs(ranWithout(wanted.slice(given.length)))
   const why = ranWith(added)
   return isPackage || added.some((word) => SELECTS.test(word)) ? { narrowed: why } : differs(why)

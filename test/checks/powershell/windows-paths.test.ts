@@ -51,6 +51,8 @@ describe('a whole run of the check', () => {
     ["cd 'D:\\Work\\My Shop'; npm test", 'npm test'],
     ['cd "d:/work/my shop/"; npm.cmd test', 'npm test'],
     ['cd API; npm test', 'cd api && npm test'],
+    ['node "D:\\Work\\My Shop\\tools\\verify.js"', 'node tools/verify.js'],
+    ['node .\\tools\\verify.js', 'node tools/verify.js'],
     ["Set-Location 'D:\\WORK\\My Shop\\Api'; npm test", 'cd api && npm test'],
     ["npm --prefix 'd:\\work\\my shop\\API' test", 'cd api && npm test'],
     ["& 'C:\\Program Files\\nodejs\\npm.cmd' test", 'npm test'],
