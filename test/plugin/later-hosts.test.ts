@@ -119,21 +119,24 @@ test.each([
   stderr.mockRestore()
 })
 
-test('a session that has moved runs its calls in the new folder, live and in its log', async () => {
-  const [root, elsewhere] = [commitProject(scratch()), commitProject(scratch())]
-  const host = await laterHost(scratch())
-  const session = host.session(headerOf(4, root))
-  session.prompt()
-  await session.bash('touch lib/new.js')
-  host.services['workingDirectory'] = { get: () => elsewhere }
-  session.append('working-directory/change', { cwd: elsewhere })
-  await session.bash('npm test', { cwd: elsewhere, nested: true })
-  await session.endTurn()
-  expect((await host.outcomeOf('s1')).latestRun.status).toBe('inconclusive')
-  const calls = observe(session.self.header, session.log).flatMap(({ call }) => call?.workdir ?? [])
-  expect(calls).toEqual([root, elsewhere])
-  await host.stop()
-})
+test.each(['working-directory/change', 'workspace-root/change'])(
+  'after %s, calls run in the new folder',
+  async (move) => {
+    const [root, elsewhere] = [commitProject(scratch()), commitProject(scratch())]
+    const host = await laterHost(scratch())
+    const session = host.session(headerOf(4, root))
+    session.prompt()
+    await session.bash('touch lib/new.js')
+    host.services['workingDirectory'] = { get: () => elsewhere }
+    session.append(move, { cwd: elsewhere })
+    await session.bash('npm test', { cwd: elsewhere, nested: true })
+    await session.endTurn()
+    expect((await host.outcomeOf('s1')).latestRun.status).toBe('inconclusive')
+    const calls = observe(session.self.header, session.log).flatMap(({ call }) => call?.workdir ?? [])
+    expect(calls).toEqual([root, elsewhere])
+    await host.stop()
+  },
+)
 
 test.each([
   [{ sandbox_permissions: 'danger-full-access' }, 'passed'],

@@ -3,6 +3,8 @@ import { resolve } from 'node:path'
 import type { ShellCall } from '../../domain/observation.ts'
 import type { Context, Session, SessionEvent } from './shapes.ts'
 
+const MOVES = new Set(['working-directory/change', 'workspace-root/change'])
+
 const startingIn = (call: ShellCall, folder: string | undefined): ShellCall =>
   folder === undefined ? call : { ...call, workdir: resolve(folder, call.workdir ?? '.') }
 
@@ -12,6 +14,6 @@ export const inCurrentFolder = (ctx: Context, session: Session, call: ShellCall)
 
 /** A logged call, with the folder that the session was in by that event. */
 export function inLoggedFolder(log: readonly SessionEvent[], seq: number, call: ShellCall): ShellCall {
-  const move = log.findLast((event) => event.type === 'working-directory/change' && event.seq < seq)
+  const move = log.findLast((event) => MOVES.has(event.type) && event.seq < seq)
   return startingIn(call, (move?.data as { cwd?: string } | undefined)?.cwd)
 }
