@@ -1,3 +1,4 @@
+// Judges a planned line by its output, through `judge/` (status and summaries) and `runs/` (test runs).
 import { reason } from '../domain/reasons/reason.ts'
 import type { TestRun } from '../domain/test-run.ts'
 import { judge } from './judge/judge.ts'

@@ -1,3 +1,4 @@
+// Plans a line before it runs, through `shell/` (what may run), `tasks/` (scripts) and `match/` (which check it is).
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import { CHECK_LIMITS } from '../domain/limits.ts'
 import { reason, type Reason } from '../domain/reasons/reason.ts'

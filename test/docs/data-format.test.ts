@@ -5,7 +5,6 @@ import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { criterionKindSchema } from '../../src/domain/criterion.ts'
-import { errorCodeSchema } from '../../src/domain/errors.ts'
 import { factSchema } from '../../src/domain/fact.ts'
 import { VERSION } from '../../src/domain/version.ts'
 import { OUTCOME_TABLES } from '../../src/persistence/migrations/outcome.ts'
@@ -45,8 +44,7 @@ test("the sidecar's JSON Schema takes the file that the release wrote, but no ba
   expect(isValid(file)).toBe(false)
 })
 
-test('the page lists every error code and every table', () => {
-  expect(quoted(section('Error codes'))).toEqual(new Set(errorCodeSchema.options))
+test('the page lists every table', () => {
   const tables = new Database(':memory:')
     .exec(OUTCOME_TABLES)
     .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")

@@ -1,3 +1,11 @@
+// Every reader. To add one:
+// 1. Write NAME.ts here. `reader.ts` documents its fields, and `mypy.ts` is a short example.
+// 2. For a test runner, return `results` too, from a module in `results/`. Give each test's `file` as printed, or an
+//    `origin` from which `place.ts` finds it.
+// 3. List it below, and a test runner's language in `runs/language.ts`. If its operands are no paths or modules, add a
+//    chooser in `runs/selection/`.
+// 4. Add a small project to `test/checks/results/projects.mjs`, and run `node bench/results-capture.mjs TOOL`. The
+//    tests then hold its ids and causes equal across reporters. `bench/checks-projects.mjs` has projects that mislead.
 import { bun } from './bun.ts'
 import { cargoCheck } from './cargo-check.ts'
 import { cargoTest } from './cargo-test.ts'
