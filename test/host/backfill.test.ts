@@ -1,12 +1,14 @@
 import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { delimiter, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
 import { sha256 } from '../../src/domain/ids.ts'
+import { browse, launchChromium, skipOnboarding } from '../support/browser.mjs'
 import { createHome } from '../support/home.mjs'
 import { bash } from '../support/model.mjs'
 import { BAD_AREA, commitProject, shapes, writeFiles } from '../support/project.mjs'
 import { scratch } from '../support/scratch.mjs'
 import { breakArea, claim, fixArea, inBackground, npmTest, subagent } from '../support/steps.mjs'
+import { section, shows } from '../support/web-ui.mjs'
 
 const WITHOUT_PLUGIN = '- id: outcome-ledger\n  disabled: true\n'
 const logsOf = (home) => globSync(join(home.path, 'sessions/*/*/session.jsonl*'))
@@ -131,4 +133,38 @@ test('in the web profile it follows a persistent shell, and takes in earlier thu
     expect(await web.json(session, '/outcome backfill')).toMatchObject({ added: 1, verdicts: { inconclusive: 1 } })
     expect((await web.json(session, '/outcome report')).thumbs).toEqual({ positive: 0, negative: 1 })
   })
+})
+
+/** A PATH whose git waits while the folder that it runs in holds a file named `hold`. */
+function pathWithWaitingGit() {
+  const folder = scratch()
+  const script = '#!/bin/sh\nwhile [ -e hold ]; do sleep 0.1; done\nPATH=${PATH#*:} exec git "$@"\n'
+  writeFileSync(join(folder, 'git'), script, { mode: 0o755 })
+  return [folder, process.env.PATH].join(delimiter)
+}
+
+test('the page shows its progress, and then its result', async () => {
+  const home = createHome(scratch())
+  const earlier = commitProject(scratch())
+  const args = ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
+  await home.headless(earlier, 'Test it', [npmTest, claim], { args })
+  skipOnboarding(home)
+  const web = await home.web({ env: { PATH: pathWithWaitingGit() } })
+  onTestFinished(() => web.stop())
+  const browser = await launchChromium()
+  onTestFinished(() => browser.close())
+  const sessionId = await web.createSession(commitProject(scratch()))
+  await web.turn(sessionId, 'Hello', [claim])
+  const { open, problems } = await browse(browser, web.url, sessionId)
+  const page = await open()
+
+  writeFiles(earlier, { hold: '' })
+  const reply = web.command(sessionId, '/outcome backfill')
+  const progress = section(page, 'Running…')
+  await shows(progress, /\/outcome backfill\s+Reading session 1 of 1/).finally(() => rmSync(join(earlier, 'hold')))
+  await reply
+
+  await progress.waitFor({ state: 'detached' })
+  await shows(page.getByRole('article', { name: '/outcome' }), /backfill[^]*Added 1 task[^]*Passed 1/)
+  expect(problems).toEqual([])
 })
