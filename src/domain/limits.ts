@@ -54,6 +54,8 @@ export const WORKSPACE_LIMITS = {
   busyMs: 8,
   /** How long a program has to end after it was asked to, and its pipes to close after it ended */
   programGraceMs: 500,
+  /** Other worktrees and clones that are searched for a task's work */
+  checkoutsExamined: 8,
   /** Attempts at reading a baseline's files from git */
   blobAttempts: 5,
 } as const

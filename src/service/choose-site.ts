@@ -1,13 +1,12 @@
 // Decides where a task's work is judged, once there are other checkouts than its workspace.
 import type { Contract } from '../domain/contract.ts'
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { folderOf, type Checkout } from '../workspace/checkouts.ts'
 import { isWithin } from '../workspace/paths.ts'
 import { findRepository } from '../workspace/repository.ts'
 import type { FollowedContract, LeftWork } from './follow-work.ts'
 import { holdStart, startSnapshot } from './snapshots.ts'
 import { checkoutSite, isOfProject, workMissingFrom, workspaceSite, type Search, type Site } from './work-sites.ts'
-
-const CHECKOUTS_EXAMINED = 8
 
 /** The task as if it had been opened at that site. */
 function movedTo(contract: Contract, { checkout, root, start }: Site, left: LeftWork[] = []): FollowedContract {
@@ -49,7 +48,8 @@ export async function chooseSite(
   const others: Site[] = []
   const unread: LeftWork[] = []
   for (const [index, checkout] of checkouts.entries()) {
-    const site = index < CHECKOUTS_EXAMINED ? await checkoutSite(search, checkout, start.prefix) : undefined
+    const site =
+      index < WORKSPACE_LIMITS.checkoutsExamined ? await checkoutSite(search, checkout, start.prefix) : undefined
     if (site && isOfProject(site, start)) others.push(site)
     else if (!site && checkout.isLinked) unread.push({ checkout, paths: [] })
   }

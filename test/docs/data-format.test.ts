@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { criterionKindSchema } from '../../src/domain/criterion.ts'
@@ -9,6 +8,7 @@ import { factSchema } from '../../src/domain/fact.ts'
 import { VERSION } from '../../src/domain/version.ts'
 import { OUTCOME_TABLES } from '../../src/persistence/migrations/outcome.ts'
 import { ROW_SCHEMAS, sidecarJsonSchema } from '../../src/persistence/schema.ts'
+import { tablesOf } from '../support/tables.mjs'
 
 const page = readFileSync('docs/DATA_FORMAT.md', 'utf8')
 const section = (title) => page.split(/^#+ /m).find((part) => part.startsWith(title))
@@ -45,12 +45,7 @@ test("the sidecar's JSON Schema takes the file that the release wrote, but no ba
 })
 
 test('the page lists every table', () => {
-  const tables = new Database(':memory:')
-    .exec(OUTCOME_TABLES)
-    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
-    .pluck()
-    .all()
-  expect([...quoted(section('SQLite tables'))]).toEqual(expect.arrayContaining(tables))
+  expect([...quoted(section('SQLite tables'))]).toEqual(expect.arrayContaining(tablesOf(OUTCOME_TABLES)))
 })
 
 test("rows are stamped with the package's version", () => {

@@ -11,6 +11,7 @@ import { breakArea, claim, fixArea, inBackground, npmTest, subagent } from '../s
 import { section, shows } from '../support/web-ui.mjs'
 
 const WITHOUT_PLUGIN = '- id: outcome-ledger\n  disabled: true\n'
+const argsWithoutPlugin = () => ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
 const logsOf = (home) => globSync(join(home.path, 'sessions/*/*/session.jsonl*'))
 
 const PAST = [
@@ -50,7 +51,7 @@ const PAST = [
 
 test('backfill judges earlier sessions from their logs, once, and past an unreadable one', async () => {
   const [home, here] = [createHome(scratch()), scratch()]
-  const args = ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
+  const args = argsWithoutPlugin()
   await home.headless(here, 'Unreadable', [claim], { args })
   writeFileSync(
     logsOf(home)[0],
@@ -146,7 +147,7 @@ function pathWithWaitingGit() {
 test('the page shows its progress, and then its result', async () => {
   const home = createHome(scratch())
   const earlier = commitProject(scratch())
-  const args = ['--patch', join(writeFiles(scratch(), { 'off.yml': WITHOUT_PLUGIN }), 'off.yml')]
+  const args = argsWithoutPlugin()
   await home.headless(earlier, 'Test it', [npmTest, claim], { args })
   skipOnboarding(home)
   const web = await home.web({ env: { PATH: pathWithWaitingGit() } })

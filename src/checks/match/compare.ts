@@ -72,8 +72,8 @@ function programFit(check: Step, run: Step): Fit | undefined {
   const isPackage = check.task === 'package' && run.task === 'package'
   const isSameAt = (at: number): boolean =>
     wanted[at] === given[at] || (at > 0 && !isPackage && isSameFile(wanted[at], given[at], run.cwd))
-  if (!wanted.every((_, at) => isSameAt(at) || (isPackage && at > 1)) || (isIdle(run.argv) && !isIdle(check.argv)))
-    return undefined
+  const startsAlike = wanted.every((_, at) => isSameAt(at) || (isPackage && at > 1))
+  if (!startsAlike || (isIdle(run.argv) && !isIdle(check.argv))) return undefined
   const added = given.filter((_, at) => !isSameAt(at))
   if (added.length === 0) return wanted.length === given.length ? {} : differs(ranWithout(wanted.slice(given.length)))
   const why = ranWith(added)

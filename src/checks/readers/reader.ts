@@ -84,6 +84,7 @@ interface Threshold {
   missed?: string
 }
 
+/** It reports summaries and failures, and never decides, because tests can print anything. */
 export interface Reader {
   name: string
   kind: 'tests' | 'diagnostics'

@@ -4,14 +4,13 @@ import { resolve } from 'node:path'
 import type { Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
+import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
 import { advised, reason, type Reason } from '../../domain/reasons/reason.ts'
 import { withReasons } from '../../domain/verdict.ts'
 import { reasonsOfVerdict, type Verdict } from '../../domain/verification-run.ts'
 import { folderOf } from '../../workspace/checkouts.ts'
 import { checkoutsAround, isCheckoutOfTask, type FollowedContract, type LeftWork } from '../follow-work.ts'
 import type { Inspection } from './changed-texts.ts'
-
-const CHECKOUTS_EXAMINED = 8
 
 interface Activity {
   evidence: readonly Evidence[]
@@ -35,7 +34,7 @@ async function changedBeside(inspection: Inspection, contract: Contract): Promis
       ? !isCheckoutOfTask(contract, checkout)
       : !now.nested.includes(`${now.prefix}${folderOf(contract.scope.workspaceRoot, checkout)}/`),
   )
-  for (const checkout of candidates.slice(0, CHECKOUTS_EXAMINED)) {
+  for (const checkout of candidates.slice(0, WORKSPACE_LIMITS.checkoutsExamined)) {
     const { checkoutSite } = await import('../work-sites.ts')
     const site = await checkoutSite({ ledger, programs, contract }, checkout, checkout.isLinked ? now.prefix : '')
     if (site?.work.length) return { checkout, paths: site.work.map(({ path }) => path) }
