@@ -78,9 +78,15 @@ function failingTest(facts: TestFacts, { run, conflict }: Failure<RecordedRun>, 
 
 const ORDER = { new: 0, unknown: 1, old: 2 }
 
-/** The failures that name a test, the new ones first. */
+/** The host keeps only the end of a long output, so the first failures of a run may have a cut cause, or none. */
+function rankOfCause({ cause }: FailingTest): number {
+  if (cause === undefined) return 2
+  return cause.endsWith('…') ? 1 : 0
+}
+
+/** The failures that name a test: the new ones first, and of those the ones that say why, as views show only a few. */
 export function failingTestsOf(facts: TestFacts, failures: readonly Failure<RecordedRun>[]): FailingTest[] {
   return failures
     .flatMap((failure) => (failure.test ? failingTest(facts, failure, failure.test) : []))
-    .sort((a, b) => ORDER[a.since] - ORDER[b.since])
+    .sort((a, b) => ORDER[a.since] - ORDER[b.since] || rankOfCause(a) - rankOfCause(b))
 }
