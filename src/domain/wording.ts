@@ -13,6 +13,9 @@ export function oneLine(text: string, most = Infinity): string {
   return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line
 }
 
+/** Text that lost its end, such as a long cause or command, ends in this mark. */
+export const wasCutShort = (text: string): boolean => text.endsWith('…')
+
 /** The first few tests for a sentence. A test's parameters can make its name thousands of characters long. */
 export const shortNames = (tests: readonly string[], most = 3): string[] =>
   tests.slice(0, most).map((test) => oneLine(test, 120))

@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import { isDetected, type Criterion } from '../domain/criterion.ts'
 import type { Evidence, StoredTestRun } from '../domain/evidence.ts'
 import { wasRedacted } from '../domain/redaction.ts'
+import { wasCutShort } from '../domain/wording.ts'
 import type { DetectedCheck } from '../workspace/detect.ts'
 
 type Proven = StoredTestRun & { launcher: string; language: string }
@@ -18,7 +19,7 @@ const isProven = (run: StoredTestRun | undefined): run is Proven =>
   !run.scratch &&
   (run.passed ?? 0) > 0 &&
   !wasRedacted(run.launcher) &&
-  !run.launcher.endsWith('…')
+  !wasCutShort(run.launcher)
 
 /** An environment in the temp folder, or a script, may have gone since. */
 function isStillThere({ launcher, folder }: Proven, root: string): boolean {

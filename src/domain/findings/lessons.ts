@@ -6,6 +6,7 @@ import { FINDING_LIMITS } from '../limits.ts'
 import { wasRedacted } from '../redaction.ts'
 import { failingTests, isConclusive, statusIn } from '../rules/standing-failures.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
+import { wasCutShort } from '../wording.ts'
 import type { Lesson } from './records.ts'
 import { essenceOf, isObvious, isObviousProgram, plainestOf } from './test-commands.ts'
 
@@ -43,7 +44,7 @@ type Launched = RecordedRun & { launcher: string }
 
 /** A line that was redacted or cut short cannot be run again. */
 const isLaunched = (run: RecordedRun): run is Launched =>
-  run.launcher !== undefined && !wasRedacted(run.launcher) && !run.launcher.endsWith('…') && !run.row.testRun?.scratch
+  run.launcher !== undefined && !wasRedacted(run.launcher) && !wasCutShort(run.launcher) && !run.row.testRun?.scratch
 
 const startsAs =
   (line: string | undefined) =>

@@ -1,5 +1,6 @@
 import type { Change } from '../change.ts'
 import type { TestResult, TestRun } from '../test-run.ts'
+import { wasCutShort } from '../wording.ts'
 import { failingTests, filesAskedFor, repeats, statusIn } from './standing-failures.ts'
 
 export type Since = 'new' | 'old' | 'unknown'
@@ -19,7 +20,7 @@ export interface History {
 /** A cause that the output hid cannot differ, and one that the runner cut short is compared as far as it goes. */
 export function isSameCause(a: string | undefined, b: string | undefined): boolean {
   if (a === undefined || b === undefined) return true
-  const begins = (whole: string, cut: string): boolean => cut.endsWith('…') && whole.startsWith(cut.slice(0, -1))
+  const begins = (whole: string, cut: string): boolean => wasCutShort(cut) && whole.startsWith(cut.slice(0, -1))
   return a === b || begins(a, b) || begins(b, a)
 }
 

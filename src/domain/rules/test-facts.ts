@@ -4,7 +4,7 @@ import type { Criterion } from '../criterion.ts'
 import { isSameCall, type Evidence } from '../evidence.ts'
 import type { Reason } from '../reasons/reason.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
-import { oneLine } from '../wording.ts'
+import { oneLine, wasCutShort } from '../wording.ts'
 import { startsAnew, whyStale, type WorkspaceNow } from './freshness.ts'
 import { isKnown, isOldByNameOnly, sinceWhen, type History } from './old-failures.ts'
 import { failingTests, standingFailures, type Failure } from './standing-failures.ts'
@@ -81,7 +81,7 @@ const ORDER = { new: 0, unknown: 1, old: 2 }
 /** The host keeps only the end of a long output, so the first failures of a run may have a cut cause, or none. */
 function rankOfCause({ cause }: FailingTest): number {
   if (cause === undefined) return 2
-  return cause.endsWith('…') ? 1 : 0
+  return wasCutShort(cause) ? 1 : 0
 }
 
 /** The failures that name a test: the new ones first, and of those the ones that say why, as views show only a few. */

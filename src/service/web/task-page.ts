@@ -11,6 +11,7 @@ import type { Reason } from '../../domain/reasons/reason.ts'
 import { wasRedacted } from '../../domain/redaction.ts'
 import { turnsOf, type Turn } from '../../domain/turns.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
+import { wasCutShort } from '../../domain/wording.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { gateIn, projectKeyOf } from '../project-memory.ts'
 import { isSnapshot, captureTask, type Capture } from '../snapshots.ts'
@@ -83,7 +84,7 @@ function candidatesIn(evidence: readonly Evidence[]): string[] {
     testRun && !testRun.scratch ? (testRun.launcher ?? testRun.command) : [],
   )
   const others = rows.flatMap(({ ran = [] }) => ran).filter((label) => !/ -\S*$/.test(label))
-  const runnable = [...tests, ...others].filter((command) => !wasRedacted(command) && !command.endsWith('…'))
+  const runnable = [...tests, ...others].filter((command) => !wasRedacted(command) && !wasCutShort(command))
   return [...new Set(runnable)].slice(0, CANDIDATES)
 }
 

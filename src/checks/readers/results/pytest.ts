@@ -1,3 +1,4 @@
+import { wasCutShort } from '../../../domain/wording.ts'
 import { linesBefore, sectionsOf } from '../reader.ts'
 import { causeOf, withoutChangingParts } from './cause.ts'
 import { exceptionIn } from './python.ts'
@@ -118,7 +119,7 @@ function withTraceback(result: PrintedResult, tracebacks: readonly Traceback[] =
   const own = tracebacks.filter(({ file }) => file === result.file || (tracebacks.length === 1 && file === undefined))
   const inherited = tracebacks.filter(({ cause }) => result.cause && cause.startsWith(result.cause.slice(0, -1)))
   const traceback = own[0] ?? inherited[0]
-  const isWhole = result.cause && !result.cause.endsWith('…')
+  const isWhole = result.cause && !wasCutShort(result.cause)
   return { ...result, cause: isWhole ? result.cause : (traceback?.cause ?? result.cause), printed: traceback?.printed }
 }
 
