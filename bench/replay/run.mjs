@@ -1,18 +1,18 @@
 // Plays a recorded session in the real host, with the packed package, and prints the verdict.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { delimiter, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { parse as parseYaml } from 'yaml'
 import { createHome } from '../../test/support/home.mjs'
 import { installPacked } from '../../test/support/install.mjs'
-import { scriptOf } from './session.mjs'
+import { IDLE_INSTALLERS, scriptOf } from './session.mjs'
 
 const USAGE = `Usage: npm run replay -- SESSION.json CHECKOUT [options]
 
 The session's commands run in CHECKOUT and change it, in the host's sandbox and with the programs on your PATH.
-Commands that install, reach the network or act on the machine are skipped and listed. That goes by their words, so
-replay only sessions that you would run yourself.
+pip and apt do nothing. Other commands that install, reach the network or act on the machine are skipped and listed.
+That goes by their words, so replay only sessions that you would run yourself.
 
   --gate GATE           observe, verify or enforce
   --settings YAML       the plugin's settings, such as '{verification: {oldFailures: allow}}'
@@ -59,6 +59,12 @@ function packedHome(folder) {
   return existsSync(template) ? template : installPacked(folder, ['headless']).template
 }
 
+function pathWithIdleInstallers(folder) {
+  mkdirSync(folder)
+  for (const name of IDLE_INSTALLERS) writeFileSync(join(folder, name), '#!/bin/sh\n', { mode: 0o755 })
+  return folder + delimiter + process.env.PATH
+}
+
 /** Each call with what it printed, from the last request, which holds the whole conversation. */
 function callsOf(requests) {
   const messages = requests.at(-1)?.messages ?? []
@@ -83,7 +89,8 @@ async function replay([sessionFile, checkoutPath], options, scratch) {
   mkdirSync(join(homePath, 'outcome-ledger'))
   writeFileSync(join(homePath, 'outcome-ledger', 'config.yml'), JSON.stringify(settings))
 
-  const env = { ...ENVIRONMENT, TMPDIR: temp, OUTCOME_GATE: options.gate }
+  const PATH = pathWithIdleInstallers(join(temp, 'installers'))
+  const env = { ...ENVIRONMENT, PATH, TMPDIR: temp, OUTCOME_GATE: options.gate }
   const host = await home.headless(checkout, prompt, steps, { env })
   if (host.requests.length <= steps.length) throw new Error(`The host stopped early.\n${host.stderr}`)
   const calls = callsOf(host.requests)

@@ -7,6 +7,9 @@ const TIMEOUT_MS = 600_000
 const program = (names) =>
   String.raw`(?:^|[;&|(\`'"]|\b(?:then|do|xargs|exec|env|timeout \S+)\s)\s*(?:\S*/)?(?:${names})(?:\s|$)`
 
+/** Agents install and test in one line. These do nothing in a replay, so that the rest of such a line is played. */
+export const IDLE_INSTALLERS = ['pip', 'pip3', 'apt', 'apt-get']
+
 /** What a replay leaves out, and why. */
 const LEFT_OUT = [
   ['reaches the network', /\bgit( +-[cC] +\S+| +--\S+)* +(clone|fetch|pull|push|ls-remote|submodule)\b/],
@@ -14,10 +17,11 @@ const LEFT_OUT = [
   ['reaches the network', /\burlopen\(|\brequests\.(get|post|put|head|request)\(|\bhttpbin\b/],
   [
     'installs',
-    /\b(pip[\d.]*|pipx|uv|conda|(micro)?mamba|poetry|pyenv|npm|pnpm|yarn|gem|cargo|brew)\b[^;&|\n]* (install|uninstall|download|add|sync|create|ci|update)\b/,
+    /\b(pipx|uv|conda|(micro)?mamba|poetry|pyenv|npm|pnpm|yarn|gem|cargo|brew)\b[^;&|\n]* (install|uninstall|download|add|sync|create|ci|update)\b/,
   ],
   ['installs', /\bsetup\.py +(install|develop|build)|\bensurepip\b|get-pip/],
-  ['installs', new RegExp(program('apt|apt-get|add-apt-repository|dpkg|yum|dnf|apk'), 'm')],
+  ['installs', /(-m +|\/)(pip[\d.]* +|apt(-get)? +)(-\S+ +)*(install|uninstall|download|update)\b/],
+  ['installs', new RegExp(program(String.raw`pip\d\.\d+|add-apt-repository|dpkg|yum|dnf|apk`), 'm')],
   ['acts on the machine', /\b(sudo|pkill|killall|killpg|systemctl)\b|\bos\.kill\b/],
   ['acts on the machine', new RegExp(program('kill|fuser|su|docker|service|mount|reboot|shutdown'), 'm')],
 ]

@@ -24,7 +24,9 @@ test.each([
   'if [ ! -d a ]; then git clone https://a.test/a; fi',
   'cd a && git -C b push origin fix',
   'python -m pip install -e . | tail',
-  'echo a\napt-get update',
+  'echo a\n/usr/bin/apt-get update',
+  '.venv/bin/pip install pytest',
+  'pip3.9 install pytest',
   'sleep 1; kill -9 7918',
   'ps | xargs kill',
   'timeout 5 /usr/bin/curl a.test',
@@ -35,6 +37,7 @@ test.each([
 
 test.each([
   'git stash push a.py && pytest; git stash pop',
+  'pip install pytest | tail -3 && pytest',
   'pytest -k "fetch or install"',
   'git commit -m "Fix clone of a query"',
 ])('%j is played', (command) => {
