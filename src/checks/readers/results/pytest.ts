@@ -129,12 +129,22 @@ function failedConftest(lines: readonly string[]): PrintedResult[] {
   )
 }
 
+/** `tail` often cuts the heading off a traceback. Files are reported in order, so it is the last one's that has none. */
+function withCutTraceback(results: PrintedResult[], lines: readonly string[]): PrintedResult[] {
+  const failures = results.filter(isFailed)
+  const owner = failures.findLast(({ printed }) => printed === undefined)
+  if (!owner || owner.cause !== undefined || !failures.every(({ didNotLoad }) => didNotLoad)) return results
+  const cause = causeInTraceback(linesBefore(lines, /^[_=]+ .+ [_=]+$/))
+  return results.map((result) => (result === owner ? { ...result, cause } : result))
+}
+
 export function pytestResults(lines: readonly string[]): PrintedResult[] {
   const listed = merged(lines.flatMap(listedIn))
   const tracebacks = tracebacksIn(lines)
   const byTitle = Map.groupBy(tracebacks, ({ title }) => title)
+  const explained = listed.map((result) => withTraceback(result, byTitle.get(titleOf(result))))
   return merged([
-    ...listed.map((result) => withTraceback(result, byTitle.get(titleOf(result)))),
+    ...withCutTraceback(explained, lines),
     ...(listed.some(isFailed) ? [] : tracebacks.flatMap(unlisted)),
     ...failedConftest(lines),
   ])
