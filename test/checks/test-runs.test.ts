@@ -285,6 +285,17 @@ describe('a failing run', () => {
     expect(['FAIL\n', 'log.Fatal was called\n'].map(complete)).toEqual([true, false])
   })
 
+  it('is the runner’s own where it kept the rest of a script from starting, also under a stash', () => {
+    const tree = { ...python, ...manifest({ test: 'pytest && node check-types.js' }) }
+    const believed = (line) => {
+      const [{ trustworthy, lacksOnlySummary }] = testRuns(line, { stdout: pytestRed }, tree)
+      return trustworthy || lacksOnlySummary === true
+    }
+    expect(believed('git stash && npm test 2>&1 | tail -30; git stash pop')).toBe(true)
+    expect(believed('git stash && npm test 2>&1 | grep -A9 FAILED; git stash pop')).toBe(true)
+    expect(believed('git stash && npm test 2>&1 | tail -30; git stash pop; node other.js')).toBe(false)
+  })
+
   it('is no trouble where a test failed on the same words', () => {
     expect(red('pytest | cat', `E   PermissionError: Permission denied\n${pytestRed}`).outcome).toBe('fail')
   })
@@ -295,6 +306,20 @@ describe('a failing run', () => {
     const expected = { outcome: 'fail', missingModule: 'redis' }
     expect(testRuns('pytest', { stderr, exitCode: 4 }, python)).toMatchObject([expected])
     expect(assess('pytest', { stderr, exitCode: 4 }, { tree: python, check: 'pytest' })).toMatchObject(expected)
+  })
+
+  it('names it also where `tail` cut off the heading of its traceback, unless a whole traceback is gone', () => {
+    const missingModule = (...files) => {
+      const stdout = `    import redis
+E   ModuleNotFoundError: No module named 'redis'
+======= short test summary info =======
+${files.map((file) => `ERROR tests/${file}`).join('\n')}
+!!!!!!! Interrupted: ${files.length} errors during collection !!!!!!!
+======= ${files.length} errors in 0.06s =======
+`
+      return testRuns('pytest 2>&1 | tail', { stdout, exitCode: 0 }, python)[0].missingModule
+    }
+    expect([missingModule('test_a.py'), missingModule('test_a.py', 'test_b.py')]).toEqual(['redis', undefined])
   })
 })
 
@@ -396,9 +421,8 @@ describe('a script in several packages', () => {
       ...monorepo,
       ...manifest({ pretest: 'node build.js', test: 'pnpm -r test' }, { workspaces: ['packages/*'] }),
     }
-    expect(
-      testRuns('pnpm test | tail -50', { stdout: prefixed('packages/a test: ', nodeSummary(3)) }, tree),
-    ).toMatchObject([
+    const line = 'env -u NO_COLOR timeout 600 pnpm test | tail -50'
+    expect(testRuns(line, { stdout: prefixed('packages/a test: ', nodeSummary(3)) }, tree)).toMatchObject([
       {
         folder: 'packages/a',
         outcome: 'pass',

@@ -9,7 +9,9 @@ import { type Report, resultsOf } from '../judge/report.ts'
 import { isFailed } from '../readers/results/result.ts'
 import { relativePath } from '../shell/context.ts'
 import { leavesOf, type Step } from '../shell/flow.ts'
+import { printsNoReport } from '../shell/programs.ts'
 import { readable } from '../shell/scope.ts'
+import { onlyPassesOn } from '../shell/view.ts'
 import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { deselectedIn } from './deselected.ts'
@@ -119,30 +121,30 @@ function whyVoid(
   return bent && noTestRan && isBroken ? reason('run-failed-but', { why: bent }) : undefined
 }
 
-/** From `first` on, the line holds only filters, and programs that a failure of the runner keeps from starting. */
-function nothingRanAfter({ line, workers }: Attempt, first: Step): boolean {
-  const isFilter = (step: Step): boolean =>
-    step.pipeline !== undefined && /^(?:head|tail)(?: -\S+| \d+)*$/.test(step.argv.join(' '))
-  return leavesOf(line).every(
-    (step) => step.index < first.index || isFilter(step) || followsSuccessOf(line, step, workers),
-  )
+/** What else in the line may have printed a report, beside a runner that failed. A program that only its success would start did not. */
+function printerBesideFailure({ attempt: { line, workers }, observed }: Judged): Step | undefined {
+  const { printer } = observed.neighbours
+  const addsNothing = (step: Step): boolean =>
+    onlyPassesOn(step) || printsNoReport(step) || followsSuccessOf(line, step, workers)
+  const mayHavePrinted = printer && leavesOf(line).some((step) => step.index >= printer.index && !addsNothing(step))
+  return mayHavePrinted ? printer : undefined
 }
 
-function showsOwnReport({ attempt, observed, assessment, output, report }: Judged): boolean {
+function showsOwnReport(judged: Judged): boolean {
+  const { attempt, observed, assessment, output, report } = judged
   if (assessment.outcome !== 'fail') return assessment.outcome === 'pass'
   if (observed.forged || observed.shared || report.unfinished) return false
-  // Beside the runner's own exit status, or a program that only its success would start, a summary that stands alone is the runner's.
-  const { printer } = observed.neighbours
-  const isAlone = printer !== undefined && nothingRanAfter(attempt, printer)
-  const standsAlone = (observed.own.result === 'failed' || isAlone) && report.summaries.length === 1
-  return whyNotOwnReport(attempt, [report], standsAlone ? undefined : printer, output) === undefined
+  // Beside the runner's own exit status, or where nothing else ran, a summary that stands alone is the runner's.
+  const isAlone = observed.own.result === 'failed' || printerBesideFailure(judged) === undefined
+  const printer = isAlone && report.summaries.length === 1 ? undefined : observed.neighbours.printer
+  return whyNotOwnReport(attempt, [report], printer, output) === undefined
 }
 
 /** A failure without its summary, in a line where nothing but the runner can have printed it. */
 function lacksOnlySummary(judged: Judged, outcome: TestRun['outcome'], bent: Reason | undefined): true | undefined {
   if (outcome !== 'fail' || bent || showsOwnReport(judged)) return undefined
-  const { forged, shared, neighbours } = judged.observed
-  return (!forged && !shared && neighbours.printer === undefined) || undefined
+  const { forged, shared } = judged.observed
+  return (!forged && !shared && printerBesideFailure(judged) === undefined) || undefined
 }
 
 function commandOf({ step, callers }: Execution): string {

@@ -67,11 +67,15 @@ export function launcherOf(
   return [...start.activations, ...(folder ? [changeTo(folder)] : []), ...buildFor(start), command].join(' && ')
 }
 
+/** With the package manager that `step` starts, which may stand behind a wrapper such as `env` or `timeout`. */
+export function scriptRunLike({ typed }: Step, script: string): string {
+  const manager = typed.find((word) => /^(?:npm|pnpm|yarn|bun)$/.test(word)) ?? 'npm'
+  return `${manager} run ${quote(script)}`
+}
+
 /** The line that runs, in one package, the script that `spread` runs in several. */
 export function launcherIn({ folder, script }: Member, spread: Step, { root }: Project): string {
-  const [manager = ''] = spread.typed
-  const run = `${/^(?:pnpm|yarn|bun)$/.test(manager) ? manager : 'npm'} run`
-  return `${changeTo(relativePath(root, folder))} && ${run} ${quote(script)}`
+  return `${changeTo(relativePath(root, folder))} && ${scriptRunLike(spread, script)}`
 }
 
 /** The same through turbo or nx, which first run what the script depends on. */

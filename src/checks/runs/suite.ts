@@ -6,9 +6,8 @@ import { type Project, readText } from '../shell/context.ts'
 import { type Flow, leavesOf, programOf, type Step } from '../shell/flow.ts'
 import { isHousekeeping, isReadOnly } from '../shell/programs.ts'
 import { analyseCheck } from '../shell/dialect.ts'
-import { quote } from '../shell/words.ts'
 import { readManifest } from '../tasks/workspaces.ts'
-import { launcherIn, launcherThroughCache } from './launcher.ts'
+import { launcherIn, launcherThroughCache, scriptRunLike } from './launcher.ts'
 import { type Execution, executionsInMember, isTestRunner, reachedIn } from './plan.ts'
 import type { Request } from './selection/choice.ts'
 import { requestOf, select, type Selected } from './selection/index.ts'
@@ -97,5 +96,5 @@ export function launcherOfMember(execution: Execution): string | undefined {
     hasHook &&
     outer.body?.type === 'chain' &&
     !leavesOf(outer.body.parts[1]!).some((step) => step.index < spread.index && mayBuild(step, project))
-  return buildsOnlyThere ? `${quote(outer.typed[0]!)} run ${quote(hook)} && ${own}` : undefined
+  return buildsOnlyThere ? `${scriptRunLike(outer, hook)} && ${own}` : undefined
 }
