@@ -9,7 +9,7 @@ import type { RecordedRun } from '../test-run.ts'
 import { filesRunBy, isLarge, missingFiles, relatedDemands, testsPassedIn, type Demand, type Suite } from './extent.ts'
 import type { FailureJudgement } from './judge-failures.ts'
 import { openFailures } from './open-failures.ts'
-import { filesAskedFor, filesRunInFull, isConclusive } from './standing-failures.ts'
+import { filesAskedFor, filesRunInFull, isConclusive, repeats } from './standing-failures.ts'
 import { checkRowOf, freshRuns, nameOfRun, staleness, type TestFacts } from './test-facts.ts'
 
 export interface CheckedSuite extends Suite {
@@ -167,10 +167,16 @@ function stoppedAtOldFailure({ facts, judgement }: Case, run: RecordedRun): bool
   return isExcused && row?.outcome === 'fail' && !row.narrowed && !staleness(facts, run)
 }
 
+/** A run whose output was cut takes nothing from an earlier one of the same tests on these files. */
+function mostTellingRun({ facts, runs: believed }: Case): RecordedRun | undefined {
+  const last = facts.runs.findLast(({ onStartWith }) => !onStartWith) ?? facts.runs.at(-1)
+  return last?.outcome === 'unknown' ? (believed.findLast((run) => repeats(run, last)) ?? last) : last
+}
+
 /** The check's own rows say best what it lacks, unless its tests have since run in a way that does not resemble it. */
 function lacksWhole(found: Case): CriterionResult {
   const { criterion, evidence, runs } = found.facts
-  const last = runs.findLast(({ onStartWith }) => !onStartWith) ?? runs.at(-1)
+  const last = mostTellingRun(found)
   const lastRow = evidence.findLast(({ criterionId }) => criterionId === criterion.id)
   if (last && stoppedAtOldFailure(found, last)) {
     const what = reason('stopped-at-old-failure', { check: nameOf(criterion) })

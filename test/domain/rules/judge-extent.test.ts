@@ -14,8 +14,7 @@ const packages = { all: ['p', 'q'], affected: ['p'], tests: ['test_a.py', 'near1
 const redAtStart = run(['far1.py'], [failing('far1.py::x')], { on: 'start' })
 const [a, b] = [changed('a.py'), changed('b.py')]
 
-/** The extent of a pass, or the files that are asked for. */
-function judged(change, runs, { related = {}, isRequested = () => false, ...suite } = {}) {
+function resultOf(change, runs, { related = {}, isRequested = () => false, ...suite } = {}) {
   const known = facts(runs, { change, isRequested })
   const checked = {
     files: FILES,
@@ -26,12 +25,17 @@ function judged(change, runs, { related = {}, isRequested = () => false, ...suit
     commandFor: (files) => files.join(' '),
     ...suite,
   }
-  const result = judgeExtent(
+  return judgeExtent(
     known,
     change,
     { ...checked, related: { tests: checked.files, nearest, ...related } },
     judgeFailures(known),
   )
+}
+
+/** The extent of a pass, or the files that are asked for. */
+function judged(...args) {
+  const result = resultOf(...args)
   return result.status === 'pass' ? result.tested.extent : (result.missing ?? 'the whole check')
 }
 
@@ -128,4 +132,10 @@ test('a test that another run reached in a part of its file counts once', () => 
   const known = facts([run(['test_a.py']), both])
   const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [] }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
+})
+
+test('a run whose output was cut does not hide that the same tests passed, and that more must run', () => {
+  const cut = run(['test_a.py'], [], { outcome: 'unknown', trustworthy: false })
+  const result = resultOf([a], [run(['test_a.py']), cut], { files: SMALL })
+  expect(JSON.stringify(result)).toContain('ran-only-some')
 })
