@@ -59,6 +59,8 @@ export const criterionResultSchema = z.looseObject({
   failures: z.array(failingTestSchema).optional(),
   /** Old failures that nobody has excused are all that keeps it from passing. */
   onlyOldFailures: z.boolean().optional(),
+  /** It is undecided because the output, now or on the starting code, cut off the names of failing tests. */
+  failuresUnnamed: z.boolean().optional(),
   tested: testedSchema.optional(),
   /** The command that runs the related tests that lack a result. */
   missing: z.string().optional(),

@@ -74,6 +74,7 @@ const testRunSchema = z.looseObject({
   /** The first few. */
   failures: z.array(z.looseObject({ test: z.string(), cause: z.string().optional() })),
   failuresComplete: z.boolean(),
+  lacksOnlyNames: z.boolean().optional(),
   stoppedAtFailure: z.boolean().optional(),
   trustworthy: z.boolean(),
   lacksOnlySummary: z.boolean().optional(),
@@ -111,3 +112,8 @@ export type Evidence = z.infer<typeof evidenceSchema>
 
 export const isSameCall = ({ fact: a }: Evidence, { fact: b }: Evidence): boolean =>
   a.origin !== undefined && a.origin.key === b.origin?.key && a.origin.sessionId === b.origin.sessionId
+
+/** On the same content, and with nothing in between that may have changed the machine. */
+export function isOnSameCode({ workspaceState: a }: Evidence, { workspaceState: b }: Evidence): boolean {
+  return a.fingerprint !== undefined && a.fingerprint === b.fingerprint && a.epoch === b.epoch
+}

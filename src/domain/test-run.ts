@@ -58,6 +58,8 @@ export interface TestRun {
   results: TestResult[]
   /** `results` explains the whole failure: each failing test is named, the run reached its end, and nothing else broke. */
   failuresComplete: boolean
+  /** It would be complete, had the output not lost the names of some failures, as behind `tail`. */
+  lacksOnlyNames?: boolean
   /** It names every test that failed, but stopped there, as with `-x`. Of the later tests it says nothing. */
   stoppedAtFailure?: boolean
   /**

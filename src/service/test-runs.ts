@@ -4,6 +4,7 @@ import type { Evidence } from '../domain/evidence.ts'
 import { digestOf } from '../domain/ids.ts'
 import { RUN_LIMITS } from '../domain/limits.ts'
 import { storedReason } from '../domain/reasons/stored.ts'
+import { withNamesPooled } from '../domain/rules/pooled-names.ts'
 import { failingTests } from '../domain/rules/standing-failures.ts'
 import type { RecordedRun, TestRun } from '../domain/test-run.ts'
 import type { Attachment } from '../persistence/attachments.ts'
@@ -78,5 +79,5 @@ export async function recordedRuns(ledger: Ledger, evidence: readonly Evidence[]
       row,
     })
   }
-  return runs
+  return withNamesPooled(runs)
 }

@@ -30,3 +30,25 @@ test.each(LINES)(
     expect(commands).toBe(before)
   },
 )
+
+test('to name the failures of a few tests, the gate does not run all of a suite that is too large to try', async () => {
+  const others = Array.from({ length: 201 }, (_, n) => [`other${n}.test.js`, nodeTests('./b.js', { green: 'true' })])
+  const files = {
+    'a.js': 'export const a = 1\n',
+    'b.js': '',
+    'a.test.js': nodeTests('./a.js', { red: 'false', green: 'm.a > 0' }),
+    ...Object.fromEntries(others),
+  }
+  const settings = { gate: 'verify', verification: { oldFailures: 'allow' } }
+  const { root, ledger, work, json } = await openSession(nodeProject(files), { settings })
+  onTestFinished(() => ledger.store.close())
+  const cut = 'node --test --test-reporter=tap a.test.js | tail -9'
+  await work(cut, { 'a.js': 'export const a = 2\n' }, cut)
+
+  const commands = []
+  const shell = (command, options) => (commands.push(command), childPrograms.shell(command, options))
+  const place = { cwd: root, programs: { ...childPrograms, shell }, sessionId: 'session' }
+  await verifyTask(ledger, place, (await json('status')).contractId, { run: 'lacking' })
+  expect(await json('status')).toMatchObject({ status: 'passed', extent: 'related', failures: [{ since: 'old' }] })
+  expect(commands.filter((command) => !command.includes('a.test.js'))).toEqual([])
+})

@@ -146,6 +146,26 @@ describe('old failures', () => {
     })
   })
 
+  describe('seen in pieces, the count through `tail` and the names through `grep`', () => {
+    const whole = 'node --test --test-reporter=tap'
+    const [count, names] = [`${whole} | tail -9`, `${whole} | grep -A12 '^not ok'`]
+
+    test.each([
+      [count, names],
+      [names, count],
+    ])('are excused after `%s` and `%s`', async (...looks) => {
+      const task = await judged(red, [whole, swapPerimeter, ...looks], allow)
+      expect(task).toMatchObject({ status: 'passed', failures: [OLD] })
+    })
+
+    test('are not where the names fall short of the count, or are those of other code', async () => {
+      const onlyOld = `${whole} | grep -A12 '^not ok.* area of a rectangle'`
+      expect((await judged(red, [whole, breakPerimeter, count, onlyOld], allow)).status).toBe('failed')
+      const swapsFailures = { 'lib/area.js': GOOD_AREA, 'test/perimeter.test.js': 'throw new Error()\n' }
+      expect((await judged(red, [whole, swapPerimeter, names, swapsFailures, count], allow)).status).not.toBe('passed')
+    })
+  })
+
   test('a failure that the line could have printed itself does not make a later one old', async () => {
     const forged = `git stash && cat tap.txt && ${runAreaAsTap} | grep nothing; git stash pop`
     const files = {

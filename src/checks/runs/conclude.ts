@@ -195,6 +195,7 @@ export function conclude(
   const trustworthy = !voided && !bent && showsOwnReport(judged)
   const stopped = outcome === 'fail' && stoppedEarly(judged, execution, selected.selection)
   const namesAll = outcome === 'fail' && namesEveryFailure(judged, named)
+  const isCounted = outcome === 'fail' && trustworthy && assessment.failedOnlyByCounts
   const results = voided ? [] : resultsToKeep(named, outcome, trustworthy)
   const vouchedFor = observed.vouched ? drivers : [...drivers, ...driversOfPreparations(execution)]
   return {
@@ -212,6 +213,7 @@ export function conclude(
     skipped,
     results,
     failuresComplete: outcome === 'fail' ? namesAll && !stopped : outcome === 'pass',
+    lacksOnlyNames: (isCounted && !namesAll && !stopped) || undefined,
     stoppedAtFailure: (namesAll && stopped) || undefined,
     trustworthy,
     lacksOnlySummary: lacksOnlySummary(judged, outcome, bent),

@@ -18,8 +18,8 @@ export function hasInlineCode(step: Step): boolean {
   if (!INTERPRETER.test(programOf(step)) || step.task) return false
   const at = scriptAt(step)
   const options = step.argv.slice(1, at < 0 ? undefined : at)
-  const readsInput =
-    at < 0 && !options.includes('-m') && (step.input?.startsWith(UNKNOWN) || step.pipeline !== undefined)
+  const namesNoCode = at < 0 && !options.includes('-m') && !options.includes('--test')
+  const readsInput = namesNoCode && (step.input?.startsWith(UNKNOWN) || step.pipeline !== undefined)
   return readsInput || options.some((word) => TAKES_CODE.test(word))
 }
 

@@ -8,7 +8,7 @@ import {
   type ResultDetails,
 } from '../criterion-result.ts'
 import { isDetected } from '../criterion.ts'
-import { isSameCall, type Evidence } from '../evidence.ts'
+import { isOnSameCode, isSameCall, type Evidence } from '../evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import type { Note } from '../notes.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
@@ -81,10 +81,14 @@ function failedAsReported(found: Case, run: RecordedRun): CriterionResult {
 }
 
 /** A failing row whose whole failure is that of the test runs in its call. */
-function failedByTestsAlone({ runs }: TestFacts, row: Evidence): boolean {
-  const { outcome, narrowed, onlyTestsFailed } = row.checkRun ?? {}
+function failedByTestsAlone({ runs, evidence }: TestFacts, row: Evidence): boolean {
+  const { outcome, narrowed, failed } = row.checkRun ?? {}
+  // Where `grep` dropped the counts, a repeat of the check may show them.
+  const isRepeat = (other: Evidence): boolean => other.criterionId === row.criterionId && isOnSameCode(other, row)
+  const witnesses = failed === undefined ? [row, ...evidence.filter(isRepeat)] : [row]
+  const onlyTestsFailed = witnesses.some(({ checkRun }) => checkRun?.onlyTestsFailed)
   const hasFailingRun = runs.some((run) => run.outcome === 'fail' && isSameCall(row, run.row))
-  return outcome === 'fail' && hasFailingRun && (narrowed === true || onlyTestsFailed === true)
+  return outcome === 'fail' && hasFailingRun && (narrowed === true || onlyTestsFailed)
 }
 
 /** The check contradicts itself, or failed by something else than tests: a linter, a build, a threshold. */
@@ -135,7 +139,7 @@ const unnamedFailures: Rule = (found) => {
   const run = runs[0] ?? cutOffOnStart(found)[0]?.run
   if (!run) return undefined
   const what = reason('failures-unnamed', { check: nameOfRun(run), count: run.failed ?? 0 })
-  return resultOf(found, shortOfPassing(found), what, reason('step-show-names'))
+  return { ...resultOf(found, shortOfPassing(found), what, reason('step-show-names')), failuresUnnamed: true }
 }
 
 const flakyTests: Rule = (found) => {

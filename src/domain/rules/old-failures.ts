@@ -1,7 +1,7 @@
 import type { Change } from '../change.ts'
 import type { TestResult, TestRun } from '../test-run.ts'
 import { wasCutShort } from '../wording.ts'
-import { failingTests, filesAskedFor, repeats, statusIn } from './standing-failures.ts'
+import { failingTests, filesAskedFor, namesItsOwnFailures, repeats, statusIn } from './standing-failures.ts'
 
 export type Since = 'new' | 'old' | 'unknown'
 
@@ -47,7 +47,7 @@ interface Failed {
 
 const failuresOnStart = ({ id }: TestResult, { onStart }: History): Failed[] =>
   onStart
-    .filter(({ trustworthy, lacksOnlySummary, doubt }) => trustworthy || (lacksOnlySummary && !doubt))
+    .filter(namesItsOwnFailures)
     .flatMap((run) => failingTests(run).flatMap((test) => (test.id === id ? { run, test } : [])))
 
 /** Reporters show more or fewer frames, so one list may be a part of the other. */

@@ -25,7 +25,7 @@ export function filesRunInFull(run: TestRun): string[] {
 
 export const filesAskedFor = ({ selection }: TestRun): string[] => [...selection.files, ...selection.partOf]
 
-const isSameCommand = (a: TestRun, b: TestRun): boolean => a.command === b.command && a.folder === b.folder
+export const isSameCommand = (a: TestRun, b: TestRun): boolean => a.command === b.command && a.folder === b.folder
 
 /** Whether `later` was asked for every test that `earlier` was. */
 export function repeats(later: TestRun, earlier: TestRun): boolean {
@@ -47,6 +47,9 @@ export function ranAlike(a: TestRun, b: TestRun): boolean {
 }
 
 export const failingTests = (run: TestRun): TestResult[] => run.results.filter(({ status }) => status === 'failed')
+
+export const namesItsOwnFailures = ({ trustworthy, lacksOnlySummary, doubt }: TestRun): boolean =>
+  trustworthy || (lacksOnlySummary === true && !doubt)
 
 const LEAVES_OUT = /^--?(deselect|ignore|skip|exclude)/
 
@@ -79,9 +82,11 @@ function failuresOf<Run extends TestRun>(run: Run, all: readonly Run[]): Failure
   if (run.outcome !== 'fail') return []
   const named = failingTests(run).map((test) => ({ run, test }))
   // The same tests were also run with less of the output cut away.
+  const namesNoMore = (other: Run): boolean =>
+    named.length > 0 && named.every(({ test }) => statusIn(other, test) === 'failed')
   const isNamedElsewhere = (other: Run): boolean =>
     other.failuresComplete &&
-    other.failed === run.failed &&
+    (other.failed === run.failed || (run.failed === undefined && namesNoMore(other))) &&
     ((repeats(other, run) && repeats(run, other)) || ranAlike(run, other))
   const namesAll = named.length > 0 && (run.failuresComplete || run.stoppedAtFailure)
   return namesAll || all.some((other) => other !== run && isNamedElsewhere(other)) ? named : [...named, { run }]

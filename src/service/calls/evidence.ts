@@ -99,6 +99,7 @@ function testRow(call: Call, { effects, binding, run, onStartWith }: TestOutcome
         .slice(0, RUN_LIMITS.failuresInRow)
         .map(({ id, cause }) => ({ test: id, cause })),
       failuresComplete,
+      lacksOnlyNames: run.lacksOnlyNames,
       stoppedAtFailure: run.stoppedAtFailure,
       trustworthy,
       lacksOnlySummary: run.lacksOnlySummary,

@@ -50,6 +50,8 @@ async function commandFor(
   criterion: Criterion,
   result: CriterionResult | undefined,
 ): Promise<string[]> {
+  // Repeating the few tests that failed will name them.
+  if (result?.failuresUnnamed && (await isTooSlow(ledger, task, criterion))) return []
   const related = result?.missing
   const mayNarrow = related !== undefined && !wasRedacted(related) && isAllowed(task.contract, criterion)
   return mayNarrow && (await isTooSlow(ledger, task, criterion)) ? [related] : wholeCommand(task, criterion)
