@@ -126,7 +126,8 @@ const newFailures: Rule = (found) => {
   const run = failures.findLast(({ test }) => test && ids.has(test.id))?.run
   if (!run) return undefined
   const old = tests.filter(({ since }) => since === 'old').length
-  if (old === 0) return failedAsReported(found, run)
+  const isAllInRun = blamed.every(({ evidenceId }) => evidenceId === run.row.id)
+  if (old === 0 && isAllInRun) return failedAsReported(found, run)
   const areNew = blamed.every(({ since }) => since === 'new')
   return resultOf(found, 'fail', reason('failures-beside-old', { ...named(blamed), areNew, old }), reason('step-fix'))
 }

@@ -84,3 +84,12 @@ test('a test whose last result on this code is a failure that is not old always 
     { seed: 2026, numRuns: 500 },
   )
 })
+
+test('failures of several runs are summed up with the new ones first, whichever run came last', () => {
+  const runs = [
+    run(['a.py'], [], { on: 'start' }),
+    run(['a.py'], [failing('a.py::x')]),
+    run(['b.py'], [failing('b.py::y')]),
+  ]
+  expect(judgeFailures(facts(runs)).result.note).toMatch(/^2 failing tests \(a.py::x, b.py::y\)\. /)
+})

@@ -38,8 +38,10 @@ export const change = {
     `${path} was written or changed in this task, so what it prints proves nothing`,
   'module-not-installed': ({ name }: { name: string }) => `the module ${name} is not installed, so no test ran`,
 
-  'failures-beside-old': (failures: Tests & { areNew: boolean; old: number }) =>
-    `${failures.areNew ? plural(failures.count, 'new failure') : plural(failures.count, 'failing test')} (${names(failures)}), beside ${number(failures.old)} that failed before the change too`,
+  'failures-beside-old': (failures: Tests & { areNew: boolean; old: number }) => {
+    const blamed = `${plural(failures.count, failures.areNew ? 'new failure' : 'failing test')} (${names(failures)})`
+    return failures.old > 0 ? `${blamed}, beside ${number(failures.old)} that failed before the change too` : blamed
+  },
   'failures-remain': (failures: Tests) =>
     `${plural(failures.count, 'test')} that the request asks about still ${failures.count === 1 ? 'fails' : 'fail'} (${names(failures)})`,
   'stopped-at-old-failure': ({ check }: { check: string }) =>

@@ -26,8 +26,10 @@ export const change: Translation<typeof english> = {
   'driver-of-the-task': ({ path }) => `${path} 是本任务写入或修改的，它的输出不能作为证据`,
   'module-not-installed': ({ name }) => `未安装模块 ${name}，因此没有运行任何测试`,
 
-  'failures-beside-old': (failures) =>
-    `${failures.count} 个${failures.areNew ? '新的失败' : '测试失败'}（${names(failures)}），另有 ${failures.old} 个在改动前就已失败`,
+  'failures-beside-old': (failures) => {
+    const blamed = `${failures.count} 个${failures.areNew ? '新的失败' : '测试失败'}（${names(failures)}）`
+    return failures.old > 0 ? `${blamed}，另有 ${failures.old} 个在改动前就已失败` : blamed
+  },
   'failures-remain': (failures) => `请求所提到的 ${failures.count} 个测试仍然失败（${names(failures)}）`,
   'stopped-at-old-failure': ({ check }) => `没有新的失败，但 ${check} 在原有的失败处停止，其余部分未运行`,
   'failures-not-rerun': (failures) =>
