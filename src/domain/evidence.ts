@@ -32,6 +32,8 @@ const workspaceStateSchema = z.looseObject({
   unboundData: reasonSchema.optional(),
   /** For such a run, the content when it was recorded: its failure stands until that changes. */
   recordedOn: z.string().optional(),
+  /** A digest of how the line set `TERM` and the colour variables, if it did. */
+  terminal: z.string().optional(),
   /** Files that the check itself wrote, each with the hash that it left. */
   ownOutputs: z.record(z.string(), z.string()).optional(),
 })
@@ -115,5 +117,7 @@ export const isSameCall = ({ fact: a }: Evidence, { fact: b }: Evidence): boolea
 
 /** On the same content, and with nothing in between that may have changed the machine. */
 export function isOnSameCode({ workspaceState: a }: Evidence, { workspaceState: b }: Evidence): boolean {
-  return a.fingerprint !== undefined && a.fingerprint === b.fingerprint && a.epoch === b.epoch
+  return (
+    a.fingerprint !== undefined && a.fingerprint === b.fingerprint && a.epoch === b.epoch && a.terminal === b.terminal
+  )
 }

@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { BAD_AREA, GOOD_AREA, shapes } from '../support/project.mjs'
+import { scratch } from '../support/scratch.mjs'
 import { openSession } from './session.ts'
 
 const passing = (title) => `import test from 'node:test'\ntest('${title}', () => {})\n`
@@ -244,6 +247,23 @@ describe('quiet', () => {
     const task = await judged(shapes(), [files])
     expect([task.status, (await task.session.reply('status')).exitCode]).toEqual([status, exitCode])
   })
+})
+
+test('tests that need a terminal pass once the agent sets one, and a retry with the same one is still flaky', async () => {
+  const failsIf = (condition) => ({
+    ...shapes(),
+    'test/colour.test.js': `import { existsSync } from 'node:fs'\n${passing('colour')}if (${condition}) throw new Error()\n`,
+  })
+  const withTerminal = 'env -u NO_COLOR TERM=vt52 npm test'
+  const needsTerminal = failsIf("process.env.TERM !== 'vt52'")
+  expect((await judged(needsTerminal, [swapArea, 'npm test', withTerminal])).status).toBe('passed')
+
+  const flag = join(scratch(), 'flag')
+  const flaky = await openSession(failsIf(`!existsSync(${JSON.stringify(flag)})`))
+  await flaky.work(swapArea, withTerminal)
+  writeFileSync(flag, '')
+  await flaky.work(withTerminal)
+  expect((await flaky.json('status')).status).toBe('inconclusive')
 })
 
 describe('trouble', () => {

@@ -54,6 +54,7 @@ export function startsAnew(earlier: Evidence, later: Evidence, workspace: Worksp
   if (startedBy === undefined || startedBy === 'person') return true
   const [before, after] = [earlier.workspaceState, later.workspaceState]
   if (before.fingerprint === undefined || after.fingerprint === undefined || after.epoch > before.epoch) return true
+  if (after.terminal !== undefined && after.terminal !== before.terminal) return true
   const isCurrent = (fingerprint: string): boolean => workspace.changedSince(fingerprint)?.length === 0
   return before.fingerprint !== after.fingerprint && !(isCurrent(before.fingerprint) && isCurrent(after.fingerprint))
 }

@@ -35,12 +35,24 @@ function reasonFields(why: Reason): { reason: string; reasonData: Reason } {
   return { reason: label(inEnglish(reasonData), RUN_LIMITS.labelCharacters * 2), reasonData }
 }
 
+/** The host sets `TERM=dumb` and `NO_COLOR=1`, which turns the tests of many a terminal program red. Agents undo that. */
+const SETS_TERMINAL = /\b(?:TERM|NO_COLOR|FORCE_COLOR|CLICOLOR_FORCE)\b(?: ?= ?\S*)?/g
+
+function terminalOf(command: string): { terminal?: string } {
+  const settings = command.match(SETS_TERMINAL)
+  return settings ? { terminal: sha256(settings.join(' ')).slice(0, 16) } : {}
+}
+
 function commonDetails(
-  { startedBy, observedAt, epoch }: Call,
+  { startedBy, observedAt, epoch, command }: Call,
   effects: Effects,
   binding: Binding,
 ): Omit<RowDetails, 'fact'> {
-  const workspaceState: Evidence['workspaceState'] = { epoch: epoch + Number(effects.actsBefore), ...binding }
+  const workspaceState: Evidence['workspaceState'] = {
+    epoch: epoch + Number(effects.actsBefore),
+    ...binding,
+    ...terminalOf(command),
+  }
   return { source: startedBy === 'agent' ? 'session-event' : 'verifier', observedAt, workspaceState }
 }
 
