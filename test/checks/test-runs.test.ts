@@ -416,6 +416,45 @@ describe('a script in several packages', () => {
     expect(outcomes('nx run-many -t test | cat', {})).toEqual([])
   })
 
+  describe('behind `tail`, which shows only the last of them', () => {
+    const lastPackage = prefixed('packages/b test: ', nodeSummary(3))
+    const tasks = (successful, cached = 0) =>
+      `${prefixed('@shop/b:test: ', nodeSummary(3))} Tasks:    ${successful} successful, 2 total\nCached:    ${cached} cached, 2 total\n`
+    const passes = (line, stdout, more = {}) => {
+      const [check] = line.replace('timeout 9 ', '').split(' 2>&1')
+      const { outcome, strength } = assess(line, { stdout }, { tree: { ...monorepo, ...more }, check })
+      return outcome === 'pass' && strength
+    }
+
+    it("passes by the tool's last words", () => {
+      expect(passes('pnpm -r test 2>&1 | tail -8', lastPackage)).toBe('medium')
+      expect(passes('npx turbo run test 2>&1 | tail -10', tasks(2))).toBe('medium')
+      expect(outcomes('pnpm -r test 2>&1 | tail -8', { stdout: lastPackage })).toEqual([
+        'packages/a pass packages/a/a.test.js',
+        'packages/b pass packages/b/b.test.js',
+      ])
+    })
+
+    it.each([
+      ['pnpm -r --no-bail test 2>&1 | tail -8', `${lastPackage}Summary: 1 fails, 1 passes\nExit status 1\n`],
+      ['pnpm -r test 2>&1 | tail -8', `${lastPackage} ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  a@1.0.0 test\n`],
+      ['pnpm -r test 2>&1 | head -8', lastPackage],
+      ['pnpm -r test 2>&1 | grep -v ERR | tail -8', lastPackage],
+      ['pnpm -r test 2>&1 | tail -1', 'packages/b test: Done\n'],
+      ['pnpm -s -r test 2>&1 | tail -8', lastPackage],
+      ['timeout 9 pnpm -r test 2>&1 | tail -8', lastPackage],
+      ['npm test -ws 2>&1 | tail -8', nodeSummary(3)],
+      ['npx turbo run test 2>&1 | tail -10', tasks(1)],
+      ['npx turbo run test 2>&1 | tail -10', tasks(2, 1)],
+    ])('does not pass where a failure may be unseen: %s', (line, stdout) => {
+      expect(passes(line, stdout)).toBe(false)
+    })
+
+    it('does not pass where the project silences pnpm', () => {
+      expect(passes('pnpm -r test 2>&1 | tail -8', lastPackage, { '.npmrc': 'reporter=silent' })).toBe(false)
+    })
+  })
+
   it('is told from the build before it', () => {
     const tree = {
       ...monorepo,

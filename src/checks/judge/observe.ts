@@ -7,6 +7,7 @@ import { type Attempt, peersOf } from './attempt.ts'
 import { closingDiff } from './bystanders.ts'
 import { complaintsIn, type Ending, type Standing, standingOf } from './exit-status.ts'
 import { type Failure, type Trust, visibleFailure } from './failure.ts'
+import { succeededByLastWords } from './last-words.ts'
 import { ownOutput } from './own-output.ts'
 import { replayIn } from './replay.ts'
 import { countsOf, isFailing, type Lines, type Report, reportsOf } from './report.ts'
@@ -70,10 +71,12 @@ function endingOf(
   }
 }
 
-function standingsOf(
-  { line, targets, workers }: Attempt,
-  ending: Ending,
-): Pick<Observed, 'own' | 'runners' | 'vouched'> & { trust: Trust } {
+type Standings = Pick<Observed, 'own' | 'runners' | 'vouched'> & { trust: Trust }
+
+const PRINTED_PASS: Standing = { result: 'passed', printed: true }
+const SAID_SUCCESS: Standings = { own: PRINTED_PASS, runners: PRINTED_PASS, vouched: true, trust: 'open' }
+
+function standingsOf({ line, targets, workers }: Attempt, ending: Ending): Standings {
   const own = standingOf(line, targets, ending)
   const testRunners = workers.filter((step) => step.reader?.kind === 'tests')
   const runners = testRunners.length > 0 && own.result === 'passed' ? standingOf(line, testRunners, ending) : own
@@ -118,10 +121,13 @@ export function observe(attempt: Attempt, output: RunOutput): Observed {
   const forged = echoed.some(({ summaries }) => summaries.length > 0)
   const inPowershell = stepsOf(attempt.line).some((step) => step.powershell)
   const ending = endingOf(output, joined(all), neighbours, inPowershell)
-  const { trust, ...standings } = standingsOf(
+  const byStatus = standingsOf(
     attempt,
     isBelied(attempt, ending, reports, neighbours) ? { ...ending, exitCode: null } : ending,
   )
+  const isOpen = byStatus.own.result === 'masked' && !byStatus.own.nonePassed && !shared
+  const saysSuccess = isOpen && succeededByLastWords(attempt, { reports, neighbours, lines: joined(all) }, output)
+  const { trust, ...standings } = saysSuccess ? SAID_SUCCESS : byStatus
   const contested = neighbours.rival !== undefined || visibleFailure(echoed, 'open', true) !== undefined
   const endIsShown = (step: Step): boolean => {
     const { hidden, filters } = visibilityOf(attempt, step, undefined, output)
