@@ -16,6 +16,7 @@ import { quote } from '../shell/words.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { deselectedIn } from './deselected.ts'
 import { mayTestOldBuild, withoutHollow } from './hollow.ts'
+import { KEEP_GOING } from './keep-going.ts'
 import { languageOfRunner } from './language.ts'
 import { launcherOf, STOPS_AT_FAILURE } from './launcher.ts'
 import type { Execution } from './plan.ts'
@@ -34,12 +35,6 @@ export interface Judged {
 
 /** Short options that stop at the first failure. */
 const SHORT_STOP: Record<string, RegExp> = { pytest: /^-[vsql]*x/, unittest: /^-[vqb]*f/, mocha: /^-b$/, jest: /^-b$/ }
-/** Without this option, the tool builds or runs nothing more once one of its parts has failed. */
-const KEEPS_GOING: Record<string, RegExp> = {
-  'cargo test': /^--no-fail-fast$/,
-  maven: /^(?:-fae|-fn|--fail-(?:at-end|never))$/,
-  gradle: /^--continue$/,
-}
 const STASH_FAILED =
   /^(?:error: could not write index|Cannot save the current|You do not have the initial commit|fatal: (?:not a git|Unable to create))|: needs merge$/m
 const NOT_FOUND = /No module named '([\w.]+)'$|has no attribute '(\w+)'(?:\. Did you mean.*)?$/
@@ -51,7 +46,7 @@ const partOfBuild = (file: string): string =>
 function stoppedEarly({ report }: Judged, { step }: Execution, { files, partOf }: Selection): boolean {
   if (report.stoppedEarly || report.unfinished) return true
   if (hasOption(step, STOPS_AT_FAILURE) || hasOption(step, SHORT_STOP[report.reader.name])) return true
-  const keepsGoing = KEEPS_GOING[report.reader.name]
+  const keepsGoing = KEEP_GOING[report.reader.name]?.spellings
   if (!keepsGoing || hasOption(step, keepsGoing)) return false
   return new Set([...files, ...partOf].map(partOfBuild)).size !== 1
 }

@@ -21,6 +21,8 @@ export interface CheckedSuite extends Suite {
   builds: boolean
   /** The test files that the person asked to be fixed. */
   requested: readonly string[]
+  /** The check with the option that makes it go on past a failing test, where it has one. */
+  commandToTheEnd?: string
   /** The command line that runs these test files, or the tests of these packages. */
   commandFor(files: readonly string[], packages?: readonly string[]): string | undefined
 }
@@ -180,7 +182,9 @@ function lacksWhole(found: Case): CriterionResult {
   const lastRow = evidence.findLast(({ criterionId }) => criterionId === criterion.id)
   if (last && stoppedAtOldFailure(found, last)) {
     const what = reason('stopped-at-old-failure', { check: nameOf(criterion) })
-    return undecided(found, { code: 'evidence-missing', what, step: reason('step-fix') })
+    const { commandToTheEnd } = found.suite
+    const step = commandToTheEnd === undefined ? reason('step-fix') : undefined
+    return undecided(found, { code: 'evidence-missing', what, step }, commandToTheEnd)
   }
   // A later look at the starting code, as under `git stash`, is not what went stale.
   const isOfStart = runs.some((run) => run !== last && run.onStartWith && checkRowOf(found.facts, run) === lastRow)

@@ -1,6 +1,7 @@
 // Which commands run which of the project's tests. Where there are several, the cheapest comes first.
 import { homedir } from 'node:os'
 import { resolveCheck } from '../../checks/resolve.ts'
+import { toTheEnd } from '../../checks/runs/keep-going.ts'
 import { commandForFiles, commandForTests, type Project } from '../../checks/select.ts'
 import { storedName, wasRedacted } from '../../domain/redaction.ts'
 import { filesAskedFor, statusIn } from '../../domain/rules/standing-failures.ts'
@@ -28,12 +29,10 @@ const INSTALLS =
   /\b(pip3?|poetry|pdm|pipenv|uv|bundle|composer|conda|mamba|cargo|go|make|cmake) +(--)?(install|sync)\b|setup\.py +(develop|install)\b|\bmaturin +develop\b|\b(npm|pnpm|yarn|bun) +link\b|\bmvnw?\b.* install\b/
 const COMMANDS_TRIED = 3
 
-/** Cargo stops at the first target with a failure, and Go says nothing of the tests that pass or are skipped. */
+/** Go says nothing of the tests that pass or are skipped. */
 function tellingAll(command: string): string {
-  const toTheEnd = command.includes('--no-fail-fast')
-    ? command
-    : command.replaceAll(/\bcargo test\b/g, '$& --no-fail-fast')
-  return / -(v|json)\b/.test(command) ? toTheEnd : toTheEnd.replaceAll(/\bgo test\b/g, '$& -v')
+  const verbose = / -(v|json)\b/.test(command) ? command : command.replaceAll(/\bgo test\b/g, '$& -v')
+  return toTheEnd(verbose)
 }
 
 const distinct = <Item>(items: readonly (Item | undefined)[]): Item[] =>

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { resolveCheck } from '../../checks/resolve.ts'
+import { toTheEnd } from '../../checks/runs/keep-going.ts'
 import { commandForFiles, commandForPackages } from '../../checks/select.ts'
 import { withoutProse, type Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
@@ -80,6 +81,7 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
   const isOwn = (path: string): boolean => (selected ? isSelected.has(path) : covers(criterion, path, languageOf(path)))
   const files = related.tests.filter(isOwn)
   const messages = (await requestsOf(request.ledger, request.contract)) ?? []
+  const proven = provenCommand(criterion, request.evidence, root) ?? command
   return {
     files,
     requested: messages.flatMap((message) => filesToFix(message, files)),
@@ -89,11 +91,11 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
     onlyTests: check.onlyTests,
     onlyBuildsAndTests: check.onlyBuildsAndTests,
     builds: check.builds,
+    commandToTheEnd: toTheEnd(proven) === proven ? undefined : toTheEnd(proven),
     commandFor(files, packages) {
-      const proven = provenCommand(criterion, request.evidence, root) ?? command
-      return (
+      const line =
         (packages && commandForPackages(proven, [...packages], project)) ?? commandForFiles(proven, [...files], project)
-      )
+      return line && request.evidence.some(({ testRun }) => testRun?.outcome === 'fail') ? toTheEnd(line) : line
     },
   }
 }

@@ -54,7 +54,10 @@ async function commandFor(
   if (result?.failuresUnnamed && (await isTooSlow(ledger, task, criterion))) return []
   const related = result?.missing
   const mayNarrow = related !== undefined && !wasRedacted(related) && isAllowed(task.contract, criterion)
-  return mayNarrow && (await isTooSlow(ledger, task, criterion)) ? [related] : wholeCommand(task, criterion)
+  // As it is written, the check would stop at the same old failure again.
+  const hasOldFailures = result?.failures !== undefined
+  const narrows = mayNarrow && (hasOldFailures || (await isTooSlow(ledger, task, criterion)))
+  return narrows ? [related] : wholeCommand(task, criterion)
 }
 
 /** The gate has run this very command on this very content, and it gave no result. */
