@@ -308,6 +308,15 @@ describe('a failing run', () => {
     expect(assess('pytest', { stderr, exitCode: 4 }, { tree: python, check: 'pytest' })).toMatchObject(expected)
   })
 
+  it('names the environment that vitest lacks', () => {
+    const stderr = " MISSING DEPENDENCY  Cannot find dependency 'happy-dom'\n"
+    const stdout =
+      ' RUN  v3.2.0 /x\n\n Test Files  no tests\n      Tests  no tests\n     Errors  1 error\n   Duration  9ms\n'
+    expect(testRuns('npx vitest run', { stdout, stderr, exitCode: 1 }, vitest)).toMatchObject([
+      { outcome: 'fail', missingModule: 'happy-dom' },
+    ])
+  })
+
   it('names it also where `tail` cut off the heading of its traceback, unless a whole traceback is gone', () => {
     const missingModule = (...files) => {
       const stdout = `    import redis

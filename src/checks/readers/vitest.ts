@@ -5,6 +5,8 @@ import { vitestResults } from './results/vitest.ts'
 
 const UNHANDLED = reason('error-outside-tests')
 
+const MISSING_DEPENDENCY = /^ *MISSING DEP(?:ENDENCY)? +Can ?not find dependency '([^']+)'/
+
 export const vitest: Reader = {
   name: 'vitest',
   kind: 'tests',
@@ -82,6 +84,8 @@ export const vitest: Reader = {
         reasonIf(lines, /^ERROR: (?:Coverage for|Uncovered) .*threshold/, THRESHOLD_MISSED) ??
         reasonIf(lines, /^⎯+ Unhandled (?:Errors?|Rejection) ⎯/, UNHANDLED) ??
         reasonIf(lines, /^⎯+ (?:Failed Suites \d+|Startup Error) ⎯/, reason('test-file-not-run')),
+      // It asks for its environment, such as jsdom, before any test runs.
+      missingModule: summaries.some(({ passed }) => passed) ? undefined : captures(lines, MISSING_DEPENDENCY)[0],
       idle: reasonIf(lines, /^No test files found, exiting/, NO_TESTS),
       unfinished: captures(lines, /^ RUN {2}v\d/).length > summaries.length,
     }
