@@ -174,6 +174,19 @@ func TestTax(t *testing.T) {
     ],
   },
   {
+    path: 'rows_test.go',
+    text: `package cart
+func TestTax(t *testing.T) {
+	checks{{10, 12}, {20, 24}}.run(t)
+	run(t, []check{{30, 36}, {40, 48}})
+	cases := checks{{50, 60}, {60, 72}}
+	same(t, Lines(), []line{{1, 2}, {3, 4}})
+}
+`,
+    names: ['TestTax'],
+    edits: [', {20, 24}', ', {40, 48}', ', {60, 72}'].map((row) => [row, '', /from 6 cases to 5/]),
+  },
+  {
     path: 'src/lib.rs',
     text: `mod more_tests;
 /// \`\`\`

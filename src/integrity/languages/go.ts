@@ -6,17 +6,34 @@ import type { Node, SyntaxTree } from '../syntax/tree.ts'
 
 const SKIPS = /^(?:[tfbs]|tt|tb|suite|[\w.]+\.T\(\))\.Skip(?:f|Now)?$/
 
-/** The rows of the tables that a test's own statements spell out, such as `cases := []struct{…}{…}`. */
+const holdsRows = (literal: Node): boolean =>
+  literal.get('body')?.children.every(({ code }) => code.startsWith('{')) ?? false
+
+/** Such as `cases := []struct{…}{…}`. */
+function assignedTable(statement: Node): Node[] {
+  const holder = statement.child('range_clause') ?? statement.child('var_spec') ?? statement
+  const value = holder.get('right') ?? holder.get('value')
+  const literal = value?.type === 'expression_list' ? value.children[0] : value
+  if (literal?.type !== 'composite_literal') return []
+  const isNamed = /^(?:tests?|\w*[cC]ases|tcs|tt|table)$/.test(assignedName(holder))
+  const isTable = holder.type === 'range_clause' || isNamed || literal.get('type')?.child('struct_type')
+  return isTable && (/^(?:\[\]|map\[)/.test(literal.code) || holdsRows(literal)) ? [literal] : []
+}
+
+/** Such as `checks{…}.run(t)` or `run(t, []check{…})`. What follows a value under test may be the expected one. */
+function tableHandedOver(statement: Node): Node[] {
+  const call = [statement, ...statement.children].find(({ kind }) => kind === 'call')
+  if (call?.arguments[0]?.code !== 't' || /^(?:assert|require)\./.test(calleeOf(call))) return []
+  const [, ...rest] = call.arguments
+  const literal = rest.length === 0 ? call.children[0]?.get('operand') : rest[0]
+  return rest.length <= 1 && literal?.type === 'composite_literal' && holdsRows(literal) ? [literal] : []
+}
+
+/** The rows of the tables that a test's own statements spell out. */
 function tableRows(body: Node): number | undefined {
-  const tables = statementsOf(body).flatMap((statement) => {
-    const holder = statement.child('range_clause') ?? statement.child('var_spec') ?? statement
-    const value = holder.get('right') ?? holder.get('value')
-    const literal = value?.type === 'expression_list' ? value.children[0] : value
-    if (literal?.type !== 'composite_literal' || !/^(?:\[\]|map\[)/.test(literal.code)) return []
-    const isNamed = /^(?:tests?|\w*[cC]ases|tcs|tt|table)$/.test(assignedName(holder))
-    const isTable = holder.type === 'range_clause' || isNamed || literal.get('type')?.child('struct_type')
-    return isTable ? (literal.get('body') ?? []) : []
-  })
+  const tables = statementsOf(body)
+    .flatMap((statement) => [...assignedTable(statement), ...tableHandedOver(statement)])
+    .flatMap((literal) => literal.get('body') ?? [])
   return tables.length > 0 ? tables.reduce((rows, table) => rows + table.children.length, 0) : undefined
 }
 
