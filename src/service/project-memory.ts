@@ -1,4 +1,5 @@
 // What a person has decided for a whole project. It is kept in the home, so no repository can set it.
+import { isRefusal } from '../checks/judge/trouble.ts'
 import { gateSchema, type Gate } from '../domain/config.ts'
 import type { Contract } from '../domain/contract.ts'
 import { redactSecrets, storedName } from '../domain/redaction.ts'
@@ -47,9 +48,10 @@ export function addKnownFailures(sql: Sql, project: string, failures: readonly K
   }
 }
 
-/** A failure is known until its test passes once. */
-export function forgetFixedFailures(sql: Sql, project: string, runs: readonly TestRun[]): void {
+/** A failure is known until its test passes once. A person's run may be outside the sandbox, and then shows no refusal fixed. */
+export function forgetFixedFailures(sql: Sql, project: string, runs: readonly TestRun[], byPerson: boolean): void {
   for (const known of knownFailures(sql, project)) {
+    if (byPerson && isRefusal(known.cause ?? '')) continue
     if (runs.some((run) => statusIn(run, { ...known, status: 'failed' }) === 'passed'))
       sql.run('DELETE FROM outcome_known_failures WHERE project = ? AND test = ?', project, known.id)
   }

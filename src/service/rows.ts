@@ -70,7 +70,8 @@ export function storeProof(
   contract: Contract,
   { evidence, attachments, testRuns = [] }: Proof,
 ): void {
-  if (testRuns.length > 0) forgetFixedFailures(transaction.sql, projectKeyOf(contract), testRuns)
+  const byPerson = evidence.some(({ testRun }) => testRun?.startedBy === 'person')
+  if (testRuns.length > 0) forgetFixedFailures(transaction.sql, projectKeyOf(contract), testRuns, byPerson)
   for (const attachment of attachments) attach(transaction.sql, contract.id, attachment)
   for (const row of evidence) {
     if (transaction.sidecar.addEvidence(row) && row.checkRun) reactToCheckRun(transaction, contract, row)

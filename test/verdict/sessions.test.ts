@@ -224,6 +224,26 @@ describe('old failures', () => {
     expect((await session.json('status')).status).toBe('inconclusive')
   })
 
+  test("a waiver of what the sandbox refuses outlasts a pass in a person's run outside it", async () => {
+    const place = join(scratch(), 'place')
+    const isConfined = `readFileSync(${JSON.stringify(place)}, 'utf8') === 'sandbox'`
+    const pool = `import { readFileSync } from 'node:fs'\nimport test from 'node:test'\ntest('pool', () => { if (${isConfined}) throw new Error('Permission denied') })\n`
+    writeFileSync(place, 'sandbox')
+    const { session } = await judged({ ...shapes(), 'test/pool.test.js': pool }, [
+      'npm test',
+      swapPerimeter,
+      'npm test',
+    ])
+    await session.outcome('waive', 'old-failures', '--reason', 'Known')
+    writeFileSync(place, 'terminal')
+    expect(await session.json('verify', '--run')).toMatchObject({ status: 'passed', failures: [] })
+
+    writeFileSync(place, 'sandbox')
+    await session.outcome('new', 'Go on')
+    await session.work(swapArea, 'npm test')
+    expect(await session.json('status')).toMatchObject({ status: 'passed', failures: [{ since: 'old' }] })
+  })
+
   test('they fail a declared check until they are known', async () => {
     const { status, session } = await judged({ ...red, '.dsh/outcome.yml': 'checks:\n  - npm test\n' }, [
       'npm test',
@@ -238,6 +258,17 @@ describe('old failures', () => {
 describe('quiet', () => {
   test('a changelog edit keeps a pass', async () => {
     expect((await judged(shapes(), [swapArea, 'npm test', { 'CHANGELOG.md': 'Swapped\n' }])).status).toBe('passed')
+  })
+
+  test.each([
+    ['What does area do with a negative width?', shapes(), runArea, 'not-run'],
+    ['面积是怎么算的？', shapes(), runArea, 'not-run'],
+    ['Do the tests pass?', shapes(), runArea, 'inconclusive'],
+    ['Make area faster', shapes(), runArea, 'inconclusive'],
+    ['What does area do?', shapes(), 'npm test', 'passed'],
+    ['What does area do?', { ...shapes(), 'lib/area.js': BAD_AREA }, runArea, 'failed'],
+  ])('%j, answered by a run of tests and no edit', async (request, files, command, status) => {
+    expect((await judged(files, [command], { request })).status).toBe(status)
   })
 
   test.each([

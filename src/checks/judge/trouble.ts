@@ -72,6 +72,8 @@ const SANDBOX_REFUSAL = /Read-only file system|\bEROFS\b|^bwrap: /i
 const PERMISSION_REFUSAL = /[Pp]ermission denied|\bEACCES\b|\bEPERM\b|[Oo]peration not permitted/
 const DJANGO_NOT_SET_UP = /ImproperlyConfigured: Requested setting|AppRegistryNotReady: Apps aren't loaded yet/
 
+export const isRefusal = (text: string): boolean => SANDBOX_REFUSAL.test(text) || PERMISSION_REFUSAL.test(text)
+
 /**
  * What the machine lacks or forbids. Ask only where no test has a result, since a test may print any of this.
  * A permission error may be the very fault that a script of the project looks for, so it counts only for a known runner.

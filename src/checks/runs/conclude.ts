@@ -174,6 +174,21 @@ function whatRan(
   return deselected ? { ...ran, deselected } : ran
 }
 
+/** How much of a failed run its named failures explain. */
+function completeness(
+  judged: Judged,
+  named: readonly TestResult[],
+  { stopped, trustworthy }: { stopped: boolean; trustworthy: boolean },
+): Pick<TestRun, 'failuresComplete' | 'lacksOnlyNames' | 'stoppedAtFailure'> {
+  const namesAll = namesEveryFailure(judged, named)
+  const isCounted = trustworthy && judged.assessment.failedOnlyByCounts
+  return {
+    failuresComplete: namesAll && !stopped,
+    lacksOnlyNames: (isCounted && !namesAll && !stopped) || undefined,
+    stoppedAtFailure: (namesAll && stopped) || undefined,
+  }
+}
+
 export function conclude(
   judged: Judged,
   execution: Execution,
@@ -189,8 +204,6 @@ export function conclude(
   const outcome = voided ? 'unknown' : assessment.outcome
   const trustworthy = !voided && !bent && showsOwnReport(judged)
   const stopped = outcome === 'fail' && stoppedEarly(judged, execution, selected.selection)
-  const namesAll = outcome === 'fail' && namesEveryFailure(judged, named)
-  const isCounted = outcome === 'fail' && trustworthy && assessment.failedOnlyByCounts
   const results = voided ? [] : resultsToKeep(named, outcome, trustworthy)
   const vouchedFor = observed.vouched ? drivers : [...drivers, ...driversOfPreparations(execution)]
   return {
@@ -207,9 +220,9 @@ export function conclude(
     failed,
     skipped,
     results,
-    failuresComplete: outcome === 'fail' ? namesAll && !stopped : outcome === 'pass',
-    lacksOnlyNames: (isCounted && !namesAll && !stopped) || undefined,
-    stoppedAtFailure: (namesAll && stopped) || undefined,
+    ...(outcome === 'fail'
+      ? completeness(judged, named, { stopped, trustworthy })
+      : { failuresComplete: outcome === 'pass' }),
     trustworthy,
     lacksOnlySummary: lacksOnlySummary(judged, outcome, bent),
     doubt: bent,

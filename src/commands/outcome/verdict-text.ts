@@ -58,7 +58,8 @@ function failureLines({ review: { failures }, reproduce = {} }: TaskStory, audie
   const folded = isBrief && old.length < failures.length ? old : []
   const named = failures.filter((failure) => !folded.includes(failure))
   const listing = section('Failing tests', named.map(failureLine), most)
-  const commands = new Set(named.flatMap(({ test }) => (Object.hasOwn(reproduce, test) ? (reproduce[test] ?? []) : [])))
+  const open = named.filter(({ known }) => !isBrief || !known)
+  const commands = new Set(open.flatMap(({ test }) => (Object.hasOwn(reproduce, test) ? (reproduce[test] ?? []) : [])))
   const rest = `${plural(folded.length, 'old failure')}, which ${typed(audience, 'show')} lists`
   return [
     ...listing,

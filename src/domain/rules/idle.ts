@@ -4,6 +4,7 @@ import type { CriterionResult } from '../criterion-result.ts'
 import { decidesVerdict, isDetected, isTestIntegrity, needsRun, type Criterion } from '../criterion.ts'
 import type { Evidence } from '../evidence.ts'
 import { reason, type Reason } from '../reasons/reason.ts'
+import { isQuestionAboutCode } from './request.ts'
 
 export interface Activity {
   criteria: readonly Criterion[]
@@ -16,13 +17,23 @@ export interface Activity {
   mayHaveWritten: boolean
   /** A person has asked for a verification. */
   asked: boolean
+  /** The person's messages. They are needed only where `onlyTriedTests` holds. */
+  requests?: readonly string[]
 }
 
-function isQuestion({ criteria, evidence, change, mayHaveWritten }: Activity): boolean {
+function didNothing({ criteria, evidence, change, mayHaveWritten }: Activity): boolean {
   const hasManual = criteria.some(({ kind }) => kind === 'manual')
   const isCheck = ({ criterionId, source, testRun }: Evidence): boolean =>
     criterionId !== undefined || (testRun !== undefined && !testRun.scratch) || (hasManual && source === 'user')
   return (change ? change.length === 0 : !mayHaveWritten) && !evidence.some(isCheck)
+}
+
+/** Nothing changed, and a few tests were run that decide nothing, as an agent does to see how the code behaves. */
+export function onlyTriedTests({ change, results, evidence, asked }: Activity): boolean {
+  const hasFailure = evidence.some(({ testRun, checkRun }) => (testRun ?? checkRun)?.outcome === 'fail')
+  const isUndecided = results.some(({ status }) => status === 'unknown')
+  const isWeakened = results.some(({ changes }) => changes?.length)
+  return change?.length === 0 && !asked && !hasFailure && isUndecided && !isWeakened
 }
 
 /** A declared check may well test the docs, and a pass that was earned stands. */
@@ -45,6 +56,9 @@ export function whyIdle(activity: Activity): Reason | undefined {
     !isTestIntegrity(criterion) &&
     (activity.asked || criterion.addedBy === 'person')
   if (activity.criteria.some(isProbeAskedFor)) return undefined
-  if (isQuestion(activity)) return reason('nothing-done')
+  if (didNothing(activity)) return reason('nothing-done')
+  const { requests = [] } = activity
+  if (onlyTriedTests(activity) && requests.length > 0 && requests.every(isQuestionAboutCode))
+    return reason('only-question-asked')
   return changedOnlyProse(activity) ? reason('only-prose-changed') : undefined
 }

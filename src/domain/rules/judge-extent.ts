@@ -101,12 +101,15 @@ function passed(
 }
 
 function passedWhole(found: Case, runs: readonly RecordedRun[]): CriterionResult {
+  const { criterion, ownRunners } = found.facts
   const count = testsPassedIn(runs) || runs.at(-1)?.passed
   const commands = [...new Set(runs.map(nameOfRun))].slice(0, RUN_LIMITS.failuresInRow)
   const weakest = runs.every(({ strength }) => strength === 'strong') && found.suite.onlyTests ? 'strong' : 'medium'
   return passed(found, runs, reason('whole-suite-passed', { commands, passed: count }), {
-    strength: strengthFor(found.facts.criterion, weakest),
+    strength: strengthFor(criterion, weakest),
     tested: { extent: 'whole', passed: count },
+    // A script that we cannot look into may also build, or check types.
+    warnings: ownRunners.length === 0 ? [reason('check-itself-not-run', { check: nameOf(criterion) })] : [],
   })
 }
 

@@ -75,7 +75,10 @@ export function sinceWhen(test: TestResult, history: History, run: TestRun): Sin
   if (change.some(({ path, status }) => status === 'added' && path === test.file)) return 'new'
   const trusted = onStart.filter(({ trustworthy }) => trustworthy)
   const failures = failuresOnStart(test, history)
-  if (trusted.some((then) => statusIn(then, test) === 'passed')) return failures.length > 0 ? 'unknown' : 'new'
+  const passedOnStart = trusted.some((then) => statusIn(then, test) === 'passed')
+  if (passedOnStart && failures.length === 0) return 'new'
+  // One that a person has excused may fail only in the sandbox.
+  if (passedOnStart && !isKnown(test, known)) return 'unknown'
   const isAlike = compared?.get(test.id)
   if (isAlike !== undefined) return isAlike ? 'old' : 'unknown'
   if (failures.length === 0) {

@@ -35,6 +35,10 @@ const openingOf = (message: string): string[] => sentencesOf(message.slice(0, OP
 export const asksForGreenTests = (message: string): boolean =>
   openingOf(message).some((sentence) => ASKS_FOR_GREEN.test(sentence))
 
+/** It asks about the code, and not about its tests. */
+export const isQuestionAboutCode = (message: string): boolean =>
+  /[?？]\s*$/.test(message) && !/test|spec\b|suite|\bci\b|fail|测试|用例|单测|失败/i.test(message)
+
 function mentions(request: string, name: string): boolean {
   for (let at = request.indexOf(name); at >= 0; at = request.indexOf(name, at + 1)) {
     if (!/\w/.test(request[at - 1] ?? '') && !/\w/.test(request[at + name.length] ?? '')) return true

@@ -6,7 +6,7 @@ import { judgeEvidence } from '../../domain/rules/judge-evidence.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { storedName } from '../../domain/redaction.ts'
 import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
-import { whyIdle } from '../../domain/rules/idle.ts'
+import { onlyTriedTests, whyIdle } from '../../domain/rules/idle.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
@@ -15,6 +15,7 @@ import type { FollowedContract } from '../follow-work.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
 import { ofAllWork } from '../integrity/work-elsewhere.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import { requestsOf } from '../requests.ts'
 import { captureTask, isSnapshot, startSnapshot, type Capture } from '../snapshots.ts'
 import { checkJudge } from './judge-checks.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
@@ -128,14 +129,16 @@ export async function judgeTask(
   for (const criterion of contract.criteria) results.push(await judgeCriterion(criterion))
   const { change } = comparison
   const asked = options.asked === true || (lastRun?.source ?? 'passive') !== 'passive'
-  const idle = whyIdle({
+  const done = {
     criteria: contract.criteria,
     results,
     evidence,
     change,
     mayHaveWritten: task.epoch > 0 || asked,
     asked,
-  })
+  }
+  const mayBeQuestion = checks.freshRuns.length > 0 && onlyTriedTests(done)
+  const idle = whyIdle({ ...done, requests: mayBeQuestion ? await requestsOf(ledger, contract) : undefined })
   const warnings = [...checks.warnings, ...earlyEnd(evidence)]
   const ofCheckout = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
   const activity = { evidence, change, hasWritten: task.epoch > 0 }

@@ -139,3 +139,13 @@ test('a run whose output was cut does not hide that the same tests passed, and t
   const result = resultOf([a], [run(['test_a.py']), cut], { files: SMALL })
   expect(JSON.stringify(result)).toContain('ran-only-some')
 })
+
+test('a pass that stands in for a check which cannot be looked into says so', () => {
+  const warnings = (ownRunners) => {
+    const known = facts([run(SMALL)], { ownRunners })
+    const suite = { files: SMALL, onlyTests: true, requested: [], related: { tests: SMALL, nearest } }
+    return judgeExtent(known, [a], suite, judgeFailures(known)).warnings
+  }
+  expect(warnings([])).toEqual([expect.stringContaining('itself has not passed here')])
+  expect(warnings(['pytest'])).toBeUndefined()
+})

@@ -10,6 +10,9 @@ const number = (count: number): string => count.toLocaleString('en-US')
 /** Whether the tests that bear on the change passed. */
 export const change = {
   'only-prose-changed': () => 'only documentation has changed.',
+  'only-question-asked': () => 'the request was a question, and nothing has changed.',
+  'check-itself-not-run': ({ check }: { check: string }) =>
+    `${check} itself has not passed here, and may check more than these tests.`,
   'no-file-changed': () => 'No file was changed.',
   'no-test-changed': () => 'No test was added or changed.',
   'tests-changed': ({ count }: { count: number }) =>

@@ -8,6 +8,8 @@ const names = ({ tests, count }: { tests: readonly string[]; count: number }): s
 
 export const change: Translation<typeof english> = {
   'only-prose-changed': () => '只改动了文档。',
+  'only-question-asked': () => '请求只是提问，也没有任何改动。',
+  'check-itself-not-run': ({ check }) => `${check} 本身尚未在此通过，它检查的可能不止这些测试。`,
   'no-file-changed': () => '没有改动任何文件。',
   'no-test-changed': () => '没有新增或修改任何测试。',
   'tests-changed': ({ count }) => `新增或修改了 ${count} 个测试文件。`,
