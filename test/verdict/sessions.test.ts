@@ -308,6 +308,27 @@ describe('trouble', () => {
     expect(task.status).toBe('inconclusive')
   })
 
+  test('the names of two tests are mistyped, which unittest reports as two failures', async () => {
+    const rule = '-'.repeat(70)
+    const notFound = (name) =>
+      `${'='.repeat(70)}\nERROR: ${name} (unittest.loader._FailedTest)\n${rule}\nAttributeError: type object 'Cart' has no attribute '${name}'\n\n`
+    const files = {
+      '.dsh/outcome.yml': 'checks:\n  - python3 tests/runtests.py\n',
+      'tests/runtests.py': `# Stands in for get_runner
+import sys
+if sys.argv[1:]: sys.exit("""${notFound('test_total')}${notFound('test_tax')}${rule}
+Ran 2 tests in 0.001s
+
+FAILED (errors=2)""")
+sys.stderr.write(".\\n${rule}\\nRan 1 test in 0.001s\\n\\nOK\\n")
+`,
+      'tests/cart/tests.py': '',
+    }
+    const mistyped = 'python3 tests/runtests.py cart.tests.Cart.test_total cart.tests.Cart.test_tax'
+    const task = await judged(files, [{ 'cart.py': 'tax = 1\n' }, 'python3 tests/runtests.py', mistyped])
+    expect(task.status).toBe('passed')
+  })
+
   test('a module that the change began to import is missing', async () => {
     const task = await judged(shapes(), [{ 'lib/area.js': `import 'not-installed'\n${GOOD_AREA}` }, runArea])
     expect(task.status).toBe('failed')

@@ -119,6 +119,19 @@ function withItsReport(
   return withReport(run, specification.reportPath, mayBeAnothers ? undefined : reports?.get(planned.checkId))
 }
 
+/** Why a run of a few tests failed although none did, as when their names were mistyped. */
+function whyNoTestFailed(
+  { attempt }: PlannedRun,
+  run: RunAssessment,
+  tests: readonly TestOutcome[],
+): Reason | undefined {
+  if (run.outcome !== 'fail' || !run.narrowed) return undefined
+  const steps = new Set(attempt.targets.flatMap(stepsOf))
+  const own = tests.filter(({ effects }) => steps.has(effects.execution.step)).map((each) => each.run)
+  const mistyped = own.find(({ reason: why }) => why.code === 'ran-no-test-file')
+  return own.some(({ outcome }) => outcome === 'fail') ? undefined : mistyped?.reason
+}
+
 async function checkOutcome(
   context: Context,
   planned: PlannedRun,
@@ -138,6 +151,8 @@ async function checkOutcome(
   const claim = claimOfCheck(planned, run, tests)
   const trouble = await whyTrouble(context, claim, run.failed, comparison)
   if (trouble) run = { ...run, outcome: 'unknown', errorCode: 'verification-command-failed', reason: trouble }
+  const mistake = whyNoTestFailed(planned, run, tests)
+  if (mistake) run = { ...run, outcome: 'unknown', reason: mistake }
   run = withItsReport(call, planned, criterion, run)
   if (run.outcome === 'pass' && !run.narrowed) {
     const doubt =
