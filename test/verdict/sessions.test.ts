@@ -322,10 +322,11 @@ Ran 2 tests in 0.001s
 FAILED (errors=2)""")
 sys.stderr.write(".\\n${rule}\\nRan 1 test in 0.001s\\n\\nOK\\n")
 `,
+      'tests/cart/__init__.py': '',
       'tests/cart/tests.py': '',
     }
     const mistyped = 'python3 tests/runtests.py cart.tests.Cart.test_total cart.tests.Cart.test_tax'
-    const task = await judged(files, [{ 'cart.py': 'tax = 1\n' }, 'python3 tests/runtests.py', mistyped])
+    const task = await judged(files, [{ 'shop.py': 'tax = 1\n' }, 'python3 tests/runtests.py', mistyped])
     expect(task.status).toBe('passed')
   })
 

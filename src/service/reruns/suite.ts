@@ -93,7 +93,7 @@ export class Suite {
   commandToRepeat(run: TestRun): string | undefined {
     const { launcher, selection } = run
     if (!launcher || wasRedacted(launcher)) return this.#checksInTime.find((check) => check === run.command)
-    return this.#forFiles(launcher, filesAskedFor(run)) ?? (selection.whole ? tellingAll(launcher) : undefined)
+    return selection.whole ? tellingAll(launcher) : this.#forFiles(launcher, filesAskedFor(run))
   }
 
   /** These files, started as `command` starts its own. */

@@ -30,6 +30,8 @@ export function commandsToNameFailures(
     const settles = (later: RecordedRun): boolean =>
       (later.outcome !== 'unknown' || !isAgents(later)) && (repeats(later, run) || ranAlike(later, run))
     const launcher = runs.slice(index + 1).some(settles) ? undefined : launcherOf(run)
+    // A list of every file is another command: a program that reads its own arguments will see them.
+    if (launcher && run.selection.whole) return launcher
     return (launcher && commandForFiles(launcher, filesAskedFor(run), project)) ?? []
   })
 }
