@@ -455,6 +455,7 @@ describe('a script in several packages', () => {
       ['npm test -ws 2>&1 | tail -8', nodeSummary(3)],
       ['npx turbo run test 2>&1 | tail -10', tasks(1)],
       ['npx turbo run test 2>&1 | tail -10', tasks(2, 1)],
+      ['npx turbo run test 2>&1 | tail -20', tasks(2) + tasks(1)],
     ])('does not pass where a failure may be unseen: %s', (line, stdout) => {
       expect(passes(line, stdout)).toBe(false)
     })

@@ -7,11 +7,12 @@ import type { Attempt } from './attempt.ts'
 import { followsSuccessOf } from './exit-status.ts'
 import { isFailing, type Report } from './report.ts'
 import { hasTimeLimit, taskFailed } from './trouble.ts'
-import { type Neighbours, visibilityOf } from './visibility.ts'
+import { type Neighbours, showsLastWords, visibilityOf } from './visibility.ts'
 
-const SUCCESS: Record<string, RegExp> = {
-  turbo: /^ *Tasks: +([1-9]\d*) successful, \1 total/,
-  nx: /^\W*NX +Successfully ran targets? /,
+/** The last `closing` line counts: an earlier one may be that of a build. */
+const LAST_WORDS: Record<string, { closing: RegExp; success: RegExp }> = {
+  turbo: { closing: /^ *Tasks: /, success: /^ *Tasks: +([1-9]\d*) successful, \1 total/ },
+  nx: { closing: /^\W*NX /, success: /^\W*NX +Successfully ran targets? / },
 }
 const PNPM_FAILED = /^Exit status \d|^Summary: \d+ fails|^\W*ERROR\b|: Failed$|Command failed with/
 const QUIETENS = /^(?:-s$|--(?:silent|reporter|loglevel)|p?npm_config_(?:reporter|loglevel))/i
@@ -29,8 +30,7 @@ function pnpmSucceeded(attempt: Attempt, spread: Step, reports: readonly Report[
 }
 
 function showsItsEnd(attempt: Attempt, spread: Step, { printer, imitations }: Neighbours, output: RunOutput): boolean {
-  const { hidden, filters, bothStreams, viaFile } = visibilityOf(attempt, spread, undefined, output)
-  const isEndShown = !hidden && !viaFile && bothStreams && filters.every(({ kind }) => kind === 'tail')
+  const isEndShown = showsLastWords(visibilityOf(attempt, spread, undefined, output))
   return isEndShown && !printer && imitations.length === 0 && !hasTimeLimit(attempt) && output.exitCode === 0
 }
 
@@ -45,7 +45,7 @@ export function succeededByLastWords(
   const earlier = attempt.workers.slice(0, -1)
   if (earlier.length > 0 && !followsSuccessOf(attempt.line, spread, earlier)) return false
   if (taskFailed(lines) || reports.some(({ summaries }) => summaries.some(isFailing))) return false
-  const success = SUCCESS[programOf(spread)]
-  if (success) return lines.some((line) => success.test(line))
+  const words = LAST_WORDS[programOf(spread)]
+  if (words) return words.success.test(lines.findLast((line) => words.closing.test(line)) ?? '')
   return spread.typed.includes('pnpm') && pnpmSucceeded(attempt, spread, reports, lines)
 }

@@ -8,7 +8,7 @@ import type { RunOutput } from '../types.ts'
 import { type Attempt, hasOption } from './attempt.ts'
 import { followsSuccessOf, runsBefore } from './exit-status.ts'
 import { closingSummaries, isFailing, type Report } from './report.ts'
-import { type Neighbours, visibilityOf } from './visibility.ts'
+import { type Neighbours, showsLastWords, visibilityOf } from './visibility.ts'
 import { hasTimeLimit, taskFailed } from './trouble.ts'
 
 const nameOf = (step: Step): { name: string } => ({ name: cmdletOf(step) ?? readable(programOf(step)) })
@@ -176,13 +176,12 @@ function endsAsMakeSucceeds(
     hasTimeLimit(attempt)
   )
     return false
-  const isOwn = (step: Step): boolean => carriers.includes(step) || stepsOf(make).includes(step)
-  const { hidden, filters, bothStreams, viaFile, carriers } = visibilityOf(attempt, make, undefined, output)
-  const isEndShown = !hidden && !viaFile && bothStreams && filters.every(({ kind }) => kind === 'tail')
+  const visibility = visibilityOf(attempt, make, undefined, output)
+  const isOwn = (step: Step): boolean => visibility.carriers.includes(step) || stepsOf(make).includes(step)
   // Output of another command could be taken for a sign that make ran at all.
   const isAlone = stepsOf(attempt.line).every((step) => programOf(step) === 'cd' || isOwn(step))
   const complains = (line: string): boolean => /^(?:g?make|\S*sh): /.test(line)
-  return isEndShown && isAlone && lines.some(Boolean) && !lines.some(complains)
+  return showsLastWords(visibility) && isAlone && lines.some(Boolean) && !lines.some(complains)
 }
 
 /** Why the output does not show a pass where the exit status is not the check's. Undefined if it does. */

@@ -20,6 +20,10 @@ export interface Visibility {
   carriers: Step[]
 }
 
+/** Whatever it printed last, on either stream, is seen. */
+export const showsLastWords = ({ hidden, viaFile, bothStreams, filters }: Visibility): boolean =>
+  !hidden && !viaFile && bothStreams && filters.every(({ kind }) => kind === 'tail')
+
 /** What else in the line adds to the output. */
 export interface Neighbours {
   /** It could have printed a green summary. */

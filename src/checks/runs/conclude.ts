@@ -1,5 +1,6 @@
 // Makes a test run of what a command was asked and what its output shows.
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { countOfFailures } from '../../domain/rules/standing-failures.ts'
 import type { Selection, TestResult, TestRun } from '../../domain/test-run.ts'
 import { type Attempt, hasOption } from '../judge/attempt.ts'
 import { followsSuccessOf } from '../judge/exit-status.ts'
@@ -67,12 +68,10 @@ function namesEveryGoFailure({ lines }: Report, failing: readonly TestResult[]):
 function namesEveryFailure({ assessment, observed, report }: Judged, results: readonly TestResult[]): boolean {
   const failing = results.filter(isFailed)
   if (observed.shared || failing.length === 0) return false
-  const parents = new Set(failing.map(({ subtestOf }) => subtestOf))
-  const count = failing.filter(({ id }) => !parents.has(id)).length
   const isAllShown = !report.reader.piecewise || observed.visibilities.every(isWhole)
   if (report.reader.name === 'go test' && assessment.failed === undefined)
     return isAllShown && namesEveryGoFailure(report, failing)
-  return isAllShown && assessment.failedOnlyByCounts && count === assessment.failed
+  return isAllShown && assessment.failedOnlyByCounts && countOfFailures(failing) === assessment.failed
 }
 
 /** unittest reports a name that it cannot find as a test that failed. Gives such a name, if nothing else failed. */

@@ -1,7 +1,7 @@
 // Agents look at a red run in pieces: its count through `tail`, then its failures through `grep`. Together they say all.
 import { isOnSameCode } from '../evidence.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
-import { failingTests, isSameCommand, namesItsOwnFailures } from './standing-failures.ts'
+import { countOfFailures, failingTests, isSameCommand, namesItsOwnFailures } from './standing-failures.ts'
 
 /** Each once, and with its cause where any run shows that. A filter may have cut its message, so that has no digest. */
 function failuresNamedBy(runs: readonly RecordedRun[]): TestResult[] {
@@ -19,8 +19,7 @@ function completed(run: RecordedRun, all: readonly RecordedRun[]): RecordedRun {
     outcome !== 'pass' && (failed ?? run.failed) === run.failed
   if (!repeats.every(agrees)) return run
   const failures = failuresNamedBy(repeats.filter(namesItsOwnFailures))
-  const parents = new Set(failures.map(({ subtestOf }) => subtestOf))
-  if (failures.filter(({ id }) => !parents.has(id)).length !== run.failed) return run
+  if (countOfFailures(failures) !== run.failed) return run
   const others = run.results.filter(({ status }) => status !== 'failed')
   return { ...run, results: [...failures, ...others], failuresComplete: true }
 }

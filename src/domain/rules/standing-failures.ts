@@ -48,6 +48,12 @@ export function ranAlike(a: TestRun, b: TestRun): boolean {
 
 export const failingTests = (run: TestRun): TestResult[] => run.results.filter(({ status }) => status === 'failed')
 
+/** As a runner counts them: a test whose subtests failed is no failure of its own. */
+export function countOfFailures(failing: readonly TestResult[]): number {
+  const parents = new Set(failing.map(({ subtestOf }) => subtestOf))
+  return failing.filter(({ id }) => !parents.has(id)).length
+}
+
 export const namesItsOwnFailures = ({ trustworthy, lacksOnlySummary, doubt }: TestRun): boolean =>
   trustworthy || (lacksOnlySummary === true && !doubt)
 
