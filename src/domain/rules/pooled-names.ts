@@ -1,6 +1,7 @@
 // Agents look at a red run in pieces: its count through `tail`, then its failures through `grep`. Together they say all.
 import { isOnSameCode } from '../evidence.ts'
 import type { RecordedRun, TestResult } from '../test-run.ts'
+import { wasCutShort } from '../wording.ts'
 import { countOfFailures, failingTests, isSameCommand, namesItsOwnFailures } from './standing-failures.ts'
 
 /** Each once, and with its cause where any run shows that. A filter may have cut its message, so that has no digest. */
@@ -13,7 +14,8 @@ function failuresNamedBy(runs: readonly RecordedRun[]): TestResult[] {
 }
 
 function completed(run: RecordedRun, all: readonly RecordedRun[]): RecordedRun {
-  if (!run.lacksOnlyNames) return run
+  // Two long commands may differ only in the part that was not stored.
+  if (!run.lacksOnlyNames || wasCutShort(run.command)) return run
   const repeats = all.filter((other) => isSameCommand(other, run) && isOnSameCode(other.row, run.row))
   const agrees = ({ outcome, failed }: RecordedRun): boolean =>
     outcome !== 'pass' && (failed ?? run.failed) === run.failed
