@@ -1,8 +1,8 @@
 // What a person has decided for a whole project. It is kept in the home, so no repository can set it.
-import { isRefusal } from '../checks/judge/trouble.ts'
 import { gateSchema, type Gate } from '../domain/config.ts'
 import type { Contract } from '../domain/contract.ts'
 import { redactSecrets, storedName } from '../domain/redaction.ts'
+import { isRefusal } from '../domain/refusals.ts'
 import type { KnownFailure } from '../domain/rules/old-failures.ts'
 import { statusIn } from '../domain/rules/standing-failures.ts'
 import type { TestRun } from '../domain/test-run.ts'

@@ -1,4 +1,5 @@
 import { reason } from '../../domain/reasons/reason.ts'
+import { PERMISSION_REFUSAL, SANDBOX_REFUSAL } from '../../domain/refusals.ts'
 import { stepsOf } from '../shell/flow.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import type { Attempt } from './attempt.ts'
@@ -68,11 +69,7 @@ export function troubleInOutput(lines: readonly string[]): Trouble | undefined {
 
 const NO_DOCKER =
   /Cannot connect to the Docker daemon|docker daemon (?:is not running|running\?)|connect to the [Dd]ocker (?:daemon socket|API)|Could not find a (?:working container runtime|valid Docker environment)|Error while fetching server API version|Cannot connect to Podman/
-const SANDBOX_REFUSAL = /Read-only file system|\bEROFS\b|^bwrap: /i
-const PERMISSION_REFUSAL = /[Pp]ermission denied|\bEACCES\b|\bEPERM\b|[Oo]peration not permitted/
 const DJANGO_NOT_SET_UP = /ImproperlyConfigured: Requested setting|AppRegistryNotReady: Apps aren't loaded yet/
-
-export const isRefusal = (text: string): boolean => SANDBOX_REFUSAL.test(text) || PERMISSION_REFUSAL.test(text)
 
 /**
  * What the machine lacks or forbids. Ask only where no test has a result, since a test may print any of this.

@@ -87,9 +87,9 @@ export function retests(run: TestRun, failure: Failure): boolean {
 function failuresOf<Run extends TestRun>(run: Run, all: readonly Run[]): Failure<Run>[] {
   if (run.outcome !== 'fail') return []
   const named = failingTests(run).map((test) => ({ run, test }))
-  // The same tests were also run with less of the output cut away.
   const namesNoMore = (other: Run): boolean =>
     named.length > 0 && named.every(({ test }) => statusIn(other, test) === 'failed')
+  // The same tests were also run with less of the output cut away.
   const isNamedElsewhere = (other: Run): boolean =>
     other.failuresComplete &&
     (other.failed === run.failed || (run.failed === undefined && namesNoMore(other))) &&

@@ -82,6 +82,7 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
   const files = related.tests.filter(isOwn)
   const messages = (await requestsOf(request.ledger, request.contract)) ?? []
   const proven = provenCommand(criterion, request.evidence, root) ?? command
+  const keepingOn = toTheEnd(proven)
   return {
     files,
     requested: messages.flatMap((message) => filesToFix(message, files)),
@@ -91,7 +92,7 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
     onlyTests: check.onlyTests,
     onlyBuildsAndTests: check.onlyBuildsAndTests,
     builds: check.builds,
-    commandToTheEnd: toTheEnd(proven) === proven ? undefined : toTheEnd(proven),
+    commandToTheEnd: keepingOn === proven ? undefined : keepingOn,
     commandFor(files, packages) {
       const line =
         (packages && commandForPackages(proven, [...packages], project)) ?? commandForFiles(proven, [...files], project)
