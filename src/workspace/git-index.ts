@@ -4,7 +4,7 @@ import { TOOL_FOLDERS } from './artefacts.ts'
 import { git, type GitOptions } from './git.ts'
 import type { Listing, RawPath } from './listing.ts'
 import type { Programs } from './programs.ts'
-import type { Repository } from './repository.ts'
+import { ownSettingsOf, type Repository } from './repository.ts'
 
 export interface IndexView {
   listing: Listing
@@ -85,7 +85,8 @@ export async function readModified(
   programs: Programs,
   signal?: AbortSignal,
 ): Promise<RawPath[]> {
-  const output = await git(programs, ['ls-files', '-z', '--modified'], optionsFor(repository, signal))
+  const options = { ...optionsFor(repository, signal), ownSettings: ownSettingsOf(repository) }
+  const output = await git(programs, ['ls-files', '-z', '--modified'], options)
   return output.toString('latin1').split('\0').filter(Boolean)
 }
 

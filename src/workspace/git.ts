@@ -28,6 +28,8 @@ export interface GitOptions {
   timeoutMs?: number
   /** Exit codes that are an answer; any other throws. Default: 0. */
   accept?: readonly number[]
+  /** The whole text of the repository's own settings. While it stays the same, git is not asked again for their drivers. */
+  ownSettings?: string
 }
 
 /** Git could not be started, or does not take the folder for a repository that it may open. */
@@ -137,8 +139,20 @@ export async function readGitConfig(
     })
 }
 
-/** Git has no switch for all drivers, so each is emptied by name. */
+/** By folder. */
+const knownDrivers = new Map<string, { ownSettings: string; drivers: string[] }>()
+
 async function driversTurnedOff(programs: Programs, options: GitOptions): Promise<string[]> {
+  const { cwd, ownSettings } = options
+  const known = knownDrivers.get(cwd)
+  if (known && known.ownSettings === ownSettings) return known.drivers
+  const drivers = await emptiedDrivers(programs, options)
+  if (ownSettings) knownDrivers.set(cwd, { ownSettings, drivers })
+  return drivers
+}
+
+/** Git has no switch for all drivers, so each is emptied by name. */
+async function emptiedDrivers(programs: Programs, options: GitOptions): Promise<string[]> {
   const settings = await readGitConfig(
     programs,
     '^(filter\\..*\\.(clean|smudge|process|required)|diff\\..*\\.textconv)$',

@@ -30,8 +30,23 @@ export function repositoryAt(top: string): Repository | undefined {
 
 export const configText = (repository: Repository): string => readGitFile(join(repository.commonDir, 'config'))
 
+/** All that the repository itself sets. Undefined if it takes in another file. */
+export function ownSettingsOf(repository: Repository): string | undefined {
+  const text = `${configText(repository)}\n${readGitFile(join(repository.gitDir, 'config.worktree'))}`
+  return /\[\s*include/i.test(text) ? undefined : text
+}
+
 export const algorithmOf = (repository: Repository): 'sha1' | 'sha256' =>
   /^\s*objectformat\s*=\s*"?sha256/im.test(configText(repository)) ? 'sha256' : 'sha1'
+
+/** `git gc` moves a ref from its own file to a line of packed-refs. */
+function readRef({ commonDir }: Repository, name: string): string {
+  const loose = readGitFile(join(commonDir, name))
+  if (loose) return loose
+  const packed = `${readGitFile(join(commonDir, 'packed-refs'))}\n`
+  const end = packed.indexOf(` ${name}\n`)
+  return end < 0 ? '' : packed.slice(packed.lastIndexOf('\n', end) + 1, end)
+}
 
 /** The commit that is checked out; undefined before the first one. */
 export async function readHead(
@@ -40,7 +55,7 @@ export async function readHead(
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const head = readGitFile(join(repository.gitDir, 'HEAD'))
-  const id = head.startsWith('ref: refs/') ? readGitFile(join(repository.commonDir, head.slice('ref: '.length))) : head
+  const id = head.startsWith('ref: refs/') ? readRef(repository, head.slice('ref: '.length)) : head
   if (OBJECT_ID.test(id)) return id
   const output = await git(programs, ['rev-parse', '--quiet', '--verify', 'HEAD'], {
     cwd: repository.top,

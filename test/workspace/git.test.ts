@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs'
 import { afterEach, expect, test, vi } from 'vitest'
 import { childPrograms } from '../../src/workspace/child-programs.ts'
 import { git } from '../../src/workspace/git.ts'
-import { hashOf, readBlobs } from '../../src/workspace/snapshot.ts'
+import { hashOf, readBlobs, takeSnapshot } from '../../src/workspace/snapshot.ts'
 import { folderAt, PADDING, repository, scratch } from './scratch.ts'
 
 afterEach(() => vi.unstubAllEnvs())
@@ -46,6 +46,33 @@ test('no configured program runs, in a submodule either, and nothing under .git 
   // The set-up does bite a plain git.
   expect(() => project.git('status')).toThrow()
   expect(existsSync(marker)).toBe(true)
+})
+
+test.each([
+  ['the settings', []],
+  ['a file that the settings take in', ['--file', '.git/more']],
+])('a filter that is added to %s between two snapshots does not run', async (_where, file) => {
+  const marker = scratch().path('ran')
+  const project = repository({ ...PADDING, 'a.js': '1', '.gitattributes': 'a.js filter=one\n' })
+  if (file.length > 0) project.git('config', 'include.path', 'more')
+  utimesSync(project.path('a.js'), 1, 1)
+  await project.snapshot()
+  project.git('config', ...file, 'filter.one.clean', `touch '${marker}'; cat`)
+  await project.snapshot()
+  expect(existsSync(marker)).toBe(false)
+  project.git('status')
+  expect(existsSync(marker)).toBe(true)
+})
+
+test('a later snapshot starts git twice, and finds the head among packed refs', async () => {
+  const project = repository(PADDING)
+  project.git('branch', `old/${project.git('branch', '--show-current')}`)
+  project.write({ a: '1' }).commit().git('pack-refs', '--all')
+  await project.snapshot()
+  const exec = vi.fn(childPrograms.exec)
+  const { head } = await takeSnapshot(project.root, { programs: { ...childPrograms, exec } })
+  expect(head).toBe(project.git('rev-parse', 'HEAD'))
+  expect(exec).toHaveBeenCalledTimes(2)
 })
 
 test('a filter whose name cannot be overridden is refused', async () => {
