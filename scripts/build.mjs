@@ -22,7 +22,7 @@ async function importSource(contents) {
 }
 
 const forNode = { outdir: 'lib', format: 'esm', platform: 'node', target: 'node22', logLevel: 'warning' }
-const compact = { bundle: true, minifyWhitespace: true, lineLimit: 200, metafile: true }
+const compact = { bundle: true, minify: true, lineLimit: 200, metafile: true }
 // The addon, and the large libraries that only a dynamic import loads.
 const external = ['better-sqlite3', 'ajv', 'yaml', 'diff']
 
