@@ -1,5 +1,7 @@
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+/** A count with its thousands apart. The first use of Intl costs a process 20 ms, which most counts can spare it. */
+export const figure = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en-US'))
+
+export const plural = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 
 /** "a", "a and b", or "a, b and 3 more". */
 export function listed(items: readonly string[], most = 3): string {

@@ -9,6 +9,7 @@ import { commandName, type Arguments, type Call, type Reply } from '../verb.ts'
 import { askApproval, previewReply, type Proposal } from './approval.ts'
 import { outPath, selectionOf, selectionWords } from './selection.ts'
 import { textTable } from './table.ts'
+import { figure } from '../../domain/wording.ts'
 
 export async function runExport(args: Arguments, call: Call): Promise<Reply> {
   const { ledger, place, signal, progress } = call
@@ -49,7 +50,7 @@ export async function runExports({ words: [typed] }: Arguments, { ledger }: Call
   const rows = manifests.map(({ createdAt, contribution, revokedAt, contractId, recordCount, contentDigest }) => [
     `${new Date(createdAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     `${contribution ? `contribution of ${contribution}` : 'export'}${revokedAt ? ', revoked' : ''}`,
-    `${shortId(contractId)}${recordCount > 1 ? ` and ${(recordCount - 1).toLocaleString('en-US')} more` : ''}`,
+    `${shortId(contractId)}${recordCount > 1 ? ` and ${figure(recordCount - 1)} more` : ''}`,
     contentDigest,
   ])
   const table = rows.length > 0 ? [textTable([['When', 'What', 'Tasks', 'Digest'], ...rows], 4)] : []

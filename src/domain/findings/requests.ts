@@ -12,13 +12,14 @@ import {
   retrievalPolicySchema,
 } from './records.ts'
 import { TRIGGERS } from './scope.ts'
+import { figure } from '../wording.ts'
 
 const limited = (most: number): z.ZodString =>
   z
     .string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') })
     .trim()
     .refine((text) => text.length <= most || (text.length <= most * 2 && [...text].length <= most), {
-      error: `has more than ${most.toLocaleString('en-US')} characters`,
+      error: `has more than ${figure(most)} characters`,
       abort: true,
     })
 const cleaned = (text: string): string =>

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { describeIssues, LedgerError } from '../errors.ts'
 import { FINDING_LIMITS } from '../limits.ts'
 import { redactSecretsIn } from '../redaction.ts'
-import { didYouMean, oneLine } from '../wording.ts'
+import { figure, didYouMean, oneLine } from '../wording.ts'
 import {
   citationSchema,
   claimKindSchema,
@@ -78,7 +78,7 @@ export const badLine = (line: number, cause: string): LedgerError =>
 
 function jsonOf(text: string, line: number): object {
   if (text.length > FINDING_LIMITS.importLineCharacters)
-    throw badLine(line, `it has more than ${FINDING_LIMITS.importLineCharacters.toLocaleString('en-US')} characters`)
+    throw badLine(line, `it has more than ${figure(FINDING_LIMITS.importLineCharacters)} characters`)
   const advice = 'the file must be JSON Lines, with one whole {…} object on each line'
   let value: unknown
   try {

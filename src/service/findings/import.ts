@@ -6,6 +6,7 @@ import { badLine, findCycle, isWhole, parseRow, type Row } from '../../domain/fi
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { enter, personOnly, type Caller } from './caller.ts'
 import { reachOf, storeClaim, storeRelations, storeWhole, type Importing, type Stored } from './import-rows.ts'
+import { figure } from '../../domain/wording.ts'
 
 export interface Imported {
   imported: number
@@ -33,7 +34,6 @@ export interface ImportOptions {
 const { batchRows, importRows } = FINDING_LIMITS
 /** Blank lines are fine, but not without end. */
 const LINES_PER_ROW = 4
-const figure = (count: number): string => count.toLocaleString('en-US')
 
 async function readRows(text: string, { progress, signal }: ImportOptions): Promise<Row[]> {
   const lines: { content: string; line: number }[] = []

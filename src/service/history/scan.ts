@@ -4,7 +4,7 @@ import type { DispositionStatus } from '../../domain/disposition.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import type { RunStatus } from '../../domain/verification-run.ts'
-import { plural } from '../../domain/wording.ts'
+import { figure, plural } from '../../domain/wording.ts'
 import { isTrainingCandidate, type PastTask } from '../../export/past-task.ts'
 import type { Sidecar } from '../../persistence/sidecar.ts'
 import type { Ledger } from '../ledger.ts'
@@ -83,7 +83,7 @@ export async function* scanTasks(
   let start: PageStart = { since: selection.since ?? 0, read: new Set() }
   for (let count = 0; start.since < (selection.before ?? Infinity); count += PAGE_TASKS) {
     if (signal?.aborted) throw new LedgerError('turn-aborted', 'it was interrupted.')
-    if (count >= 10 * PAGE_TASKS) progress?.(`Read ${count.toLocaleString('en-US')} of ${plural(total, 'task')}`)
+    if (count >= 10 * PAGE_TASKS) progress?.(`Read ${figure(count)} of ${plural(total, 'task')}`)
     const tasks = await ledger.store.read(({ sidecar }) =>
       readPage(sidecar, selection, start).map((contract) => pastTask(sidecar, contract)),
     )

@@ -1,11 +1,10 @@
-import { listed, plural, shortNames } from '../../wording.ts'
+import { figure, listed, plural, shortNames } from '../../wording.ts'
 import { typed, type Audience, type Entries } from '../catalogue.ts'
 
 /** The first few of `count` tests. */
 type Tests = { tests: readonly string[]; count: number }
 
 const names = ({ tests, count }: Tests): string => `${shortNames(tests).join(', ')}${count > 3 ? ', …' : ''}`
-const number = (count: number): string => count.toLocaleString('en-US')
 
 /** Whether the tests that bear on the change passed. */
 export const change = {
@@ -22,7 +21,7 @@ export const change = {
   'whole-suite-passed': ({ commands, passed }: { commands: readonly string[]; passed?: number }) =>
     `${listed(commands)}: the whole suite passed${passed ? ` (${plural(passed, 'test')})` : ''}.`,
   'related-tests-passed': ({ passed, files, of }: { passed?: number; files: number; of: number }) =>
-    `${passed ? plural(passed, 'test') : 'the tests'} in ${number(files)} of ${number(of)} files passed, those related to the change.`,
+    `${passed ? plural(passed, 'test') : 'the tests'} in ${figure(files)} of ${figure(of)} files passed, those related to the change.`,
   'related-tests-missing': ({
     files,
     inPart,
@@ -43,7 +42,7 @@ export const change = {
 
   'failures-beside-old': (failures: Tests & { areNew: boolean; old: number }) => {
     const blamed = `${plural(failures.count, failures.areNew ? 'new failure' : 'failing test')} (${names(failures)})`
-    return failures.old > 0 ? `${blamed}, beside ${number(failures.old)} that failed before the change too` : blamed
+    return failures.old > 0 ? `${blamed}, beside ${figure(failures.old)} that failed before the change too` : blamed
   },
   'failures-remain': (failures: Tests) =>
     `${plural(failures.count, 'test')} that the request asks about still ${failures.count === 1 ? 'fails' : 'fail'} (${names(failures)})`,

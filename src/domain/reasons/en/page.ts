@@ -1,9 +1,8 @@
 import type { Entries } from '../catalogue.ts'
+import { figure } from '../../wording.ts'
 
 type Path = { path: string }
 type Command = { command: string }
-
-const number = (count: number): string => count.toLocaleString('en-US')
 
 /** A criterion that nobody has described, by what it demands. */
 const demands = {
@@ -23,7 +22,7 @@ const demands = {
 /** What is wrong with a field of a form. */
 const fields = {
   'field-empty': () => 'Fill this in.',
-  'field-too-long': ({ most }: { most: number }) => `Use at most ${number(most)} characters.`,
+  'field-too-long': ({ most }: { most: number }) => `Use at most ${figure(most)} characters.`,
   'field-no-path': () => 'Give a path inside the workspace, relative to it, such as src/index.ts.',
   'field-no-claim': () => 'State one claim in words. Steps and lists go in the details.',
   'field-no-tags': ({ count, most }: { count: number; most: number }) =>
@@ -40,9 +39,9 @@ export const page = {
   'verdict-was-accepted': ({ id }: { id: string }) =>
     `${id} keeps the verdict that was accepted. Leave out the id to check today's code in a new task.`,
   'export-withheld': ({ count }: { count: number }) =>
-    `Left out, because their privacy policy forbids export: ${number(count)} ${count === 1 ? 'task' : 'tasks'}.`,
+    `Left out, because their privacy policy forbids export: ${figure(count)} ${count === 1 ? 'task' : 'tasks'}.`,
   'export-outdated': ({ id, recorded, now }: { id: string; recorded: string; now: string }, audience) =>
     `${id} was last recorded as ${recorded}, but is ${now} now. ` +
     (audience === 'page' ? 'An export holds the recorded verdict.' : '`verify` records that.'),
-  'reading-session': ({ nth, of }: { nth: number; of: number }) => `Reading session ${number(nth)} of ${number(of)}`,
+  'reading-session': ({ nth, of }: { nth: number; of: number }) => `Reading session ${figure(nth)} of ${figure(of)}`,
 } satisfies Entries
