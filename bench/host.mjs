@@ -72,6 +72,13 @@ for (const [name, label] of [
   printRatio(`CPU with ${label}, all processes`, column(work[name], 'treeMs'), column(work.bare, 'treeMs'), 'aim 1.05x')
   printRatio(`CPU with ${label}, the host process alone`, column(work[name], 'ownMs'), column(work.bare, 'ownMs'))
 }
+printAdded(
+  'Added peak memory, 100,000 rows',
+  column(work.full, 'megabytes'),
+  column(work.bare, 'megabytes'),
+  ' MB',
+  'limit 20 MB',
+)
 const start = await measure([], ['bare', 'full'])
 printAdded(
   'Added peak memory of a one-reply session, 100,000 rows',

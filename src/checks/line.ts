@@ -11,6 +11,7 @@ import type { Project } from './shell/context.ts'
 import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
 import { analysePowershell } from './shell/powershell/lower.ts'
+import { isReadOnly } from './shell/programs.ts'
 import { copyScope, newScope, type Scope, UNKNOWN } from './shell/scope.ts'
 import { stashLeftBy } from './shell/stash.ts'
 import { analyseLine } from './shell/walk.ts'
@@ -112,6 +113,10 @@ function settled(check: Flow, planned: Attempt, project: Project): Attempt | und
   return attemptOf(line, match.targets, fit, project)
 }
 
+/** Most lines only look at files. They are not worth following a check through the project's scripts, unless it names one of their programs. */
+const mayHold = (line: Flow, check: string): boolean =>
+  stepsOf(line).some((step) => step.body || !isReadOnly(step) || check.includes(programOf(step)))
+
 /** What a command line runs: which checks, which tests, and what else it may do. It runs nothing, and lists no files. */
 export function planLine(request: LineRequest): LinePlan {
   const { command, dialect, root, files, home } = request
@@ -129,7 +134,8 @@ export function planLine(request: LineRequest): LinePlan {
     return { readOnly: false, runs, tests: [], builds: [], preparations: [], others: [], shell: UNSURE_SHELL }
   }
 
-  const matches = checks.map(({ id, text }) => {
+  const candidates = checks.filter(({ text }) => command.includes(text) || mayHold(line, text))
+  const matches = candidates.map(({ id, text }) => {
     const check = analyseCheck(text, project, inPowershell)?.flow
     return { id, text, check, match: check && findCheck(check, line, { ...project, testFilesUnknown: true }) }
   })

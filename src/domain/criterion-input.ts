@@ -9,7 +9,7 @@ import {
 } from './criterion.ts'
 import { criterionIdOf } from './ids.ts'
 import { INPUT_LIMITS } from './limits.ts'
-import { nat, positive } from './primitives.ts'
+import { SELDOM_PARSED, nat, positive } from './primitives.ts'
 import { redactSecrets } from './redaction.ts'
 import { listed, oneLine } from './wording.ts'
 
@@ -152,10 +152,10 @@ export function buildCriterion(
 }
 
 export const commandCheck = (line: string): StatedCriterion =>
-  criterionInputSchema.parse({ specification: { kind: 'command-exit', command: line } })
+  criterionInputSchema.parse({ specification: { kind: 'command-exit', command: line } }, SELDOM_PARSED)
 
 export const testIntegrityCriterion = (): Criterion =>
   buildCriterion(
-    criterionInputSchema.parse({ specification: { kind: 'custom', providerId: TEST_INTEGRITY } }),
+    criterionInputSchema.parse({ specification: { kind: 'custom', providerId: TEST_INTEGRITY } }, SELDOM_PARSED),
     'ledger',
   )

@@ -1,5 +1,8 @@
 import * as z from 'zod'
 
+/** Options for a schema that a session uses a few times. zod would compile a parser for it, which only pays for hundreds. */
+export const SELDOM_PARSED = { jitless: true } as const
+
 export const nat = z.int().nonnegative()
 export const positive = z.int().positive()
 export const epochMs = nat

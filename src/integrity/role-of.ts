@@ -99,7 +99,9 @@ const codeLanguageOf = (name: string): Language | undefined =>
 /** The language of a file of code, a manifest or a lockfile. Undefined for data, templates and text, which any language may read. */
 export function languageOf(path: string): Language | undefined {
   const name = baseName(path)
-  return codeLanguageOf(name) ?? LANGUAGE_NAMES.find((language) => LANGUAGES[language].settings.test(name))
+  const language = codeLanguageOf(name)
+  if (language || !LANGUAGE_SETTINGS.test(name)) return language
+  return LANGUAGE_NAMES.find((each) => LANGUAGES[each].settings.test(name))
 }
 
 const inTestFolder = (path: string): boolean =>
@@ -149,15 +151,16 @@ export function rolesAmong(files: Iterable<string>): (path: string) => Role {
     return TEST_NAME.javascript.test(name) || TEST_NAME.c.test(name) || name.startsWith('test')
   }
   const mayBeUnmarked = (path: string): boolean => /\.([cm]?[jt]sx?|c|cc|cpp|cxx)$/.test(path)
+  const byName = new Map(Array.from(files, (path) => [path, roleOf(path)]))
   const markedLead = new Map<string, number>()
-  for (const path of files) {
-    if (!mayBeUnmarked(path) || roleOf(path) !== 'test') continue
+  for (const [path, role] of byName) {
+    if (role !== 'test' || !mayBeUnmarked(path)) continue
     const folder = testFolderOf(path)
     // One marked file among many is an exception; one among few is the convention.
     markedLead.set(folder, (markedLead.get(folder) ?? 0) + (isMarked(path) ? 3 : -1))
   }
   return (path) => {
-    const role = roleOf(path)
+    const role = byName.get(path) ?? roleOf(path)
     if (role !== 'test' || !mayBeUnmarked(path) || isMarked(path)) return role
     return (markedLead.get(testFolderOf(path)) ?? 0) > 0 ? 'test-support' : 'test'
   }

@@ -6,6 +6,7 @@ import { asStored } from '../domain/redaction.ts'
 import { readAttachment, type Attachment } from '../persistence/attachments.ts'
 import { inFile } from '../persistence/files.ts'
 import type { Ledger } from './ledger.ts'
+import { SELDOM_PARSED } from '../domain/primitives.ts'
 
 /** Prepares a value for `attach`. It comes back as `asStored(value)`: without secrets, in its keys too. */
 export async function jsonAttachment(name: string, value: unknown): Promise<Attachment> {
@@ -22,5 +23,5 @@ export async function readJsonAttachment<Value>(
   const bytes = (await ledger.store.read(({ sql }) => readAttachment(sql, id, name)))?.parts[0]?.bytes
   const where = `${ledger.store.files.database}: table outcome_attachments, key ${id} ${name}`
   // An earlier release redacted less.
-  return bytes && inFile(where, () => schema.parse(asStored(JSON.parse(gunzipSync(bytes).toString()))))
+  return bytes && inFile(where, () => schema.parse(asStored(JSON.parse(gunzipSync(bytes).toString())), SELDOM_PARSED))
 }

@@ -1,5 +1,5 @@
 // What git's own records tell of the work in a checkout.
-import { globSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { type Checkout, wasModifiedSince } from './checkouts.ts'
 import { git } from './git.ts'
@@ -43,9 +43,10 @@ export async function branchLeftBehind(root: string, since: number, programs: Pr
   const repository = findRepository(root)
   if (!repository) return undefined
   const logs = join(repository.commonDir, 'logs/refs/heads')
+  if (!existsSync(logs)) return undefined
   const hasNewCommit = (log: string): boolean =>
     wasModifiedSince(log, since) && commitsIn(log).some(({ seconds }) => seconds >= secondOf(since))
-  const refs = globSync('**', { cwd: logs })
+  const refs = readdirSync(logs, { recursive: true, encoding: 'utf8' })
     .filter((name) => hasNewCommit(join(logs, name)))
     .map((name) => `refs/heads/${name.replaceAll(sep, '/')}`)
   if (refs.length === 0) return undefined

@@ -7,8 +7,8 @@ import { decodeText } from './text.ts'
 /** The text of a regular file within the limit. A pipe or a device would block for ever. */
 export function readSmallText(path: string, mostBytes: number = INPUT_LIMITS.sourceFileBytes): string | undefined {
   try {
-    const stats = statSync(path)
-    return stats.isFile() && stats.size <= mostBytes ? decodeText(readFileSync(path)) : undefined
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats?.isFile() && stats.size <= mostBytes ? decodeText(readFileSync(path)) : undefined
   } catch {
     return undefined
   }

@@ -16,21 +16,19 @@ const inventories = new WeakMap<Snapshot, Inventory>()
 /** Most edits add and remove no file, and then the last inventory still holds. */
 let latest: Inventory | undefined
 
-function inventoryOfPaths(paths: string[]): Inventory {
+export function inventoryOfPaths(files: readonly string[]): Inventory {
+  const paths = files.filter((path) => !path.startsWith('../'))
   if (latest?.paths.length === paths.length && latest.paths.every((path, at) => path === paths[at])) return latest
   const roleOf = rolesAmong(paths)
   const testFiles = paths.filter((path) => languageOf(path) && (isTestFile(path) || roleOf(path) === 'test'))
-  return { paths, roleOf, testFiles }
+  latest = { paths, roleOf, testFiles }
+  return latest
 }
 
 export function inventoryOf(snapshot: Snapshot): Inventory {
-  const known = inventories.get(snapshot)
-  if (known) return known
-  latest = inventoryOfPaths(
-    Array.from(listFiles(snapshot), ({ path }) => path).filter((path) => !path.startsWith('../')),
-  )
-  inventories.set(snapshot, latest)
-  return latest
+  const inventory = inventories.get(snapshot) ?? inventoryOfPaths(Array.from(listFiles(snapshot), ({ path }) => path))
+  inventories.set(snapshot, inventory)
+  return inventory
 }
 
 function sourceFiles(snapshot: Snapshot): string[] {

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { simpleCommandTexts, UNSURE_SHELL } from '../../src/checks/line.ts'
 import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root } from './project.ts'
@@ -320,4 +320,20 @@ describe('a persistent shell', () => {
 
 it('lists the simple commands of a line', () => {
   expect(simpleCommandTexts('cd a && npm test | tail -3').sort()).toEqual(['cd a', 'npm test', 'tail -3'])
+})
+
+describe('a line that only looks at files', () => {
+  it("is planned without the project's scripts", () => {
+    const files = filesOf(nodeProject)
+    const read = vi.fn(files.read)
+    expect(plan('git status && cat a.js | head -3', { files: { ...files, read } })).toMatchObject({
+      readOnly: true,
+      runs: [],
+    })
+    expect(read.mock.calls.flat().filter((path) => path.endsWith('package.json'))).toEqual([])
+  })
+
+  it('may still be the check', () => {
+    expect(assess('grep -q  "done" notes.md', {}, { check: 'grep -q done notes.md' }).outcome).toBe('pass')
+  })
 })

@@ -2,6 +2,7 @@ import type { ShellState } from '../../checks/line.ts'
 import type { ShellCall } from '../../domain/observation.ts'
 import type { Ending } from '../../service/calls/call.ts'
 import type { CallWatch } from '../../service/calls/watch-call.ts'
+import type { Snapshot } from '../../workspace/snapshot.ts'
 import { programResultOf, type ShellResult } from '../host/programs.ts'
 import type { Agent, ToolExecution, ToolResult } from '../host/shapes.ts'
 import { outputOfText, wasShellReset } from '../host/shell-text.ts'
@@ -78,6 +79,7 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
     const [epoch, startedAt] = [tree.epoch, Date.now()]
     tree.epoch += writes
     let goesOn = false
+    let after: Snapshot | undefined
     try {
       const result = await activity.inForeground(next)
       const observedAt = Date.now()
@@ -89,6 +91,7 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
         const ending = endingOf(result)
         const finished = ending && (await watched?.finish(running.overlapped, result.meta?.cwd))
         if (!finished) return
+        after = finished.after
         const { evidenceOf } = await import('../../service/calls/evidence.ts')
         const timing = { observedAt, durationMs: Math.max(0, observedAt - startedAt), epoch }
         const proof = await evidenceOf(ledger, place.programs, {
@@ -101,7 +104,7 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
       })
       return result
     } finally {
-      if (watched?.mayRunTests) tree.rehearse(session, 'tests')
+      if (watched?.mayRunTests) tree.rehearse(session, 'tests', after)
       if (!goesOn) await activity.leave(running)
     }
   }

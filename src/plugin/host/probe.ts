@@ -97,5 +97,5 @@ export function watchFeatures(
     return result
   })
   // Headless exits after its last flush.
-  ctx.on('session/flush', async () => void (ctx.get('headlessStartup') && (await saving)))
+  ctx.on('session/flush', async () => void (saving && ctx.get('headlessStartup') && (await saving)))
 }

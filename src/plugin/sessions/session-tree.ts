@@ -4,6 +4,7 @@ import type { VerificationRun } from '../../domain/verification-run.ts'
 import { nextSeq, type TurnEnd } from '../../service/sessions/consume.ts'
 import type { PendingProof } from '../../service/calls/evidence.ts'
 import { gateOf } from '../../service/project-memory.ts'
+import type { Snapshot } from '../../workspace/snapshot.ts'
 import { eventsOf } from '../host/messages.ts'
 import { finishedCallOf, isInTurn } from '../host/observe.ts'
 import type { Session, SessionEvent } from '../host/shapes.ts'
@@ -104,13 +105,13 @@ export class SessionTree {
   }
 
   /** Prepares the turn's verdict in the background: after its first edit, and after tests that follow a write. */
-  rehearse(session: Session, after: 'edit' | 'tests'): void {
+  rehearse(session: Session, after: 'edit' | 'tests', latest?: Snapshot): void {
     const isDue = after === 'edit' ? this.#rehearsedAt === undefined : this.epoch > (this.#rehearsedAt ?? 0)
     if (!isDue || this.#rehearsal) return
     this.#rehearsedAt = this.epoch
     const { ledger, placeOf } = this.#runtime
     this.#rehearsal = import('../../service/verdict/rehearse.ts')
-      .then(({ rehearseVerdict }) => rehearseVerdict(ledger, placeOf(session)))
+      .then(({ rehearseVerdict }) => rehearseVerdict(ledger, placeOf(session), latest))
       // The verdict itself meets any fault that lasts, and reports it.
       .catch(() => {})
       .finally(() => (this.#rehearsal = undefined))

@@ -45,6 +45,8 @@ export interface Surroundings {
   codeOf(run: Effects): TestedCode
   /** The workspace as the call found it. */
   before?: Snapshot
+  /** And as it left it. */
+  after?: Snapshot
   /** By the index of their step: why tests that come before the line's build ran on an old one. */
   unbuilt?: ReadonlyMap<number, Reason>
   /** By criterion: the report file that it names, if this very call wrote it. */

@@ -1,6 +1,7 @@
 // Watches a call as it happens, the agent's or our own: the workspace is captured before and after it.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { LinePlan, ShellState } from '../../checks/line.ts'
 import type { Effects } from '../../checks/match/effects.ts'
 import { bindRun, unbound, type LineChange } from '../../domain/binding.ts'
@@ -9,7 +10,8 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import type { ShellCall } from '../../domain/observation.ts'
 import { reason } from '../../domain/reasons/reason.ts'
 import { isKeptByRunner, looksLikeSourceOrTest } from '../../workspace/file-roles.ts'
-import type { FileChange } from '../../workspace/snapshot.ts'
+import { inventoryOf } from '../../workspace/snapshot-files.ts'
+import type { FileChange, Snapshot } from '../../workspace/snapshot.ts'
 import { asOpened, checkoutOf, followCall, inWorkspace } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, changesThatMatter, isSnapshot, type Capture } from '../snapshots.ts'
@@ -100,6 +102,16 @@ function checkoutsAwaitedBy({ command, plan }: PlannedCall): string[] {
   return folders.filter((folder) => !existsSync(folder))
 }
 
+/** Long enough for the host to have started the line. */
+const LINE_STARTS_MS = 20
+
+/** Reading a run needs the project's test files. They are picked out while it runs, when nobody waits for us. */
+const sortFilesMeanwhile = (snapshot: Snapshot): Promise<unknown> =>
+  sleep(LINE_STARTS_MS, snapshot)
+    .then(inventoryOf)
+    // Reading the run meets the same fault, and reports it.
+    .catch(() => {})
+
 export async function watchCall(ledger: Ledger, place: Place, request: WatchRequest): Promise<CallWatch> {
   const { call, shell, adoptChecks } = request
   const planned = await planWhereItRuns(ledger, place, request.contract, call, shell)
@@ -110,6 +122,7 @@ export async function watchCall(ledger: Ledger, place: Place, request: WatchRequ
   const unbuilt = isSnapshot(before) ? await unbuiltUntilLater(ledger, planned, before) : undefined
   const awaited = checkoutsAwaitedBy(planned)
   let disturbed: string[] = []
+  if (isSnapshot(before)) void sortFilesMeanwhile(before)
 
   async function noteOverlap(): Promise<void> {
     if (disturbed.length > 0 || !isSnapshot(before)) return
@@ -141,6 +154,7 @@ export async function watchCall(ledger: Ledger, place: Place, request: WatchRequ
     return {
       ...final,
       before: isSnapshot(before) ? before : undefined,
+      after: isSnapshot(after) ? after : undefined,
       codeOf: await codeAround(final, [before, after], disturbed, overlapped),
       unbuilt,
       reports: await reportsWrittenBy(final, reportsBefore),

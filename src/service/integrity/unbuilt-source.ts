@@ -28,7 +28,7 @@ function isSelected(path: string, { folder, selection }: RanTests): boolean {
 
 const testsAmong = (files: readonly string[], language: Language, runs: readonly RanTests[]): string[] =>
   files.filter(
-    (path) => languageOf(path) === language && roleOf(path) === 'test' && runs.some((run) => isSelected(path, run)),
+    (path) => runs.some((run) => isSelected(path, run)) && languageOf(path) === language && roleOf(path) === 'test',
   )
 
 const pathsOf = (snapshot: Snapshot): string[] => Array.from(listFiles(snapshot), ({ path }) => path)

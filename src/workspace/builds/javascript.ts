@@ -1,5 +1,5 @@
 // JavaScript tests may load a package through its build or an installed copy, which an edit to its source does not reach.
-import { existsSync, globSync, realpathSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, realpathSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { folderOf, inFolder, isUnder } from '../../domain/paths.ts'
 import { roleOf } from '../../integrity/role-of.ts'
@@ -54,7 +54,7 @@ function isBuild(top: string, source: string, home: Package, packages: Packages)
 
 /** The builds of a package that were made before `source` changed. */
 function oldBuilds(source: string, home: Package, packages: Packages): string[] {
-  return globSync('{*,.*}', { cwd: join(packages.root, home.folder) })
+  return readdirSync(join(packages.root, home.folder))
     .filter((top) => isBuild(top, source, home, packages))
     .map((top) => inFolder(home.folder, top))
     .filter((output) => !wasBuiltSince(output, home, packages, changedAt(packages.root, source)))

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
-import { type Role, rolesAmong } from '../../integrity/role-of.ts'
+import type { Role } from '../../integrity/role-of.ts'
 import { Pace } from '../pace.ts'
 import { readSmallText } from '../project-files.ts'
+import { inventoryOfPaths } from '../snapshot-files.ts'
 
 /** Something that is read out of a file's text, and remembered until the file changes. */
 export class Extract<Value> {
@@ -48,8 +49,9 @@ export class Tree {
 
   constructor(root: string, files: readonly string[], signal?: AbortSignal) {
     this.root = root
-    this.files = files.filter((path) => !path.startsWith('../'))
-    this.roleOf = rolesAmong(this.files)
+    const { paths, roleOf } = inventoryOfPaths(files)
+    this.files = paths
+    this.roleOf = roleOf
     this.#paths = new Set(this.files)
     this.#byRole = Map.groupBy(this.files, this.roleOf)
     this.#pace = new Pace(signal)
