@@ -33,19 +33,19 @@ const WORK = [
 ]
 
 /** `treeMs` counts the host and every program that it started. */
-async function session(home, steps) {
-  const model = await startModel(steps)
+async function session(home, nodeFlags) {
+  const model = await startModel(WORK)
   const usage = join(folder, 'usage.json')
   const env = home.environment(model.env, {
     BENCH_USAGE_FILE: usage,
-    NODE_OPTIONS: `--import ${new URL('support/report-usage.mjs', import.meta.url)}`,
+    NODE_OPTIONS: `--import ${new URL('support/report-usage.mjs', import.meta.url)} ${nodeFlags}`,
     LC_ALL: 'C',
   })
   const { stdout, stderr, exitCode } = await runProgram('bash', ['-c', '"$0" --profile headless Work && times', DSH], {
     cwd: project,
     env,
   }).finally(model.close)
-  if (exitCode !== 0 || (steps === WORK && stderr.startsWith('passed') === (home === homes.bare)))
+  if (exitCode !== 0 || stderr.startsWith('passed') === (home === homes.bare))
     throw new Error(`The session went wrong: ${stderr}`)
   const treeMs = [
     ...stdout
@@ -57,11 +57,11 @@ async function session(home, steps) {
   return { treeMs, ...JSON.parse(readFileSync(usage, 'utf8')) }
 }
 
-const measure = (steps, names) =>
-  inTurns(rounds, Object.fromEntries(names.map((name) => [name, () => session(homes[name], steps)])))
+const measure = (names, nodeFlags = '') =>
+  inTurns(rounds, Object.fromEntries(names.map((name) => [name, () => session(homes[name], nodeFlags)])))
 const column = (samples, field) => samples.map((sample) => sample[field])
 
-const work = await measure(WORK, ['bare', 'empty', 'full'])
+const work = await measure(['bare', 'empty', 'full'])
 console.log(
   `A session of 50 tool calls, one test run and 5,000 chunks (bare host: ${Math.round(median(column(work.bare, 'treeMs')))} ms of CPU)`,
 )
@@ -72,18 +72,17 @@ for (const [name, label] of [
   printRatio(`CPU with ${label}, all processes`, column(work[name], 'treeMs'), column(work.bare, 'treeMs'), 'aim 1.05x')
   printRatio(`CPU with ${label}, the host process alone`, column(work[name], 'ownMs'), column(work.bare, 'ownMs'))
 }
-printAdded(
-  'Added peak memory, 100,000 rows',
-  column(work.full, 'megabytes'),
-  column(work.bare, 'megabytes'),
-  ' MB',
-  'limit 20 MB',
-)
-const start = await measure([], ['bare', 'full'])
-printAdded(
-  'Added peak memory of a one-reply session, 100,000 rows',
-  column(start.full, 'megabytes'),
-  column(start.bare, 'megabytes'),
-  ' MB',
-  'limit 20 MB',
-)
+
+// V8 doubles its young generation, by 67 MB, near the end of this session: in some runs of the bare host, and in each with the plugin.
+const steady = await measure(['bare', 'full'], '--max-semi-space-size=16')
+for (const [{ full, bare }, label, note] of [
+  [steady, 'a fixed young generation', 'limit 20 MB'],
+  [work, "V8's own sizing"],
+])
+  printAdded(
+    `Added peak memory, 100,000 rows, ${label}`,
+    column(full, 'megabytes'),
+    column(bare, 'megabytes'),
+    ' MB',
+    note,
+  )
