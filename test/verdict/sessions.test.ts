@@ -214,6 +214,7 @@ describe('old failures', () => {
     const { session } = await judged(red, ['npm test', swapPerimeter, 'npm test'])
     const waived = await session.json('waive', 'old-failures', '--reason', 'Known')
     expect(waived).toMatchObject({ status: 'passed', extent: 'whole', notes: [{}, { code: 'old-failures' }] })
+    expect(await session.outcome('status')).toMatch(/Failing tests\n  known /)
 
     await session.outcome('new', 'Go on')
     await session.work({ 'lib/perimeter.js': shapes()['lib/perimeter.js'] }, 'npm test')

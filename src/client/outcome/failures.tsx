@@ -1,6 +1,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { FailingTest } from '../../domain/criterion-result.ts'
+import { standingOf } from '../../domain/review.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
 import type { TaskReview } from '../../service/web/task-review.ts'
 import { seen, useAction, useSessionId } from '../data/hooks.ts'
@@ -38,12 +39,6 @@ function Command({ line }: { line: string }): ReactNode {
   )
 }
 
-function standingOf({ since, flaky, known, requested }: FailingTest): string {
-  if (flaky) return t('since.flaky')
-  if (requested) return t('since.requested')
-  return t(known ? 'since.known' : `since.${since}`)
-}
-
 interface Props {
   failures: FailingTest[]
   review: TaskReview | undefined
@@ -60,7 +55,7 @@ function FailureList({ failures, review }: Props): ReactNode {
           <div className="olg-line">
             <strong>{test}</strong>
             {file && !test.includes(file) && <span className="olg-meta">{file}</span>}
-            <Tag>{standingOf(failure)}</Tag>
+            <Tag>{t(`since.${standingOf(failure)}`)}</Tag>
           </div>
           {cause && <p className="olg-cause">{cause}</p>}
           <div className="olg-small">

@@ -1,6 +1,7 @@
 // A verdict as a comment on a pull request. Test names, paths and commands are the branch's words, and must stay text.
 import { oneLine } from '../../domain/wording.ts'
 import type { TaskView } from '../../service/tasks/views.ts'
+import { standingOf } from '../../domain/review.ts'
 
 const FAILURES_LISTED = 50
 const LINE_CHARACTERS = 1_000
@@ -28,7 +29,7 @@ function section(title: string, items: readonly string[]): string[] {
 export function verdictMarkdown({ status, goal, reasons, criteria, failures, notes }: TaskView): string {
   const failing = failures
     .slice(0, FAILURES_LISTED)
-    .map(({ test, since, flaky }) => `**${flaky ? 'flaky' : since}** ${span(test)}`)
+    .map((failure) => `**${standingOf(failure)}** ${span(failure.test)}`)
   if (failures.length > FAILURES_LISTED) failing.push(`and ${failures.length - FAILURES_LISTED} more`)
   return [
     `## Outcome: ${status}`,

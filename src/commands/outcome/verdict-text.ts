@@ -3,7 +3,7 @@ import type { FailingTest } from '../../domain/criterion-result.ts'
 import { shortId } from '../../domain/ids.ts'
 import { typed, type Audience } from '../../domain/reasons/catalogue.ts'
 import { inEnglish, type Reason } from '../../domain/reasons/reason.ts'
-import type { Review } from '../../domain/review.ts'
+import { standingOf, type Review } from '../../domain/review.ts'
 import { oneLine, plural } from '../../domain/wording.ts'
 import type { CriterionView, RunView, TaskStory } from '../../service/tasks/views.ts'
 
@@ -47,8 +47,9 @@ export function criterionLine({ id, status, description, required, severity }: C
 export const noChecksHint = (audience: Audience): string =>
   `No check was found. Add one with ${typed(audience, 'check COMMAND')}, or in .dsh/outcome.yml.`
 
-function failureLine({ test, since, flaky, cause }: FailingTest): string {
-  return `${(flaky ? 'flaky' : since).padEnd(8)} ${oneLine(test, 200)}${cause ? `: ${oneLine(cause, 160)}` : ''}`
+function failureLine(failure: FailingTest): string {
+  const { test, cause } = failure
+  return `${standingOf(failure).padEnd(8)} ${oneLine(test, 200)}${cause ? `: ${oneLine(cause, 160)}` : ''}`
 }
 
 /** The new ones first, and beside those `status` only counts those that failed before the change too. */
