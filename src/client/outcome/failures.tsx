@@ -1,7 +1,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState, type ReactNode } from 'react'
 import type { FailingTest } from '../../domain/criterion-result.ts'
-import { standingOf } from '../../domain/review.ts'
+import { standingOf } from '../../domain/standing.ts'
 import type { TaskPage } from '../../service/web/task-page.ts'
 import type { TaskReview } from '../../service/web/task-review.ts'
 import { seen, useAction, useSessionId } from '../data/hooks.ts'

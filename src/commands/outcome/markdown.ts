@@ -1,7 +1,7 @@
 // A verdict as a comment on a pull request. Test names, paths and commands are the branch's words, and must stay text.
 import { oneLine } from '../../domain/wording.ts'
 import type { TaskView } from '../../service/tasks/views.ts'
-import { standingOf } from '../../domain/review.ts'
+import { standingOf } from '../../domain/standing.ts'
 
 const FAILURES_LISTED = 50
 const LINE_CHARACTERS = 1_000
