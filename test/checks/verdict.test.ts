@@ -53,11 +53,18 @@ describe('a pass', () => {
     expect(assess('npm test 2>&1 | tail -5', { stdout: jestGreen }, looping).outcome).toBe('unknown')
   })
 
-  it('follows from the summary of the last in a chain, if nothing was cut', () => {
+  it('follows from the summary of the last in a chain', () => {
     expect(assess('npm test 2>&1 | cat', { stdout: jestGreen }, script('tsc && jest')).outcome).toBe('pass')
-    expect(assess('npm test 2>&1 | tail -5', { stdout: jestGreen }, script('tsc && jest')).outcome).toBe('unknown')
+    expect(assess('npm test 2>&1 | tail -5', { stdout: jestGreen }, script('tsc && jest')).outcome).toBe('pass')
     expect(assess('npm test 2>&1 | cat', { stdout: jestGreen }, script('jest && tsc')).outcome).toBe('unknown')
   })
+
+  it.each(['tsc; jest', 'tsc || jest', 'tsc | cat && jest', 'tsc & jest', 'node run-tests.js && jest'])(
+    'does not follow from the end of `%s`',
+    (line) => {
+      expect(assess('npm test 2>&1 | tail -5', { stdout: jestGreen }, script(line)).outcome).toBe('unknown')
+    },
+  )
 })
 
 describe('a failure', () => {

@@ -7,7 +7,7 @@ import type { Filter } from '../shell/view.ts'
 import type { RunOutput } from '../types.ts'
 import { type Attempt, hasOption } from './attempt.ts'
 import { followsSuccessOf, runsBefore } from './exit-status.ts'
-import { closingSummaries, isFailing, type Report } from './report.ts'
+import { closingSummaries, isFailing, isOpaque, type Report } from './report.ts'
 import { type Neighbours, showsLastWords, visibilityOf } from './visibility.ts'
 import { hasTimeLimit, taskFailed } from './trouble.ts'
 
@@ -25,11 +25,22 @@ function endsWithRunner(step: Step, { reader }: Report, { alone }: Attempt): boo
   )
 }
 
+const mayPrintSummary = (step: Step): boolean =>
+  step.reader?.kind === 'tests' || (isOpaque(step) && /test|spec/i.test(step.argv.join(' ')))
+
+/** As in `tsc && vitest`: that it ran at all shows that the check's other programs have succeeded. */
+function comesAfterAllOthers(worker: Step, { line, workers }: Attempt): boolean {
+  const earlier = workers.slice(0, -1)
+  const isOnlyRunner = worker.reader?.kind === 'tests' && !earlier.some(mayPrintSummary)
+  return workers.at(-1) === worker && isOnlyRunner && followsSuccessOf(line, worker, earlier)
+}
+
 /** No part of its output speaks for the rest. */
-function reportsInParts(worker: Step, report: Report, { workers }: Attempt): boolean {
+function reportsInParts(worker: Step, report: Report, attempt: Attempt): boolean {
   const { reader, summaries, foreignFormat, repeatsFailure } = report
+  const hasOthers = attempt.workers.length > 1 && !comesAfterAllOthers(worker, attempt)
   const manyRuns =
-    worker.doubt !== undefined || workers.length > 1 || coversPackages(worker) || closingSummaries(report).length > 1
+    worker.doubt !== undefined || hasOthers || coversPackages(worker) || closingSummaries(report).length > 1
   if (foreignFormat || manyRuns) return true
   const mayRunNone = hasOption(worker, reader.options.mayRunNone) || summaries.some(({ passed }) => passed === 0)
   const showsTests = !mayRunNone || summaries.some(({ passed }) => passed)
