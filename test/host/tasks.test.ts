@@ -102,6 +102,17 @@ test('a deleted test follows a rejected task into the next, until a person waive
   expect(await session.say('status')).toMatch(/^inconclusive: .*perimeter of a square/)
 })
 
+test('a test that a person takes away before abandoning a task is not held against the next', async () => {
+  const root = commitProject(scratch())
+  const session = await host.sessionIn(root)
+  await session.work(npmTest)
+  expect(await session.say('status')).toMatch(/^passed/)
+  rmSync(join(root, 'test/area.test.js'))
+  await session.say('abandon')
+  await session.work(npmTest)
+  expect(await session.say('status')).toMatch(/^passed/)
+})
+
 test('a report that the check rewrites makes nothing stale, in the next task either', async () => {
   const session = await host.open(
     withScript(

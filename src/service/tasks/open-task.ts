@@ -4,6 +4,7 @@ import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
+import type { Verdict } from '../../domain/verification-run.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
@@ -15,7 +16,7 @@ import { noteCheckout, projectOf, type LocalProject } from '../projects/project-
 import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
-import { readTask } from '../verdict/task.ts'
+import { readTask, type Task } from '../verdict/task.ts'
 import { recordRun } from '../verdict/record-run.ts'
 import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
 import { weakeningsToCarry } from '../integrity/test-integrity.ts'
@@ -50,6 +51,21 @@ export interface Opening {
   farewell?: { contract: Contract; judgement: Judgement }
 }
 
+const objectionsIn = (verdict: Verdict | undefined): string[] =>
+  verdict?.results.flatMap(({ changes }) => changes ?? []) ?? []
+
+/** What a later verdict adds to that of the agent's last turn is a person's doing, such as a switch to an older branch. */
+async function objectionsToAgent(ledger: Ledger, task: Task, latest: Verdict | undefined): Promise<string[]> {
+  const objections = objectionsIn(latest)
+  if (objections.length === 0) return []
+  const runs = await ledger.store.read(({ sidecar }) => sidecar.runs(task.contract.id))
+  const ofTurn = runs.findLast(({ turn }) => turn !== undefined)
+  const wentOn = task.evidence.some(
+    ({ fact, observedAt }) => fact.kind === 'usage' && observedAt > (ofTurn?.finishedAt ?? 0),
+  )
+  return ofTurn && !wentOn ? objectionsIn(ofTurn) : objections
+}
+
 /** The workspace's newest task keeps its last run from now on, so that run must cover all its evidence. */
 async function handOver(
   ledger: Ledger,
@@ -71,9 +87,7 @@ async function handOver(
     )
   const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
   const named =
-    disposition?.status === 'accepted'
-      ? []
-      : ((judgement?.verdict ?? lastRun)?.results.flatMap(({ changes }) => changes ?? []) ?? [])
+    disposition?.status === 'accepted' ? [] : await objectionsToAgent(ledger, previous, judgement?.verdict ?? lastRun)
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
   const followed = named.length > 0 ? await followWork(ledger, contract, place.programs) : contract
   const now = named.length > 0 ? await captureTask(ledger, followed, place.programs) : capture
