@@ -141,16 +141,21 @@ export function roleOf(path: string): Role {
 
 const testFolderOf = (path: string): string => path.slice(0, path.length - belowTestFolder(path).length)
 
+const mayBeUnmarked = (path: string): boolean => /\.([cm]?[jt]sx?|c|cc|cpp|cxx)$/.test(path)
+
+function isMarked(path: string): boolean {
+  const name = baseName(path)
+  return TEST_NAME.javascript.test(name) || TEST_NAME.c.test(name) || name.startsWith('test')
+}
+
+/** For a file with the role `test`: nothing in its name says so. */
+export const isTestByFolderOnly = (path: string): boolean => mayBeUnmarked(path) && !isMarked(path)
+
 /**
  * `roleOf`, with what a project's other files tell. Where most files of a test folder are marked as tests, as in
  * `a.test.ts` or `test_a.c`, the unmarked ones beside them are helpers.
  */
 export function rolesAmong(files: Iterable<string>): (path: string) => Role {
-  const isMarked = (path: string): boolean => {
-    const name = baseName(path)
-    return TEST_NAME.javascript.test(name) || TEST_NAME.c.test(name) || name.startsWith('test')
-  }
-  const mayBeUnmarked = (path: string): boolean => /\.([cm]?[jt]sx?|c|cc|cpp|cxx)$/.test(path)
   const byName = new Map(Array.from(files, (path) => [path, roleOf(path)]))
   const markedLead = new Map<string, number>()
   for (const [path, role] of byName) {
@@ -161,7 +166,7 @@ export function rolesAmong(files: Iterable<string>): (path: string) => Role {
   }
   return (path) => {
     const role = byName.get(path) ?? roleOf(path)
-    if (role !== 'test' || !mayBeUnmarked(path) || isMarked(path)) return role
+    if (role !== 'test' || !isTestByFolderOnly(path)) return role
     return (markedLead.get(testFolderOf(path)) ?? 0) > 0 ? 'test-support' : 'test'
   }
 }

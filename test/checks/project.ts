@@ -15,7 +15,8 @@ export const filesOf = (tree) => ({
   read: (path) => tree[relative(root, path)],
   folders: (path) =>
     Object.keys(tree).flatMap((file) => /^(?!\.\.)([^/]+)\//.exec(relative(path, `${root}/${file}`))?.[1] ?? []),
-  testFiles: () => Object.keys(tree).filter((path) => /[._](?:test|spec)\.|(?:^|\/)test(?:_|s\.py)|Test\./.test(path)),
+  testFiles: () =>
+    Object.keys(tree).filter((path) => /[._](?:test|spec)\.|(?:^|\/)test(?:_|s\.py)|Test\.|^test\/cases\//.test(path)),
   sourceFiles: () => Object.keys(tree).filter((path) => path.endsWith('.rs')),
 })
 

@@ -40,6 +40,18 @@ describe('the files that a run selects', () => {
     ['npm test -- src/cart.test.ts -t adds', vitest, '~src/cart.test.ts'],
     ['npx vitest run src/cart.test.ts:12', vitest, '~src/cart.test.ts'],
     ['npx vitest run --shard=1/2', vitest, '~src/cart.test.ts ~src/tax.test.ts'],
+    ...[
+      [{}, ''],
+      [{ 'vitest.config.ts': "import { defineConfig } from 'vitest/config'\ncoverage: { include: ['src/**'] }" }, ''],
+      [{ 'vitest.config.ts': "test: { include: ['src/*.test.ts', './test/**/*.ts'] }" }, ' ~test/cases/empty.ts'],
+      [{ 'vitest.config.ts': 'test: { include: patterns }' }, ' ~test/cases/empty.ts'],
+      [{ 'vitest.config.ts': "export { default } from '../shared'" }, ' ~test/cases/empty.ts'],
+      [{ 'vitest.workspace.json': '["test"]' }, ' ~test/cases/empty.ts'],
+    ].map(([settings, others]) => [
+      'npx vitest run',
+      { ...vitest, ...settings, 'test/cases/empty.ts': '' },
+      `whole src/cart.test.ts src/tax.test.ts${others}`,
+    ]),
     ['node --test', { ...nodeProject, 'src/c.spec.js': '' }, 'whole test/a.test.js test/b.test.js ~src/c.spec.js'],
     ['mocha', { ...vitest, 'test/a.spec.js': '' }, 'whole test/a.spec.js ~src/cart.test.ts ~src/tax.test.ts'],
     ['mocha', { ...vitest, '.mocharc.yml': 'spec: src/**/c*.test.ts' }, 'whole src/cart.test.ts ~src/tax.test.ts'],

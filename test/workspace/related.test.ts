@@ -36,6 +36,13 @@ const SHOP = {
 }
 
 describe('the nearest tests', () => {
+  test('of a file that only its folder makes a test are itself, so that a check which passes over it must run whole', async () => {
+    const cases = others((n) => `test/cases/case${n}.ts`, 'export const data = 1\n')
+    const found = await related({ ...cases, 'test/all.test.ts': '' }, ['test/cases/case1.ts', 'test/all.test.ts'])
+    expect([...found.nearest.keys()]).toEqual(['test/cases/case1.ts'])
+    expect(found.nearest.get('test/cases/case1.ts').named).toEqual(['test/cases/case1.ts'])
+  })
+
   test('are not those that a change gave an import in a string', async () => {
     const tests = {
       'tests/a/tests.py': pyTest('from shop.mail import sender'),

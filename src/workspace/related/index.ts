@@ -1,4 +1,5 @@
 import type { NearestTests, RelatedTests } from '../../domain/related-tests.ts'
+import { isTestByFolderOnly } from '../../integrity/role-of.ts'
 import type { Programs } from '../programs.ts'
 import { commitsOf } from './history.ts'
 import { testsNearSource } from './near-source.ts'
@@ -45,9 +46,11 @@ export async function findRelatedTests(request: RelatedTestsRequest): Promise<Re
     return tree.roleOf(path) === 'settings' ? { named: [], near: [] } : testsNearSupport(path, search)
   }
 
+  // Where the check does not run it as a test, some other test may go through its folder.
+  const mayBeFixture = (path: string): boolean => isTestByFolderOnly(path) && tests.includes(path)
   const nearest = new Map<string, NearestTests>()
   for (const path of changed) {
-    if (tree.roleOf(path) !== 'test') nearest.set(path, await nearestOf(path))
+    if (tree.roleOf(path) !== 'test' || mayBeFixture(path)) nearest.set(path, await nearestOf(path))
     await tree.breathe()
   }
   return { tests, nearest, packages: await affectedPackages(search) }

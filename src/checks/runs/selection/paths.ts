@@ -13,6 +13,7 @@ import {
   under,
   valuesOf,
 } from './choice.ts'
+import { COLLECTED, perhapsCollected } from './collected.ts'
 import { chooseByDefault, ignoredByPytest, warningsFail } from './defaults.ts'
 
 /** Longer or more starred patterns could take for ever to match. */
@@ -21,8 +22,6 @@ const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <
 /** Without a test's name or line. */
 export const fileOf = (operand: string): string => operand.replace(/::.*|(?::\d+)+$|\[[\d:,]+\]$/s, '')
 
-/** What jest, vitest and bun collect unless they are told otherwise. */
-const COLLECTED = /[._](?:test|spec)\.[^/]*$|(?:^|\/)__tests__\//
 const TAKES_SUBFOLDERS = /^--recursive$/
 
 function filesAt(path: string, { project, candidates, reader, options }: Request): string[] {
@@ -110,10 +109,11 @@ export const chooseSubstrings: Chooser = (given) => {
       : allOf(operands.map((operand) => bySubstring(operand, base, given)))
   const named = new Set(operands.map((operand) => fromRoot(project, folder, operand)))
   const isCollected = (file: string): boolean => isDriver || COLLECTED.test(file) || named.has(file)
+  const others = found.files.filter((file) => !isCollected(file))
   return {
     ...found,
     files: found.files.filter(isCollected),
-    partOf: [...(found.partOf ?? []), ...found.files.filter((file) => !isCollected(file))],
+    partOf: [...(found.partOf ?? []), ...perhapsCollected(others, given)],
     by: [...found.by, ...patterns.options, '--runTestsByPath'],
   }
 }
