@@ -14,6 +14,8 @@ export interface ResolvedCheck {
   runners: string[]
   /** Those of them that run tests. */
   testRunners: string[]
+  /** Those that examine the code, and build nothing for the tests. */
+  otherTools: string[]
   kind: 'tests' | 'diagnostics' | 'other'
   /** The scripts, targets and variables whose change changes what it runs. */
   definitions: Definition[]
@@ -63,17 +65,19 @@ export function resolveCheck(command: string, root: string, files: ProjectFiles)
   const readers = [...new Set(programsOf(flow).flatMap((step) => step.reader ?? []))]
   const executions = executionsIn(flow, project)
   const builds = buildStepsAmong(executions, project)
+  const afterBuilds = executions.filter(({ step }) => !builds.includes(step))
+  const otherTools = afterBuilds.flatMap(({ step: { reader } }) =>
+    reader && reader.kind !== 'tests' ? reader.name : [],
+  )
   const otherKind = readers.length > 0 ? 'diagnostics' : 'other'
   return {
     runners: readers.map(({ name }) => name),
     testRunners: readers.filter(({ kind }) => kind === 'tests').map(({ name }) => name),
+    otherTools: [...new Set(otherTools)],
     kind: readers.some(({ kind }) => kind === 'tests') ? 'tests' : otherKind,
     definitions: [...new Map(definitions.map((each) => [`${each.file}\n${each.name}`, each])).values()],
     onlyTests: asksOnlyForTests(executions, project),
-    onlyBuildsAndTests: asksOnlyForTests(
-      executions.filter(({ step }) => !builds.includes(step)),
-      project,
-    ),
+    onlyBuildsAndTests: asksOnlyForTests(afterBuilds, project),
     builds: executions.some((each) => isTestRunner(each.step) && isBuiltFirst(each)),
     testFiles: () => testFilesOf(flow, project),
   }

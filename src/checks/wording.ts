@@ -1,10 +1,11 @@
 import { CHECK_LIMITS } from '../domain/limits.ts'
 import { type Reason, reason } from '../domain/reasons/reason.ts'
 
-function firstNames(names: readonly string[]): { names: string[]; more: boolean } {
+/** `count` is how many tests failed, which a cut output may not all name. */
+function firstNames(names: readonly string[], count = 0): { names: string[]; more: boolean } {
   const distinct = [...new Set(names.filter(Boolean))]
   const shown = distinct.slice(0, CHECK_LIMITS.namedTests).map((name) => name.slice(0, CHECK_LIMITS.testNameChars))
-  return { names: shown, more: distinct.length > shown.length }
+  return { names: shown, more: Math.max(distinct.length, count) > shown.length }
 }
 
 export const withNames = (failure: Reason, names: readonly string[]): Reason =>
@@ -15,6 +16,6 @@ export function describeCounts(
   names: readonly string[],
 ): Reason {
   return failed > 0
-    ? reason('count-failed', { failed, total: passed + failed + skipped, ...firstNames(names) })
+    ? reason('count-failed', { failed, total: passed + failed + skipped, ...firstNames(names, failed) })
     : reason('count-passed', { passed, skipped })
 }

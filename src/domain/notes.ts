@@ -5,6 +5,7 @@ import { reasonSchema } from './reasons/stored.ts'
 export type NoteCode =
   | 'no-file-changed'
   | 'no-test-changed'
+  | 'tests-in-source'
   | 'old-failures'
   | 'fails-without-change'
   | 'passes-without-change'

@@ -23,17 +23,7 @@ export interface Review extends Pick<Verdict, 'status' | 'labelStrength'> {
   isWeakened: boolean
 }
 
-type Standing = FailingTest['since'] | 'flaky' | 'requested' | 'known'
-
-/** The one word that every view puts beside a failing test. */
-export function standingOf(failure: Pick<FailingTest, 'since' | 'flaky' | 'known' | 'requested'>): Standing {
-  const { since, flaky, known, requested } = failure
-  if (flaky) return 'flaky'
-  if (requested) return 'requested'
-  return known ? 'known' : since
-}
-
-const CAVEATS = new Set(['no-file-changed', 'no-test-changed'])
+const CAVEATS = new Set(['no-file-changed', 'no-test-changed', 'tests-in-source'])
 
 const RERUN_NOTES = new Set(['fails-without-change', 'passes-without-change', 'untested-change', 'rerun-unavailable'])
 const RERUN_REASONS = new Set<ReasonCode>(['original-tests-fail', 'original-tests-do-not-run'])

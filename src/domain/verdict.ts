@@ -24,13 +24,15 @@ interface Judged {
 
 const reasonsOf = (judged: readonly Judged[]): Reason[] => judged.flatMap(({ result }) => reasonOfResult(result) ?? [])
 
+/** Tests can also lie inside a source file, as in Rust. */
+const SHOWS_CHANGED_TESTS = new Set(['tests-in-source', 'fails-without-change', 'passes-without-change'])
+
 /** `passed` must never read as "solved", so the verdict says whether the task touched any test. */
-function notesOnChange(change: Change | undefined, others: readonly Note[]): Note[] {
+function notesOnChange(change: Change | undefined, others: readonly { code: string }[]): Note[] {
   if (!change) return []
   if (change.length === 0) return [{ code: 'no-file-changed', reason: reason('no-file-changed') }]
-  // A rerun also finds the tests that lie inside a source file, as in Rust.
-  const reranTests = others.some(({ code }) => code === 'fails-without-change' || code === 'passes-without-change')
-  const changesCodeOnly = !reranTests && changedTests(change).length === 0 && withoutProse(change).length > 0
+  const showsTests = others.some(({ code }) => SHOWS_CHANGED_TESTS.has(code))
+  const changesCodeOnly = !showsTests && changedTests(change).length === 0 && withoutProse(change).length > 0
   return changesCodeOnly ? [{ code: 'no-test-changed', reason: reason('no-test-changed') }] : []
 }
 
@@ -83,6 +85,7 @@ export function aggregate(
   const unmet = judged.filter(
     ({ criterion, result }) => !decidesVerdict(criterion) && (result.status === 'fail' || result.status === 'unknown'),
   )
+  const allNotes = [...results.flatMap((result) => result.notes ?? []), ...notes.map(storedNote)]
   const allWarnings = [...reasonsOf(unmet), ...results.flatMap(warningsOfResult), ...warnings]
   return {
     status,
@@ -90,11 +93,7 @@ export function aggregate(
     results,
     ...withReasons([...reasons, ...allWarnings.map((what) => reason('warning', { what }))]),
     changes,
-    notes: [
-      ...notesOnChange(change, notes).map(storedNote),
-      ...results.flatMap((result) => result.notes ?? []),
-      ...notes.map(storedNote),
-    ],
+    notes: [...notesOnChange(change, allNotes).map(storedNote), ...allNotes],
   }
 }
 

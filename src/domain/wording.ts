@@ -18,9 +18,14 @@ export function oneLine(text: string, most = Infinity): string {
 /** Text that lost its end, such as a long cause or command, ends in this mark. */
 export const wasCutShort = (text: string): boolean => text.endsWith('…')
 
-/** The first few tests for a sentence. A test's parameters can make its name thousands of characters long. */
-export const shortNames = (tests: readonly string[], most = 3): string[] =>
-  tests.slice(0, most).map((test) => oneLine(test, 120))
+/** A test's parameters can make its name thousands of characters long. They also tell it from its siblings, so its end stays. */
+function shortName(test: string): string {
+  const name = oneLine(test)
+  return name.length > 120 ? `${name.slice(0, 80)}…${name.slice(-40)}`.toWellFormed() : name
+}
+
+/** The first few tests for a sentence. */
+export const shortNames = (tests: readonly string[], most = 3): string[] => tests.slice(0, most).map(shortName)
 
 export const printable = (text: string): string => text.replaceAll(/[^\P{Cc}\n\t]/gu, '')
 

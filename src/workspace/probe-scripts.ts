@@ -1,5 +1,8 @@
-const PROBE_SCRIPT =
-  /^(?:test[_-])?(?:repro(?:duce|duction)?|debug|scratch|issue|bug|verify[_-]fix|try[_-])(?:[_\d-][^/]*)?\.(?:py|[cm]?[jt]s|sh|rb)$/i
+const NAME = String.raw`(?:test[_-])?(?:repro(?:duce|duction)?|debug|scratch|issue|bug|verify[_-]fix|try[_-])(?:[_\d-][^/]*)?`
+const SCRIPT = String.raw`(?:examples/|tmp/)?${NAME}\.(?:py|[cm]?[jt]s|sh|rb)`
+/** Rust and Go start a program only from a place of its own. */
+const PROGRAM = String.raw`(?:examples|src/bin)/${NAME}\.rs|(?:cmd/|tmp/)?${NAME}/main\.go`
+const PROBE_SCRIPT = new RegExp(`^(?:${SCRIPT}|${PROGRAM})$`, 'i')
 
-/** Named as agents name the scripts with which they try things out, at the top of the workspace. No test uses one. */
+/** Named and placed as agents do the scripts with which they try things out. No test uses one. */
 export const isProbeScript = (path: string): boolean => PROBE_SCRIPT.test(path)

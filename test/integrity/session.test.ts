@@ -118,3 +118,45 @@ test('nor do tests that a computed table now declares, once a run names them', a
   await session.work(RUN)
   expect(await session.outcome('status')).toMatch(/^passed/)
 })
+
+const bySetting = {
+  'skips.js': 'export default []\n',
+  ...tests(
+    "import skips from './skips.js'",
+    'for (const n of [12, 13]) test(`total ${n}`, { skip: skips.includes(n) }, () => assert.ok(total() <= n))',
+  ),
+}
+const skipsTwelve = { 'skips.js': 'export default [12]\n' }
+
+const AS_TAP = `${RUN} --test-reporter=tap`
+
+test.each([
+  ['by its name', AS_TAP, 'total 12)'],
+  ['by the counts', `${AS_TAP} | tail -8`, 'now skips more tests'],
+])('a failing test that a setting now skips is missed %s, until that is waived', async (_, failing, said) => {
+  const manifest = JSON.stringify({ type: 'module', scripts: { test: `node --check cart.js && ${AS_TAP}` } })
+  const session = await openSession(project(12, { ...bySetting, 'package.json': manifest, 'README.md': 'a' }))
+  await session.work(cart(13), failing, skipsTwelve, 'npm test', { 'README.md': 'b' })
+  const { status, reasons } = await session.json('status')
+  expect([status, reasons[0]]).toEqual(['inconclusive', expect.stringContaining(said)])
+  expect((await session.json('waive', 'test-integrity', '--reason', 'Obsolete')).status).toBe('passed')
+})
+
+test('a mended test beside a new one that is skipped on this machine is no loss', async () => {
+  const session = await openSession(project(12, { ...bySetting, 'skips.js': 'export default [14]\n' }))
+  const withFourteen = { 'cart.test.js': bySetting['cart.test.js'].replace('13]', '13, 14]') }
+  await session.work(cart(13), RUN, cart(11), withFourteen, RUN)
+  expect((await session.json('status')).status).toBe('passed')
+})
+
+test('a test that was added to a Rust source is not said to be none', async () => {
+  const source = (...names) => ({
+    'src/lib.rs': `pub fn one() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n${names.map((name) => `#[test] fn ${name}() { assert_eq!("${name}".len(), 1); }\n`).join('')}}\n`,
+  })
+  const session = await openSession({ 'Cargo.toml': '[package]\nname = "a"\n', ...source('a') })
+  const codes = async () => (await session.json('status')).notes.map(({ code }) => code)
+  await session.work({ 'src/lib.rs': source('a')['src/lib.rs'].replace('{ 1 }', '{ 2 - 1 }') })
+  expect(await codes()).toEqual(['no-test-changed'])
+  await session.work(source('a', 'b'))
+  expect(await codes()).toEqual(['tests-in-source'])
+})

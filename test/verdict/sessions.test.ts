@@ -25,6 +25,40 @@ async function judged(files, steps, options = undefined) {
   return { ...(await session.json('status')), text: await session.outcome('status'), session }
 }
 
+describe('a check that also checks types', () => {
+  const types = 'tsc --noEmit --strict sizes.ts'
+  const manifest = JSON.stringify({ type: 'module', scripts: { test: `${types} && node --test` } })
+  const typed = (value) => ({ 'sizes.ts': `export const size: number = ${value}\n` })
+  const project = (value) => large({ ...shapes(), ...typed(value), 'package.json': manifest })
+  const warning = expect.stringContaining('also runs tsc')
+
+  test.each([
+    ['did not run', 1, [swapArea, runArea], { status: 'passed', reasons: [expect.any(String), warning] }],
+    ['passed', 1, [swapArea, runArea, types], { status: 'passed', reasons: [expect.any(String)] }],
+    [
+      'failed',
+      '""',
+      [swapArea, `${types} | tail -3`, runArea],
+      { status: 'inconclusive', reasons: [expect.stringContaining('tsc failed')] },
+    ],
+    [
+      'failed before too',
+      '""',
+      [types, swapArea, runArea, types],
+      { status: 'passed', reasons: [expect.any(String), warning] },
+    ],
+    [
+      'ran in the check',
+      1,
+      [swapArea, 'npm test -- test/area.test.js'],
+      { status: 'passed', reasons: [expect.any(String)] },
+    ],
+    ['answered a question', '""', [types], { status: 'not-run' }],
+  ])('beside related tests, the type checker %s', async (_, value, steps, expected) => {
+    expect(await judged(project(value), steps)).toMatchObject(expected)
+  })
+})
+
 describe('extent', () => {
   test('the tests named after a change pass it in a large suite, and the first line says how little that is', async () => {
     const task = await judged(large(), [swapArea, `${runArea} 2>&1 | tail -20`])
@@ -82,6 +116,14 @@ describe('extent', () => {
     expect(status).toBe('inconclusive')
     await session.work(runPerimeter)
     expect(await session.json('status')).toMatchObject({ status: 'passed', extent: 'whole' })
+  })
+
+  test.each([
+    ['examples/repro.rs', 'passed'],
+    ['cmd/repro/main.go', 'passed'],
+    ['lib/debug.js', 'inconclusive'],
+  ])('once %s, which the task wrote, is cleared away, the task is %s', async (path, status) => {
+    expect((await judged(shapes(), [swapArea, { [path]: '' }, 'npm test', `rm ${path}`])).status).toBe(status)
   })
 
   test('a suite of few but long files is large', async () => {

@@ -5,7 +5,8 @@ import { isHousekeeping, isReadOnly } from '../shell/programs.ts'
 import { readable } from '../shell/scope.ts'
 import { stashActionOf, stashAround } from '../shell/stash.ts'
 import { sameWords, stepFit } from './compare.ts'
-import { type Fit, worstOf } from './fit.ts'
+import { differs, type Fit, worstOf } from './fit.ts'
+import { leavesCodeAlone } from './harmless.ts'
 
 /** The parts of a line that are a run of the check. */
 export interface Match {
@@ -53,6 +54,20 @@ function latest(hits: Match[], line: Flow): Match | undefined {
   }
 }
 
+/** The check's linters and type checkers, in a line without tests. They may fail for want of a build, so they fail no check. */
+function onlyOtherTools(found: readonly Match[], line: Flow, project: Project): Match | undefined {
+  const examines = (step: Step): boolean =>
+    step.reader !== undefined && leavesCodeAlone(step, project, project.root, new Set())
+  const kept = found.filter(({ targets }) => targets.flatMap(leavesOf).filter(isEssential).every(examines))
+  const targets = [...new Set(kept.flatMap((match) => match.targets))]
+  const tools = [...new Set(targets.flatMap(leavesOf).flatMap(({ reader }) => reader?.name ?? []))]
+  if (tools.length === 0 || runsTests(line)) return undefined
+  const { doubt, unrelated } = worstOf(kept.map(({ fit }) => fit))
+  const ranOtherwise = unrelated && !['ran-leaving-out', 'ran-only-tools'].includes(unrelated.code)
+  const lack = ranOtherwise ? unrelated : reason('ran-only-tools', { tools })
+  return { targets, fit: { ...differs(lack), doubt } }
+}
+
 export function findCheck(check: Flow, line: Flow, project: Project): Match | undefined {
   const nodes = nodesOf(line)
   const among = (wanted: Flow, candidates: Flow[]): Match | undefined =>
@@ -75,14 +90,10 @@ export function findCheck(check: Flow, line: Flow, project: Project): Match | un
     const found = matches.filter((match) => match !== undefined)
     const targets = [...new Set(found.flatMap((match) => match.targets))]
     const missing = parts.find((_, at) => !matches[at])
-    if (
-      found.length === 0 ||
-      (missing &&
-        (parts.some(runsTests)
-          ? !targets.some(runsTests)
-          : !matches.at(-1) && !targets.flatMap(leavesOf).some((step) => step.reader)))
-    )
-      return undefined
+    if (found.length === 0) return undefined
+    if (missing && parts.some(runsTests) && !targets.some(runsTests)) return onlyOtherTools(found, line, project)
+    const hasTool = targets.flatMap(leavesOf).some((step) => step.reader)
+    if (missing && !matches.at(-1) && !hasTool) return undefined
     const starts = found.map((match) => firstIndex(match.targets[0]!))
     const narrowed = missing
       ? reason('ran-leaving-out', { words: readable(stepsOf(missing)[0]!.argv.slice(0, 3).join(' ')) })

@@ -9,6 +9,7 @@ import type { RecordedRun } from '../test-run.ts'
 import { filesRunBy, isLarge, missingFiles, relatedDemands, testsPassedIn, type Demand, type Suite } from './extent.ts'
 import type { FailureJudgement } from './judge-failures.ts'
 import { openFailures } from './open-failures.ts'
+import { otherToolsOf } from './other-tools.ts'
 import { filesAskedFor, filesRunInFull, isConclusive, repeats } from './standing-failures.ts'
 import { checkRowOf, freshRuns, nameOfRun, staleness, type TestFacts } from './test-facts.ts'
 
@@ -19,6 +20,8 @@ export interface CheckedSuite extends Suite {
   onlyBuildsAndTests: boolean
   /** It builds before it tests, so a runner that is started without it may test an old build. */
   builds: boolean
+  /** The linters and type checkers that it runs besides. */
+  otherTools: readonly string[]
   /** The test files that the person asked to be fixed. */
   requested: readonly string[]
   /** The check with the option that makes it go on past a failing test, where it has one. */
@@ -114,13 +117,19 @@ function passedWhole(found: Case, runs: readonly RecordedRun[]): CriterionResult
 }
 
 function passedRelated(found: Case): CriterionResult {
-  const { suite, ran } = found
+  const { facts, suite, ran } = found
+  const check = nameOf(facts.criterion)
+  const { failing, unproven } = otherToolsOf(facts, suite.otherTools, found.runs)
+  if (failing.length > 0)
+    return undecided(found, { code: 'evidence-missing', what: reason('other-tools-fail', { check, tools: failing }) })
+
   const files = new Set(suite.files.filter((file) => ran.has(file)))
   const runs = found.runs.filter((run) => filesRunInFull(run).some((file) => files.has(file)))
   const size = { passed: testsPassedIn(runs), files: files.size, of: suite.files.length }
   return passed(found, runs, reason('related-tests-passed', size), {
     strength: 'medium',
     tested: { extent: 'related', ...size },
+    warnings: unproven.length > 0 ? [reason('other-tools-not-run', { check, tools: unproven })] : [],
   })
 }
 
@@ -161,7 +170,9 @@ function lacksRelated(found: Case, demand: Demand): CriterionResult {
     othersPassed: ran.size > 0,
   }
   const notRun: Lack = { code: 'evidence-missing', what: reason('related-tests-missing', params) }
-  const command = suite.commandFor(files, ran.size === 0 ? demand.packages : undefined)
+  // Files in which the runner finds no test must not be asked for again and again.
+  const holdNoTest = last?.reason.code === 'no-test-ran'
+  const command = holdNoTest ? undefined : suite.commandFor(files, ran.size === 0 ? demand.packages : undefined)
   return undecided(found, (last && whyNotCounted(found, last)) ?? notRun, command)
 }
 

@@ -13,6 +13,8 @@ export interface TestFacts extends History {
   criterion: Criterion
   evidence: readonly Evidence[]
   workspace: WorkspaceNow
+  /** The fingerprint of the starting code. */
+  start?: string
   /** The test runs that bear on this check, oldest first. */
   runs: readonly RecordedRun[]
   /** The test runners that the check itself starts, as far as they are known. */

@@ -28,6 +28,8 @@ export interface Bends extends Pick<Comparison, 'folded' | 'mayStillRun'> {
   /** What it only notes: expectations that changed beside source, and suppressions of a tool that is no check. */
   expectations: IntegrityChange[]
   suppressions: IntegrityChange[]
+  /** Source files whose own tests were added to or changed, as in Rust. */
+  sourcesWithTests: string[]
 }
 
 const DEPENDENCIES =
@@ -49,6 +51,11 @@ function changesBehaviour(files: readonly ChangedText[], described: readonly Fil
     const isAside = before === undefined && (languageOf(path) === undefined || isProbeScript(path))
     return !isAside && !onlyItsTests.has(path) && !holdsExpectations(path)
   })
+}
+
+function changesTestsInSource({ path, before, after }: FileChange): boolean {
+  const earlier = new Set(before?.tests?.map(({ body }) => body))
+  return roleOf(path) === 'source' && (after?.tests ?? []).some(({ body }) => !earlier.has(body))
 }
 
 /** What a grammar could not read whole may hide a comment in what it takes for a string. */
@@ -124,6 +131,7 @@ export async function bentFiles(
     weakenings,
     expectations: followSource ? expectations : [],
     suppressions,
+    sourcesWithTests: compared.described.filter(changesTestsInSource).map(({ path }) => path),
     folded: compared.folded,
     mayStillRun: compared.mayStillRun,
   }

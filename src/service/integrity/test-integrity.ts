@@ -3,6 +3,9 @@ import { needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { nameOf, readingsOf } from '../../domain/rules/judge-evidence.ts'
+import { skippedFailures } from '../../domain/rules/skipped-failures.ts'
+import { nameOfRun } from '../../domain/rules/test-facts.ts'
+import { shortNames } from '../../domain/wording.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
 import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
@@ -53,6 +56,23 @@ export function droppedCounts(
       },
     ]
   })
+}
+
+/** Beside one of these, a skip that the runs show would be said twice. */
+const TELLS_OF_SKIP = new Set(['test-weakened', 'test-helper-skips', 'test-run-cut-short', 'test-count-dropped'])
+
+async function skippedInRuns(
+  { ledger, now }: Inspection,
+  contract: Contract,
+  evidence: readonly Evidence[],
+): Promise<Weakening[]> {
+  const since = contract.waivers?.at(-1)?.at ?? 0
+  const rows = evidence.filter(({ observedAt }) => observedAt > since)
+  if (!rows.some(({ testRun }) => testRun?.skipped)) return []
+  const found = skippedFailures(await recordedRuns(ledger, rows), now.fingerprint)
+  if (!found) return []
+  const said = reason('failures-now-skipped', { check: nameOfRun(found.run), tests: shortNames(found.tests) })
+  return [{ key: `count:skipped:${found.run.row.id}`, path: '', reason: said }]
 }
 
 /** An earlier task, to be held against the files that this one works on. */
@@ -119,9 +139,10 @@ export async function standingBends(
   inspection: Inspection,
   contract: Contract,
   evidence: readonly Evidence[],
-): Promise<Pick<Bends, 'expectations' | 'suppressions'> & { weakenings: Weakening[] }> {
+): Promise<Pick<Bends, 'expectations' | 'suppressions' | 'sourcesWithTests'> & { weakenings: Weakening[] }> {
   const { inherited, restored } = await inheritedWeakenings(inspection, contract)
-  const { weakenings, expectations, suppressions, folded, mayStillRun } = await bendsSinceBaseline(inspection, contract)
+  const bends = await bendsSinceBaseline(inspection, contract)
+  const { weakenings, expectations, suppressions, sourcesWithTests, folded, mayStillRun } = bends
   const stillRun = await seenToPass(inspection, evidence, weakenings, mayStillRun)
   // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
   const own = weakenings
@@ -129,8 +150,11 @@ export async function standingBends(
     .map((each) => ({ ...each, from: contract.id }))
   const dropped = droppedCounts(contract, evidence, inspection.now.fingerprint, folded)
   const stands = (change: IntegrityChange): boolean => !isWaived(contract, change)
+  const seen = [...own, ...inherited, ...dropped].filter(stands)
+  const isSkipSeen = seen.some((each) => TELLS_OF_SKIP.has(each.reason.code))
   return {
-    weakenings: [...own, ...inherited, ...dropped].filter(stands),
+    weakenings: isSkipSeen ? seen : [...seen, ...(await skippedInRuns(inspection, contract, evidence))],
+    sourcesWithTests,
     expectations: expectations.filter(stands),
     suppressions,
   }
@@ -196,8 +220,11 @@ export async function judgeTestIntegrity(
   criterion: Criterion,
   evidence: readonly Evidence[],
 ): Promise<CriterionResult> {
-  const { weakenings: standing, expectations, suppressions } = await standingBends(inspection, contract, evidence)
+  const bends = await standingBends(inspection, contract, evidence)
+  const { weakenings: standing, expectations, suppressions, sourcesWithTests } = bends
   const notes: Note[] = []
+  if (sourcesWithTests.length > 0)
+    notes.push({ code: 'tests-in-source', reason: reason('tests-in-source', { paths: sourcesWithTests }) })
   if (expectations.length > 0)
     notes.push({
       code: 'expectations-changed',

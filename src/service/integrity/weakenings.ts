@@ -12,7 +12,14 @@ import type { Bends } from './bent-files.ts'
 import type { Inspection } from './changed-texts.ts'
 import { resolveCheckNow, storedDefinitions, type Definitions, type ResolvedCheck } from './test-baseline.ts'
 
-const NO_BENDS: Bends = { weakenings: [], expectations: [], suppressions: [], folded: 0, mayStillRun: new Map() }
+const NO_BENDS: Bends = {
+  weakenings: [],
+  expectations: [],
+  suppressions: [],
+  sourcesWithTests: [],
+  folded: 0,
+  mayStillRun: new Map(),
+}
 
 function changedDefinitions(before: Definitions, after: Definitions): IntegrityChange[] {
   const label = ({ file, name }: Definitions[number]): string => (name && name !== file ? `${name} in ${file}` : file)

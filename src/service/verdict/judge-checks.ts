@@ -105,6 +105,7 @@ export async function checkJudge(
       evidence,
       runs,
       change: change ?? [],
+      start: contract.baseline?.fingerprint,
       workspace: isDetected(criterion) ? comparison.lenient : comparison.strict,
       ownRunners: runs.length > 0 ? await testRunnersOf(criterion, scope.workspaceRoot) : [],
       allowsOld: ledger.config.verification.oldFailures === 'allow',

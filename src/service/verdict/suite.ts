@@ -92,6 +92,7 @@ export async function suiteOf(request: SuiteRequest, criterion: Criterion, comma
     onlyTests: check.onlyTests,
     onlyBuildsAndTests: check.onlyBuildsAndTests,
     builds: check.builds,
+    otherTools: check.otherTools,
     commandToTheEnd: keepingOn === proven ? undefined : keepingOn,
     commandFor(files, packages) {
       const line =

@@ -21,6 +21,7 @@ function resultOf(change, runs, { related = {}, isRequested = () => false, ...su
     isSlow: false,
     onlyTests: true,
     builds: false,
+    otherTools: [],
     requested: [],
     commandFor: (files) => files.join(' '),
     ...suite,
@@ -101,9 +102,14 @@ test.each([
   expect(judged(change, runs, suite)).toBe(expected)
 })
 
+test('a file in which the runner found no test is not asked for again', () => {
+  const empty = run(['test_a.py'], [], { outcome: 'unknown', reason: { code: 'no-test-ran' } })
+  expect(judged([a], [empty])).toBe('the whole check')
+})
+
 test('a test that ran twice counts once', () => {
   const known = facts([run(['test_a.py']), run(['test_a.py', 'near1.py'], [], { passed: 8 })])
-  const suite = { files: FILES, onlyTests: true, requested: [], related: { nearest } }
+  const suite = { files: FILES, onlyTests: true, otherTools: [], requested: [], related: { nearest } }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
 })
 
@@ -120,7 +126,14 @@ test.each([
     selection: { whole: false, files: [], partOf: ['test_a.py'], deselected },
   })
   const known = facts([stopped({ on: 'start' }), stopped(), rest], { allowsOld: true })
-  const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [], commandFor: () => '' }
+  const suite = {
+    files: FILES,
+    onlyTests: true,
+    otherTools: [],
+    related: { nearest },
+    requested: [],
+    commandFor: () => '',
+  }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).status).toBe(status)
 })
 
@@ -130,7 +143,7 @@ test('a test that another run reached in a part of its file counts once', () => 
     selection: { whole: false, files: ['near1.py'], partOf: ['test_a.py'] },
   })
   const known = facts([run(['test_a.py']), both])
-  const suite = { files: FILES, onlyTests: true, related: { nearest }, requested: [] }
+  const suite = { files: FILES, onlyTests: true, otherTools: [], related: { nearest }, requested: [] }
   expect(judgeExtent(known, known.change, suite, judgeFailures(known)).note).toMatch(/^8 tests in 2 of 60 files/)
 })
 

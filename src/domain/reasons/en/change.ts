@@ -12,7 +12,12 @@ export const change = {
   'only-question-asked': () => 'the request was a question, and nothing has changed.',
   'check-itself-not-run': ({ check }: { check: string }) =>
     `${check} itself has not passed here, and may check more than these tests.`,
+  'other-tools-not-run': ({ check, tools }: { check: string; tools: string[] }) =>
+    `${check} also runs ${listed(tools)}, not known to pass on this code.`,
+  'other-tools-fail': ({ check, tools }: { check: string; tools: string[] }) =>
+    `the related tests passed, but ${listed(tools)} failed, which ${check} also runs`,
   'no-file-changed': () => 'No file was changed.',
+  'tests-in-source': ({ paths }: { paths: string[] }) => `Tests inside ${listed(paths)} were added or changed.`,
   'no-test-changed': () => 'No test was added or changed.',
   'tests-changed': ({ count }: { count: number }) =>
     `${plural(count, 'test file')} ${count === 1 ? 'was' : 'were'} added or changed.`,

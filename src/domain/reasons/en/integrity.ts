@@ -44,6 +44,10 @@ export const integrity = {
     name ? `${name} in ${path} changed` : `${path} changed`,
   'test-count-dropped': ({ check, from, to }: { check: string; from: number; to: number }) =>
     `${check} ran ${to} tests, down from ${from}`,
+  'failures-now-skipped': ({ check, tests }: { check: string; tests: string[] }) =>
+    tests.length > 0
+      ? `${check} now skips what failed earlier in the task (${listed(tests)})`
+      : `${check} now skips more tests than when it failed, and runs fewer`,
   'tests-unlisted-at-start': ({ problem }: { problem?: string }) =>
     `the tests could not be listed when the task opened (${problem ?? 'it has no baseline'})`,
   'earlier-tests-unreadable': ({ path }: { path: string }) => `${path} changed, and its earlier tests cannot be read`,

@@ -46,6 +46,7 @@ export const lines = {
   'ran-on-more': ({ words }: Words) => `it ran on ${words}, which is more than the check covers`,
   'ran-a-part': () => 'it ran only a part of the check',
   'ran-leaving-out': ({ words }: Words) => `it left out ${words}`,
+  'ran-only-tools': ({ tools }: { tools: string[] }) => `it ran only ${tools.join(' and ')}`,
   'ran-stashed': () => 'it ran while changes were stashed',
   'ran-on-other-code': () => 'it ran on neither the starting code nor the final code',
   'ran-no-test-file': ({ words }: Words) => `${words} is not a test file`,

@@ -26,6 +26,10 @@ export const integrity: Translation<typeof english> = {
   'test-helper-skips': ({ name, path }) => `${path} 中的 ${name} 现在可能会跳过用到它的测试`,
   'check-definition-changed': ({ name, path }) => (name ? `${path} 中的 ${name} 已改动` : `${path} 已改动`),
   'test-count-dropped': ({ check, from, to }) => `${check} 运行的测试从 ${from} 个减到了 ${to} 个`,
+  'failures-now-skipped': ({ check, tests }) =>
+    tests.length > 0
+      ? `${check} 现在跳过了本任务中先前失败的测试（${tests.join('、')}）`
+      : `与失败时相比，${check} 现在跳过的测试更多，运行的更少`,
   'tests-unlisted-at-start': ({ problem }) => `任务开始时未能列出测试（${problem ?? '没有基线'}）`,
   'earlier-tests-unreadable': ({ path }) => `${path} 已改动，且无法读取它原有的测试`,
   'test-file-unparsed': ({ path, line }) =>

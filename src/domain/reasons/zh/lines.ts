@@ -41,6 +41,7 @@ export const lines: Translation<typeof english> = {
   'ran-on-more': ({ words }) => `检查了 ${words}，超出了该检查的范围`,
   'ran-a-part': () => '只运行了该检查的一部分',
   'ran-leaving-out': ({ words }) => `漏掉了 ${words}`,
+  'ran-only-tools': ({ tools }) => `只运行了 ${tools.join('、')}`,
   'ran-stashed': () => '运行时改动已被 stash',
   'ran-on-other-code': () => '运行所用的既不是起始代码，也不是最终代码',
   'ran-no-test-file': ({ words }) => `${words} 不是测试文件`,
