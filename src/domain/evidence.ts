@@ -64,6 +64,14 @@ const checkRunSchema = z.looseObject({
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
 
+/** A linter or type checker that belongs to a check, run on its own. */
+const toolRunSchema = z.looseObject({
+  tool: z.string(),
+  outcome: z.enum(['pass', 'fail']),
+  stashed: z.boolean().optional(),
+})
+export type ToolRun = z.infer<typeof toolRunSchema>
+
 /** A `TestRun` less its selection and results, which are too large for a row. They are in the attachment `details`. */
 const testRunSchema = z.looseObject({
   ...runFields,
@@ -105,8 +113,10 @@ export const evidenceSchema = z.looseObject({
   verifierVersion: z.string(),
   checkRun: checkRunSchema.optional(),
   testRun: testRunSchema.optional(),
-  /** The scripts, probes and builds of a call. They decide nothing. */
+  /** The scripts, probes and builds of a call. */
   ran: z.array(z.string()).optional(),
+  /** What those of them showed that belong to a check. */
+  toolRuns: z.array(toolRunSchema).optional(),
   /** On a call's first row: its builds that tests depend on, each with the content that it was made `from` if it succeeded. */
   builds: z.array(z.looseObject({ key: z.string(), from: z.string().optional() })).optional(),
 })

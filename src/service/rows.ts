@@ -30,12 +30,13 @@ export type RowDetails = Pick<Evidence, 'source' | 'fact'> &
       | 'checkRun'
       | 'testRun'
       | 'ran'
+      | 'toolRuns'
       | 'builds'
     >
   >
 
 export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details: RowDetails): Evidence {
-  const { criterionId, source, sourceRef, fact, checkRun, testRun, ran, builds } = details
+  const { criterionId, source, sourceRef, fact, checkRun, testRun, ran, toolRuns, builds } = details
   return {
     schemaVersion: 1,
     id: evidenceIdOf(contract.id, criterionId, fact),
@@ -53,6 +54,7 @@ export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details
     checkRun,
     testRun,
     ran,
+    toolRuns,
     builds,
   }
 }

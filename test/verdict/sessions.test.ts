@@ -27,7 +27,10 @@ async function judged(files, steps, options = undefined) {
 
 describe('a check that also checks types', () => {
   const types = 'tsc --noEmit --strict sizes.ts'
-  const manifest = JSON.stringify({ type: 'module', scripts: { test: `${types} && node --test` } })
+  const manifest = JSON.stringify({
+    type: 'module',
+    scripts: { pretest: 'node --check lib/area.js', test: `${types} && node --test` },
+  })
   const typed = (value) => ({ 'sizes.ts': `export const size: number = ${value}\n` })
   const project = (value) => large({ ...shapes(), ...typed(value), 'package.json': manifest })
   const warning = expect.stringContaining('also runs tsc')
@@ -52,6 +55,12 @@ describe('a check that also checks types', () => {
       1,
       [swapArea, 'npm test -- test/area.test.js'],
       { status: 'passed', reasons: [expect.any(String)] },
+    ],
+    [
+      'failed under a stash too',
+      '""',
+      [swapArea, runArea, types, `git stash && ${types}; git stash pop`],
+      { status: 'passed' },
     ],
     ['answered a question', '""', [types], { status: 'not-run' }],
   ])('beside related tests, the type checker %s', async (_, value, steps, expected) => {

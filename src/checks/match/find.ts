@@ -65,7 +65,7 @@ function onlyOtherTools(found: readonly Match[], line: Flow, project: Project): 
   const { doubt, unrelated } = worstOf(kept.map(({ fit }) => fit))
   const ranOtherwise = unrelated && !['ran-leaving-out', 'ran-only-tools'].includes(unrelated.code)
   const lack = ranOtherwise ? unrelated : reason('ran-only-tools', { tools })
-  return { targets, fit: { ...differs(lack), doubt } }
+  return { targets, fit: { ...differs(lack), doubt, onlyTools: tools } }
 }
 
 export function findCheck(check: Flow, line: Flow, project: Project): Match | undefined {
@@ -91,7 +91,8 @@ export function findCheck(check: Flow, line: Flow, project: Project): Match | un
     const targets = [...new Set(found.flatMap((match) => match.targets))]
     const missing = parts.find((_, at) => !matches[at])
     if (found.length === 0) return undefined
-    if (missing && parts.some(runsTests) && !targets.some(runsTests)) return onlyOtherTools(found, line, project)
+    const isPartial = missing !== undefined || found.some(({ fit }) => fit.onlyTools)
+    if (isPartial && parts.some(runsTests) && !targets.some(runsTests)) return onlyOtherTools(found, line, project)
     const hasTool = targets.flatMap(leavesOf).some((step) => step.reader)
     if (missing && !matches.at(-1) && !hasTool) return undefined
     const starts = found.map((match) => firstIndex(match.targets[0]!))

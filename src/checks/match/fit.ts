@@ -10,6 +10,8 @@ export interface Fit {
   unrelated?: Reason | undefined
   /** It proves nothing. */
   doubt?: Reason | undefined
+  /** It ran none of the check's tests, but these of its linters and type checkers. */
+  onlyTools?: string[] | undefined
 }
 
 export const worstOf = (fits: readonly Fit[]): Fit => ({

@@ -23,11 +23,9 @@ export interface Activity {
 
 function didNothing({ criteria, evidence, change, mayHaveWritten }: Activity): boolean {
   const hasManual = criteria.some(({ kind }) => kind === 'manual')
-  // A look at a part of a check, such as its linter, decides nothing unless it fails the check.
-  const isGlance = ({ checkRun }: Evidence): boolean => checkRun?.narrowed === true && checkRun.outcome !== 'fail'
   const isCheck = ({ criterionId, source, testRun }: Evidence): boolean =>
     criterionId !== undefined || (testRun !== undefined && !testRun.scratch) || (hasManual && source === 'user')
-  return (change ? change.length === 0 : !mayHaveWritten) && !evidence.some((row) => isCheck(row) && !isGlance(row))
+  return (change ? change.length === 0 : !mayHaveWritten) && !evidence.some(isCheck)
 }
 
 /** Nothing changed, and a few tests were run that decide nothing, as an agent does to see how the code behaves. */

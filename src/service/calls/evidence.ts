@@ -20,6 +20,7 @@ import { factOfRun } from './assess-criterion.ts'
 import { buildsIn } from './builds.ts'
 import type { Call } from './call.ts'
 import { runsOf, type CheckOutcome, type TestOutcome } from './runs.ts'
+import { ranOnlyTools, toolRunsOf } from './tool-runs.ts'
 
 /** A call's evidence, complete but for the name of its result, which the log gives a moment later. */
 export type PendingProof = (origin: Origin, sourceRef?: LogRef) => Proof
@@ -126,11 +127,12 @@ function testRow(call: Call, { effects, binding, run, onStartWith }: TestOutcome
   }
 }
 
-function otherProgramsRow({ plan, output, observedAt, durationMs, epoch }: Call, origin: Origin): RowDetails {
+function otherProgramsRow(call: Call, origin: Origin, ofTools: readonly CheckOutcome[]): RowDetails {
+  const { plan, output, observedAt, durationMs, epoch } = call
   return {
     source: 'session-event',
     observedAt,
-    workspaceState: { epoch },
+    workspaceState: { epoch, ...ofTools[0]?.binding },
     sensitivity: 'confidential',
     fact: {
       kind: 'tool-outcome',
@@ -141,18 +143,21 @@ function otherProgramsRow({ plan, output, observedAt, durationMs, epoch }: Call,
       origin,
     },
     ran: plan.others.slice(0, RUN_LIMITS.failuresInRow).map((each) => label(each)),
+    toolRuns: ofTools.length > 0 ? ofTools.flatMap(toolRunsOf) : undefined,
   }
 }
 
 /** Undefined for a call that ran nothing worth a row. */
 export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call): Promise<PendingProof | undefined> {
   const { contract } = call
-  const { checks, tests } = await runsOf(ledger, programs, call)
+  const { checks: matched, tests } = await runsOf(ledger, programs, call)
+  const ofTools = matched.filter(ranOnlyTools)
+  const checks = matched.filter((outcome) => !ranOnlyTools(outcome))
   const hasRuns = checks.length + tests.length > 0
   const builds = buildsIn(call)
   if (!hasRuns && call.plan.others.length + builds.length === 0) return undefined
 
-  const snapshots = new Set([...checks, ...tests].flatMap(({ snapshot }) => snapshot ?? []))
+  const snapshots = new Set([...matched, ...tests].flatMap(({ snapshot }) => snapshot ?? []))
   const attachments: Attachment[] = []
   for (const snapshot of snapshots) attachments.push(...(await snapshotAttachments(ledger, contract.id, snapshot)))
   const testRows: RowDetails[] = []
@@ -167,7 +172,7 @@ export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call)
     const rows = [
       ...checkRows.map((row) => ({ ...row, fact: { ...row.fact, origin } })),
       ...testRows.map((row, run) => ({ ...row, fact: { ...row.fact, origin: { ...origin, run } } })),
-      ...(hasRuns ? [] : [otherProgramsRow(call, origin)]),
+      ...(hasRuns ? [] : [otherProgramsRow(call, origin, ofTools)]),
     ]
     return {
       attachments,

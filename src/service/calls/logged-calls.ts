@@ -73,7 +73,7 @@ export async function replayLogs(
     const output = shellText.outputOf(text)
     // The log does not show when a job ends.
     jobMayWrite ||= !output && mayWrite
-    replay.triedTests ||= planned.plan.runs.length > 0
+    replay.triedTests ||= planned.plan.runs.some(({ attempt }) => !attempt.fit.onlyTools)
     if (!output || isError) return
     const { id: sessionId, logVersion } = session.facts
     replay.calls.push({

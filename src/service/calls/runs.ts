@@ -2,7 +2,6 @@
 import { basename, join } from 'node:path'
 import { assessPlannedRun, testRunsOf } from '../../checks/assess.ts'
 import type { PlannedRun, PlannedTests } from '../../checks/line.ts'
-import type { Effects } from '../../checks/match/effects.ts'
 import { programOf, stepsOf } from '../../checks/shell/flow.ts'
 import type { RunAssessment } from '../../checks/types.ts'
 import { unbound } from '../../domain/binding.ts'
@@ -24,7 +23,7 @@ import { backdatedSource } from './stale-build.ts'
 
 export interface CheckOutcome extends TestedCode {
   criterion: CommandCriterion
-  effects: Effects
+  effects: PlannedRun
   run: RunAssessment
 }
 
