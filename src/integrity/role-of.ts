@@ -48,6 +48,8 @@ const DRIVER = /^conftest\.py$|^(tests?\/)?run_?tests\.\w+$|^bin\/(doc)?test$/
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv|\.git)\//
 const TEST_DATA = /(^|\/)(_+fixtures?_+|test[_-]?data|__snapshots__|__mocks__)\/|\.(snap|ambr|golden)$/
+/** Code in these may be tests, as `testcases/test_login.py` is. Go's tools pass over a folder that starts with `_`. */
+const MOSTLY_TEST_DATA = /(^|\/)(_tests?|_test[_-]?data|_fixtures?|test[_-]?(cases|files|fixtures|resources))\//
 const TEST_FOLDER =
   /(^|\/)(tests|__tests__|e2e|[\w.]+\.(Unit|Integration)?Tests?|src\/(test|\w+Test|testFixtures))\/|^(test|testing|specs?|Tests?)\//
 /** Below the top, Python projects give these names to the test tools that they ship, as in `django/test`. */
@@ -133,6 +135,7 @@ export function roleOf(path: string): Role {
   const amongTests = inTestFolder(path)
   if (TEST_DATA.test(path) || (amongTests && FIXTURES.test(path))) return 'test-support'
   if (isSettings(path, name)) return 'settings'
+  if (MOSTLY_TEST_DATA.test(path) && !codeLanguageOf(name)) return 'test-support'
   if (SUPPORT_NAME.test(name)) return 'test-support'
   if (isTest(path, name, amongTests)) return 'test'
   if (amongTests) return /^(tests?|specs?)\/README[^/]*$/.test(path) ? 'prose' : 'test-support'

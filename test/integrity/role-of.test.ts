@@ -16,6 +16,7 @@ const ROLES = {
     spec/models/user_spec.rb tests/Unit/ATest.php A.Tests/BTests.cs tests/parse_array.c`,
   'test-support': `tests/app/models.py tests/app/__init__.py tests/conftest.py pkg/conftest.py tests/data/notes.md
     test/helpers/server.js test/utils.js test/fixtures/a/package.json test/fixtures/a.test.js pkg/testdata/a_test.go
+    _test/extra.txt extension/_test/table.txt testcases/login.yml
     src/__snapshots__/a.test.ts.snap tests/common/mod.rs tests/util.rs src/test/resources/a.xml spec/spec_helper.rb
     tests/roots/docs/index.rst`,
   settings: `package.json packages/a/package.json pnpm-lock.yaml requirements.txt docs/requirements.txt setup.py
