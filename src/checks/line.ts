@@ -152,7 +152,8 @@ export function planLine(request: LineRequest): LinePlan {
     return [Object.defineProperty(run, 'narrowed', { get: () => (settle() ?? attempt).fit.narrowed })]
   })
   const preparations = matches.flatMap(({ check }) => (check ? preparationOf(check, project) : []))
-  const tests = planTests(line, allChecks, project)
+  const checkSteps = matches.flatMap(({ check }) => (check ? leavesOf(check) : []))
+  const tests = planTests(line, allChecks, checkSteps, project)
   return {
     readOnly: writersOf(line, allChecks, project).writers.length === 0,
     runs,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { testRunsOf } from '../../src/checks/assess.ts'
 import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root, testRuns } from './project.ts'
 import { cargo, django, go, gradle, maven, monorepo, python, sympy, vitest } from './trees.ts'
 
@@ -570,4 +571,20 @@ it.each([
   const command = `pytest tests/test_a.py --deselect tests/test_a.py::test_x${more}`
   const { selection } = green(command, python, '..   [100%]\n2 passed, 1 deselected in 0.05s\n')
   expect(selection).toMatchObject({ files: [], deselected: { prefixes: ['tests/test_a.py::test_x'], count: 1, files } })
+})
+
+describe('options and variables that are not known to be harmless', () => {
+  const tree = { ...manifest({ test: 'STAGE=cjs mocha --require babel' }), 'test/a.test.js': '', 'test/b.test.js': '' }
+  const isBelieved = (command) => {
+    const [planned] = plan(command, { tree }).tests
+    return testRunsOf(planned, { stdout: '\n  3 passing (4ms)\n', stderr: '', exitCode: 0 })[0].trustworthy
+  }
+
+  it.each([
+    ['STAGE=cjs npx mocha --require babel test/a.test.js', true],
+    ['STAGE=other npx mocha --require babel test/a.test.js', false],
+    ['STAGE=cjs npx mocha --require ./patch.js test/a.test.js', false],
+  ])('are believed only as the check has them: %s', (command, expected) => {
+    expect(isBelieved(command)).toBe(expected)
+  })
 })

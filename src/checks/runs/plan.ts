@@ -25,6 +25,8 @@ export interface Execution {
   stashed?: Stashed | undefined
   /** Its build is known to have been made from the code as it is, perhaps in an earlier call. */
   isBuilt?: boolean
+  /** How the task's checks start the same runner. */
+  asInChecks?: readonly Step[]
 }
 
 export interface PlannedTests extends Effects {
@@ -108,8 +110,13 @@ function stashedAt(line: Flow, reached: Reached, project: Project): Stashed | un
   return writesBefore ? 'some' : stash.takes
 }
 
-/** `checks` are the parts of the line that are runs of the task's checks. */
-export function planTests(line: Flow, checks: readonly Flow[], project: Project): PlannedTests[] {
+/** `checks` are the parts of the line that are runs of the task's checks, and `checkSteps` the checks' own commands. */
+export function planTests(
+  line: Flow,
+  checks: readonly Flow[],
+  checkSteps: readonly Step[],
+  project: Project,
+): PlannedTests[] {
   const all = reachedIn(line)
     .filter(({ step }) => mayRunTests(step))
     .map((reached) => ({ ...reached, likely: isLikely(reached, project) }))
@@ -123,11 +130,14 @@ export function planTests(line: Flow, checks: readonly Flow[], project: Project)
     .map(({ likely, ...reached }) => {
       const stashed = stashedAt(line, reached, project)
       const lookAlikes = suspects.includes(reached.step) ? suspects.filter((step) => step !== reached.step) : []
+      const asInChecks = checkSteps.filter(
+        ({ reader, cwd }) => reader && reader === reached.step.reader && cwd === reached.step.cwd,
+      )
       return {
         ...effectsAround(line, [extentOf(reached)], [...checks, ...runners], project),
         likely,
         stashed: stashed === 'some' ? undefined : stashed,
-        execution: { ...reached, line, project, lookAlikes, stashed },
+        execution: { ...reached, line, project, lookAlikes, stashed, asInChecks },
       }
     })
 }

@@ -1,6 +1,7 @@
 // What, besides the tests, may have decided what a runner printed.
 import { join, resolve } from 'node:path'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
+import { argumentsOf } from '../arguments.ts'
 import { isHarmlessVariable } from '../match/environment.ts'
 import { isInside, relativePath } from '../shell/context.ts'
 import { leavesOf, programOf, type Step } from '../shell/flow.ts'
@@ -45,8 +46,16 @@ function settingsFile(module: string, { step, project }: Execution): string | un
     .find((file) => project.files.read(file) !== undefined)
 }
 
+const isOptionOfCheck = (option: string, { asInChecks = [] }: Execution): boolean =>
+  isKnown(option) && asInChecks.some(({ argv, reader }) => reader && argumentsOf(argv, reader).options.includes(option))
+
+function isVariableOfCheck(name: string, { step, asInChecks = [] }: Execution): boolean {
+  const value = step.env.get(name) ?? UNKNOWN
+  return isKnown(value) && asInChecks.some(({ env }) => env.get(name) === value)
+}
+
 /**
- * `unknown` options bend the run where the line types them. Where a script of the project adds them, they are how the
+ * `unknown` options bend the run where the line types them, and no check has them. Where a script of the project adds them, they are how the
  * project is tested, unless the task changed that script. The same holds for variables.
  */
 export function influencesOn(execution: Execution, unknown: readonly string[]): Influences {
@@ -65,9 +74,13 @@ export function influencesOn(execution: Execution, unknown: readonly string[]): 
     callers.length === 0 || start.typed.some((word) => word === option || word === option.split('=')[0])
   const standIns = [...callers, step].flatMap((each) => each.standIns ?? [])
   const addedByScripts = options.length + variables.length > 0 ? scriptsOf(callers) : []
-  const typedVariables = standIns.every(isKnown) ? variables.filter((name) => start.env.has(name)) : ['PATH']
+  const typedVariables = standIns.every(isKnown)
+    ? variables.filter((name) => start.env.has(name) && !isVariableOfCheck(name, execution))
+    : ['PATH']
   const [bent] = [
-    ...options.filter(isTyped).map((option) => reason('ran-with', { words: readable(option) })),
+    ...options
+      .filter((option) => isTyped(option) && !isOptionOfCheck(option, execution))
+      .map((option) => reason('ran-with', { words: readable(option) })),
     ...typedVariables.map((name) => reason('ran-with-variable', { name })),
   ]
   return {
