@@ -317,6 +317,8 @@ describe('quiet', () => {
     ['面积是怎么算的？', shapes(), runArea, 'not-run'],
     ['Do the tests pass?', shapes(), runArea, 'inconclusive'],
     ['Make area faster', shapes(), runArea, 'inconclusive'],
+    ['Does area take strings? Just tell me.', shapes(), runArea, 'not-run'],
+    ['Why is area slow? Fix it.', shapes(), runArea, 'inconclusive'],
     ['What does area do?', shapes(), 'npm test', 'passed'],
     ['What does area do?', { ...shapes(), 'lib/area.js': BAD_AREA }, runArea, 'failed'],
   ])('%j, answered by a run of tests and no edit', async (request, files, command, status) => {

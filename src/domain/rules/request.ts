@@ -35,9 +35,14 @@ const openingOf = (message: string): string[] => sentencesOf(message.slice(0, OP
 export const asksForGreenTests = (message: string): boolean =>
   openingOf(message).some((sentence) => ASKS_FOR_GREEN.test(sentence))
 
-/** It asks about the code, and not about its tests. */
-export const isQuestionAboutCode = (message: string): boolean =>
-  /[?？]\s*$/.test(message) && !/test|spec\b|suite|\bci\b|fail|测试|用例|单测|失败/i.test(message)
+const ABOUT_TESTS = /test|spec\b|suite|\bci\b|fail|测试|用例|单测|失败/i
+const ASKS_FOR_CHANGE = /\b(?:fix|add|change|implement|make|remove|update|write|refactor|rename)\b|修|改|加|实现/i
+
+/** It asks about the code, and not about its tests. What follows the last question asks for no change. */
+export function isQuestionAboutCode(message: string): boolean {
+  const afterQuestion = /[?？](?!\w)([^?？]*)$/.exec(message)?.[1]
+  return afterQuestion !== undefined && !ASKS_FOR_CHANGE.test(afterQuestion) && !ABOUT_TESTS.test(message)
+}
 
 function mentions(request: string, name: string): boolean {
   for (let at = request.indexOf(name); at >= 0; at = request.indexOf(name, at + 1)) {
