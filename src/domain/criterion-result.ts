@@ -59,7 +59,7 @@ export const criterionResultSchema = z.looseObject({
   failures: z.array(failingTestSchema).optional(),
   /** Old failures that nobody has excused are all that keeps it from passing. */
   onlyOldFailures: z.boolean().optional(),
-  /** It is undecided because the output, now or on the starting code, cut off the names of failing tests. */
+  /** It is undecided, or failed, with the names of failing tests cut off: now, or on the starting code. */
   failuresUnnamed: z.boolean().optional(),
   tested: testedSchema.optional(),
   /** The command that runs the related tests that lack a result. */

@@ -39,6 +39,7 @@ export function reviewOf(verdict: Verdict): Review {
   const failures = [
     ...new Map(results.flatMap((result) => result.failures ?? []).map((each) => [each.test, each])).values(),
   ]
+  const hidesFailures = results.some((result) => result.status === 'fail' && result.failuresUnnamed)
   const uncompared = failures.filter(({ since, flaky }) => since === 'unknown' && !flaky).length
   const wasRerun = notes.some(({ code }) => code === 'rerun-unavailable')
   const tested = results.flatMap((result) => result.tested ?? [])
@@ -49,7 +50,10 @@ export function reviewOf(verdict: Verdict): Review {
     caveat: status === 'passed' ? onTests : undefined,
     notes: notes.filter(({ code }) => !CAVEATS.has(code)),
     failures,
-    rerunOffer: uncompared > 0 && !wasRerun ? reason('failures-not-compared', { count: uncompared }) : undefined,
+    rerunOffer:
+      (uncompared > 0 || hidesFailures) && !wasRerun
+        ? reason('failures-not-compared', { count: uncompared })
+        : undefined,
     tested: tested.find(({ extent }) => extent === 'related') ?? tested[0],
     changes,
     isWeakened: results.some((result) => result.changes?.length),

@@ -59,6 +59,12 @@ describe('a pass', () => {
     expect(assess('npm test 2>&1 | cat', { stdout: jestGreen }, script('jest && tsc')).outcome).toBe('unknown')
   })
 
+  it('of some runs in a chain does not make the failure of the next one more than that of its tests', () => {
+    const chain = script('node --test a.js && node --test b.js && node --test c.js')
+    expect(assess('npm test', { stdout: green + red, exitCode: 1 }, chain).failedOnlyByCounts).toBe(true)
+    expect(assess('npm test', { stdout: green, exitCode: 1 }, chain).failedOnlyByCounts).toBe(false)
+  })
+
   it.each(['tsc; jest', 'tsc || jest', 'tsc | cat && jest', 'tsc & jest', 'node run-tests.js && jest'])(
     'does not follow from the end of `%s`',
     (line) => {

@@ -27,6 +27,12 @@ function describeFailure({ reader, failures }: Report, counts: Counts, broke: Re
 const hasConcluded = (report: Report): boolean =>
   closingSummaries(report).length >= (report.expected ?? 1) && !report.unfinished
 
+/** A script that starts its runner several times ends with the first run that fails. */
+function stopsAtFailure(report: Report): boolean {
+  const last = closingSummaries(report).at(-1)
+  return last !== undefined && isFailing(last) && !report.unfinished
+}
+
 /** The summaries that show a failure, and a failure that is reported outside them. Undefined if nothing shows one. */
 function signsOfFailure(
   report: Report,
@@ -57,7 +63,7 @@ function failureIn(report: Report, trust: Trust, imitated: boolean): Failure | u
   return {
     reason: describeFailure(report, counts, broke),
     inTests: total > 0 || !THRESHOLDS.has(broke?.code),
-    onlyCounts: total > 0 && !broke && hasConcluded(report),
+    onlyCounts: total > 0 && !broke && (hasConcluded(report) || (trust === 'failed' && stopsAtFailure(report))),
   }
 }
 

@@ -12,7 +12,7 @@ import { isOnSameCode, isSameCall, type Evidence } from '../evidence.ts'
 import { RUN_LIMITS } from '../limits.ts'
 import type { Note } from '../notes.ts'
 import { advised, reason, type Reason } from '../reasons/reason.ts'
-import type { RecordedRun } from '../test-run.ts'
+import type { RecordedRun, TestResult } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart, mayBeUnnamedOnStart } from './old-failures.ts'
@@ -95,7 +95,12 @@ function failedByTestsAlone({ runs, evidence }: TestFacts, row: Evidence): boole
 const decidedByRows: Rule = (found) => {
   const { facts, byRows } = found
   const deciding = facts.evidence.filter(({ id }) => byRows.evidenceIds.includes(id))
-  const failedOtherwise = byRows.status === 'fail' && !deciding.every((row) => failedByTestsAlone(facts, row))
+  // The rule for unnamed failures speaks for a run that was cut too short to tell.
+  const wasCut = (row: Evidence): boolean =>
+    row.checkRun?.failed === undefined &&
+    found.failures.some(({ test, conflict, run }) => !test && !conflict && isSameCall(row, run.row))
+  const failedOtherwise =
+    byRows.status === 'fail' && !deciding.every((row) => failedByTestsAlone(facts, row) || wasCut(row))
   return byRows.conflict || failedOtherwise ? byRowsWithTests(found) : undefined
 }
 
@@ -132,14 +137,26 @@ const newFailures: Rule = (found) => {
   return resultOf(found, 'fail', reason('failures-beside-old', { ...named(blamed), areNew, old }), reason('step-fix'))
 }
 
+/** It names only old failures, and no run on this code has counted more. */
+function namesOnlyOld({ facts, tests }: Case, run: RecordedRun): boolean {
+  const isOld = ({ id }: TestResult): boolean => tests.some(({ test, since }) => test === id && since === 'old')
+  const failing = failingTests(run)
+  const mayBeMore = freshRuns(facts).some(({ failed = 0 }) => failed > failing.length)
+  return run.failed === undefined && !mayBeMore && failing.length > 0 && failing.every(isOld)
+}
+
 /** The output does not name every failing test, as when it was cut by `tail`. */
 const unnamedFailures: Rule = (found) => {
   const runs = found.failures.filter(({ test, conflict }) => !test && !conflict).map(({ run }) => run)
-  const blamed = runs.findLast((run) => changedNoCode(found) || !failedAsManyOnStart(run, found.facts))
-  if (blamed) return failedAsReported(found, blamed)
+  const mayBeOld = (run: RecordedRun): boolean => failedAsManyOnStart(run, found.facts) || namesOnlyOld(found, run)
+  const blamed = runs.findLast((run) => changedNoCode(found) || !mayBeOld(run))
+  if (blamed) return { ...failedAsReported(found, blamed), failuresUnnamed: !changedNoCode(found) || undefined }
   const run = runs[0] ?? cutOffOnStart(found)[0]?.run
   if (!run) return undefined
-  const what = reason('failures-unnamed', { check: nameOfRun(run), count: run.failed ?? 0 })
+  const check = nameOfRun(run)
+  const what = run.failed
+    ? reason('failures-unnamed', { check, count: run.failed })
+    : reason('failures-uncounted', { check })
   return { ...resultOf(found, shortOfPassing(found), what, reason('step-show-names')), failuresUnnamed: true }
 }
 

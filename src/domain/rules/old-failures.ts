@@ -1,7 +1,14 @@
 import type { Change } from '../change.ts'
 import type { TestResult, TestRun } from '../test-run.ts'
 import { wasCutShort } from '../wording.ts'
-import { failingTests, filesAskedFor, namesItsOwnFailures, repeats, statusIn } from './standing-failures.ts'
+import {
+  failingTests,
+  filesAskedFor,
+  isSameCommand,
+  namesItsOwnFailures,
+  repeats,
+  statusIn,
+} from './standing-failures.ts'
 
 export type Since = 'new' | 'old' | 'unknown'
 
@@ -107,7 +114,10 @@ function ranAlike(now: TestRun, then: TestRun): boolean {
 }
 
 function failedAsMany(now: TestRun, then: TestRun): boolean {
-  if (!now.failed || then.outcome !== 'fail' || (then.failed ?? 0) < now.failed) return false
+  if (then.outcome !== 'fail') return false
+  // Go counts nothing unless it is asked to.
+  if (now.failed === undefined) return then.failed === undefined && isSameCommand(now, then)
+  if (now.failed === 0 || (then.failed ?? 0) < now.failed) return false
   return repeats(now, then) || ranAlike(now, then)
 }
 

@@ -85,7 +85,12 @@ async function clarifyingCommands({ contract }: Task, { verdict, today }: Judgem
   ]
 }
 
-async function lackingCommands(ledger: Ledger, task: Task, judgement: Judgement): Promise<string[]> {
+async function lackingCommands(
+  ledger: Ledger,
+  task: Task,
+  judgement: Judgement,
+  ran: ReadonlySet<string>,
+): Promise<string[]> {
   const { verdict, fingerprint } = judgement
   if (verdict.status === 'not-run' || fingerprint === undefined) return []
   const commands: string[] = []
@@ -93,9 +98,10 @@ async function lackingCommands(ledger: Ledger, task: Task, judgement: Judgement)
     const result = verdict.results[index]
     if (needsRun(criterion) && lacksRun(result)) commands.push(...(await commandFor(ledger, task, criterion, result)))
   }
-  if (commands.length === 0 && ledger.config.verification.reruns)
+  const isNew = (command: string): boolean => !ran.has(command) && !wasTried(task, command, fingerprint)
+  if (!commands.some(isNew) && ledger.config.verification.reruns)
     commands.push(...(await clarifyingCommands(task, judgement)))
-  return commands.filter((command) => !wasTried(task, command, fingerprint))
+  return commands.filter(isNew)
 }
 
 /** Runs what is lacking. A second round runs the related tests of a check that has just outlasted the time limit. */
@@ -109,7 +115,7 @@ async function fillGaps(
   let task = first
   for (let round = 0; ; round++) {
     const judgement = await judgeTask(ledger, task, place)
-    const commands = round < 2 ? (await lackingCommands(ledger, task, judgement)).filter((each) => !ran.has(each)) : []
+    const commands = round < 2 ? await lackingCommands(ledger, task, judgement, ran) : []
     if (commands.length === 0) return judgement
     for (const command of commands) ran.add(command)
     await runCommands(ledger, place, task, commands, request)

@@ -57,6 +57,8 @@ export const change = {
     `${plural(failures.count, 'test')} failed in ${failures.check} (${names(failures)}), which has not been run since the last edit`,
   'failures-unnamed': ({ check, count }: { check: string; count: number }) =>
     `${check}: ${plural(count, 'test')} failed, and no fewer did before the change, but the output does not show that they are the same`,
+  'failures-uncounted': ({ check }: { check: string }) =>
+    `${check} fails, as tests did before the change, but the output does not show that none is new`,
   'only-old-failures': (failures: Tests) =>
     `no new failures, but ${plural(failures.count, 'test')} failed before the change and still ${failures.count === 1 ? 'does' : 'do'} (${names(failures)})`,
   'passed-beside-old': ({ check, passed }: { check: string; passed: number }) =>

@@ -41,6 +41,7 @@ export const change: Translation<typeof english> = {
     `${failures.check} 中有 ${failures.count} 个测试失败（${names(failures)}），最后一次修改后尚未重新运行`,
   'failures-unnamed': ({ check, count }) =>
     `${check}：${count} 个测试失败，改动前的失败也不比这少，但从输出看不出是否为同一批测试`,
+  'failures-uncounted': ({ check }) => `${check} 失败了，改动前也有测试失败，但从输出看不出是否有新的失败`,
   'only-old-failures': (failures) =>
     `没有新的失败，但有 ${failures.count} 个测试在改动前后都失败（${names(failures)}）`,
   'passed-beside-old': ({ check, passed }) => `${check}：${passed} 个测试通过，没有新的失败。`,
