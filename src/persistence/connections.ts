@@ -59,8 +59,9 @@ export class Connections {
     return this.#connect(database, stats.ino, (sql) => {
       if (stats.mode & 0o200n) unprotectCompanions(database)
       if (needsUpgrade(sql)) this.#upgrade(sql)
+      // The system caches the file too, so SQLite's own cache is kept to 500 KB.
       sql.exec(
-        'PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -2000',
+        'PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -500',
       )
       this.#copy?.sql.close()
       this.#copy = undefined
