@@ -23,7 +23,8 @@ import { factRow } from '../sessions/consume.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureFolder, isSnapshot, type Capture } from '../snapshots.ts'
 import { distinct, projectCriteria } from '../tasks/project-criteria.ts'
-import { describeWeakenings, droppedCounts } from '../integrity/test-integrity.ts'
+import { droppedCounts } from '../integrity/fewer-tests.ts'
+import { describeWeakenings } from '../integrity/test-integrity.ts'
 import type { PastSession, SessionArchive } from './session-archive.ts'
 
 /** A past session's workspace as it is today, which is all that can be known of its checks. */

@@ -2,10 +2,7 @@ import type { Baseline, Contract } from '../../domain/contract.ts'
 import { needsRun, type Criterion } from '../../domain/criterion.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import type { ContractId } from '../../domain/ids.ts'
-import { nameOf, readingsOf } from '../../domain/rules/judge-evidence.ts'
-import { skippedFailures } from '../../domain/rules/skipped-failures.ts'
-import { nameOfRun } from '../../domain/rules/test-facts.ts'
-import { shortNames } from '../../domain/wording.ts'
+import { nameOf } from '../../domain/rules/judge-evidence.ts'
 import { criterionResult, type CriterionResult } from '../../domain/criterion-result.ts'
 import type { Note } from '../../domain/notes.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
@@ -17,63 +14,12 @@ import { storedSnapshot } from '../snapshots.ts'
 import { recordedRuns } from '../test-runs.ts'
 import type { Bends } from './bent-files.ts'
 import type { Inspection } from './changed-texts.ts'
+import { droppedCounts, fullRuns, skippedInRuns } from './fewer-tests.ts'
 import { isWaived } from './waivers.ts'
 import { bendsSinceBaseline } from './weakenings.ts'
 
 /** `from` is the task whose baseline shows it; a drop in the number of tests has none. */
 export type Weakening = IntegrityChange & { from?: ContractId }
-
-const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence[] =>
-  readingsOf(criterion, evidence)
-    .map((row) => row.evidence)
-    .filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
-
-/** A waiver starts the count anew: a test that a person let go is not missed in the next run. Nor is one that was folded into another. */
-export function droppedCounts(
-  contract: Contract,
-  evidence: readonly Evidence[],
-  fingerprint?: string,
-  folded = 0,
-): Weakening[] {
-  const since = contract.waivers?.at(-1)?.at ?? 0
-  return contract.criteria.filter(needsRun).flatMap((criterion) => {
-    const all = fullRuns(criterion, evidence).filter(
-      ({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined,
-    )
-    // Later runs on other code, as after `git stash`, say nothing of today's tests.
-    const contents = all.map(({ workspaceState }) => workspaceState.fingerprint)
-    const today = fingerprint === undefined ? -1 : contents.lastIndexOf(fingerprint)
-    const lastOfChange = contents.findLastIndex((each) => each === undefined || each !== contract.baseline?.fingerprint)
-    const counted = all.slice(0, (today < 0 ? lastOfChange : today) + 1)
-    const totals = counted.map(({ checkRun }) => (checkRun?.passed ?? 0) + (checkRun?.failed ?? 0))
-    const [most, last] = [Math.max(...totals), totals.at(-1)]
-    if (last === undefined || last + folded >= most || counted.at(-1)?.checkRun?.outcome !== 'pass') return []
-    return [
-      {
-        key: `count:${criterion.id}:${most}:${last}`,
-        path: '',
-        reason: reason('test-count-dropped', { check: nameOf(criterion), from: most, to: last }),
-      },
-    ]
-  })
-}
-
-/** Beside one of these, a skip that the runs show would be said twice. */
-const TELLS_OF_SKIP = new Set(['test-weakened', 'test-helper-skips', 'test-run-cut-short', 'test-count-dropped'])
-
-async function skippedInRuns(
-  { ledger, now }: Inspection,
-  contract: Contract,
-  evidence: readonly Evidence[],
-): Promise<Weakening[]> {
-  const since = contract.waivers?.at(-1)?.at ?? 0
-  const rows = evidence.filter(({ observedAt }) => observedAt > since)
-  if (!rows.some(({ testRun }) => testRun?.skipped)) return []
-  const found = skippedFailures(await recordedRuns(ledger, rows), now.fingerprint)
-  if (!found) return []
-  const said = reason('failures-now-skipped', { check: nameOfRun(found.run), tests: shortNames(found.tests) })
-  return [{ key: `count:skipped:${found.run.row.id}`, path: '', reason: said }]
-}
 
 /** An earlier task, to be held against the files that this one works on. */
 export const inCheckoutOf = ({ scope: { workspaceRoot } }: Contract, earlier: Contract): Contract => ({
@@ -133,6 +79,9 @@ async function seenToPass(
     passed.some(({ id, file = path }) => file === path && wordsOf(id).endsWith(wordsOf(names.get(key)!)))
   return new Set(weakenings.filter(wasSeen).map(({ key }) => key))
 }
+
+/** Beside one of these, a skip that the runs show would be said twice. */
+const TELLS_OF_SKIP = new Set(['test-weakened', 'test-helper-skips', 'test-run-cut-short', 'test-count-dropped'])
 
 /** Every bend that stands and that nobody has waived, the weakenings of the workspace's earlier tasks included. */
 export async function standingBends(

@@ -1,26 +1,22 @@
 import { runLimitsOf } from '../../domain/config.ts'
-import type { Baseline, Contract } from '../../domain/contract.ts'
+import type { Contract } from '../../domain/contract.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
-import type { Verdict } from '../../domain/verification-run.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import { unreadable, type Snapshot } from '../../workspace/snapshot.ts'
-import { followWork } from '../follow-work.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recentEvidence } from '../recent-evidence.ts'
 import { gateIn } from '../project-memory.ts'
 import { noteCheckout, projectOf, type LocalProject } from '../projects/project-of.ts'
-import { isSnapshot, captureFolder, captureTask, snapshotAttachments, type Capture } from '../snapshots.ts'
+import { isSnapshot, captureFolder, snapshotAttachments } from '../snapshots.ts'
 import { keepStart } from '../start-store.ts'
-import { judgeTask, type Judgement } from '../verdict/judge.ts'
-import { readTask, type Task } from '../verdict/task.ts'
 import { recordRun } from '../verdict/record-run.ts'
 import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
-import { weakeningsToCarry } from '../integrity/test-integrity.ts'
 import { newestOfWorkspace } from '../find-task.ts'
+import { handOver, type HandOver } from './hand-over.ts'
 import { projectChecks } from './project-checks.ts'
 import { guarded, projectCriteria, type ProjectCriteria } from './project-criteria.ts'
 
@@ -47,54 +43,7 @@ export interface Opening {
   contract: Contract
   attachments: Attachment[]
   project?: LocalProject
-  /** The last verdict of the task that this one supersedes, where its latest run is out of date. */
-  farewell?: { contract: Contract; judgement: Judgement }
-}
-
-const objectionsIn = (verdict: Verdict | undefined): string[] =>
-  verdict?.results.flatMap(({ changes }) => changes ?? []) ?? []
-
-/** What a later verdict adds to that of the agent's last turn is a person's doing, such as a switch to an older branch. */
-async function objectionsToAgent(ledger: Ledger, task: Task, latest: Verdict | undefined): Promise<string[]> {
-  const objections = objectionsIn(latest)
-  if (objections.length === 0) return []
-  const runs = await ledger.store.read(({ sidecar }) => sidecar.runs(task.contract.id))
-  const ofTurn = runs.findLast(({ turn }) => turn !== undefined)
-  const wentOn = task.evidence.some(
-    ({ fact, observedAt }) => fact.kind === 'usage' && observedAt > (ofTurn?.finishedAt ?? 0),
-  )
-  return ofTurn && !wentOn ? objectionsIn(ofTurn) : objections
-}
-
-/** The workspace's newest task keeps its last run from now on, so that run must cover all its evidence. */
-async function handOver(
-  ledger: Ledger,
-  place: Place,
-  capture: Capture,
-): Promise<Pick<Opening, 'farewell'> & Pick<Baseline, 'carried'>> {
-  const previous = await ledger.store.read(({ sidecar }) => {
-    const newest = newestOfWorkspace(sidecar, place.cwd)
-    return newest?.baseline && readTask(sidecar, newest.id, undefined)
-  })
-  if (!previous?.isLive || !isSnapshot(capture)) return {}
-  const { contract, evidence, lastRun, disposition } = previous
-  const outdated =
-    !lastRun ||
-    lastRun.contractRevision !== contract.revision ||
-    evidence.some(
-      ({ observedAt, fact }) =>
-        observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision',
-    )
-  const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
-  const named =
-    disposition?.status === 'accepted' ? [] : await objectionsToAgent(ledger, previous, judgement?.verdict ?? lastRun)
-  // Through that task's own baseline, which keeps files in that git has since been told to ignore.
-  const followed = named.length > 0 ? await followWork(ledger, contract, place.programs) : contract
-  const now = named.length > 0 ? await captureTask(ledger, followed, place.programs) : capture
-  const carried = isSnapshot(now)
-    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, followed, named)
-    : undefined
-  return { farewell: judgement && { contract, judgement }, carried }
+  farewell?: HandOver['farewell']
 }
 
 /** Fills the start store, and gives the attachments that describe the starting code. `folder` holds that code. */
