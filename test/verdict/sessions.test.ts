@@ -62,6 +62,13 @@ describe('a check that also checks types', () => {
       [swapArea, runArea, types, `git stash && ${types}; git stash pop`],
       { status: 'passed' },
     ],
+    ['failed the check', '""', [swapArea, 'npm test'], { status: 'failed' }],
+    [
+      'failed the check before too',
+      '""',
+      ['npm test', swapArea, 'npm test'],
+      { status: 'inconclusive', reasons: [expect.stringContaining('as it did before')] },
+    ],
     ['answered a question', '""', [types], { status: 'not-run' }],
   ])('beside related tests, the type checker %s', async (_, value, steps, expected) => {
     expect(await judged(project(value), steps)).toMatchObject(expected)

@@ -16,6 +16,7 @@ import type { RecordedRun, TestResult } from '../test-run.ts'
 import { oneLine } from '../wording.ts'
 import { conflictResult, judgeEvidence, nameOf, strengthFor } from './judge-evidence.ts'
 import { failedAsManyOnStart, mayBeUnnamedOnStart } from './old-failures.ts'
+import { failedOnStart, toolThatFailed } from './other-tools.ts'
 import { failingTests, isConclusive, statusIn, type Failure } from './standing-failures.ts'
 import {
   checkRowOf,
@@ -89,6 +90,16 @@ function failedByTestsAlone({ runs, evidence }: TestFacts, row: Evidence): boole
   const onlyTestsFailed = witnesses.some(({ checkRun }) => checkRun?.onlyTestsFailed)
   const hasFailingRun = runs.some((run) => run.outcome === 'fail' && isSameCall(row, run.row))
   return outcome === 'fail' && hasFailingRun && (narrowed === true || onlyTestsFailed)
+}
+
+/** Only a linter or type checker fails, as it did before. Its errors are not compared, so the change is neither blamed nor cleared. */
+const toolFailedBefore: Rule = (found) => {
+  const { facts, byRows, failures } = found
+  const row = facts.evidence.findLast(({ id }) => byRows.evidenceIds.includes(id))
+  const tool = byRows.status === 'fail' && row && toolThatFailed(row)
+  if (!tool || failures.length > 0 || changedNoCode(found) || !failedOnStart(facts, tool)) return undefined
+  const what = reason('tool-failed-before', { check: nameOf(facts.criterion), tool })
+  return resultOf(found, shortOfPassing(found), what, reason('step-fix-or-declare'))
 }
 
 /** The check contradicts itself, or failed by something else than tests: a linter, a build, a threshold. */
@@ -186,7 +197,15 @@ const oldFailures: Rule = (found) => {
   return { ...resultOf(found, shortOfPassing(found), what, reason('step-waive-old')), onlyOldFailures: true }
 }
 
-const RULES = [decidedByRows, failedUnderOtherOptions, newFailures, unnamedFailures, flakyTests, oldFailures]
+const RULES = [
+  toolFailedBefore,
+  decidedByRows,
+  failedUnderOtherOptions,
+  newFailures,
+  unnamedFailures,
+  flakyTests,
+  oldFailures,
+]
 
 /** The whole check ran to its end, other tests passed in it, and all that failed in it is excused. */
 function passedBesideOld(

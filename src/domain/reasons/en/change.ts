@@ -59,6 +59,12 @@ export const change = {
     `${check}: ${plural(count, 'test')} failed, and no fewer did before the change, but the output does not show that they are the same`,
   'failures-uncounted': ({ check }: { check: string }) =>
     `${check} fails, as tests did before the change, but the output does not show that none is new`,
+  'tool-failed-before': ({ check, tool }: { check: string; tool: string }) =>
+    `${check}: ${tool} reports errors, as it did before the change, and it is not known whether any is new`,
+  'step-fix-or-declare': (_: unknown, audience: Audience) =>
+    audience === 'agent'
+      ? 'Fix those that the change caused, and tell the user of the rest.'
+      : 'Fix them, or declare a check without that tool in .dsh/outcome.yml.',
   'only-old-failures': (failures: Tests) =>
     `no new failures, but ${plural(failures.count, 'test')} failed before the change and still ${failures.count === 1 ? 'does' : 'do'} (${names(failures)})`,
   'passed-beside-old': ({ check, passed }: { check: string; passed: number }) =>

@@ -42,6 +42,11 @@ export const change: Translation<typeof english> = {
   'failures-unnamed': ({ check, count }) =>
     `${check}：${count} 个测试失败，改动前的失败也不比这少，但从输出看不出是否为同一批测试`,
   'failures-uncounted': ({ check }) => `${check} 失败了，改动前也有测试失败，但从输出看不出是否有新的失败`,
+  'tool-failed-before': ({ check, tool }) => `${check}：${tool} 报告了错误，改动前也是如此，尚不知其中是否有新的`,
+  'step-fix-or-declare': (_, audience) =>
+    audience === 'agent'
+      ? '请修复改动引起的错误，其余的请告知用户。'
+      : '请修复，或在 .dsh/outcome.yml 中声明不含该工具的检查。',
   'only-old-failures': (failures) =>
     `没有新的失败，但有 ${failures.count} 个测试在改动前后都失败（${names(failures)}）`,
   'passed-beside-old': ({ check, passed }) => `${check}：${passed} 个测试通过，没有新的失败。`,
