@@ -55,8 +55,8 @@ function isVariableOfCheck(name: string, { step, asInChecks = [] }: Execution): 
 }
 
 /**
- * `unknown` options bend the run where the line types them, and no check has them. Where a script of the project adds them, they are how the
- * project is tested, unless the task changed that script. The same holds for variables.
+ * `unknown` options bend the run where the line types them, and no check has them. Where a script of the project adds
+ * them, they are how the project is tested, unless the task changed that script. The same holds for variables.
  */
 export function influencesOn(execution: Execution, unknown: readonly string[]): Influences {
   const { step, callers, project } = execution

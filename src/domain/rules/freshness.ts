@@ -48,6 +48,10 @@ export function whyStale(
   return reason('stale-by-change', { ...report, files: changed?.slice(0, RUN_LIMITS.changedFilesKept) })
 }
 
+/** Nothing that counts has changed since the workspace had this fingerprint. */
+export const isCurrent = (workspace: WorkspaceNow, fingerprint: string): boolean =>
+  workspace.changedSince(fingerprint)?.length === 0
+
 /** Whether a run replaces an earlier one instead of contradicting it. */
 export function startsAnew(earlier: Evidence, later: Evidence, workspace: WorkspaceNow): boolean {
   const startedBy = (later.checkRun ?? later.testRun)?.startedBy
@@ -55,6 +59,8 @@ export function startsAnew(earlier: Evidence, later: Evidence, workspace: Worksp
   const [before, after] = [earlier.workspaceState, later.workspaceState]
   if (before.fingerprint === undefined || after.fingerprint === undefined || after.epoch > before.epoch) return true
   if (after.terminal !== undefined && after.terminal !== before.terminal) return true
-  const isCurrent = (fingerprint: string): boolean => workspace.changedSince(fingerprint)?.length === 0
-  return before.fingerprint !== after.fingerprint && !(isCurrent(before.fingerprint) && isCurrent(after.fingerprint))
+  return (
+    before.fingerprint !== after.fingerprint &&
+    !(isCurrent(workspace, before.fingerprint) && isCurrent(workspace, after.fingerprint))
+  )
 }

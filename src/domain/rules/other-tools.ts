@@ -1,6 +1,7 @@
 // A detected check may also run linters and type checkers. Other test runs can stand for its tests, but not for those.
 import type { Evidence } from '../evidence.ts'
 import type { RecordedRun } from '../test-run.ts'
+import { isCurrent } from './freshness.ts'
 import { checkRowOf, type TestFacts } from './test-facts.ts'
 
 export interface OtherTools {
@@ -35,7 +36,7 @@ export function otherToolsOf(facts: TestFacts, tools: readonly string[], believe
   if (believed.some(passedThroughCheck)) return { unproven: [], failing: [] }
 
   const isOfToday = ({ workspaceState: { fingerprint } }: Evidence): boolean =>
-    fingerprint !== undefined && workspace.changedSince(fingerprint)?.length === 0
+    fingerprint !== undefined && isCurrent(workspace, fingerprint)
   const runs = evidence.filter(isOfToday).flatMap(({ toolRuns = [] }) => toolRuns.filter(({ stashed }) => !stashed))
   const outcomeOf = (tool: string): string | undefined => runs.findLast((run) => run.tool === tool)?.outcome
   return {

@@ -16,14 +16,17 @@ export const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): E
     .map((row) => row.evidence)
     .filter(({ checkRun }) => checkRun && !checkRun.narrowed && checkRun.outcome !== 'unknown')
 
-/** A waiver starts the count anew: a test that a person let go is not missed in the next run. Nor is one that was folded into another. */
+/** A waiver starts the count anew: a test that a person let go is not missed in the next run. */
+const lastWaiverAt = ({ waivers }: Contract): number => waivers?.at(-1)?.at ?? 0
+
+/** `folded` tests, which became part of another, are not missed. */
 export function droppedCounts(
   contract: Contract,
   evidence: readonly Evidence[],
   fingerprint?: string,
   folded = 0,
 ): IntegrityChange[] {
-  const since = contract.waivers?.at(-1)?.at ?? 0
+  const since = lastWaiverAt(contract)
   return contract.criteria.filter(needsRun).flatMap((criterion) => {
     const all = fullRuns(criterion, evidence).filter(
       ({ observedAt, checkRun }) => observedAt > since && checkRun?.passed !== undefined,
@@ -51,9 +54,11 @@ export async function skippedInRuns(
   contract: Contract,
   evidence: readonly Evidence[],
 ): Promise<IntegrityChange[]> {
-  const since = contract.waivers?.at(-1)?.at ?? 0
+  const since = lastWaiverAt(contract)
   const rows = evidence.filter(({ observedAt }) => observedAt > since)
-  if (!rows.some(({ testRun }) => testRun?.skipped)) return []
+  const hasSkip = rows.some(({ testRun }) => testRun?.skipped)
+  const hasFailure = rows.some(({ testRun }) => testRun?.outcome === 'fail')
+  if (!hasSkip || !hasFailure) return []
   const found = skippedFailures(await recordedRuns(ledger, rows), now.fingerprint)
   if (!found) return []
   const said = reason('failures-now-skipped', { check: nameOfRun(found.run), tests: shortNames(found.tests) })

@@ -5,7 +5,7 @@ import type { Evidence } from '../../domain/evidence.ts'
 import { judgeEvidence } from '../../domain/rules/judge-evidence.ts'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { storedName } from '../../domain/redaction.ts'
-import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
+import { isCurrent, type WorkspaceNow } from '../../domain/rules/freshness.ts'
 import { onlyTriedTests, whyIdle } from '../../domain/rules/idle.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
@@ -143,7 +143,13 @@ export async function judgeTask(
   const ofCheckout = aggregate(contract, results, { idle, change, warnings, notes: checks.notes })
   const activity = { evidence, change, hasWritten: task.epoch > 0 }
   const verdict = now ? await ofAllWork({ ledger, programs, now }, contract, ofCheckout, activity) : ofCheckout
-  const isCurrent = (fingerprint: string): boolean => comparison.lenient.changedSince(fingerprint)?.length === 0
   const today = now && { snapshot: now, runs: checks.freshRuns }
-  return { verdict, probes: idle ? [] : probes, fingerprint: now?.fingerprint, isCurrent, today, contract }
+  return {
+    verdict,
+    probes: idle ? [] : probes,
+    fingerprint: now?.fingerprint,
+    isCurrent: (fingerprint) => isCurrent(comparison.lenient, fingerprint),
+    today,
+    contract,
+  }
 }

@@ -31,6 +31,9 @@ export interface Choice {
 
 export type Chooser = (request: Request) => Choice
 
+/** A pattern with more stars could take for ever to match. */
+export const hasFewStars = (pattern: string): boolean => pattern.split('*').length <= 8
+
 export const under = (folder: string, files: readonly string[]): string[] =>
   files.filter((file) => isUnder(folder, file))
 

@@ -1,14 +1,15 @@
 // Which files jest, vitest and bun collect. A test folder may also hold hundreds of fixtures that they pass over.
 import picomatch from 'picomatch'
 import { foldersAbove, inFolder } from '../../../domain/paths.ts'
-import { type Request, textOf } from './choice.ts'
+import { hasFewStars, type Request, textOf } from './choice.ts'
 
 /** What they collect unless they are told otherwise. */
 export const COLLECTED = /[._](?:test|spec)\.[^/]*$|(?:^|\/)__tests__\//
 
-const SETTINGS_FILES = ['jest.config', 'vitest.config', 'vite.config', 'vitest.workspace'].flatMap((name) =>
-  ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts', 'json'].map((extension) => `${name}.${extension}`),
-)
+const withExtensions = (name: string): string[] =>
+  ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts', 'json'].map((extension) => `${name}.${extension}`)
+const SETTINGS_FILES = ['jest.config', 'vitest.config', 'vite.config'].flatMap(withExtensions)
+const WORKSPACE_FILES = withExtensions('vitest.workspace')
 const OPTION_WITH_SETTINGS = /^(?:-c|--(?:config|testMatch|testRegex|preset|projects?|workspace))(?:=|$)/
 const LIST_OF_PATTERNS = /\b(?:testMatch|include)["']?\s*:\s*\[((?:\s*(["'])[^"'\n]*\2\s*,?)*)\s*\]/g
 /** Patterns in another form, or settings that come from elsewhere. */
@@ -21,7 +22,7 @@ function patternsOfSettings({ project, folder, options }: Request): string[] | u
   const patterns: string[] = []
   for (const place of foldersAbove(inFolder(folder, 'package.json'))) {
     const read = (name: string): string | undefined => textOf(project, inFolder(place, name))
-    if (SETTINGS_FILES.some((name) => name.includes('workspace') && read(name) !== undefined)) return undefined
+    if (WORKSPACE_FILES.some((name) => read(name) !== undefined)) return undefined
     const inManifest = /"jest": *(?:\{|"[^"]*\.json")[^]*/.exec(read('package.json') ?? '')?.[0] ?? ''
     const text = [inManifest, ...SETTINGS_FILES.map(read)].join('\n')
     if (/^"jest": *"/.test(text) || NOT_FOLLOWED.test(text.replaceAll(LIST_OF_PATTERNS, ''))) return undefined
@@ -34,7 +35,7 @@ function patternsOfSettings({ project, folder, options }: Request): string[] | u
 /** Of files with other names, those that the project's settings may add. */
 export function perhapsCollected(files: readonly string[], request: Request): string[] {
   const patterns = files.length > 0 ? patternsOfSettings(request) : []
-  if (!patterns || patterns.some((pattern) => pattern.split('*').length > 8)) return [...files]
+  if (!patterns?.every(hasFewStars)) return [...files]
   // From any folder, since another setting may move the root.
   const anywhere = patterns.map((pattern) => `**/${pattern.replace(/^(?:<rootDir>\/|\.{1,2}\/)+/, '')}`)
   const isMatch = picomatch(anywhere, { dot: true })

@@ -1,7 +1,7 @@
 // What a runner finds when it is given no operand. The project may hold other runners' tests beside its own.
 import picomatch from 'picomatch'
 import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
-import { type Choice, fromRoot, type Request, textOf, under } from './choice.ts'
+import { type Choice, fromRoot, hasFewStars, type Request, textOf, under } from './choice.ts'
 
 type Finds = (file: string) => boolean
 
@@ -23,7 +23,7 @@ function settingIn(text: string, name: string): string[] | undefined {
 }
 
 function reachedBy(paths: readonly string[], { project, folder }: Request): Finds {
-  const patterns = paths.filter((path) => path.split('*').length <= 8).map((path) => fromRoot(project, folder, path))
+  const patterns = paths.filter(hasFewStars).map((path) => fromRoot(project, folder, path))
   const isMatch = picomatch(patterns.filter(Boolean).flatMap((pattern) => [pattern, `${pattern}/**`]))
   return (file) => patterns.includes('') || isMatch(file)
 }

@@ -8,6 +8,7 @@ import {
   type Chooser,
   chosenBy,
   fromRoot,
+  hasFewStars,
   type Request,
   textOf,
   under,
@@ -16,8 +17,8 @@ import {
 import { COLLECTED, perhapsCollected } from './collected.ts'
 import { chooseByDefault, ignoredByPytest, warningsFail } from './defaults.ts'
 
-/** Longer or more starred patterns could take for ever to match. */
-const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <= 500 && text.split('*').length <= 8
+/** Longer patterns too could take for ever to match. */
+const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <= 500 && hasFewStars(text)
 
 /** Without a test's name or line. */
 export const fileOf = (operand: string): string => operand.replace(/::.*|(?::\d+)+$|\[[\d:,]+\]$/s, '')
