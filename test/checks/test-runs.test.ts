@@ -178,10 +178,20 @@ describe('a run that resembles no check', () => {
       `running ${count} tests\ntest result: ok. ${count} passed; 0 failed; 0 ignored; 0 measured\n`
     const outcomeOf = (stdout) => green('cargo test 2>&1 | tail -2', cargo, stdout).reason.code
     expect([result(2), result(0), `${result(2)}error: 1 target failed:\n`].map(outcomeOf)).toEqual([
-      'count-passed',
+      'run-passed',
       'status-masked',
       'tests-failed',
     ])
+  })
+
+  it("passes on Cargo's results through a grep that would also show a crash", () => {
+    const result = 'test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured\n'
+    const outcomeOf = (pattern, stdout) => green(`cargo test 2>&1 | grep -E '${pattern}'`, cargo, stdout).outcome
+    expect(outcomeOf('^test result|failed', result.repeat(2))).toBe('pass')
+    expect(outcomeOf('^test result|^error', result.repeat(2))).toBe('pass')
+    expect(outcomeOf('^test result|failed', `${result}error: test failed, to rerun pass \`--lib\`\n`)).toBe('fail')
+    expect(outcomeOf('^test result|FAILED', result.repeat(2))).toBe('unknown')
+    expect(outcomeOf('^test result|failed', result.replace('2 passed', '0 passed'))).toBe('unknown')
   })
 
   it('is found behind a wrapper', () => {

@@ -18,12 +18,8 @@ export const cargoTest: Reader = {
   clue: /test result: /,
   summaryOn: 'stdout',
   piecewise: true,
-  failureLines: [
-    'test result: FAILED. 1 passed; 1 failed; 0 ignored',
-    'error: test failed',
-    'error: could not compile',
-    'running 1 test',
-  ],
+  // Nothing runs unless all has compiled, so a result beside none of these is a pass.
+  failureLines: ['test result: FAILED. 1 passed; 1 failed; 0 ignored', 'error: test failed', 'error: doctest failed'],
   read(lines) {
     const binaries: Summary[] = []
     let expected: number | undefined
