@@ -62,7 +62,7 @@ export const reruns = {
     `after ${tried} of ${of} hunks, ${why}`,
 
   rerunning: ({ purpose, seconds }: { purpose: Clause; seconds: number }) =>
-    `Rerunning tests ${purpose} (${seconds} s)`,
+    `Rerunning tests ${purpose}${seconds > 0 ? ` (${seconds} s)` : ''}`,
   'rerunning-control': () => 'in a copy',
   'rerunning-start': () => 'on the starting code',
   'rerunning-without-change': () => 'without the change',

@@ -42,7 +42,7 @@ export const reruns: Translation<typeof english> = {
   'changed-tests-not-run': () => '改过的文件里，有些测试被跳过、本来就失败，或在这里不会运行',
   'hunks-left': ({ tried, of, why }) => `试完 ${of} 处改动中的 ${tried} 处后，${why}`,
 
-  rerunning: ({ purpose, seconds }) => `正在重跑测试：${purpose}（${seconds} 秒）`,
+  rerunning: ({ purpose, seconds }) => `正在重跑测试：${purpose}${seconds > 0 ? `（${seconds} 秒）` : ''}`,
   'rerunning-control': () => '在副本中',
   'rerunning-start': () => '在起始代码上',
   'rerunning-without-change': () => '撤销改动后',
