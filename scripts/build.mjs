@@ -38,6 +38,11 @@ const scripts = await build({
   banner: { js: '(function (module, require, bundleUrl) {' },
   footer: { js: '})' },
 })
+// One other character would make V8 hold the whole source at two bytes each. esbuild escapes them only outside of patterns.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+for (const file of Object.keys(scripts.metafile.outputs))
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+
 const checks = await build({ ...forNode, ...compact, entryPoints: { checks: 'src/checks/index.ts' }, external })
 await build({
   ...forNode,
