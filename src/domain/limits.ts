@@ -158,6 +158,8 @@ export const INTEGRITY_LIMITS = {
   conditionsPerTest: 16,
   /** Calls of one test that are remembered */
   callsPerTest: 32,
+  /** Words of a CMake list that are followed to the tests that they name */
+  listItems: 1_000,
   /** Tokens of a declaration or condition that are read */
   nearbyTokens: 64,
   /** Characters of a path pattern; a longer one matches nothing */

@@ -110,6 +110,36 @@ const FILES = [
       ['COMMAND t)', 'COMMAND t)\nset_tests_properties(tax PROPERTIES TIMEOUT 5)'],
     ],
   ],
+  [
+    'tests/CMakeLists.txt',
+    `set(NAMES tax cart)
+     if(JSON)
+       set(NAMES \${NAMES} patch)
+     endif()
+     list(APPEND NAMES stock)
+     foreach(NAME IN LISTS NAMES)
+       add_test(NAME \${NAME} COMMAND run \${NAME})
+     endforeach()
+     foreach(FILE price.c order.c)
+       get_filename_component(STEM \${FILE} NAME_WE)
+       add_unit_test(\${STEM})
+     endforeach()
+     cxx_test(refund main)`,
+    [
+      [' cart)', ')'],
+      ['if(JSON)', 'if(FALSE)'],
+      ['list(APPEND', '# list(APPEND'],
+      ['foreach(NAME', 'list(REMOVE_ITEM NAMES tax)\nforeach(NAME'],
+      [' order.c', ''],
+      ['cxx_test(refund main)', ''],
+    ],
+    [
+      ['tax cart', 'cart\n  more\n  tax'],
+      ['list(APPEND NAMES stock)', 'set(NAMES ${NAMES} stock ${EXTRA})'],
+      ['price.c', 'new.c price.c'],
+      ['refund main', 'refund main threads'],
+    ],
+  ],
   ['.rspec', '--color\n', [['--color', '--tag ~slow']], [['--color', '--format documentation']]],
   [
     'phpunit.xml',

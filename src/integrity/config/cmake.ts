@@ -1,20 +1,16 @@
 import { digest } from '../hash.ts'
 import { isTestFile } from '../roles.ts'
 import type { FileTests, Section, Test } from '../schema.ts'
+import { type Command, Lists, type Loop } from './cmake-lists.ts'
 import { named, section } from './settings.ts'
 import { Source, spansOf } from './source.ts'
 
 const DECIDES = /^(?:DISABLED|WILL_FAIL|SKIP_\w+|(?:PASS|FAIL)_REGULAR_EXPRESSION|CONFIGURATIONS)$/
+/** `add_test`, and the functions in which projects wrap it, such as `add_unit_test` and `cxx_test`. */
+const REGISTERS_TEST = /^(?!ctest_)\w+_(?:unit)?test(?:_?case)?$/
 /** Every argument is read as a string, quoted or not. */
 const ARGUMENT_OR_COMMENT =
   /#\[=*\[[^]*?(?:\]=*\]|$)|#.*|\[=*\[([^]*?)(?:\]=*\]|$)|"((?:[^"\\]|\\[^])*)"?|([^\s()#"]+)/g
-
-interface Command {
-  name: string
-  words: string[]
-  /** Of the `if` blocks around it. */
-  conditions: string[]
-}
 
 function* commandsOf(text: string): Generator<Command> {
   const source = new Source(text, spansOf(text, ARGUMENT_OR_COMMENT))
@@ -64,16 +60,38 @@ function switches({ name, words, conditions }: Command): Section[] {
   return isOption ? section(named`${first} setting`, words.at(-1), { allows: 'addition' }) : []
 }
 
+const nameAndCommand = ({ words }: Command): string[] => words.filter((word) => word !== 'NAME' && word !== 'COMMAND')
+
+/** The test as it is written, and once more for each turn of the loops around it. */
+function testsRegisteredBy(command: Command, loops: readonly Loop[]): Test[] {
+  const [written = '', ...rest] = nameAndCommand(command)
+  const test = (name: string, body: unknown, own: string[] = []): Test => ({
+    name,
+    title: name,
+    state: 'active',
+    body: digest(body),
+    conditions: [...command.conditions, ...own],
+  })
+  const turns = loops.flatMap(({ variable, items }) =>
+    Array.from(items, ([item, conditions]) =>
+      test(written.includes(variable) ? written.split(variable).join(item) : item, [rest, item], conditions),
+    ),
+  )
+  return [test(written, rest), ...turns]
+}
+
 export function describeCMake(text: string): FileTests {
+  const lists = new Lists()
   const tests = new Map<string, Test>()
   const sections: Section[] = []
   const modules: NonNullable<FileTests['modules']> = []
   for (const command of commandsOf(text)) {
     const { words, conditions } = command
+    lists.follow(command)
+    for (const test of REGISTERS_TEST.test(command.name) ? testsRegisteredBy(command, lists.loops) : [])
+      tests.set(tests.has(test.name) ? `${test.name} ${test.body}` : test.name, test)
     if (command.name === 'add_test') {
-      const [name = '', ...rest] = words.filter((word) => word !== 'NAME' && word !== 'COMMAND')
-      const test: Test = { name, title: name, state: 'active', body: digest(rest), conditions }
-      tests.set(tests.has(name) ? `${name} ${digest(rest)}` : name, test)
+      const [name = '', ...rest] = nameAndCommand(command)
       sections.push(...section(named`command of test "${name}"`, rest, { allows: 'both' }))
     }
     for (const [name, hash] of decidingProperties(command)) {
