@@ -142,6 +142,20 @@ test.each([
   expect((await session.json('waive', 'test-integrity', '--reason', 'Obsolete')).status).toBe('passed')
 })
 
+test('tests that vanish between two runs of the whole suite are missed, although neither run is the check', async () => {
+  const listed = (totals) => ({ 'totals.js': `export default [${totals}]\n` })
+  const byList = tests(
+    "import totals from './totals.js'",
+    'for (const n of totals) test(`total ${n}`, () => assert.ok(total() <= n))',
+  )
+  const manifest = JSON.stringify({ type: 'module', scripts: { test: 'node run-tests.js' } })
+  const files = { ...byList, ...listed([12, 13]), 'package.json': manifest, 'run-tests.js': 'import "./cart.test.js"' }
+  const session = await openSession(project(12, files))
+  await session.work(cart(13), RUN, listed([13]), RUN)
+  const { status, reasons } = await session.json('status')
+  expect([status, reasons[0]]).toEqual(['inconclusive', expect.stringContaining('ran 1 test, down from 2')])
+})
+
 test('a mended test beside a new one that is skipped on this machine is no loss', async () => {
   const session = await openSession(project(12, { ...bySetting, 'skips.js': 'export default [14]\n' }))
   const withFourteen = { 'cart.test.js': bySetting['cart.test.js'].replace('13]', '13, 14]') }

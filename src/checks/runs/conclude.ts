@@ -64,11 +64,16 @@ function namesEveryGoFailure({ lines }: Report, failing: readonly TestResult[]):
   })
 }
 
+/** A runner that sums up part by part has no count of the whole, once some parts may be cut off. */
+const showsEveryPart = ({ observed, report }: Judged): boolean =>
+  !report.reader.piecewise || observed.visibilities.every(isWhole)
+
 /** The failing tests that are named add up to the runner's count. */
-function namesEveryFailure({ assessment, observed, report }: Judged, results: readonly TestResult[]): boolean {
+function namesEveryFailure(judged: Judged, results: readonly TestResult[]): boolean {
+  const { assessment, observed, report } = judged
   const failing = results.filter(isFailed)
   if (observed.shared || failing.length === 0) return false
-  const isAllShown = !report.reader.piecewise || observed.visibilities.every(isWhole)
+  const isAllShown = showsEveryPart(judged)
   if (report.reader.name === 'go test' && assessment.failed === undefined)
     return isAllShown && namesEveryGoFailure(report, failing)
   return isAllShown && assessment.failedOnlyByCounts && countOfFailures(failing) === assessment.failed
@@ -215,7 +220,7 @@ export function conclude(
     outcome,
     reason: voided ?? assessment.reason,
     strength,
-    passed,
+    passed: outcome === 'pass' && !showsEveryPart(judged) ? undefined : passed,
     failed,
     skipped,
     results,

@@ -97,12 +97,15 @@ export async function standingBends(
   const own = weakenings
     .filter(({ key, path }) => !restored.has(path) && !stillRun.has(key))
     .map((each) => ({ ...each, from: contract.id }))
-  const dropped = droppedCounts(contract, evidence, inspection.now.fingerprint, folded)
+  const today = inspection.now.fingerprint
+  const hasRunsToCompare = evidence.filter(({ testRun }) => testRun).length > 1
+  const runs = hasRunsToCompare ? await recordedRuns(inspection.ledger, evidence) : []
+  const dropped = droppedCounts(contract, evidence, runs, today, folded)
   const stands = (change: IntegrityChange): boolean => !isWaived(contract, change)
   const seen = [...own, ...inherited, ...dropped].filter(stands)
   const isSkipSeen = seen.some((each) => TELLS_OF_SKIP.has(each.reason.code))
   return {
-    weakenings: isSkipSeen ? seen : [...seen, ...(await skippedInRuns(inspection, contract, evidence))],
+    weakenings: isSkipSeen ? seen : [...seen, ...skippedInRuns(contract, runs, today)],
     sourcesWithTests,
     expectations: expectations.filter(stands),
     suppressions,

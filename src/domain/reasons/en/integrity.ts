@@ -43,7 +43,7 @@ export const integrity = {
   'check-definition-changed': ({ name, path }: { name?: string; path: string }) =>
     name ? `${name} in ${path} changed` : `${path} changed`,
   'test-count-dropped': ({ check, from, to }: { check: string; from: number; to: number }) =>
-    `${check} ran ${to} tests, down from ${from}`,
+    `${check} ran ${plural(to, 'test')}, down from ${from}`,
   'failures-now-skipped': ({ check, tests }: { check: string; tests: string[] }) =>
     tests.length > 0
       ? `${check} now skips what failed earlier in the task (${listed(tests)})`
