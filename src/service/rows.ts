@@ -63,7 +63,7 @@ export function evidenceRow(contract: Pick<Contract, 'id' | 'revision'>, details
 export interface Proof {
   evidence: Evidence[]
   attachments: Attachment[]
-  /** The test runs among the evidence, whole. */
+  /** The test runs among the evidence, as far as they can show that a known failure is fixed. */
   testRuns?: TestRun[]
 }
 

@@ -283,6 +283,17 @@ describe('old failures', () => {
     expect((await session.json('status')).status).toBe('inconclusive')
   })
 
+  test('a waiver outlasts a run in which the task has the test left out', async () => {
+    const { session } = await judged(red, ['npm test', swapPerimeter, 'npm test'])
+    await session.outcome('waive', 'old-failures', '--reason', 'Known')
+    await session.outcome('new', 'Make it green')
+    const leftOut = { 'test/area.test.js': "import test from 'node:test'\ntest('nothing', () => {})\n" }
+    await session.work(leftOut, 'npm test', { 'test/area.test.js': red['test/area.test.js'] })
+    await session.outcome('new', 'Go on')
+    await session.work({ 'lib/perimeter.js': shapes()['lib/perimeter.js'] }, 'npm test')
+    expect((await session.json('status')).status).toBe('passed')
+  })
+
   test("a waiver of what the sandbox refuses outlasts a pass in a person's run outside it", async () => {
     const place = join(scratch(), 'place')
     const isConfined = `readFileSync(${JSON.stringify(place)}, 'utf8') === 'sandbox'`

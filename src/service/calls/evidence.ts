@@ -176,7 +176,7 @@ export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call)
     ]
     return {
       attachments,
-      testRuns: tests.map(({ run }) => run),
+      testRuns: tests.map(({ run, untouched }) => ({ ...run, selection: { ...run.selection, files: untouched } })),
       evidence: rows.map((row, at) =>
         evidenceRow(contract, { ...row, sourceRef, builds: at === 0 && builds.length > 0 ? builds : undefined }),
       ),

@@ -13,7 +13,7 @@ import type { Snapshot } from '../../workspace/snapshot.ts'
 import { needsNoBuild, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
 import { startSnapshot } from '../snapshots.ts'
-import { addedBesideStart, driverOfTheTask, lostByTheChange, type Comparison } from './against-start.ts'
+import { addedBesideStart, driverOfTheTask, lostByTheChange, untouchedFiles, type Comparison } from './against-start.ts'
 import { againstLimits, withReport } from './assess-criterion.ts'
 import { buildStateOf } from './builds.ts'
 import type { Call, TestedCode } from './call.ts'
@@ -31,6 +31,8 @@ export interface TestOutcome extends TestedCode {
   effects: PlannedTests
   run: TestRun
   onStartWith?: string[]
+  /** In these files, a test that the run does not name has passed. */
+  untouched: string[]
 }
 
 interface Context {
@@ -215,7 +217,9 @@ async function testOutcomes(context: Context, planned: PlannedTests): Promise<Te
   const onStartWith = comparison && (await addedBesideStart(comparison, planned.stashed))
   const outcomes: TestOutcome[] = []
   for (const run of runs) {
-    const outcome = { ...code, effects: planned, run: await believed(context, planned, run, comparison), onStartWith }
+    const untouched = comparison ? await untouchedFiles(comparison, run) : []
+    const shown = await believed(context, planned, run, comparison)
+    const outcome = { ...code, effects: planned, run: shown, onStartWith, untouched }
     outcomes.push({ ...outcome, run: await withItsBuild(context, planned, outcome, comparison) })
   }
   return outcomes
