@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { languageOf, roleOf } from '../integrity/role-of.ts'
+import { cmakeCommand } from './detection/cmake.ts'
 import { ECOSYSTEMS } from './detection/ecosystems.ts'
 import { type Folder, folderAt } from './detection/folder.ts'
 import { testCommandsOf } from './detection/javascript.ts'
@@ -55,6 +56,7 @@ export async function detectChecks(root: string, files: readonly string[]): Prom
     below.push(...checks.map((check) => ({ ...check, name })))
   }
   atRoot.push(...makeCheck(top, [...atRoot, ...below]))
+  if (atRoot.length + below.length === 0) atRoot.push(...cmakeCheck(top))
   if (atRoot.length + below.length === 0) atRoot.push(...scriptCheck(top))
 
   // A subfolder's Makefile is usually driven from the root.
@@ -113,6 +115,11 @@ function makeCheck(folder: Folder, others: readonly Found[]): Found[] {
   const target = makeTestTarget(folder)
   if (!target || others.some(({ runner }) => runner?.test(target.recipe))) return []
   return /"test"\s*:\s*"[^"]*\bmake (test|check)/.test(folder.read('package.json')) ? [] : [{ command: target.command }]
+}
+
+function cmakeCheck(folder: Folder): Found[] {
+  const command = cmakeCommand(folder)
+  return command === undefined ? [] : [{ command, languages: ['c'] }]
 }
 
 /** For a project that says in no other way how it is tested. */

@@ -14,7 +14,7 @@ export function readSmallText(path: string, mostBytes: number = INPUT_LIMITS.sou
   }
 }
 
-function folders(path: string): string[] {
+export function foldersIn(path: string): string[] {
   try {
     return readdirSync(path, { withFileTypes: true })
       .filter((entry) => entry.isDirectory())
@@ -34,7 +34,7 @@ function realPath(path: string): string {
 
 export const projectFiles = (testFiles: () => readonly string[] = () => []): ProjectFiles => ({
   read: (path) => readSmallText(path)?.replaceAll('\r\n', '\n'),
-  folders,
+  folders: foldersIn,
   realPath,
   testFiles,
 })

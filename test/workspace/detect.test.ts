@@ -38,11 +38,25 @@ async function detect(files, installed = PROGRAMS) {
 const commandsOf = (checks) => checks.map(({ command }) => command)
 afterEach(() => vi.unstubAllEnvs())
 
+const cmakeIn = (build, cache = 'CMAKE_BUILD_TYPE:STRING=\n') => ({
+  'CMakeLists.txt': '',
+  [`${build}/CMakeCache.txt`]: cache,
+  [`${build}/CTestTestfile.cmake`]: 'subdirs("tests")\n',
+})
+
 const CASES = [
   ["a project's own driver", django, ['python tests/runtests.py']],
   ['a driver without an extension', { ...pytest, 'bin/test': '#!/usr/bin/env python\nx.test()' }, ['python bin/test']],
   ['a driver around pytest', { ...pytest, 'runtests.py': 'import django\nimport pytest' }, ['pytest']],
   ['a shell script', { 'scripts/test.sh': '#!/bin/sh\n./t/all\n' }, ['bash scripts/test.sh']],
+  ['CMake that nobody has configured', { 'CMakeLists.txt': '' }, []],
+  ['a CMake build folder', cmakeIn('build'), ['cmake --build build && ctest --test-dir build']],
+  ['a CMake build folder without tests', { ...cmakeIn('build'), 'build/CTestTestfile.cmake': '# none\n' }, []],
+  [
+    "a preset's build folder with several configurations",
+    cmakeIn('out/build/x64', 'CMAKE_CONFIGURATION_TYPES:STRING=Debug;Release\r\n'),
+    ['cmake --build out/build/x64 --config Debug && ctest --test-dir out/build/x64 -C Debug'],
+  ],
   ['a script that lints', npm('eslint . && npx tsc --noEmit'), []],
   ['a script that lints and tests', npm('eslint . && node test.js'), ['npm test']],
   [

@@ -1,4 +1,5 @@
 // The line that starts a runner again, as the agent started it but with no test selected.
+import { resolve } from 'node:path'
 import { argumentsOf } from '../arguments.ts'
 import { type Project, relativePath } from '../shell/context.ts'
 import type { Member, Step } from '../shell/flow.ts'
@@ -44,10 +45,10 @@ function wordsOf(start: Step, { step }: Execution, selecting: readonly string[])
 }
 
 /** CTest builds nothing itself. */
-function buildFor({ argv, reader }: Step): string[] {
+function buildFor({ argv, reader, cwd, typedIn }: Step): string[] {
   if (argv[0] !== 'ctest' || !reader) return []
   const [folder = '.'] = valuesOf(argumentsOf(argv, reader).options, /^--test-dir$/).values
-  return [`cmake --build ${quote(folder)}`]
+  return [`cmake --build ${quote(relativePath(typedIn, resolve(cwd, folder)) || '.')}`]
 }
 
 /** `selecting` are the runner's arguments that chose tests, and `added` take their place. Undefined where only the running shell knew a part. */

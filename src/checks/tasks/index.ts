@@ -1,4 +1,5 @@
 import type { TaskResolver } from '../shell/context.ts'
+import { resolveCmake } from './cmake.ts'
 import { noteDriver } from './driver.ts'
 import { resolveJust } from './just.ts'
 import { resolveMake } from './make.ts'
@@ -9,6 +10,7 @@ import { resolveShellScript } from './shell-script.ts'
 export const TASK_RESOLVERS: readonly TaskResolver[] = [
   resolvePackageScript,
   resolveTaskRunner,
+  resolveCmake,
   resolveMake,
   resolveJust,
   resolveMise,

@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
 import { baseName } from '../../domain/paths.ts'
-import { readSmallText } from '../project-files.ts'
+import { foldersIn, readSmallText } from '../project-files.ts'
 
 /** A folder that may be a project, as detection sees it. */
 export interface Folder {
@@ -14,6 +14,8 @@ export interface Folder {
   above: readonly string[]
   /** Empty where there is no such file. */
   read(path: string): string
+  /** The folders in one of its folders, those that git ignores too. */
+  folders(path: string): string[]
   /** Whether a program can be started here: a bare name from `PATH`, or a path from this folder. */
   canRun(program: string): boolean
 }
@@ -38,6 +40,7 @@ export function folderAt(path: string, files: readonly string[], above: readonly
     above,
     names: files.filter((file) => !file.includes('/')),
     read: (name) => readSmallText(join(path, name), WORKSPACE_LIMITS.manifestBytes)?.replaceAll('\r\n', '\n') ?? '',
+    folders: (name) => foldersIn(join(path, name)),
     canRun(program) {
       const folders = program.includes('/') ? [path] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
       return folders.some((folder) => EXTENSIONS.some((extension) => isProgram(join(folder, program + extension))))
