@@ -1,10 +1,11 @@
 import { CHECK_LIMITS } from '../domain/limits.ts'
 import { type Reason, reason } from '../domain/reasons/reason.ts'
+import { oneLine } from '../domain/wording.ts'
 
 /** `count` is how many tests failed, which a cut output may not all name. */
 function firstNames(names: readonly string[], count = 0): { names: string[]; more: boolean } {
   const distinct = [...new Set(names.filter(Boolean))]
-  const shown = distinct.slice(0, CHECK_LIMITS.namedTests).map((name) => name.slice(0, CHECK_LIMITS.testNameChars))
+  const shown = distinct.slice(0, CHECK_LIMITS.namedTests).map((name) => oneLine(name, CHECK_LIMITS.testNameChars))
   return { names: shown, more: Math.max(distinct.length, count) > shown.length }
 }
 
