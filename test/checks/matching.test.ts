@@ -5,6 +5,7 @@ import { assess, filesOf, manifest, nodeProject, nodeSummary, plan, root } from 
 
 const green = { stdout: nodeSummary(3) }
 const python = { check: 'pytest', tree: { 'tests/test_a.py': '', 'tests/unit/test_b.py': '' } }
+const covered = { ...python, tree: { ...python.tree, 'pytest.ini': 'addopts = --cov --cov-fail-under=95' } }
 const go = { check: 'go test ./...', tree: { 'a/a_test.go': '', 'b/b_test.go': '' } }
 const chained = { tree: manifest({ pretest: 'tsc', test: 'npm run unit && npm run e2e', unit: 'jest', e2e: 'mocha' }) }
 const make = {
@@ -55,8 +56,10 @@ describe('a line that is the check', () => {
       '.venv/bin/pytest tests/',
       'source .venv/bin/activate && pytest .',
       'pytest -n 4 --cov=shop tests',
+      'pytest --no-cov',
       'PYTHONPATH=$PWD/src:$PYTHONPATH pytest',
     ].map((command) => [command, python]),
+    ['php -d memory_limit=-1 -dxdebug.mode=off vendor/bin/phpunit', { check: 'vendor/bin/phpunit' }],
     ['go test -v -count=1 -race ./...', go],
     ['go test ./a ./b/...', go],
     ['cargo test -q -- --nocapture', { check: 'cargo test' }],
@@ -93,6 +96,8 @@ describe('a narrowed run', () => {
     ['pytest tests/test_a.py::test_x tests/unit', 'only', python],
     ['pytest -k "not slow"', '-k', python],
     ['pytest --lf', '--lf', python],
+    ['pytest --no-cov', '--no-cov', covered],
+    ['pytest --cov-fail-under=0', '--cov-fail-under=0', covered],
     ['PYTEST_ADDOPTS="-m fast" pytest', 'PYTEST_ADDOPTS', python],
     ['go test ./a', 'only ./a', go],
     ['go test -short ./...', '-short', go],
@@ -110,6 +115,10 @@ describe('a narrowed run', () => {
     ['npm test -w a', '--workspace=a', { check: 'npm test --workspaces' }],
   ])('%s', (command, reason, options) => {
     expect(inEnglish(plan(command, options).runs[0].narrowed)).toContain(reason)
+  })
+
+  it('is no run of it where PHP is told to skip assertions', () => {
+    expect(plan('php -d zend.assertions=0 vendor/bin/phpunit', { check: 'vendor/bin/phpunit' }).runs).toEqual([])
   })
 
   it('fails the check only by a failure that the check would have too', () => {

@@ -30,6 +30,13 @@ export interface Attempt {
 export const hasOption = ({ argv, reader }: Step, pattern: RegExp | undefined): boolean =>
   reader !== undefined && argumentsOf(argv, reader).options.some((option) => pattern?.test(option))
 
+export function hasThreshold(step: Step, project: Project | undefined): boolean {
+  const { option, off, setting, files = [] } = step.reader?.threshold ?? {}
+  if (hasOption(step, off)) return false
+  if (!project || !setting) return hasOption(step, option)
+  return setting.test([...step.argv, ...files.map((file) => readText(project, join(step.cwd, file)))].join('\n'))
+}
+
 /** Django's driver reports as unittest does. */
 export const printAlike = (one: Reader, other: Reader): boolean =>
   one === other || (one.clue !== undefined && one.clue === other.clue)
@@ -48,12 +55,6 @@ export function attemptOf(line: Flow, targets: Flow[], fit: Fit, project: Projec
   const workers = targets
     .flatMap(leavesOf)
     .filter((step) => !isHousekeeping(step) && !onlyPassesOn(step) && !/^(?:false|:)$/.test(step.argv[0] ?? ''))
-  const thresholds = new Set(
-    workers.filter((step) => {
-      const { option, setting, files = [] } = step.reader?.threshold ?? {}
-      if (!project || !setting) return hasOption(step, option)
-      return setting.test([...step.argv, ...files.map((file) => readText(project, join(step.cwd, file)))].join('\n'))
-    }),
-  )
+  const thresholds = new Set(workers.filter((step) => hasThreshold(step, project)))
   return { line, targets, fit, workers, thresholds, alone: !project, project }
 }

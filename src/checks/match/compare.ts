@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { reason, type Reason } from '../../domain/reasons/reason.ts'
 import { argumentsOf, isIdle } from '../arguments.ts'
+import { hasThreshold } from '../judge/attempt.ts'
 import type { Reader } from '../readers/reader.ts'
 import type { Project } from '../shell/context.ts'
 import { programOf, type Step } from '../shell/flow.ts'
@@ -48,7 +49,9 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
     const why = ranWithout([option])
     return stricter?.test(option) ? { narrowed: why } : differs(why)
   })
-  return operands && worstOf([...added, operands, ...dropped])
+  const off = given.options.find((option) => reader.threshold?.off?.test(option))
+  const lifted: Fit = off && hasThreshold(check, project) ? { narrowed: ranWith([off]) } : {}
+  return operands && worstOf([...added, operands, ...dropped, lifted])
 }
 
 const NAMES_FILE = /^[^-].*\.\w+$/

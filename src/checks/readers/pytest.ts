@@ -16,7 +16,7 @@ export const pytest: Reader = {
     valued:
       /^(?:-[kmnpcoWr]|--(?:tb|maxfail|color|durations|junit-?xml|cov|cov-(?:report|fail-under|config)|ignore(?:-glob)?|deselect|rootdir|timeout|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|assert|override-ini))$/,
     neutral:
-      /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--assert=(?:plain|rewrite)|(?:-o|--override-ini)=(?:console_output_style|log_cli|cache_dir)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
+      /^(?:-[xvsql]+|-r=?\w+|-n=?\w+|-p=no:(?:cacheprovider|warnings)|--(?:tb|maxfail|color|durations|junit-?xml|cov-report|log-(?:cli-)?level|capture|dist|numprocesses|basetemp|show-capture)=.*|--assert=(?:plain|rewrite)|(?:-o|--override-ini)=(?:console_output_style|log_cli|cache_dir)=.*|--(?:verbose|quiet|exitfirst|no-header|no-summary|no-cov|showlocals|disable-(?:pytest-)?warnings|ff|failed-first|cache-clear|full-trace))$/,
     stricter: /^(?:-W=?error.*|--(?:cov(?:=.*)?|cov-branch|cov-fail-under=.*|timeout=.*|strict(?:-markers|-config)?))$/,
     quiet: /^-\w*q\w*q|^-p=no:terminal/,
     idle: /^--(?:co|fixtures|markers|setup-(?:only|plan))$/,
@@ -32,6 +32,7 @@ export const pytest: Reader = {
   failureLines: ['1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s', '!!! KeyboardInterrupt !!!'],
   threshold: {
     option: /^--cov-fail-under/,
+    off: /^--no-cov$|^--cov-fail-under=0$/,
     setting: /^(?=[^]*--cov)[^]*fail[-_]under/,
     files: ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini', '.coveragerc'],
     met: /^Required test coverage of .* reached/,

@@ -73,6 +73,8 @@ interface Threshold {
   option: RegExp
   /** Or a line of output that shows that it may be on. */
   sign?: RegExp
+  /** An option that turns it off. */
+  off?: RegExp
   /** Where it is known, this is matched against the arguments and the text of `files` together. */
   setting?: RegExp
   files?: string[]
