@@ -65,3 +65,9 @@ test("a subfolder's check passes without &&, whether the agent or the ledger run
   await session.work(edit)
   expect((await session.json('verify --run')).status).toBe('passed')
 })
+
+test('a rerun that needs a variable tells a new failure', async () => {
+  const session = await open(shapes())
+  await session.work(breakArea, pwsh("$env:NODE_ENV = 'test'; npm test"))
+  expect((await session.json('verify --run')).failures).toMatchObject([{ since: 'new' }])
+})

@@ -89,7 +89,7 @@ export class Trials {
     const { programs, contract } = this.setting
     const startedAt = Date.now()
     const cwd = contract.scope.workspaceRoot
-    const line = programs.dialect?.() === 'powershell' ? checkInPowershell(command) : command
+    const line = this.#lineFor(command)
     const result = await this.#execute((options) => programs.shell(line, { ...options, cwd }), purpose)
     return this.#read(command, result, startedAt)
   }
@@ -145,12 +145,17 @@ export class Trials {
     return result
   }
 
+  /** As the shell is given it. */
+  #lineFor(command: string): string {
+    return this.setting.programs.dialect?.() === 'powershell' ? checkInPowershell(command) : command
+  }
+
   #read(command: string, result: ProgramResult<string>, startedAt: number): Trial {
     const durationMs = Date.now() - startedAt
     const { contract, now, programs } = this.setting
     const root = contract.scope.workspaceRoot
     const { tests } = planLine({
-      command,
+      command: this.#lineFor(command),
       dialect: programs.dialect?.() ?? 'bash',
       root,
       workdir: root,
