@@ -60,6 +60,7 @@ describe('a line that is the check', () => {
       'PYTHONPATH=$PWD/src:$PYTHONPATH pytest',
     ].map((command) => [command, python]),
     ['php -d memory_limit=-1 -dxdebug.mode=off vendor/bin/phpunit', { check: 'vendor/bin/phpunit' }],
+    ['PYTHONPATH=$PWD/src pytest', { ...python, check: 'PYTHONPATH=src pytest' }],
     ['go test -v -count=1 -race ./...', go],
     ['go test ./a ./b/...', go],
     ['cargo test -q -- --nocapture', { check: 'cargo test' }],

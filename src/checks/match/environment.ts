@@ -17,12 +17,18 @@ const HARMLESS_VALUE =
 const OWN_CODE = /^(?:src|lib|tests?)?$/
 const REDEFINES = /^(?:PATH|BASH_ENV|ENV|SHELL|LD_PRELOAD|npm_config_script_shell|BASH_FUNC_.*)$/i
 
-/** Every folder that it adds to Python's path lies in the project. */
-const addsOwnCode = (value: string, cwd: string, root: string): boolean =>
+const foldersAddedBy = (value: string, cwd: string): string[] =>
   value
     .replace(/:\uE000\$\{?PYTHONPATH(?::?-)?\}?$/, '')
     .split(':')
-    .every((folder) => isKnown(folder) && OWN_CODE.test(relativePath(root, resolve(cwd, folder))))
+    .map((folder) => (isKnown(folder) ? resolve(cwd, folder) : folder))
+
+/** Every folder that it adds to Python's path lies in the project. */
+const addsOwnCode = (value: string, cwd: string, root: string): boolean =>
+  foldersAddedBy(value, cwd).every((folder) => isKnown(folder) && OWN_CODE.test(relativePath(root, folder)))
+
+const isSamePath = (one: string | undefined, other: string | undefined, cwd: string): boolean =>
+  one !== undefined && other !== undefined && foldersAddedBy(one, cwd).join() === foldersAddedBy(other, cwd).join()
 
 /** The variable changes neither which program runs, nor what it examines or lets pass. */
 export function isHarmlessVariable(name: string, run: Step, root: string): boolean {
@@ -37,6 +43,7 @@ export function environmentFit(wanted: Step['env'], run: Step, root: string): Fi
   return worstOf(
     [...new Set([...wanted.keys(), ...run.env.keys()])].map((name) => {
       if (wanted.get(name) === run.env.get(name) || HARMLESS.test(name)) return {}
+      if (name === 'PYTHONPATH' && isSamePath(wanted.get(name), run.env.get(name), run.cwd)) return {}
       if (!wanted.has(name) && isHarmlessVariable(name, run, root)) return {}
       if (!run.env.has(name)) return differs(reason('ran-without-variable', { name }))
       if (REDEFINES.test(name)) return { doubt: reason('command-path-changed', { name }) }
