@@ -101,4 +101,6 @@ export const needsRun = (criterion: Criterion): criterion is CommandCriterion =>
   ['command-exit', 'test-report', 'diagnostic-count'].includes(criterion.specification.kind)
 
 /** Only our guess at how the project is tested, where a declared check is what a person or the project file demands. */
-export const isDetected = (criterion: Criterion): boolean => criterion.addedBy === 'detection' && needsRun(criterion)
+export const isDetected = (criterion: Criterion): boolean =>
+  (criterion.addedBy === 'detection' || (criterion.addedBy === 'agent' && criterion.covers !== undefined)) &&
+  needsRun(criterion)
