@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest'
+import { buildsNeededBy } from '../../src/checks/runs/builds.ts'
 import { inEnglish } from '../../src/domain/reasons/reason.ts'
 import { assess, plan, root, testRuns } from './project.ts'
 
@@ -17,6 +18,7 @@ it.each([
   'cmake --build build --parallel 8 -- -k && cd build && ctest',
   'cd build && make -j$(nproc) && ctest -j 4',
   'cd build && make all && make test',
+  'cmake --build build --config Release && ctest --test-dir build -C Release',
   'ninja -C build -j 4 && ninja -C build test',
 ])('%s is the check', (command) => {
   const { outcome, narrowed } = assess(command, green, cmake)
@@ -42,4 +44,31 @@ it('a run from inside the build folder tests the sources, and is repeated after 
   expect(testRuns('cd build && make && ctest', green, tree)).toMatchObject([
     { folder: '', launcher: 'cd build && cmake --build . && ctest', selection: { whole: true } },
   ])
+})
+
+it('tells the configurations of one folder apart', () => {
+  const cache = `${tree['build/CMakeCache.txt']}CMAKE_CONFIGURATION_TYPES:STRING=Debug;Release\n`
+  const several = { ...tree, 'build/CMakeCache.txt': cache }
+  const isBuilt = (build, test) => {
+    const { builds, tests } = plan(`cmake --build build ${build}; ctest --test-dir build ${test}`, { tree: several })
+    return buildsNeededBy('ctest', tests[0].execution, []).includes(builds[0].name)
+  }
+  expect([isBuilt('', '-C Debug'), isBuilt('--config Release', '-C Release'), isBuilt('', '-C Release')]).toEqual([
+    true,
+    true,
+    false,
+  ])
+  const [{ launcher }] = testRuns('ctest --test-dir build -C Release', green, several)
+  expect(launcher).toBe('cmake --build build --config Release && ctest --test-dir build -C Release')
+})
+
+it.each([
+  ['add_executable(t test_cart.c)', '', ['tests/test_cart.c']],
+  ['foreach(name cart tax)', '', ['tests/test_cart.c', 'tests/test_tax.c']],
+  ['file(GLOB sources *.c)', '', ['tests/test_cart.c', 'tests/test_tax.c']],
+  ['add_executable(t test_cart.c)', '#include "test_tax.c"', ['tests/test_cart.c', 'tests/test_tax.c']],
+])('runs only the test files that are built: %s %s', (lists, cart, files) => {
+  const tests = { 'tests/CMakeLists.txt': lists, 'tests/test_cart.c': cart, 'tests/test_tax.c': '' }
+  const [{ selection }] = testRuns('cmake --build build && ctest --test-dir build', green, { ...tree, ...tests })
+  expect(selection.files).toEqual(files)
 })

@@ -6,6 +6,7 @@ import { type Effects, effectsAround } from '../match/effects.ts'
 import { type Project, relativePath } from '../shell/context.ts'
 import { type Flow, leavesOf, type Step, stepsOf } from '../shell/flow.ts'
 import { viewOf } from '../shell/view.ts'
+import { configurationOf } from '../tasks/cmake.ts'
 import type { RunOutput } from '../types.ts'
 import { type Execution, isTestRunner } from './plan.ts'
 import { executionsIn, mayBuild } from './suite.ts'
@@ -29,18 +30,23 @@ const SCRIPT_FAILED = /\berrors?\b|Error\b|\bERR|ELIFECYCLE|build failed|not fou
 const NAMES_BUILD = /build|compile|bundle|\b(?:tsc|tsup|rollup|babel|webpack)\b/
 /** What a build of every target may have besides its folder. */
 const BUILDS_ALL =
-  /^(?:-[jskv]\d*|--(?:parallel|jobs|verbose|clean-first|config)(?:=.*)?|--|all|Debug|Release|\d+|\W.*nproc.*|\uE000.*)$/
+  /^(?:-[jskv]\d*|--(?:parallel|jobs|verbose|clean-first|config)(?:=.*)?|--|all|Debug|Release|RelWithDebInfo|MinSizeRel|\d+|\W.*nproc.*|\uE000.*)$/
 
-const nameOfFolder = ({ root }: Project, cwd: string, folder = '.'): string =>
-  `make in ${relativePath(root, resolve(cwd, folder)) || '.'}`
+/** One folder may hold several configurations, of which Debug is built unless another is named. */
+function nameOfFolder({ root }: Project, { cwd, argv }: Step, folder = '.'): string {
+  const configuration = configurationOf(argv)
+  const suffix = configuration === undefined || configuration === 'Debug' ? '' : ` as ${configuration}`
+  return `make in ${relativePath(root, resolve(cwd, folder)) || '.'}${suffix}`
+}
 
 /** For make, ninja or CMake, where it builds every target of a folder. */
-function nativeName({ argv: [program, ...words], cwd }: Step, project: Project): string | undefined {
+function nativeName(step: Step, project: Project): string | undefined {
+  const [program, ...words] = step.argv
   const at = words.indexOf(program === 'cmake' ? '--build' : '-C')
   if (!/^(?:make|ninja)$/.test(program ?? '') && !(program === 'cmake' && at >= 0)) return undefined
   const rest = at < 0 ? words : words.toSpliced(at, 2)
   return rest.every((word) => BUILDS_ALL.test(word))
-    ? nameOfFolder(project, cwd, at < 0 ? '.' : words[at + 1])
+    ? nameOfFolder(project, step, at < 0 ? '.' : words[at + 1])
     : undefined
 }
 
@@ -65,7 +71,7 @@ export function preparationOf(check: Flow, project: Project): Preparation {
 export function buildsNeededBy(runner: string, { step, project }: Execution, checks: readonly Preparation[]): string[] {
   if (step.argv[0] !== 'ctest') return checks.flatMap(({ builds, runners }) => (runners.includes(runner) ? builds : []))
   const [, folder] = /--test-dir[=\0]([^\0]*)/.exec(step.argv.join('\0')) ?? []
-  return [nameOfFolder(project, step.cwd, folder)]
+  return [nameOfFolder(project, step, folder)]
 }
 
 export function planBuilds(line: Flow, checks: readonly Preparation[], project: Project): PlannedBuild[] {

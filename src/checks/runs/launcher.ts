@@ -5,6 +5,7 @@ import { type Project, relativePath } from '../shell/context.ts'
 import type { Member, Step } from '../shell/flow.ts'
 import { isKnown } from '../shell/scope.ts'
 import { quote } from '../shell/words.ts'
+import { configurationOf } from '../tasks/cmake.ts'
 import type { Execution } from './plan.ts'
 import { valuesOf } from './selection/choice.ts'
 
@@ -48,7 +49,9 @@ function wordsOf(start: Step, { step }: Execution, selecting: readonly string[])
 function buildFor({ argv, reader, cwd, typedIn }: Step): string[] {
   if (argv[0] !== 'ctest' || !reader) return []
   const [folder = '.'] = valuesOf(argumentsOf(argv, reader).options, /^--test-dir$/).values
-  return [`cmake --build ${quote(relativePath(typedIn, resolve(cwd, folder)) || '.')}`]
+  const configuration = configurationOf(argv)
+  const words = ['cmake', '--build', relativePath(typedIn, resolve(cwd, folder)) || '.']
+  return [[...words, ...(configuration ? ['--config', configuration] : [])].map(quote).join(' ')]
 }
 
 /** `selecting` are the runner's arguments that chose tests, and `added` take their place. Undefined where only the running shell knew a part. */

@@ -20,11 +20,15 @@ const VARIABLE = /^(?!ARGS=)\w+=/
 interface BuildCall {
   build: string
   sources: string
-  /** Its arguments but for the folder. */
+  /** Its arguments but for the folder, and for a configuration where the folder holds only one. */
   words: string[]
 }
 
 const nameAndValue = (word: string): [string, string] => word.split(/=(.*)/s, 2) as [string, string]
+
+/** The one that CMake or CTest is asked for, such as Release. */
+export const configurationOf = (argv: readonly string[]): string | undefined =>
+  /^(?:cmake .*--config|ctest .*(?:-C|--build-config))[ =](\S+)/.exec(argv.join(' '))?.[1]
 
 /** Undefined unless the step works on a configured build folder of this workspace. */
 function readCall(step: Step, project: Project): BuildCall | undefined {
@@ -34,10 +38,14 @@ function readCall(step: Step, project: Project): BuildCall | undefined {
   const at = words.indexOf(option)
   if (at < 0 && programOf(step) === 'cmake') return undefined
   const build = at < 0 ? step.cwd : pathFrom(step.cwd, words.splice(at, 2)[1] ?? '')
-  const cache = build && readText(project, join(build, 'CMakeCache.txt'))
-  const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)/m.exec(cache ?? '')?.[1]
+  const cache = (build && readText(project, join(build, 'CMakeCache.txt'))) ?? ''
+  const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)/m.exec(cache)?.[1]
   const sources = home && pathFrom(build, home)
-  return build && sources && isInside(project.root, sources) ? { build, sources, words } : undefined
+  if (!build || !sources || !isInside(project.root, sources)) return undefined
+  const configuration = words.findIndex((word) => /^(?:-C|--config|--build-config)$/.test(word))
+  const holdsSeveral = /^CMAKE_CONFIGURATION_TYPES:\w+=./m.test(cache)
+  const isIgnored = configuration >= 0 && !holdsSeveral && option !== '-C'
+  return { build, sources, words: isIgnored ? words.toSpliced(configuration, 2) : words }
 }
 
 function withoutNeutral(words: readonly string[]): string[] {

@@ -56,8 +56,9 @@ function isWholeByItself({ facts }: Case, { selection, language }: RecordedRun):
 function differsInOptions({ facts }: Case, run: RecordedRun): boolean {
   const isEveryTest = run.selection.whole && isWithin(run.folder, facts.criterion.covers?.folder ?? '')
   const row = checkRowOf(facts, run)?.checkRun
-  const lacksOnlyBuild = run.build === 'current' && row?.reasonData?.code === 'ran-leaving-out'
-  return isEveryTest && row?.narrowed === true && !lacksOnlyBuild
+  // Which of CMake's configurations is tested was only our guess.
+  const differsInBuild = row?.reasonData?.code === 'ran-leaving-out' || run.runner === 'ctest'
+  return isEveryTest && row?.narrowed === true && !(run.build === 'current' && differsInBuild)
 }
 
 function runsThatMakeTheWhole(found: Case): RecordedRun[] | undefined {
@@ -203,7 +204,7 @@ function lacksWhole(found: Case): CriterionResult {
   // A later look at the starting code, as under `git stash`, is not what went stale.
   const isOfStart = runs.some((run) => run !== last && run.onStartWith && checkRowOf(found.facts, run) === lastRow)
   const isRowLatest = lastRow !== undefined && !isOfStart && lastRow.observedAt >= (last?.row.observedAt ?? 0)
-  if (!last || isRowLatest) return found.judgement.result
+  if (!last || (isRowLatest && last.build !== 'missing')) return found.judgement.result
   const inPart: Lack = { code: 'evidence-missing', what: reason('ran-only-some', { check: nameOfRun(last) }) }
   return undecided(found, whyNotCounted(found, last) ?? inPart)
 }

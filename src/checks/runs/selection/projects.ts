@@ -126,25 +126,3 @@ export const chooseDotnetProjects: Chooser = ({ operands, options, project, fold
     understood,
   }
 }
-
-/** CTest runs in a build folder, whose cache says which sources it tests. */
-export const chooseCtest: Chooser = ({ options, project, folder, candidates }) => {
-  const moved = valuesOf(options, /^(?:--test-dir|--preset|-C|--build-config)$/)
-  const build = fromRoot(project, folder, valuesOf(options, /^--test-dir$/).values[0] ?? '.')
-  const top = ownerFinder(project, 'CMakeCache.txt')(build)
-  const source = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.*)/m.exec(
-    textOf(project, inFolder(top ?? build, 'CMakeCache.txt')) ?? '',
-  )?.[1]
-  const assumed = build.startsWith('..') ? build : ''
-  const own = under(source === undefined ? assumed : fromRoot(project, '', source), candidates)
-  const files = own.filter((file) => /\.(?:c|cc|cpp|cxx|cu|f90)$/i.test(file))
-  // Below the top of the build, only that folder's tests run.
-  const isBelowTop = top !== undefined && top !== build
-  return {
-    whole: !isBelowTop,
-    files: isBelowTop ? [] : files,
-    partOf: isBelowTop ? files : [],
-    by: [],
-    understood: moved.options,
-  }
-}
