@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { setDisposition } from '../../src/service/tasks/dispose.ts'
 import { newTask } from '../../src/service/tasks/new-task.ts'
@@ -30,6 +31,24 @@ test('an accepted task keeps its verdict, and later code is checked in a new tas
   const later = await json('verify', '--run')
   expect([later.status, later.contractId === contractId]).toEqual(['failed', false])
   expect(await json('status', contractId)).toMatchObject({ status: 'passed', disposition: 'accepted' })
+})
+
+const COMMIT = 'git -c user.name=A -c user.email=a@example.test commit -qam work'
+
+test.each([
+  ['accept', 'git checkout -q -', 'passed'],
+  ['accept', 'git checkout -qb later && echo // >> lib/area.js', 'inconclusive'],
+  ['reject', 'git reset -q --hard HEAD^', 'passed'],
+  ['abandon', 'git checkout -q --detach', 'passed'],
+])('%s after `%s` records the task as %s', async (verb, command, status) => {
+  const session = await openSession(shapes(BAD_AREA), { settings: { verification: { reruns: false } } })
+  await session.work('git checkout -qb fix', { 'lib/area.js': GOOD_AREA }, 'npm test', COMMIT)
+  const { contractId } = await session.json('verify')
+  execSync(`${command} && echo 1 > other.js`, { cwd: session.root })
+  expect((await session.json(verb)).status).toBe(status)
+  const recorded = await session.ledger.store.read(({ sidecar }) => sidecar.latestRun(contractId))
+  expect(recorded).toMatchObject({ status, branch: status === 'passed' ? 'fix' : 'later' })
+  expect(recorded.changes.map(({ path }) => path)).toContain('lib/area.js')
 })
 
 test("a task that passed is accepted as passed after another session's work, but not after an edit of its own", async () => {

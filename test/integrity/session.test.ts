@@ -156,6 +156,31 @@ test('tests that vanish between two runs of the whole suite are missed, although
   expect([status, reasons[0]]).toEqual(['inconclusive', expect.stringContaining('ran 1 test, down from 2')])
 })
 
+const withChecks = (...checks) => tests(`test('total', () => {\n${checks.join('\n')}\n})`)
+const [IS_POSITIVE, IS_TWELVE] = ['assert.ok(total() > 0)', 'assert.equal(total(), 12)']
+
+test.each([
+  ['by its name', AS_TAP],
+  ['by its file', `${AS_TAP} | tail -8`],
+])('an assertion that goes after its test failed, known %s, is missed until that is waived', async (_, failing) => {
+  const session = await openSession(project(12, withChecks(IS_POSITIVE, IS_TWELVE)))
+  await session.work(cart(13), failing, withChecks(IS_POSITIVE), RUN)
+  const { status, reasons, notes } = await session.json('verify')
+  expect([status, reasons[0]]).toEqual(['inconclusive', expect.stringContaining('removed after tests had failed')])
+  expect(notes.map(({ code }) => code)).not.toContain('expectations-changed')
+
+  await session.outcome('new', 'Go on')
+  await session.work(cart(14), RUN)
+  expect((await session.json('status')).reasons[0]).toContain('in an earlier task')
+  expect((await session.json('waive', 'test-integrity', '--reason', 'Obsolete')).status).toBe('passed')
+})
+
+test('one that goes with the change, before any failure, is only noted', async () => {
+  const session = await openSession(project(12, withChecks(IS_POSITIVE, IS_TWELVE)))
+  await session.work(cart(-1), withChecks(IS_POSITIVE), AS_TAP, cart(13), RUN)
+  expect(await session.json('status')).toMatchObject({ status: 'passed', notes: [{ code: 'expectations-changed' }] })
+})
+
 test('a mended test beside a new one that is skipped on this machine is no loss', async () => {
   const session = await openSession(project(12, { ...bySetting, 'skips.js': 'export default [14]\n' }))
   const withFourteen = { 'cart.test.js': bySetting['cart.test.js'].replace('13]', '13, 14]') }

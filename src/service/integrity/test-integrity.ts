@@ -15,6 +15,8 @@ import { recordedRuns } from '../test-runs.ts'
 import type { Bends } from './bent-files.ts'
 import type { Inspection } from './changed-texts.ts'
 import { droppedCounts, fullRuns, skippedInRuns } from './fewer-tests.ts'
+import { removedAfterFailure } from './lost-assertions.ts'
+import { isNamed } from './test-names.ts'
 import { isWaived } from './waivers.ts'
 import { bendsSinceBaseline } from './weakenings.ts'
 
@@ -52,13 +54,6 @@ async function inheritedWeakenings(
   return { inherited, restored }
 }
 
-/** Runners join a test's file, suites and title in many ways. */
-const wordsOf = (name: string): string =>
-  ` ${name
-    .split(/[^\p{L}\d]+/u)
-    .join(' ')
-    .trim()}`
-
 /** The keys of tests that look removed, although a run on today's code names them as passed. */
 async function seenToPass(
   { ledger, now }: Inspection,
@@ -75,8 +70,7 @@ async function seenToPass(
     trustworthy ? results.filter(({ status }) => status === 'passed') : [],
   )
   const wasSeen = ({ key, path }: IntegrityChange): boolean =>
-    names.has(key) &&
-    passed.some(({ id, file = path }) => file === path && wordsOf(id).endsWith(wordsOf(names.get(key)!)))
+    names.has(key) && passed.some((result) => isNamed(result, names.get(key)!, path))
   return new Set(weakenings.filter(wasSeen).map(({ key }) => key))
 }
 
@@ -92,14 +86,15 @@ export async function standingBends(
   const { inherited, restored } = await inheritedWeakenings(inspection, contract)
   const bends = await bendsSinceBaseline(inspection, contract)
   const { weakenings, expectations, suppressions, sourcesWithTests, folded, mayStillRun } = bends
-  const stillRun = await seenToPass(inspection, evidence, weakenings, mayStillRun)
-  // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
-  const own = weakenings
-    .filter(({ key, path }) => !restored.has(path) && !stillRun.has(key))
-    .map((each) => ({ ...each, from: contract.id }))
   const today = inspection.now.fingerprint
   const hasRunsToCompare = evidence.filter(({ testRun }) => testRun).length > 1
   const runs = hasRunsToCompare ? await recordedRuns(inspection.ledger, evidence) : []
+  const stillRun = await seenToPass(inspection, evidence, weakenings, mayStillRun)
+  const removed = await removedAfterFailure(inspection, contract, runs, expectations)
+  // Undoing an earlier task's weakening changes the file against this task's baseline, and is welcome.
+  const own = [...weakenings, ...removed]
+    .filter(({ key, path }) => !restored.has(path) && !stillRun.has(key))
+    .map((each) => ({ ...each, from: contract.id }))
   const dropped = droppedCounts(contract, evidence, runs, today, folded)
   const stands = (change: IntegrityChange): boolean => !isWaived(contract, change)
   const seen = [...own, ...inherited, ...dropped].filter(stands)
@@ -107,7 +102,7 @@ export async function standingBends(
   return {
     weakenings: isSkipSeen ? seen : [...seen, ...skippedInRuns(contract, runs, today)],
     sourcesWithTests,
-    expectations: expectations.filter(stands),
+    expectations: expectations.filter((each) => stands(each) && !removed.some(({ key }) => key === each.key)),
     suppressions,
   }
 }
@@ -122,9 +117,10 @@ export const standingWeakenings = async (
 export async function weakeningsToCarry(
   inspection: Inspection,
   contract: Contract,
+  evidence: readonly Evidence[],
   named: readonly string[],
 ): Promise<Baseline['carried']> {
-  const standing = named.length > 0 ? await standingWeakenings(inspection, contract, []) : []
+  const standing = named.length > 0 ? await standingWeakenings(inspection, contract, evidence) : []
   const carried = standing.flatMap(({ from, key, path }) =>
     from && path && named.includes(key) ? { contractId: from, key, path } : [],
   )

@@ -7,7 +7,7 @@ import { evidenceRow, storeProof } from '../rows.ts'
 import { isSnapshot, captureTask, snapshotAttachments } from '../snapshots.ts'
 import { judgeTask } from '../verdict/judge.ts'
 import { recordRun } from '../verdict/record-run.ts'
-import { readTask, type Task } from '../verdict/task.ts'
+import { isAllJudged, readTask, type Task } from '../verdict/task.ts'
 import { newestOfWorkspace } from '../find-task.ts'
 
 export interface Decision {
@@ -19,16 +19,11 @@ export interface Decision {
   reason?: string
 }
 
-/** These rows are remarks on the work, and no work. */
-const REMARKS = new Set(['feedback', 'decision', 'user-confirmation'])
-
 /** It passed, has done nothing since, and the workspace has gone on to a later task. */
-function passedBeforeLaterWork(sidecar: Sidecar, { contract, evidence, lastRun }: Task): boolean {
-  if (lastRun?.status !== 'passed' || lastRun.contractRevision !== contract.revision) return false
-  const newest = newestOfWorkspace(sidecar, contract.scope.workspaceRoot)
-  const judgedAt = lastRun.finishedAt ?? lastRun.startedAt
-  const hasWorkedSince = evidence.some(({ observedAt, fact }) => observedAt > judgedAt && !REMARKS.has(fact.kind))
-  return contract.scope.workspaceRoot !== '' && newest?.id !== contract.id && !hasWorkedSince
+function passedBeforeLaterWork(sidecar: Sidecar, task: Task): boolean {
+  const root = task.contract.scope.workspaceRoot
+  const hasPassed = task.lastRun?.status === 'passed' && isAllJudged(task)
+  return hasPassed && root !== '' && newestOfWorkspace(sidecar, root)?.id !== task.contract.id
 }
 
 /** An acceptance is of the task's own work, whatever came after it. Taking one back makes the task live again. */
@@ -63,16 +58,16 @@ export async function setDisposition(
         origin: { sessionId: task.contract.sessionId, key: `disposition:${revision}` },
       },
     })
-  const seen = task.disposition?.revision ?? 0
-  const judgement = await judgeTask(ledger, { ...task, evidence: [...task.evidence, confirmation(seen + 1)] }, place, {
-    capture,
-  })
+  const next = (task.disposition?.revision ?? 0) + 1
+  const decided: Disposition = { contractId: id, status, revision: next, noteRef, reason, updatedAt: now }
+  const decidedTask = { ...task, disposition: decided, evidence: [...task.evidence, confirmation(next)] }
+  const judgement = await judgeTask(ledger, decidedTask, place, { capture })
 
   return ledger.store.write((transaction) => {
     const { sidecar } = transaction
     const contract = sidecar.contract(id)
     const replaces = expectedRevision ?? sidecar.disposition(id)?.revision ?? 0
-    const disposition = { contractId: id, status, revision: replaces + 1, noteRef, reason, updatedAt: now }
+    const disposition = { ...decided, revision: replaces + 1 }
     sidecar.putDisposition(disposition, replaces)
     storeProof(transaction, contract, { evidence: [confirmation(disposition.revision)], attachments })
     const closes = closesTask(status)

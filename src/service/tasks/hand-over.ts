@@ -7,7 +7,7 @@ import { weakeningsToCarry } from '../integrity/test-integrity.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { captureTask, isSnapshot, type Capture } from '../snapshots.ts'
 import { judgeTask, type Judgement } from '../verdict/judge.ts'
-import { readTask, type Task } from '../verdict/task.ts'
+import { isAllJudged, readTask, type Task } from '../verdict/task.ts'
 
 export interface HandOver extends Pick<Baseline, 'carried'> {
   /** The last verdict of the task that this one supersedes, where its latest run is out of date. */
@@ -36,22 +36,15 @@ export async function handOver(ledger: Ledger, place: Place, capture: Capture): 
     return newest?.baseline && readTask(sidecar, newest.id, undefined)
   })
   if (!previous?.isLive || !isSnapshot(capture)) return {}
-  const { contract, evidence, lastRun, disposition } = previous
-  const outdated =
-    !lastRun ||
-    lastRun.contractRevision !== contract.revision ||
-    evidence.some(
-      ({ observedAt, fact }) =>
-        observedAt > (lastRun.finishedAt ?? 0) && fact.kind !== 'feedback' && fact.kind !== 'decision',
-    )
-  const judgement = outdated ? await judgeTask(ledger, previous, place) : undefined
+  const { contract, lastRun, disposition } = previous
+  const judgement = isAllJudged(previous) ? undefined : await judgeTask(ledger, previous, place)
   const named =
     disposition?.status === 'accepted' ? [] : await objectionsToAgent(ledger, previous, judgement?.verdict ?? lastRun)
   // Through that task's own baseline, which keeps files in that git has since been told to ignore.
   const followed = named.length > 0 ? await followWork(ledger, contract, place.programs) : contract
   const now = named.length > 0 ? await captureTask(ledger, followed, place.programs) : capture
   const carried = isSnapshot(now)
-    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, followed, named)
+    ? await weakeningsToCarry({ ledger, programs: place.programs, now }, followed, previous.evidence, named)
     : undefined
   return { farewell: judgement && { contract, judgement }, carried }
 }

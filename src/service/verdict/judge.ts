@@ -10,6 +10,7 @@ import { onlyTriedTests, whyIdle } from '../../domain/rules/idle.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
+import { branchAt } from '../../workspace/branch.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import type { FollowedContract } from '../follow-work.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
@@ -20,6 +21,7 @@ import { captureTask, isSnapshot, startSnapshot, type Capture } from '../snapsho
 import { checkJudge } from './judge-checks.ts'
 import { isProbe, probeCriterion } from './probe-criteria.ts'
 import { followTask } from './follow-task.ts'
+import { isSetAside } from './set-aside.ts'
 import type { Task } from './task.ts'
 import { compareWorkspace } from './workspace-now.ts'
 
@@ -28,6 +30,7 @@ export interface Judgement {
   /** What looking at files showed. */
   probes: Evidence[]
   fingerprint?: string
+  branch?: string
   /** For a live task: its contract where its work is. */
   contract?: FollowedContract
   /** For a live task: whether no code has changed since the workspace had this fingerprint. */
@@ -51,6 +54,11 @@ export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
   })
   const wasIdle = (lastRun?.status ?? 'not-run') === 'not-run' && !decidedSince
   return aggregate(contract, results, { idle: wasIdle ? reason('nothing-done') : undefined, change: lastRun?.changes })
+}
+
+function keptJudgement(task: Task): Judgement {
+  const { fingerprint, branch } = task.lastRun ?? {}
+  return { verdict: keptVerdict(task), probes: [], fingerprint, branch }
 }
 
 /** Every path that differs from the start, the ignored ones included; or why that is not known. */
@@ -97,11 +105,12 @@ export async function judgeTask(
   { programs }: Place,
   options: JudgeOptions = {},
 ): Promise<Judgement> {
-  if (!stored.isLive) return { verdict: keptVerdict(stored), probes: [], fingerprint: stored.lastRun?.fingerprint }
+  if (!stored.isLive) return keptJudgement(stored)
   const task = await followTask(ledger, stored, programs)
   const { contract, evidence, lastRun } = task
   const capture = options.capture ?? (await captureTask(ledger, contract, programs))
   const now = isSnapshot(capture) ? capture : undefined
+  if (now && (await isSetAside(ledger, task, now))) return keptJudgement(stored)
   const comparison = await compareWorkspace(ledger, contract, evidence, capture)
   const checks = await checkJudge(ledger, programs, task, comparison, now)
   const probes: Evidence[] = []
@@ -148,6 +157,7 @@ export async function judgeTask(
     verdict,
     probes: idle ? [] : probes,
     fingerprint: now?.fingerprint,
+    branch: branchAt(contract.scope.workspaceRoot),
     isCurrent: (fingerprint) => isCurrent(comparison.lenient, fingerprint),
     today,
     contract,

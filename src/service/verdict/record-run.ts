@@ -2,7 +2,6 @@ import type { Contract } from '../../domain/contract.ts'
 import { runIdOf } from '../../domain/ids.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import type { Transaction } from '../../persistence/store.ts'
-import { branchAt } from '../../workspace/branch.ts'
 import { storeProof } from '../rows.ts'
 import type { Judgement } from './judge.ts'
 
@@ -17,7 +16,7 @@ export interface Occasion {
 export function recordRun(
   transaction: Transaction,
   contract: Contract,
-  { verdict, probes, fingerprint, contract: judged }: Judgement,
+  { verdict, probes, fingerprint, branch }: Judgement,
   occasion: Occasion,
 ): VerificationRun {
   const { sidecar } = transaction
@@ -36,7 +35,7 @@ export function recordRun(
     reasonData: verdict.reasonData,
     changes: verdict.changes,
     notes: verdict.notes,
-    branch: branchAt((judged ?? contract).scope.workspaceRoot),
+    branch,
     turn: occasion.turn,
     source: occasion.source,
     fingerprint,

@@ -22,6 +22,16 @@ export interface Task {
   epoch: number
 }
 
+/** These rows are remarks on the work, and no work. */
+const REMARKS = new Set(['feedback', 'decision', 'user-confirmation'])
+
+/** Its last run is of today's demands, and nothing has been done since. */
+export function isAllJudged({ contract, evidence, lastRun }: Task): boolean {
+  if (lastRun?.contractRevision !== contract.revision) return false
+  const judgedAt = lastRun.finishedAt ?? lastRun.startedAt
+  return !evidence.some(({ observedAt, fact }) => observedAt > judgedAt && !REMARKS.has(fact.kind))
+}
+
 export function readTask(sidecar: Sidecar, id: ContractId, sessionId: string | undefined): Task {
   const contract = sidecar.contract(id)
   const root = contract.scope.workspaceRoot

@@ -65,6 +65,7 @@ export const integrity = {
     `the settings of ${tool} in ${path} were loosened`,
 
   'bent-without-source': ({ change }: { change: Clause }) => `${change}, although no source did`,
+  'bent-after-failure': ({ change }: { change: Clause }) => `${change} after tests had failed there`,
   'bent-in-earlier-task': ({ change }: { change: Clause }) => `${change} (in an earlier task)`,
   'bent-checks': ({ changes, more }: { changes: readonly Clause[]; more: number }) =>
     changes.join('; ') + (more > 0 ? `; and ${more} more` : ''),

@@ -42,6 +42,7 @@ export const integrity: Translation<typeof english> = {
   'lint-settings-loosened': ({ tool, path }) => `${path} 放宽了 ${tool} 的设置`,
 
   'bent-without-source': ({ change }) => `${change}，而源码没有改动`,
+  'bent-after-failure': ({ change }) => `${change}，而此前那里有测试失败`,
   'bent-in-earlier-task': ({ change }) => `${change}（发生在之前的任务中）`,
   'bent-checks': ({ changes, more }) => changes.join('；') + (more > 0 ? `；另有 ${more} 项` : ''),
 
