@@ -6,3 +6,9 @@ const PROBE_SCRIPT = new RegExp(`^(?:${SCRIPT}|${PROGRAM})$`, 'i')
 
 /** Named and placed as agents do the scripts with which they try things out. No test uses one. */
 export const isProbeScript = (path: string): boolean => PROBE_SCRIPT.test(path)
+
+const TEMPORARY_TEST =
+  /(?:^|\/)(?:test[_-](?:te?mp|scratch|repro|debug)(?:[_-]\w+)?\.py|(?:te?mp|scratch|repro|debug)(?:[_-][\w-]+)?[._](?:test|spec)\.\w+)$/
+
+/** Named as agents do a test that they mean to delete again. */
+export const isTemporaryTest = (path: string): boolean => TEMPORARY_TEST.test(path)

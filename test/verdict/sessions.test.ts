@@ -25,6 +25,24 @@ async function judged(files, steps, options = undefined) {
   return { ...(await session.json('status')), text: await session.outcome('status'), session }
 }
 
+describe('a test file that the task adds', () => {
+  const manifest = JSON.stringify({ type: 'module', scripts: { test: 'node --test test/*.test.js' } })
+  const project = { ...shapes(), 'package.json': manifest }
+  const misnamed = { 'test/more.spec.js': passing('more') }
+  const temporary = (text) => ({ 'test/tmp.test.js': text })
+  const failing = "import test from 'node:test'\ntest('tmp', () => { throw new Error('no') })\n"
+
+  test.each([
+    ['is left out by the runner', [misnamed, 'npm test'], 'inconclusive'],
+    ['is left out, and run on its own', [misnamed, 'npm test', 'node --test test/more.spec.js'], 'passed'],
+    ['is for another tool', [{ 'e2e/more.spec.js': passing('more') }, 'npm test'], 'passed'],
+    ['passes and is cleared away', [temporary(passing('tmp')), 'npm test', 'rm test/tmp.test.js'], 'passed'],
+    ['fails and is cleared away', [temporary(failing), 'npm test', 'rm test/tmp.test.js'], 'inconclusive'],
+  ])('%s', async (_, steps, status) => {
+    expect((await judged(project, [swapArea, ...steps])).status).toBe(status)
+  })
+})
+
 describe('a check that also checks types', () => {
   const types = 'tsc --noEmit --strict sizes.ts'
   const manifest = JSON.stringify({

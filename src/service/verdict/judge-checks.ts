@@ -13,7 +13,10 @@ import { judgeFailures, type FailureJudgement } from '../../domain/rules/judge-f
 import { openFailures, withFailuresBeyond } from '../../domain/rules/open-failures.ts'
 import { nameOfRun, type TestFacts } from '../../domain/rules/test-facts.ts'
 import { standingFailures } from '../../domain/rules/standing-failures.ts'
+import { withUnrunTests } from '../../domain/rules/unrun-tests.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
+import { isTestByFolderOnly } from '../../integrity/role-of.ts'
+import { isProbeScript, isTemporaryTest } from '../../workspace/probe-scripts.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { projectFiles } from '../../workspace/project-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
@@ -65,6 +68,16 @@ function failuresOutsideChecks(
 /** A test that the task left at the top of the workspace is a script for trying things out. */
 const isTrial = (file: string, change: Change): boolean =>
   !file.includes('/') && change.some(({ path, status }) => path === file && status === 'added')
+
+const newTestsIn = (change: Change): Change =>
+  change.filter(
+    ({ path, status, role }) =>
+      status === 'added' &&
+      role === 'test' &&
+      !isTestByFolderOnly(path) &&
+      !isProbeScript(path) &&
+      !isTemporaryTest(path),
+  )
 
 async function byExtent(
   facts: TestFacts,
@@ -125,7 +138,8 @@ export async function checkJudge(
       const { suiteOf } = await import('./suite.ts')
       return suiteOf({ ledger, programs, contract, evidence, now, change }, criterion, command)
     }
-    const result = judgement.awaitsExtent ? await byExtent(facts, criteria, judgement, loadSuite) : judgement.result
+    const byRuns = judgement.awaitsExtent ? await byExtent(facts, criteria, judgement, loadSuite) : judgement.result
+    const result = byRuns.status === 'pass' ? withUnrunTests(facts, byRuns, newTestsIn(change)) : byRuns
     if (!['pass', 'not-applicable'].includes(result.status) || openFailures(facts).length === 0) return result
     const { files, related } = await loadSuite()
     const cleared = new Set(result.status === 'pass' ? files : [])

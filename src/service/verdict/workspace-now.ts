@@ -6,7 +6,7 @@ import { RUN_LIMITS } from '../../domain/limits.ts'
 import { storedName } from '../../domain/redaction.ts'
 import type { WorkspaceNow } from '../../domain/rules/freshness.ts'
 import { languageOf, roleOf } from '../../integrity/role-of.ts'
-import { isProbeScript } from '../../workspace/probe-scripts.ts'
+import { isProbeScript, isTemporaryTest } from '../../workspace/probe-scripts.ts'
 import { inventoryOf } from '../../workspace/snapshot-files.ts'
 import { changedFiles, hashOf, type FileChange, type Snapshot } from '../../workspace/snapshot.ts'
 import { pathsThatMatter } from '../../workspace/task-scope.ts'
@@ -104,9 +104,10 @@ function changedFile(file: FileChange, now: Snapshot, inert: ReadonlySet<string>
   }
 }
 
-/** A script for trying things out, which the task wrote and then cleared away. */
-function isClearedAway({ path, after }: FileChange, start: Snapshot | undefined): boolean {
-  return after === undefined && start !== undefined && hashOf(start, path) === undefined && isProbeScript(path)
+/** A script or test for trying things out, which the task wrote and then cleared away. A failure may have been that test's. */
+function isClearedAway({ path, after }: FileChange, start: Snapshot | undefined, hadFailure: boolean): boolean {
+  const isGone = after === undefined && start !== undefined && hashOf(start, path) === undefined
+  return isGone && (isProbeScript(path) || (isTemporaryTest(path) && !hadFailure))
 }
 
 export async function compareWorkspace(
@@ -130,15 +131,19 @@ export async function compareWorkspace(
     [...differences.values()].flat().map(({ path }) => path),
   )
   const changedSince =
-    (counts: (change: FileChange) => boolean) =>
+    (counts: (change: FileChange, fingerprint: string) => boolean) =>
     (fingerprint: string): string[] | undefined =>
       differences
         .get(fingerprint)
-        ?.filter(counts)
+        ?.filter((change) => counts(change, fingerprint))
         .map(({ path }) => path)
+  const failing = evidence.filter(({ testRun, checkRun }) => (testRun ?? checkRun)?.outcome === 'fail')
+  const failedOn = new Set(failing.map(({ workspaceState }) => workspaceState.fingerprint))
+  const bearsOnTests = (change: FileChange, fingerprint: string): boolean =>
+    !inert.has(change.path) && !isClearedAway(change, start, failedOn.has(fingerprint))
   return {
     strict: { ...common, changedSince: changedSince(() => true) },
-    lenient: { ...common, changedSince: changedSince((each) => !inert.has(each.path) && !isClearedAway(each, start)) },
+    lenient: { ...common, changedSince: changedSince(bearsOnTests) },
     change: differences.get(contract.baseline?.fingerprint ?? '')?.map((each) => changedFile(each, capture, inert)),
   }
 }

@@ -39,7 +39,10 @@ export const change = {
     `${othersPassed ? 'other tests passed, but ' : ''}${listed(files)} ${files.length === 1 ? 'bears on the change and has' : 'bear on the change and have'} not been run${inPart ? ' in full' : ''}`,
   'ran-only-some': ({ check }: { check: string }) => `${check} passed, but that is not the whole check`,
   'run-not-believed': () => 'an option, a variable or a script may have changed what it tests',
-  'run-without-build': () => 'it left out the build that the check begins with',
+  'new-tests-not-run': ({ files }: { files: string[] }) =>
+    `${listed(files)} ${files.length === 1 ? 'was' : 'were'} added, but the test runner did not pick that up`,
+  'step-include-tests': () => 'Name or register new tests as the others are, and run them.',
+  'run-without-build': () => 'no build of this code was seen to succeed before it',
   'too-many-ignored': () => 'the files that `ignore` covers are too many or too large to compare; have git ignore them',
   'driver-of-the-task': ({ path }: { path: string }) =>
     `${path} was written or changed in this task, so what it prints proves nothing`,
