@@ -12,3 +12,5 @@ const TEMPORARY_TEST =
 
 /** Named as agents do a test that they mean to delete again. */
 export const isTemporaryTest = (path: string): boolean => TEMPORARY_TEST.test(path)
+
+export const isTrialFile = (path: string): boolean => isProbeScript(path) || isTemporaryTest(path)

@@ -37,6 +37,7 @@ describe('a test file that the task adds', () => {
     ['is left out, and run on its own', [misnamed, 'npm test', 'node --test test/more.spec.js'], 'passed'],
     ['is for another tool', [{ 'e2e/more.spec.js': passing('more') }, 'npm test'], 'passed'],
     ['passes and is cleared away', [temporary(passing('tmp')), 'npm test', 'rm test/tmp.test.js'], 'passed'],
+    ['is gone in a second run', [temporary(passing('tmp')), 'npm test', 'rm test/tmp.test.js', 'npm test'], 'passed'],
     ['fails and is cleared away', [temporary(failing), 'npm test', 'rm test/tmp.test.js'], 'inconclusive'],
   ])('%s', async (_, steps, status) => {
     expect((await judged(project, [swapArea, ...steps])).status).toBe(status)

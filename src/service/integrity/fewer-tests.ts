@@ -1,7 +1,7 @@
 // Weakenings that no file shows, but the task's runs do.
 import type { Contract } from '../../domain/contract.ts'
 import { needsRun, type Criterion } from '../../domain/criterion.ts'
-import type { Evidence } from '../../domain/evidence.ts'
+import { isSameCall, type Evidence } from '../../domain/evidence.ts'
 import type { Outcome } from '../../domain/fact.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { reason } from '../../domain/reasons/reason.ts'
@@ -11,6 +11,7 @@ import { nameOfRun } from '../../domain/rules/test-facts.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { shortNames } from '../../domain/wording.ts'
 import type { IntegrityChange } from '../../integrity/keys.ts'
+import { isTrialFile } from '../../workspace/probe-scripts.ts'
 
 export const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence[] =>
   readingsOf(criterion, evidence)
@@ -60,6 +61,13 @@ function dropIn({ id, name, runs }: Series, contract: Contract, fingerprint?: st
   return [{ key: `count:${id}:${most}:${last}`, path: '', reason: said }]
 }
 
+/** The runs that counted a test for trying things out, which the latest run no longer has. */
+function withDiscardedTrials(runs: readonly RecordedRun[]): RecordedRun[] {
+  const kept = new Set(runs.at(-1)?.selection.files)
+  const isDiscarded = (file: string): boolean => !kept.has(file) && isTrialFile(file)
+  return runs.filter(({ selection }) => selection.files.some(isDiscarded))
+}
+
 /** `folded` tests, which became part of another, are not missed. */
 export function droppedCounts(
   contract: Contract,
@@ -70,8 +78,10 @@ export function droppedCounts(
 ): IntegrityChange[] {
   const dropsIn = (all: Series[]): IntegrityChange[] =>
     all.flatMap((series) => dropIn(series, contract, fingerprint, folded))
-  const ofChecks = dropsIn(seriesOfChecks(contract, evidence))
-  return ofChecks.length > 0 ? ofChecks : dropsIn(seriesOfSuites(runs))
+  const inflated = withDiscardedTrials(runs)
+  const isComparable = (row: Evidence): boolean => !inflated.some((run) => isSameCall(run.row, row))
+  const ofChecks = dropsIn(seriesOfChecks(contract, evidence.filter(isComparable)))
+  return ofChecks.length > 0 ? ofChecks : dropsIn(seriesOfSuites(runs.filter(({ row }) => isComparable(row))))
 }
 
 export function skippedInRuns(contract: Contract, runs: readonly RecordedRun[], today: string): IntegrityChange[] {
