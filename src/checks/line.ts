@@ -10,6 +10,7 @@ import { folderOfWork, othersIn, type PlannedTests, planTests } from './runs/pla
 import type { Project } from './shell/context.ts'
 import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
+import { onlyLooks } from './shell/looking.ts'
 import { analysePowershell } from './shell/powershell/lower.ts'
 import { isReadOnly } from './shell/programs.ts'
 import { copyScope, newScope, type Scope, UNKNOWN } from './shell/scope.ts'
@@ -123,6 +124,12 @@ export function planLine(request: LineRequest): LinePlan {
   const project: Project = { root, files, home }
   const inPowershell = dialect === 'powershell'
   const checks = request.checks.flatMap(({ id, command: text }) => (text?.trim() ? { id, text: text.trim() } : []))
+  const nothing = { runs: [], tests: [], builds: [], preparations: [], others: [] }
+  const checkTexts = checks.map(({ text }) => text)
+  // A persistent shell may have given any name another meaning.
+  if (!request.shell && onlyLooks(command, dialect, checkTexts))
+    return { ...nothing, readOnly: true, shell: { unsure: false } }
+
   const scope = startingScope(request)
   const analysis = inPowershell
     ? analysePowershell(command, project, scope, request.shell !== undefined)
@@ -131,7 +138,7 @@ export function planLine(request: LineRequest): LinePlan {
   if (!line) {
     const doubt = reason('line-too-complex')
     const runs = checks.filter(({ text }) => command.includes(text)).map(({ id }) => unclearRun(id, doubt, project))
-    return { readOnly: false, runs, tests: [], builds: [], preparations: [], others: [], shell: UNSURE_SHELL }
+    return { ...nothing, runs, readOnly: false, shell: UNSURE_SHELL }
   }
 
   const candidates = checks.filter(({ text }) => command.includes(text) || mayHold(line, text))

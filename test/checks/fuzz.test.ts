@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { assessJunit, assessRun } from '../../src/checks/index.ts'
 import { simpleCommandTexts } from '../../src/checks/line.ts'
+import { onlyLooks } from '../../src/checks/shell/looking.ts'
 import { commandForFiles } from '../../src/checks/select.ts'
 import { assess, filesOf, manifest, nodeSummary, plan, root, testRuns } from './project.ts'
 import { readRows } from './score.mjs'
@@ -98,3 +99,27 @@ it('reads any mixture of output, and never passes against the exit status', asyn
     settings,
   )
 }, 600_000)
+
+it('skips only lines that the parser too finds idle', async () => {
+  const oneOf = (words) => fc.constantFrom(...words.split('  '))
+  const program = oneOf(
+    'cat  ls  echo  git diff  git log  git stash  head  grep  sed  Get-Content  Select-String  tee  npm',
+  )
+  const argument = oneOf(
+    `a.js  -n  *.js  test  --output=a  "--output=a"  'a|b'  "a b"  >a  $(rm a)  "$(rm a)"  ;rm  &&  --  -First  a,b`,
+  )
+  const command = fc.tuple(program, fc.array(argument, { maxLength: 2 })).map((words) => words.flat().join(' '))
+  const line = fc.array(command, { minLength: 1, maxLength: 2 }).map((commands) => commands.join(' | '))
+  let skipped = 0
+  await fc.assert(
+    fc.property(line, fc.constantFrom('bash', 'powershell'), (text, dialect) => {
+      if (!onlyLooks(text, dialect, ['npm test'])) return
+      skipped++
+      const parsed = plan(text, { dialect, shell: { unsure: false } })
+      expect(parsed).toMatchObject({ readOnly: true, runs: [], tests: [], others: [] })
+    }),
+    { ...settings, numRuns: 2000 },
+  )
+  expect(skipped).toBeGreaterThan(100)
+  expect(onlyLooks('grep -q done notes.txt', 'bash', ['grep -q done notes.txt'])).toBe(false)
+})
