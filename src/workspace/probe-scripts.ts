@@ -13,4 +13,4 @@ const TEMPORARY_TEST =
 /** Named as agents do a test that they mean to delete again. */
 export const isTemporaryTest = (path: string): boolean => TEMPORARY_TEST.test(path)
 
-export const isTrialFile = (path: string): boolean => isProbeScript(path) || isTemporaryTest(path)
+export const isThrowaway = (path: string): boolean => isProbeScript(path) || isTemporaryTest(path)

@@ -51,6 +51,13 @@ test.each([
   expect(recorded.changes.map(({ path }) => path)).toContain('lib/area.js')
 })
 
+test('verify judges the files as they are, also after the work was discarded and rejected', async () => {
+  const { root, json } = await passedTask()
+  writeFiles(root, { 'lib/area.js': BAD_AREA })
+  expect((await json('reject')).status).toBe('passed')
+  expect((await json('verify')).status).toBe('inconclusive')
+})
+
 test("a task that passed is accepted as passed after another session's work, but not after an edit of its own", async () => {
   for (const [laterSession, status] of [
     ['other', 'passed'],

@@ -8,7 +8,7 @@ import { describeCounts } from '../wording.ts'
 import type { Attempt } from './attempt.ts'
 import { onlyAfterFailure } from './exit-status.ts'
 import { whyNoPass } from './masked.ts'
-import { isWhole, observe, type Observed } from './observe.ts'
+import { showsEveryPart, isWhole, observe, type Observed } from './observe.ts'
 import { closingSummaries, isFailing, isOpaque, type Report, resultsOf } from './report.ts'
 import {
   interruption,
@@ -35,14 +35,13 @@ const HIDES_RESULT = new Set<ReasonCode>([
 const unknown = (why: Reason): Verdict => ({ outcome: 'unknown', reason: why })
 const hasSummary = ({ summaries }: Report): boolean => summaries.length > 0
 
-/** The runner sums up part by part, and a filter may have dropped some parts. */
-const mayLackParts = (visibilities: Observed['visibilities']): boolean =>
-  visibilities.some(({ report, filters }) => report.reader.piecewise && !report.idle && filters.length > 0)
-
 /** Why a run that reports no failure proves nothing. */
 function emptiness({ reports, neighbours, visibilities, vouched }: Observed): Reason | undefined {
   // Cargo's last summary is that of the doctests, which may be none. What was cut before it decides.
-  if (mayLackParts(visibilities) && !vouched) return undefined
+  const isCutShort = visibilities.some(
+    ({ report, filters }) => report.reader.piecewise && !report.idle && filters.length > 0,
+  )
+  if (isCutShort && !vouched) return undefined
   const tests = reports.filter(({ reader }) => reader.kind === 'tests')
   const ranNone = (report: Report): boolean => {
     const closing = closingSummaries(report)
@@ -109,13 +108,13 @@ function toolWithoutSummary(
 }
 
 function describePass({ workers }: Attempt, observed: Observed): Omit<Verdict, 'outcome'> {
-  const { reports, counts, vouched, visibilities } = observed
+  const { reports, counts, vouched } = observed
   const onlyDiagnostics = !workers.some(isOpaque) && reports.every(({ reader }) => reader.kind === 'diagnostics')
   if (reports.length > 0 && onlyDiagnostics) {
     const { warnings = 0 } = counts
     return { errors: 0, warnings, reason: reason('run-clean', { warnings }) }
   }
-  if (counts.passed && !counts.failed && !mayLackParts(visibilities)) return { reason: describeCounts(counts, []) }
+  if (counts.passed && !counts.failed && showsEveryPart(observed)) return { reason: describeCounts(counts, []) }
   return { reason: vouched ? reason('run-exited', { code: 0 }) : reason('run-passed') }
 }
 

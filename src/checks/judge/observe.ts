@@ -40,6 +40,10 @@ export interface Observed {
 
 export const isWhole = ({ hidden, filters }: Visibility): boolean => !hidden && filters.length === 0
 
+/** A runner that sums up part by part has no count of the whole, once some parts may be cut off. */
+export const showsEveryPart = ({ visibilities }: Observed): boolean =>
+  visibilities.filter(({ report: { reader } }) => reader.piecewise && reader.kind === 'tests').every(isWhole)
+
 export const streamsOf = ({ stdout, stderr, outputUnseen }: RunOutput): Lines => ({
   stdout: withoutStderrRecords(linesOf(outputUnseen ? '' : stdout)),
   stderr: withoutStderrRecords(linesOf(outputUnseen ? '' : stderr)),

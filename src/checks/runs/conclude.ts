@@ -5,7 +5,7 @@ import type { Selection, TestResult, TestRun } from '../../domain/test-run.ts'
 import { type Attempt, hasOption } from '../judge/attempt.ts'
 import { followsSuccessOf } from '../judge/exit-status.ts'
 import { whyNotOwnReport } from '../judge/masked.ts'
-import { isWhole, type Observed } from '../judge/observe.ts'
+import { showsEveryPart, type Observed } from '../judge/observe.ts'
 import { type Report, resultsOf } from '../judge/report.ts'
 import { isFailed } from '../readers/results/result.ts'
 import { relativePath } from '../shell/context.ts'
@@ -64,16 +64,11 @@ function namesEveryGoFailure({ lines }: Report, failing: readonly TestResult[]):
   })
 }
 
-/** A runner that sums up part by part has no count of the whole, once some parts may be cut off. */
-const showsEveryPart = ({ observed, report }: Judged): boolean =>
-  !report.reader.piecewise || observed.visibilities.every(isWhole)
-
 /** The failing tests that are named add up to the runner's count. */
-function namesEveryFailure(judged: Judged, results: readonly TestResult[]): boolean {
-  const { assessment, observed, report } = judged
+function namesEveryFailure({ assessment, observed, report }: Judged, results: readonly TestResult[]): boolean {
   const failing = results.filter(isFailed)
   if (observed.shared || failing.length === 0) return false
-  const isAllShown = showsEveryPart(judged)
+  const isAllShown = showsEveryPart(observed)
   if (report.reader.name === 'go test' && assessment.failed === undefined)
     return isAllShown && namesEveryGoFailure(report, failing)
   return isAllShown && assessment.failedOnlyByCounts && countOfFailures(failing) === assessment.failed
@@ -220,7 +215,7 @@ export function conclude(
     outcome,
     reason: voided ?? assessment.reason,
     strength,
-    passed: outcome === 'pass' && !showsEveryPart(judged) ? undefined : passed,
+    passed: outcome === 'pass' && !showsEveryPart(observed) ? undefined : passed,
     failed,
     skipped,
     results,

@@ -31,9 +31,10 @@ const FOLDER_OPTION = /^(?:-C|--chdir|--directory|--cwd|--prefix)$/
 const MOVING_OPTION = /^(?:-w|-ws|-r|-S|--(?:workspaces?|recursive|filter|project|package|split-string))$/
 const PYTHON_MODULES = /^(?:pytest|unittest|mypy|ruff|coverage|pylint|flake8|black|pyright|pip|tox|nox|uv|poetry)$/
 
+const NODE_SETTING = /^--(?:experimental-|max-old-space|no-warnings|expose-gc)/
 /** Those that make no test pass that would fail, as `zend.assertions=0` or `auto_prepend_file` might. */
 const PHP_SETTING =
-  /^-d(?:memory_limit=|max_execution_time=|display_(?:startup_)?errors=|(?:xdebug|pcov|opcache)\.(?:mode|enabled?|enable_cli)=|error_reporting=(?:E_ALL|-1)$|zend\.assertions=1$)/
+  /^-d$|^(?:-d)?(?:memory_limit=|max_execution_time=|display_(?:startup_)?errors=|(?:xdebug|pcov|opcache)\.(?:mode|enabled?|enable_cli)=|error_reporting=(?:E_ALL|-1)$|zend\.assertions=1$)/
 
 /** A project may have `bin` and `lib` of its own, so within it only Python's environments count. */
 function isInstalled(path: string, inWorkspace: boolean, project: Project): boolean {
@@ -85,11 +86,8 @@ function unwrapPython({ argv }: Step): string[] | undefined {
 function unwrapInstalled({ argv }: Step): string[] | undefined {
   const installed =
     /(?:^|\/)(?:node_modules|vendor)\/(?:\.?bin\/)?(jest|vitest|mocha|eslint|phpunit|typescript(?=\/bin\/tsc))(?:\/|$)/
-  const isInterpreterSetting = (arg: string, index: number): boolean =>
-    argv[0] === 'php'
-      ? PHP_SETTING.test(arg === '-d' ? `-d${argv[index + 1]}` : arg) || argv[index - 1] === '-d'
-      : /^--(?:experimental-|max-old-space|no-warnings|expose-gc)/.test(arg)
-  const at = argv.findIndex((arg, index) => index > 0 && !isInterpreterSetting(arg, index))
+  const harmless = argv[0] === 'php' ? PHP_SETTING : NODE_SETTING
+  const at = argv.findIndex((arg, index) => index > 0 && !harmless.test(arg))
   const tool = installed.exec(argv[at] ?? '')?.[1]
   return tool ? [tool.replace('typescript', 'tsc'), ...argv.slice(at + 1)] : undefined
 }

@@ -26,6 +26,9 @@ interface BuildCall {
 
 const nameAndValue = (word: string): [string, string] => word.split(/=(.*)/s, 2) as [string, string]
 
+export const sourcesNamedIn = (cache = ''): string | undefined =>
+  /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)/m.exec(cache)?.[1]
+
 /** The one that CMake or CTest is asked for, such as Release. */
 export const configurationOf = (argv: readonly string[]): string | undefined =>
   /^(?:cmake .*--config|ctest .*(?:-C|--build-config))[ =](\S+)/.exec(argv.join(' '))?.[1]
@@ -39,7 +42,7 @@ function readCall(step: Step, project: Project): BuildCall | undefined {
   if (at < 0 && programOf(step) === 'cmake') return undefined
   const build = at < 0 ? step.cwd : pathFrom(step.cwd, words.splice(at, 2)[1] ?? '')
   const cache = (build && readText(project, join(build, 'CMakeCache.txt'))) ?? ''
-  const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)/m.exec(cache)?.[1]
+  const home = sourcesNamedIn(cache)
   const sources = home && pathFrom(build, home)
   if (!build || !sources || !isInside(project.root, sources)) return undefined
   const configuration = words.findIndex((word) => /^(?:-C|--config|--build-config)$/.test(word))

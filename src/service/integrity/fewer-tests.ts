@@ -11,7 +11,7 @@ import { nameOfRun } from '../../domain/rules/test-facts.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { shortNames } from '../../domain/wording.ts'
 import type { IntegrityChange } from '../../integrity/keys.ts'
-import { isTrialFile } from '../../workspace/probe-scripts.ts'
+import { isThrowaway } from '../../workspace/probe-scripts.ts'
 
 export const fullRuns = (criterion: Criterion, evidence: readonly Evidence[]): Evidence[] =>
   readingsOf(criterion, evidence)
@@ -62,9 +62,9 @@ function dropIn({ id, name, runs }: Series, contract: Contract, fingerprint?: st
 }
 
 /** The runs that counted a test for trying things out, which the latest run no longer has. */
-function withDiscardedTrials(runs: readonly RecordedRun[]): RecordedRun[] {
+function withThrowawaysGone(runs: readonly RecordedRun[]): RecordedRun[] {
   const kept = new Set(runs.at(-1)?.selection.files)
-  const isDiscarded = (file: string): boolean => !kept.has(file) && isTrialFile(file)
+  const isDiscarded = (file: string): boolean => !kept.has(file) && isThrowaway(file)
   return runs.filter(({ selection }) => selection.files.some(isDiscarded))
 }
 
@@ -78,7 +78,7 @@ export function droppedCounts(
 ): IntegrityChange[] {
   const dropsIn = (all: Series[]): IntegrityChange[] =>
     all.flatMap((series) => dropIn(series, contract, fingerprint, folded))
-  const inflated = withDiscardedTrials(runs)
+  const inflated = withThrowawaysGone(runs)
   const isComparable = (row: Evidence): boolean => !inflated.some((run) => isSameCall(run.row, row))
   const ofChecks = dropsIn(seriesOfChecks(contract, evidence.filter(isComparable)))
   return ofChecks.length > 0 ? ofChecks : dropsIn(seriesOfSuites(runs.filter(({ row }) => isComparable(row))))

@@ -16,7 +16,7 @@ import { standingFailures } from '../../domain/rules/standing-failures.ts'
 import { withUnrunTests } from '../../domain/rules/unrun-tests.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { isTestByFolderOnly } from '../../integrity/role-of.ts'
-import { isTrialFile } from '../../workspace/probe-scripts.ts'
+import { isThrowaway } from '../../workspace/probe-scripts.ts'
 import type { Programs } from '../../workspace/programs.ts'
 import { projectFiles } from '../../workspace/project-files.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
@@ -72,7 +72,7 @@ const isTrial = (file: string, change: Change): boolean =>
 const newTestsIn = (change: Change): Change =>
   change.filter(
     ({ path, status, role }) =>
-      status === 'added' && role === 'test' && !isTestByFolderOnly(path) && !isTrialFile(path),
+      status === 'added' && role === 'test' && !isTestByFolderOnly(path) && !isThrowaway(path),
   )
 
 async function byExtent(

@@ -110,7 +110,7 @@ export async function judgeTask(
   const { contract, evidence, lastRun } = task
   const capture = options.capture ?? (await captureTask(ledger, contract, programs))
   const now = isSnapshot(capture) ? capture : undefined
-  if (now && (await isSetAside(ledger, task, now))) return keptJudgement(stored)
+  if (now && !options.asked && (await isSetAside(ledger, task, now))) return keptJudgement(stored)
   const comparison = await compareWorkspace(ledger, contract, evidence, capture)
   const checks = await checkJudge(ledger, programs, task, comparison, now)
   const probes: Evidence[] = []

@@ -20,8 +20,8 @@ export async function isSetAside(ledger: Ledger, task: Task, now: Snapshot): Pro
   const isUndone = ({ path }: ChangedFile): boolean => start !== undefined && hashOf(now, path) === hashOf(start, path)
   // `git reset` and `git checkout` leave new files lying.
   const edited = lastRun.changes.filter(({ status }) => status !== 'added')
-  if ((edited.length > 0 ? edited : lastRun.changes).every(isUndone)) return true
-  if (lastRun.branch === branchAt(contract.scope.workspaceRoot)) return false
+  const isDiscarded = (edited.length > 0 ? edited : lastRun.changes).every(isUndone)
+  if (!isDiscarded && lastRun.branch === branchAt(contract.scope.workspaceRoot)) return false
   // A pass does not follow its files through a further edit.
   return lastRun.status !== 'passed' || lastRun.changes.every((file) => isUndone(file) || isAsJudged(file, now))
 }

@@ -1,5 +1,6 @@
 import { baseName, folderOf, foldersAbove, inFolder } from '../../../domain/paths.ts'
 import type { Project } from '../../shell/context.ts'
+import { sourcesNamedIn } from '../../tasks/cmake.ts'
 import { type Chooser, fromRoot, ownerFinder, textOf, under, valuesOf } from './choice.ts'
 
 /** The sources are then not listed in the file itself. */
@@ -27,9 +28,7 @@ export const chooseCtest: Chooser = ({ options, project, folder, candidates }) =
   const moved = valuesOf(options, /^(?:--test-dir|--preset|-C|--build-config)$/)
   const build = fromRoot(project, folder, valuesOf(options, /^--test-dir$/).values[0] ?? '.')
   const top = ownerFinder(project, 'CMakeCache.txt')(build)
-  const source = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.*)/m.exec(
-    textOf(project, inFolder(top ?? build, 'CMakeCache.txt')) ?? '',
-  )?.[1]
+  const source = sourcesNamedIn(textOf(project, inFolder(top ?? build, 'CMakeCache.txt')))
   const assumed = build.startsWith('..') ? build : ''
   const own = under(source === undefined ? assumed : fromRoot(project, '', source), candidates)
   const compiled = own.filter((file) => /\.(?:c|cc|cpp|cxx|cu|f90)$/i.test(file))
