@@ -37,6 +37,7 @@ describe('the files that a run selects', () => {
     ['PYTHONWARNINGS=ignore::UserWarning python bin/test sympy/sets', sympy, 'sympy/sets/tests/test_sets.py'],
     ['bin/test sympy/sets -k union', sympy, '~sympy/sets/tests/test_sets.py'],
     ['bin/doctest sympy/sets', sympy, ''],
+    ['pytest tests/u*', python, 'tests/unit/test_b.py'],
     ['pytest tests/test_a*.py', python, 'tests/test_a.py'],
     ['npx vitest run src/c*.test.ts', vitest, 'src/cart.test.ts'],
     ['node --test test/**/a*.js', nodeProject, 'test/a.test.js'],

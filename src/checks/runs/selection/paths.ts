@@ -26,9 +26,9 @@ export const fileOf = (operand: string): string => operand.replace(/::.*|(?::\d+
 const TAKES_SUBFOLDERS = /^--recursive$/
 
 /** A shell without globstar reads `**` as `*`. Where that matches nothing, the runner gets the pattern and reads it in full. */
-function matching(glob: string, files: readonly string[]): string[] {
+function matching(glob: string, files: readonly string[], takesSubfolders: boolean): string[] {
   const matchedBy = (pattern: string): string[] => {
-    const isMatch = picomatch(pattern)
+    const isMatch = picomatch(takesSubfolders ? [pattern, `${pattern}/**`] : pattern)
     return files.filter((file) => isMatch(file))
   }
   const byShell = matchedBy(glob)
@@ -39,9 +39,9 @@ function filesAt(path: string, { project, candidates, reader, options }: Request
   if (path.startsWith('../')) return []
   // A runner loads a file that it is given, whatever its name.
   if (candidates.includes(path) || textOf(project, path) !== undefined) return [path]
-  if (/[*?{]/.test(path)) return matching(path, candidates)
-  if (reader.operands === 'folder' || options.some((option) => TAKES_SUBFOLDERS.test(option)))
-    return under(path, candidates)
+  const takesSubfolders = reader.operands === 'folder' || options.some((option) => TAKES_SUBFOLDERS.test(option))
+  if (/[*?{]/.test(path)) return matching(path, candidates, takesSubfolders)
+  if (takesSubfolders) return under(path, candidates)
   return reader.name === 'mocha' ? candidates.filter((file) => folderOf(file) === path) : []
 }
 
@@ -99,7 +99,7 @@ function bySubstring(operand: string, base: string, request: Request): Choice {
   const files = parts.flatMap((part) => {
     const path = fromRoot(project, folder, part)
     // The shell expands a glob to whole paths.
-    if (/\*/.test(part) && part.includes('/')) return matching(path, candidates)
+    if (/\*/.test(part) && part.includes('/')) return matching(path, candidates, true)
     const named = /^\.{0,2}\/|^\.$/.test(part) ? under(path, candidates) : []
     const holding = under(base, candidates).filter((file) => file.slice(base ? base.length + 1 : 0).includes(part))
     return [...named, ...holding]
