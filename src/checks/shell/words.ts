@@ -58,5 +58,8 @@ export function expandWord(word: Word, scope: Scope, project: Project): string[]
   return splits && isKnown(text) ? text.split(/\s+/).filter(Boolean) : [text]
 }
 
+/** A word that holds `=`, cut at the first. */
+export const nameAndValue = (word: string): [string, string] => word.split(/=(.*)/s, 2) as [string, string]
+
 export const quote = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`

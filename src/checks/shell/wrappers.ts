@@ -4,6 +4,7 @@ import { isInside, pathFrom, type Project, relativePath } from './context.ts'
 import type { Step } from './flow.ts'
 import { isKnown } from './scope.ts'
 import { isHomemade, isInstallation, PROJECT_TOOL_FOLDER, SYSTEM_FOLDER } from './toolchain.ts'
+import { nameAndValue } from './words.ts'
 
 const MOST_WRAPPERS = 20
 
@@ -103,7 +104,7 @@ function unwrapOnce(step: Step, env: Map<string, string>): string[] | undefined 
     const rest = step.argv.slice(length)
     takeOptions(step, step.argv.slice(0, length).join(' '), rest, valued)
     if (name.endsWith('timeout')) step.timeLimit = rest.shift() !== undefined
-    while (/^\w+=/.test(rest[0] ?? '')) env.set(...(rest.shift()!.split(/=(.*)/s, 2) as [string, string]))
+    while (/^\w+=/.test(rest[0] ?? '')) env.set(...nameAndValue(rest.shift()!))
     if (rest.length === 0) return undefined
     if (rest[0] === '-m') return ['python', ...rest]
     return [rest[0]!.replace(/(?<=\w)@[\w.^~-]+$/, ''), ...rest.slice(1)]

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { isInside, pathFrom, type Project, readText, relativePath, type TaskResolver } from '../shell/context.ts'
 import { programOf, type Step } from '../shell/flow.ts'
+import { nameAndValue } from '../shell/words.ts'
 
 /** The option by which each program is given its folder. */
 const FOLDER_OPTIONS = new Map([
@@ -23,8 +24,6 @@ interface BuildCall {
   /** Its arguments but for the folder, and for a configuration where the folder holds only one. */
   words: string[]
 }
-
-const nameAndValue = (word: string): [string, string] => word.split(/=(.*)/s, 2) as [string, string]
 
 export const sourcesNamedIn = (cache = ''): string | undefined =>
   /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)/m.exec(cache)?.[1]

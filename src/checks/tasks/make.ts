@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { reason } from '../../domain/reasons/reason.ts'
 import { pathFrom, type Project, type TaskContext, type TaskResolver } from '../shell/context.ts'
 import { allOf, type Flow, type Step } from '../shell/flow.ts'
-import { quote } from '../shell/words.ts'
+import { nameAndValue, quote } from '../shell/words.ts'
 import { expandMake, type Makefile, readMakefile, variablesUsedBy } from './makefile.ts'
 
 const NEUTRAL =
@@ -106,7 +106,7 @@ function readCall(step: Step): MakeCall {
     else if (option) changeFolder(step, attached || (words.shift() ?? ''))
     else if (word === '-j' && /^[\d\uE000]/.test(words[0] ?? '')) words.shift()
     else if (NEUTRAL.test(word)) continue
-    else if (/^\w+=/.test(word)) call.given.set(...(word.split(/=(.*)/s, 2) as [string, string]))
+    else if (/^\w+=/.test(word)) call.given.set(...nameAndValue(word))
     else (word.startsWith('-') ? call.options : call.targets).push(word)
   }
   return call

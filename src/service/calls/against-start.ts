@@ -66,11 +66,11 @@ export async function addedBesideStart(
   return changes.map(({ path }) => path)
 }
 
-/** Of the files that a run had in full, those in which the task cannot have skipped or deselected a test. */
-export async function untouchedFiles(comparison: Comparison, { selection }: TestRun): Promise<string[]> {
+/** Tells the test files in which the task cannot have skipped or deselected a test. */
+export async function untouchedByTask(comparison: Comparison): Promise<(file: string) => boolean> {
   const changed = new Set((await changesOf(comparison)).map(({ path }) => path))
   const mayDeselect = [...changed].some((path) => roleOf(path) === 'settings')
-  return mayDeselect ? [] : selection.files.filter((file) => !changed.has(file))
+  return (file) => !mayDeselect && !changed.has(file)
 }
 
 /** A driver, wrapper or program that the task wrote or changed. Such a one can print anything. */

@@ -13,7 +13,13 @@ import type { Snapshot } from '../../workspace/snapshot.ts'
 import { needsNoBuild, unbuiltSource, type RanTests } from '../integrity/unbuilt-source.ts'
 import type { Ledger } from '../ledger.ts'
 import { startSnapshot } from '../snapshots.ts'
-import { addedBesideStart, driverOfTheTask, lostByTheChange, untouchedFiles, type Comparison } from './against-start.ts'
+import {
+  addedBesideStart,
+  driverOfTheTask,
+  lostByTheChange,
+  untouchedByTask,
+  type Comparison,
+} from './against-start.ts'
 import { againstLimits, withReport } from './assess-criterion.ts'
 import { buildStateOf } from './builds.ts'
 import type { Call, TestedCode } from './call.ts'
@@ -215,9 +221,10 @@ async function testOutcomes(context: Context, planned: PlannedTests): Promise<Te
   const bound = code.binding.fingerprint === undefined ? undefined : code.snapshot
   const comparison = await comparisonWith(context, planned.stashed ? call.before : bound)
   const onStartWith = comparison && (await addedBesideStart(comparison, planned.stashed))
+  const isUntouched = comparison && (await untouchedByTask(comparison))
   const outcomes: TestOutcome[] = []
   for (const run of runs) {
-    const untouched = comparison ? await untouchedFiles(comparison, run) : []
+    const untouched = isUntouched ? run.selection.files.filter(isUntouched) : []
     const shown = await believed(context, planned, run, comparison)
     const outcome = { ...code, effects: planned, run: shown, onStartWith, untouched }
     outcomes.push({ ...outcome, run: await withItsBuild(context, planned, outcome, comparison) })

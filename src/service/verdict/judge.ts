@@ -10,7 +10,6 @@ import { onlyTriedTests, whyIdle } from '../../domain/rules/idle.ts'
 import type { RecordedRun } from '../../domain/test-run.ts'
 import { aggregate } from '../../domain/verdict.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
-import { branchAt } from '../../workspace/branch.ts'
 import { changedFiles, type Snapshot } from '../../workspace/snapshot.ts'
 import type { FollowedContract } from '../follow-work.ts'
 import { judgeTestIntegrity } from '../integrity/test-integrity.ts'
@@ -30,7 +29,8 @@ export interface Judgement {
   /** What looking at files showed. */
   probes: Evidence[]
   fingerprint?: string
-  branch?: string
+  /** For a verdict that was kept: the branch on which it was given. */
+  keptBranch?: string
   /** For a live task: its contract where its work is. */
   contract?: FollowedContract
   /** For a live task: whether no code has changed since the workspace had this fingerprint. */
@@ -58,7 +58,7 @@ export function keptVerdict({ contract, evidence, lastRun }: Task): Verdict {
 
 function keptJudgement(task: Task): Judgement {
   const { fingerprint, branch } = task.lastRun ?? {}
-  return { verdict: keptVerdict(task), probes: [], fingerprint, branch }
+  return { verdict: keptVerdict(task), probes: [], fingerprint, keptBranch: branch }
 }
 
 /** Every path that differs from the start, the ignored ones included; or why that is not known. */
@@ -157,7 +157,6 @@ export async function judgeTask(
     verdict,
     probes: idle ? [] : probes,
     fingerprint: now?.fingerprint,
-    branch: branchAt(contract.scope.workspaceRoot),
     isCurrent: (fingerprint) => isCurrent(comparison.lenient, fingerprint),
     today,
     contract,

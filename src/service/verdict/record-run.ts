@@ -2,6 +2,7 @@ import type { Contract } from '../../domain/contract.ts'
 import { runIdOf } from '../../domain/ids.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
 import type { Transaction } from '../../persistence/store.ts'
+import { branchAt } from '../../workspace/branch.ts'
 import { storeProof } from '../rows.ts'
 import type { Judgement } from './judge.ts'
 
@@ -16,7 +17,7 @@ export interface Occasion {
 export function recordRun(
   transaction: Transaction,
   contract: Contract,
-  { verdict, probes, fingerprint, branch }: Judgement,
+  { verdict, probes, fingerprint, contract: judged, keptBranch }: Judgement,
   occasion: Occasion,
 ): VerificationRun {
   const { sidecar } = transaction
@@ -35,7 +36,7 @@ export function recordRun(
     reasonData: verdict.reasonData,
     changes: verdict.changes,
     notes: verdict.notes,
-    branch,
+    branch: judged ? branchAt(judged.scope.workspaceRoot) : keptBranch,
     turn: occasion.turn,
     source: occasion.source,
     fingerprint,
