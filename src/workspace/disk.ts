@@ -29,6 +29,8 @@ let readBuffer: Buffer | undefined
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
 
+const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`
+
 function modeOf(stats: Stats, indexed: Entry | undefined): string {
   if (stats.isSymbolicLink()) return '120000'
   // Windows has no executable bit, so git's record of it stands.
@@ -59,6 +61,13 @@ export class Disk {
     return this.#stats.get(path)
   }
 
+  /** It differs after any change. Empty if there is no such file, and undefined if the file is too young for that. */
+  settledStamp(path: RawPath): string | undefined {
+    const stats = this.stat(path)
+    if (!stats) return ''
+    return this.#isSettled(stats) ? stampOf(stats) : undefined
+  }
+
   list(folder: RawPath): Dirent[] {
     return unlessOutOfReach(() => readdirSync(this.#locate(folder), { withFileTypes: true, encoding: 'latin1' })) ?? []
   }
@@ -73,7 +82,7 @@ export class Disk {
     const stats = this.stat(path)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined
     const mode = modeOf(stats, indexed)
-    const stamp = `${algorithm} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+    const stamp = `${algorithm} ${stampOf(stats)}`
     const byStamp = (): Entry => `${mode} ${createHash(algorithm).update(stamp).digest('hex')}`
     if (unread) return byStamp()
     const key = this.#prefix + path
@@ -83,7 +92,7 @@ export class Disk {
     try {
       const id = await this.#blobId(path, stats, algorithm)
       if (knownBlobIds.size >= WORKSPACE_LIMITS.snapshotFiles) knownBlobIds.clear()
-      if (Math.max(stats.mtimeMs, stats.ctimeMs) < this.#startedAt - CLOCK_TICK_MS) knownBlobIds.set(key, { stamp, id })
+      if (this.#isSettled(stats)) knownBlobIds.set(key, { stamp, id })
       return `${mode} ${id}`
     } catch (error) {
       if (GONE.has(codeOf(error))) return undefined
@@ -91,6 +100,10 @@ export class Disk {
       if (FORBIDDEN.has(codeOf(error))) return byStamp()
       throw error
     }
+  }
+
+  #isSettled({ mtimeMs, ctimeMs }: Stats): boolean {
+    return Math.max(mtimeMs, ctimeMs) < this.#startedAt - CLOCK_TICK_MS
   }
 
   async #blobId(path: RawPath, stats: Stats, algorithm: Algorithm): Promise<string> {

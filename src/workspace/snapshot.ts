@@ -109,6 +109,7 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
   const survey = new Survey({
     ...site,
     programs,
+    startsTask: !baseline,
     isExcluded: (path) => isExcluded(site, path) || site.ignored.setAside(path),
   })
   try {

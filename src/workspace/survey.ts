@@ -3,8 +3,9 @@ import { LedgerError } from '../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import type { Artefacts } from './artefacts.ts'
 import type { Algorithm, Disk } from './disk.ts'
-import { hasLargeIndex, readIndex, readModified } from './git-index.ts'
+import { hasLargeIndex, type IndexView, readIndex, readModified } from './git-index.ts'
 import { GitUnavailable } from './git.ts'
+import { knownIndex } from './known-index.ts'
 import { fromRaw, type Listing, pathsOf, type RawPath, recordOf, recordsOf, splitAtFolder } from './listing.ts'
 import type { Pace } from './pace.ts'
 import type { Programs } from './programs.ts'
@@ -16,6 +17,7 @@ interface SurveyContext {
   pace: Pace
   artefacts: Artefacts
   algorithm: Algorithm
+  startsTask: boolean
   isExcluded(path: RawPath): boolean
 }
 
@@ -50,9 +52,12 @@ export class Survey {
   async addRepository(repository: Repository, folder: RawPath, withUntracked: boolean): Promise<boolean> {
     const { programs, pace, algorithm, disk } = this.#context
     const listModified = (): Promise<RawPath[]> => readModified(repository, programs, pace.signal)
+    const listAll = (): Promise<IndexView> => readIndex(repository, programs, withUntracked, pace.signal)
+    const isLarge = hasLargeIndex(repository)
+    const mayBeKnown = folder === '' && withUntracked && !isLarge
     const answers = await Promise.all([
-      readIndex(repository, programs, withUntracked, pace.signal),
-      hasLargeIndex(repository) ? listModified() : undefined,
+      mayBeKnown ? knownIndex({ ...this.#context, repository }, listAll) : listAll(),
+      isLarge ? listModified() : undefined,
     ]).catch((error: unknown) => {
       if (!(error instanceof GitUnavailable)) throw error
     })

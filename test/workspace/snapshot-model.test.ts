@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { chmodSync, utimesSync } from 'node:fs'
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { ABSENT, differingPaths, overlaid, recordOf } from '../../src/workspace/listing.ts'
 import { changedFiles, listFiles } from '../../src/workspace/snapshot.ts'
 import { PADDING, repository } from './scratch.ts'
@@ -33,9 +33,12 @@ const differing = (a, b) =>
   [...new Set([...a.keys(), ...b.keys()])].filter((name) => String(a.get(name)) !== String(b.get(name))).sort()
 
 test.each([
-  ['small', {}, 12],
-  ['large', PADDING, 5],
-])('snapshots of a %s repository follow a plain model of its content', async (_, padding, numRuns) => {
+  ['small', {}, 12, 0],
+  ['small, quiet', {}, 12, 600_000],
+  ['large', PADDING, 5, 0],
+])('snapshots of a %s repository follow a plain model of its content', async (_, padding, numRuns, aheadMs) => {
+  vi.useFakeTimers({ now: Date.now() + aheadMs, toFake: ['Date'] })
+  onTestFinished(() => vi.useRealTimers())
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 20 }), async (steps) => {
       const folder = repository({ ...padding, a: '1', 'd/x': '1' })

@@ -1,0 +1,75 @@
+// Starting git costs more than all the rest of a small repository's snapshot, and a test run is captured twice.
+// So git's list of the files is kept, for as long as nothing has changed that the list depends on.
+import { WORKSPACE_LIMITS } from '../domain/limits.ts'
+import type { Artefacts } from './artefacts.ts'
+import { Disk } from './disk.ts'
+import type { IndexView } from './git-index.ts'
+import { pathsOf, type RawPath } from './listing.ts'
+import type { Pace } from './pace.ts'
+import { ownSettingsOf, type Repository } from './repository.ts'
+
+interface Site {
+  repository: Repository
+  disk: Disk
+  pace: Pace
+  artefacts: Artefacts
+  /** The person's global rules for ignoring are not watched, so git is asked anew for each task. */
+  startsTask: boolean
+}
+
+const REMEMBERED_REPOSITORIES = 16
+const known = new Map<string, { view: IndexView; folders: Set<RawPath>; stamp: string }>()
+
+/** Those that hold a listed file, at any depth. Undefined if there are too many files. */
+function foldersOf({ listing, untracked }: IndexView): Set<RawPath> | undefined {
+  const paths = [...pathsOf(listing), ...untracked]
+  if (paths.length > WORKSPACE_LIMITS.smallRepositoryFiles) return undefined
+  const folders = new Set([''])
+  for (const path of paths)
+    for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.add(path.slice(0, end + 1))
+  return folders
+}
+
+/** A folder's times, the names in it and its rules for ignoring. An undefined part is one that nothing vouches for. */
+function stampsOfFolder({ disk, artefacts }: Site, folder: RawPath, folders: Set<RawPath>): (string | undefined)[] {
+  // Not every file system keeps a folder's times.
+  const names = disk.list(folder).map((child) => {
+    const path = folder + child.name
+    if (child.name === '.git') return folder === '' ? path : undefined
+    // Only git knows whether any other folder is ignored, or empty so far.
+    const isUnwatched = child.isDirectory() && !folders.has(`${path}/`) && !artefacts.hasFolder(`${path}/`)
+    return isUnwatched ? undefined : path
+  })
+  return [disk.settledStamp(folder), disk.settledStamp(`${folder}.gitignore`), ...names]
+}
+
+/** What `askGit` gives, or gave. It must list the untracked files too. */
+export async function knownIndex(site: Site, askGit: () => Promise<IndexView>): Promise<IndexView> {
+  const { repository, pace, startsTask } = site
+  // Made before git starts, so that a change while it runs is too young to be stamped.
+  const [gitDir, commonDir] = [new Disk(repository.gitDir, pace), new Disk(repository.commonDir, pace)]
+  const settings = ownSettingsOf(repository)
+
+  function stampOf(folders: Set<RawPath>): string | undefined {
+    // Such a file of rules may lie anywhere.
+    if (/excludesfile/i.test(settings ?? '')) return undefined
+    const parts = [
+      settings,
+      gitDir.settledStamp('index'),
+      commonDir.settledStamp('info/exclude'),
+      ...[...folders].flatMap((folder) => stampsOfFolder(site, folder, folders)),
+    ]
+    return parts.includes(undefined) ? undefined : parts.join('\0')
+  }
+
+  const last = startsTask ? undefined : known.get(repository.top)
+  if (last && stampOf(last.folders) === last.stamp) return last.view
+  known.delete(repository.top)
+
+  const view = await askGit()
+  const folders = foldersOf(view)
+  const stamp = folders && stampOf(folders)
+  if (known.size >= REMEMBERED_REPOSITORIES) known.clear()
+  if (folders && stamp) known.set(repository.top, { view, folders, stamp })
+  return view
+}
