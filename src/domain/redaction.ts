@@ -1,5 +1,5 @@
 import { sha256 } from './ids.ts'
-import { isLiteral, SECRET_NAME, SECRET_RULES, type Rule } from './secret-rules.ts'
+import { HAS_ANY_CLUE, isLiteral, SECRET_NAME, SECRET_RULES, type Rule } from './secret-rules.ts'
 
 export type RedactionClass = 'secret' | 'personal-data' | 'path'
 
@@ -81,7 +81,7 @@ const HOLDS_NO_SECRET = /^(?:[A-Za-z]{0,15}|[a-z][A-Za-z]{15,30}|[a-z]{1,15}-[a-
 const MOST_PASSES = 8
 
 export function redactSecrets(input: string): string {
-  if (HOLDS_NO_SECRET.test(input)) return input
+  if (HOLDS_NO_SECRET.test(input) || !HAS_ANY_CLUE.test(input)) return input
   let text = input
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const next = redact(text, ['secret'])

@@ -4,15 +4,17 @@ export interface Rule {
   name: string
   /** A group named `keep` stays; the rest of the match goes. */
   pattern: RegExp
-  /** Found in every text that `pattern` matches. Most texts lack it, and then the far larger pattern is not even compiled. */
+  /** A small pattern that is found in every text that `pattern` matches. */
   clue?: RegExp
   applies?: (removed: string, groups: Record<string, string | undefined>) => boolean
 }
 
-const rule = (name: string, source: string, flags = '', applies?: Rule['applies']): Rule => ({
+type SecretRule = Rule & { clue: RegExp }
+
+const rule = (name: string, clue: RegExp, source: string, flags = '', applies?: Rule['applies']): SecretRule => ({
   name,
+  clue,
   pattern: new RegExp(source, `g${flags}`),
-  clue: source.includes(SECRET_WORD) ? HAS_SECRET_WORD : undefined,
   applies,
 })
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
@@ -146,40 +148,54 @@ const ISSUED_KEY = new RegExp(
 /** For a file that can only be kept whole or not at all: whether it holds a key that is known by its shape. */
 export const holdsKey = (text: string): boolean => ISSUED_KEY.test(text)
 
-const HAS_PASSWORD_OPTION = /\s-[-upaP]|pass|identified/i
+const HAS_PASSWORD_OPTION = /\s(?:-[upa]|--user)|password|requirepass|identified/i
 
-export const SECRET_RULES: readonly Rule[] = [
-  rule('private key', '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)'),
+export const SECRET_RULES: readonly SecretRule[] = [
+  rule(
+    'private key',
+    /private key/i,
+    '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\\s\\S]*?(?:-----END [A-Z ]{1,50}-----|$)',
+  ),
   rule(
     'authorization header',
+    /authorization/i,
     `(?<keep>authorization${QUOTE}?\\]?${GAP}(?:=>|[:=：])${GAP}${QUOTE}?(?:(?:bearer|basic|token|digest) )?)[^\\s"']+`,
     'i',
     (value) => isLiteral(value) && !/^(?:bearer|basic|token|digest|>)$/i.test(value),
   ),
-  rule('cookie', `(?<keep>${START}cookie: ?)[\\w.-]{1,64}=[^\\n"']+`, 'i'),
-  rule('bearer token', `(?<keep>${START}bearer )[\\w.~+/=-]{12,}`, 'i', looksRandom),
-  rule('URL credential', '(?<keep>://)(?:[^\\s/:@]{0,256}:[^\\s/]{1,256}|[\\w-]{20,256})(?=@)'),
-  rule('webhook', `(?<keep>${WEBHOOK})[\\w@-][\\w/@-]*`),
-  rule('signed URL', `(?<keep>[?&;](?:amp;)?(?:sig|sign|auth|pwd|pass|[\\w-]{0,12}signature)=)${BARE}`, 'i', isLiteral),
-  rule('sk- key', START + SK_KEY, '', isKeyAfterPrefix),
-  rule('GitHub token', START + GITHUB_TOKEN),
-  rule('service token', START + SERVICE_TOKEN),
-  rule('cloud access key', START + CLOUD_KEY),
-  rule('JSON web token', '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}'),
+  rule('cookie', /cookie:/i, `(?<keep>${START}cookie: ?)[\\w.-]{1,64}=[^\\n"']+`, 'i'),
+  rule('bearer token', /bearer /i, `(?<keep>${START}bearer )[\\w.~+/=-]{12,}`, 'i', looksRandom),
+  rule('URL credential', /:\/\//, '(?<keep>://)(?:[^\\s/:@]{0,256}:[^\\s/]{1,256}|[\\w-]{20,256})(?=@)'),
+  rule('webhook', /hook/i, `(?<keep>${WEBHOOK})[\\w@-][\\w/@-]*`),
+  rule(
+    'signed URL',
+    /(?:sig|sign|auth|pwd|pass|signature)=/i,
+    `(?<keep>[?&;](?:amp;)?(?:sig|sign|auth|pwd|pass|[\\w-]{0,12}signature)=)${BARE}`,
+    'i',
+    isLiteral,
+  ),
+  rule('sk- key', /sk-|[sr]k_/, START + SK_KEY, '', isKeyAfterPrefix),
+  rule('GitHub token', /gh[pousr]_|github_pat_/, START + GITHUB_TOKEN),
+  rule('service token', new RegExp(SERVICE_TOKEN), START + SERVICE_TOKEN),
+  rule('cloud access key', /AKIA|ASIA|LTAI|AKID/, START + CLOUD_KEY),
+  rule('JSON web token', /eyJ/, '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}'),
   rule(
     'secret element',
+    HAS_SECRET_WORD,
     `(?<keep><(?<tag>[\\w:.-]{0,40}?${NAME})(?: [^<>]{0,200})?>\\s{0,40})(?:<!\\[CDATA\\[[^\\]]{1,4096}\\]\\]>|[^<\\s][^<]{0,4096})(?=</\\k<tag>)`,
     'i',
     (value, groups) => isNamedSecret(value.replace('<![CDATA[', ''), groups),
   ),
   rule(
     'secret setting',
+    HAS_SECRET_WORD,
     `(?<keep>${NAME}["']?,?\\s{1,40}["']?value["']?[ \\t]?[:=][ \\t]?)${VALUE}`,
     'i',
     isNamedSecret,
   ),
   rule(
     'secret argument',
+    HAS_SECRET_WORD,
     `(?<keep>(?:(?:set|put|define)\\w{0,12}\\(["'][\\w.-]{0,40}?(?=[\\w-]{1,60}["'], ?["'])|(?:set|with)(?=\\w{1,60}\\())${NAME}(?:["'], ?|\\())${QUOTED}`,
     'i',
     isNamedSecret,
@@ -187,19 +203,28 @@ export const SECRET_RULES: readonly Rule[] = [
   // A line of a .env file, where any punctuation is part of the value.
   rule(
     'secret assignment',
+    HAS_SECRET_WORD,
     `(?<keep>^(?:export )?\\w{0,60}?${NAME}(?<sign>=))[^\\s"'\`]\\S*[^\\s,;)\\]}]$`,
     'im',
     isAssignedSecret,
   ),
   rule(
     'secret assignment',
+    HAS_SECRET_WORD,
     `(?<keep>(?=${SECRET_WORD})${NOT_A_TEST}${NAME}${NAME_END}${TYPE}${SIGN})${VALUE}`,
     'i',
     isAssignedSecret,
   ),
-  rule('secret assignment', `(?<keep>${START}(?:key=|pwd=(?![/~])|"auth": ?(?=")))(?![:=])${VALUE}`, 'i', isLiteral),
+  rule(
+    'secret assignment',
+    /key=|pwd=|"auth"/i,
+    `(?<keep>${START}(?:key=|pwd=(?![/~])|"auth": ?(?=")))(?![:=])${VALUE}`,
+    'i',
+    isLiteral,
+  ),
   rule(
     'secret option',
+    /--[a-z-]{0,20}(?:token|pass|secret|key)|\s--?(?:store|key)?pass/i,
     `(?<keep>(?:--[a-z-]{0,20}(?:token|password|passwd|passphrase|secret|(?:api|access|secret)-?key)|\\s--?(?:store|key)?pass(?:word)?)[ \\t]{1,8})(?!-)${VALUE}`,
     'i',
     isOptionValue,
@@ -214,6 +239,16 @@ export const SECRET_RULES: readonly Rule[] = [
     `(?<keep>\\s-pass(?:in|out)? pass:)${VALUE}`,
     `(?<keep>${START}(?:login \\S{1,64}\\s{1,8}password|requirepass) )${VALUE}`,
     `(?<keep>(?:IDENTIFIED BY|identified by|PASSWORD|with password) )'[^'\\n]{1,256}'`,
-  ].map((source) => ({ ...rule('password option', source, '', isOptionValue), clue: HAS_PASSWORD_OPTION })),
-  rule('secret in prose', `(?<keep>${SECRET_WORD}(?: is | was | ?[是为] ?| ))[\\x21-\\x7e]+`, 'i', looksRandom),
+  ].map((source) => rule('password option', HAS_PASSWORD_OPTION, source, '', isOptionValue)),
+  rule(
+    'secret in prose',
+    HAS_SECRET_WORD,
+    `(?<keep>${SECRET_WORD}(?: is | was | ?[是为] ?| ))[\\x21-\\x7e]+`,
+    'i',
+    looksRandom,
+  ),
 ]
+
+const CLUES = new Set(SECRET_RULES.map(({ clue }) => clue.source))
+/** Most texts have no rule's clue, and then none of the far larger patterns is even compiled. */
+export const HAS_ANY_CLUE = new RegExp([...CLUES].join('|'), 'i')

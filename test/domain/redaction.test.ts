@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { asStored, redact, redactSecrets, redactSecretsIn, storedName } from '../../src/domain/redaction.ts'
+import { HAS_ANY_CLUE, SECRET_RULES } from '../../src/domain/secret-rules.ts'
 
 const made = 'a1B2'.repeat(9)
 
@@ -165,4 +166,25 @@ test('a second pass changes no name', async () => {
     }),
     { seed: 2026, numRuns: 2000 },
   )
+})
+
+const SHAPES = [
+  ...['sk-', 'rk_live_', 'ghp_', 'github_pat_', 'npm_', 'hf_', 'LTAI', 'AKID', 'Bearer ', 'Authorization: '].map(
+    (start) => `${start}@@`,
+  ),
+  'eyJ@@.@@.@@',
+  'postgres://me:@@@db.test',
+  '-----BEGIN PRIVATE KEY-----@@',
+  'unzip -P @@',
+  'curl --user me:@@',
+  'requirepass @@',
+]
+
+test.each(SECRET_RULES)('whatever the rule "$name" matches has its clue', ({ pattern, clue }) => {
+  const texts = [...FORMS, ...SHAPES].flatMap((form) => [form, form.toUpperCase(), form.toLowerCase()])
+  for (const text of texts.map((form) => form.replaceAll('@@', made))) {
+    const [match] = text.match(pattern) ?? []
+    if (match) expect([clue.test(text), HAS_ANY_CLUE.test(text)], text).toEqual([true, true])
+  }
+  expect.hasAssertions()
 })
