@@ -1,6 +1,7 @@
 import type { ShellState } from '../../checks/line.ts'
 import type { ShellCall } from '../../domain/observation.ts'
 import type { Ending } from '../../service/calls/call.ts'
+import { callOnlyLooks } from '../../service/calls/only-looks.ts'
 import type { CallWatch } from '../../service/calls/watch-call.ts'
 import type { Snapshot } from '../../workspace/snapshot.ts'
 import { programResultOf, type ShellResult } from '../host/programs.ts'
@@ -122,7 +123,10 @@ export function watchCalls(runtime: Runtime, trees: SessionTrees, activity: Acti
     await tree.ready()
     await activity.clearToWrite()
     const call = shellCallOf(name, args)
-    if (call) return aroundShell(execution, agent, call, next)
+    if (call) {
+      const onlyLooks = !isPersistent(args) && (await guard(() => callOnlyLooks(ledger, placeOf(agent.session), call)))
+      return onlyLooks ? activity.inForeground(next) : aroundShell(execution, agent, call, next)
+    }
     tree.epoch++
     const running = activity.begin(placeOf(agent.session).cwd, true)
     return next().finally(() => {
