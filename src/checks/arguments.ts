@@ -29,13 +29,16 @@ const toolOf = (argv: readonly string[]): Reader | undefined => {
   return READERS.find(({ command }) => command.test(words))
 }
 
+const isToldToIdle = (tool: Reader, argv: readonly string[]): boolean =>
+  argumentsOf(argv, tool).options.some((option) => IDLE.test(option) || tool.options.idle?.test(option))
+
 /** A known tool that is told to list, explain or compile, and to examine nothing. */
 export function isIdle(argv: readonly string[]): boolean {
   const tool = toolOf(argv)
-  return (
-    tool !== undefined &&
-    argumentsOf(argv, tool).options.some((option) => IDLE.test(option) || tool.options.idle?.test(option))
-  )
+  return tool !== undefined && isToldToIdle(tool, argv)
 }
 
-export const readerFor = (argv: readonly string[]): Reader | undefined => (isIdle(argv) ? undefined : toolOf(argv))
+export function readerFor(argv: readonly string[]): Reader | undefined {
+  const tool = toolOf(argv)
+  return tool && isToldToIdle(tool, argv) ? undefined : tool
+}

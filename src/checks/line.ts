@@ -12,7 +12,7 @@ import { analyseCheck } from './shell/dialect.ts'
 import { type Flow, leavesOf, listOf, programOf, stepsOf } from './shell/flow.ts'
 import { onlyLooks } from './shell/looking.ts'
 import { analysePowershell } from './shell/powershell/lower.ts'
-import { isReadOnly } from './shell/programs.ts'
+import { isFileTool, isReadOnly } from './shell/programs.ts'
 import { copyScope, newScope, type Scope, UNKNOWN } from './shell/scope.ts'
 import { stashLeftBy } from './shell/stash.ts'
 import { analyseLine } from './shell/walk.ts'
@@ -114,9 +114,9 @@ function settled(check: Flow, planned: Attempt, project: Project): Attempt | und
   return attemptOf(line, match.targets, fit, project)
 }
 
-/** Most lines only look at files. They are not worth following a check through the project's scripts, unless it names one of their programs. */
+/** Most lines only look at files, or move them. They are not worth following a check through the project's scripts, unless it names one of their programs. */
 const mayHold = (line: Flow, check: string): boolean =>
-  stepsOf(line).some((step) => step.body || !isReadOnly(step) || check.includes(programOf(step)))
+  stepsOf(line).some((step) => step.body || !(isReadOnly(step) || isFileTool(step)) || check.includes(programOf(step)))
 
 /** What a command line runs: which checks, which tests, and what else it may do. It runs nothing, and lists no files. */
 export function planLine(request: LineRequest): LinePlan {

@@ -139,7 +139,7 @@ export function roleOf(path: string): Role {
   if (SUPPORT_NAME.test(name)) return 'test-support'
   if (isTest(path, name, amongTests)) return 'test'
   if (amongTests) return /^(tests?|specs?)\/README[^/]*$/.test(path) ? 'prose' : 'test-support'
-  return isProse(path, name) ? 'prose' : 'source'
+  return !codeLanguageOf(name) && isProse(path, name) ? 'prose' : 'source'
 }
 
 const testFolderOf = (path: string): string => path.slice(0, path.length - belowTestFolder(path).length)

@@ -116,7 +116,7 @@ export function stepFit(check: Step, run: Step, project: Project): Fit | undefin
   // A driver is the same program with or without its interpreter.
   const isOtherProgram = check.reader && check.script === undefined && ran !== wanted
   return worstOf([
-    { doubt: isDeepStrictEqual(run.doubt, check.doubt) && !run.hollow ? undefined : run.doubt },
+    run.doubt && (run.hollow || !isDeepStrictEqual(run.doubt, check.doubt)) ? { doubt: run.doubt } : {},
     words,
     environmentFit(check.env, run, project.root),
     check.input === run.input || run.input === '/dev/null' ? {} : differs(reason('ran-other-input')),

@@ -11,6 +11,7 @@ import { assign, environmentOf, newScope, savedOutputFile, statusMark, statusSou
 import { noteCreated, standInsFor } from './toolchain.ts'
 import { expandText, expandWord } from './words.ts'
 import { embeddedSource, unwrap } from './wrappers.ts'
+import { isFileTool } from './programs.ts'
 
 export function newStep(
   argv: string[],
@@ -76,7 +77,7 @@ function resolveProgram(step: Step, context: Context): void {
   const embedded = embeddedSource(step)
   const body = embedded && tasks.run(embedded.source, step.cwd, (scope) => setOptions(scope, embedded.options))
   if (body) Object.assign(step, { body, through: 'process' })
-  if (!step.task) recogniseTool(step, context.project)
+  if (!step.task && !isFileTool(step)) recogniseTool(step, context.project)
   step.standIns = standInsFor([...programs], step, context)
   noteCreated(step, context)
 }

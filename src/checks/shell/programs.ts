@@ -112,6 +112,8 @@ export function filesWrittenBy(step: Step): (string | undefined)[] {
   return [...step.opens, ...teed.map((path) => pathFrom(step.cwd, path))]
 }
 
+export const isFileTool = (step: Step): boolean => FILE_TOOLS.has(programOf(step))
+
 /** It prepares or tidies, and is no part of what a check examines. */
 export function isHousekeeping(step: Step): boolean {
   const name = programOf(step)
