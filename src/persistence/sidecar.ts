@@ -53,8 +53,8 @@ export class Sidecar {
   }
 
   /** Oldest first. */
-  evidence(id: ContractId): Evidence[] {
-    return this.tables.select('evidence', { where: ['contract_id', id] }).map(([, row]) => row)
+  evidence(id: ContractId, since?: number): Evidence[] {
+    return this.tables.select('evidence', { where: ['contract_id', id], since }).map(([, row]) => row)
   }
 
   /** Only what checks and tests showed, which is a small part of a task's evidence. Oldest first. */

@@ -31,6 +31,8 @@ export class Store {
   readonly #preferred: Route | 'auto'
   readonly #json: JsonTables
   #connections: Connections | undefined
+  /** Each transaction makes sure of it. */
+  #lastRoute: Route | undefined
   #lockWaitMs: number = STORAGE_LIMITS.lockWaitMs
   #closed = false
 
@@ -43,7 +45,7 @@ export class Store {
   /** Sees one consistent state. It creates nothing: a home without a database reads as empty. */
   read<T>(work: Work<T>): Promise<T> {
     return this.connected((connections) => {
-      const route = this.#routeOf(connections.database())
+      const route = (this.#lastRoute ??= this.#routeOf(connections.database()))
       // Writers commit SQLite first, so in this order it holds all that the file's rows refer to.
       if (route === 'json') this.#json.refresh()
       const sql = connections.database()
@@ -103,7 +105,8 @@ export class Store {
   /** Since this process last looked, another may have upgraded the schema or moved the sidecar. */
   #run<T>(work: Work<T>, sql: Sql, route: Route): T {
     appliedMigrations(sql)
-    if (this.#routeOf(sql) !== route) throw new Busy(sql.file)
+    this.#lastRoute = this.#routeOf(sql)
+    if (this.#lastRoute !== route) throw new Busy(sql.file)
     return work({ sql, route, sidecar: new Sidecar(route === 'json' ? this.#json : sqliteTables(sql)) })
   }
 

@@ -12,7 +12,7 @@ import type { Runtime } from '../runtime.ts'
 import { ingest } from './ingest.ts'
 
 /** Token counts are not urgent: after a crash the log still has them. */
-const BATCH_MS = 2_000
+const BATCH_MS = 10_000
 
 interface Feed {
   firstLiveSeq: number

@@ -7,7 +7,7 @@ import type { SessionCursor } from '../../domain/session-cursor.ts'
 import type { Transaction } from '../../persistence/store.ts'
 import type { Ledger } from '../ledger.ts'
 import { evidenceRow, storeProof, type Proof } from '../rows.ts'
-import { taskAt } from '../task-at.ts'
+import { tasksByTime } from '../task-at.ts'
 
 /** A stretch of one session's log, with the proof of each check that ran in it. */
 export interface Batch {
@@ -56,9 +56,10 @@ export function consume(
 ): Promise<TurnEnd | undefined> {
   return ledger.store.write((transaction) => {
     const { tables } = transaction.sidecar
+    const taskAt = tasksByTime(transaction, session.rootId)
     let ended: TurnEnd | undefined
     for (const observation of observations) {
-      const contract = observation.kind === 'fact' && taskAt(transaction, session.rootId, observation.time)
+      const contract = observation.kind === 'fact' && taskAt(observation.time)
       if (!contract) continue
       const { fact, key } = observation
       if (

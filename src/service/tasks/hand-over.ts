@@ -1,6 +1,7 @@
 // What a workspace's last task gets, and leaves behind, when the next one opens.
 import type { Baseline, Contract } from '../../domain/contract.ts'
 import type { Verdict } from '../../domain/verification-run.ts'
+import type { Sidecar } from '../../persistence/sidecar.ts'
 import { newestOfWorkspace } from '../find-task.ts'
 import { followWork } from '../follow-work.ts'
 import { weakeningsToCarry } from '../integrity/test-integrity.ts'
@@ -29,11 +30,18 @@ async function objectionsToAgent(ledger: Ledger, task: Task, latest: Verdict | u
   return ofTurn && !wentOn ? objectionsIn(ofTurn) : objections
 }
 
+/** Most tasks leave nothing behind, and this tells so without reading all their evidence. */
+function endedQuietly(sidecar: Sidecar, contract: Contract): boolean {
+  const lastRun = sidecar.latestRun(contract.id)
+  if (!lastRun || objectionsIn(lastRun).length > 0) return false
+  return isAllJudged({ contract, lastRun, evidence: sidecar.evidence(contract.id, lastRun.startedAt) })
+}
+
 /** The workspace's newest task keeps its last run from now on, so that run must cover all its evidence. */
 export async function handOver(ledger: Ledger, place: Place, capture: Capture): Promise<HandOver> {
   const previous = await ledger.store.read(({ sidecar }) => {
     const newest = newestOfWorkspace(sidecar, place.cwd)
-    return newest?.baseline && readTask(sidecar, newest.id, undefined)
+    return newest?.baseline && !endedQuietly(sidecar, newest) ? readTask(sidecar, newest.id, undefined) : undefined
   })
   if (!previous?.isLive || !isSnapshot(capture)) return {}
   const { contract, lastRun, disposition } = previous

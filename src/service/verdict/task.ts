@@ -26,7 +26,7 @@ export interface Task {
 const REMARKS = new Set(['feedback', 'decision', 'user-confirmation'])
 
 /** Its last run is of today's demands, and nothing has been done since. */
-export function isAllJudged({ contract, evidence, lastRun }: Task): boolean {
+export function isAllJudged({ contract, evidence, lastRun }: Pick<Task, 'contract' | 'evidence' | 'lastRun'>): boolean {
   if (lastRun?.contractRevision !== contract.revision) return false
   const judgedAt = lastRun.finishedAt ?? lastRun.startedAt
   return !evidence.some(({ observedAt, fact }) => observedAt > judgedAt && !REMARKS.has(fact.kind))
