@@ -59,7 +59,8 @@ export function loadBundle<Exports>(url: URL): Exports {
   const source = readFileSync(filename)
   const sourceSum = crc32(source)
   const cache = readCache(cacheFile, sourceSum)
-  const script = new Script(source.toString(), { filename, cachedData: cache?.code })
+  // The build leaves only ASCII. Read as Latin-1, it stays outside of V8's heap.
+  const script = new Script(source.toString('latin1'), { filename, cachedData: cache?.code })
   const used = cache && !script.cachedDataRejected ? { workMs: cache.workMs, writtenAt: cache.writtenAt } : undefined
   process.once('exit', renewCache.bind(undefined, cacheFile, sourceSum, script, used))
 

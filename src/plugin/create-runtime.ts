@@ -42,6 +42,7 @@ function sessionEvents(ctx: Context, report: Runtime['report']): Runtime['onEven
   ctx.on(
     'session/event',
     (session, event) => {
+      if (event.type === 'assistant/chunk') return
       for (const listener of listeners) {
         try {
           listener(session, event)

@@ -30,9 +30,8 @@ export function installHeadless(runtime: Runtime, trees: SessionTrees): void {
   }
 
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
-    const startup = ctx.get<{ task?: string }>('headlessStartup')
-    const message = startup && messages.find((each) => isFromPerson(agent.session.header, each))
-    if (!message) return next()
+    const message = messages.find((each) => isFromPerson(agent.session.header, each))
+    if (!message || !ctx.get('headlessStartup')) return next()
     if (!listening) process.once('exit', onExit)
     listening = true
     const text = textOf(message)

@@ -8,7 +8,7 @@ export interface Runtime {
   readonly ctx: Context
   readonly ledger: Ledger
   readonly features: Features
-  /** Every event of every session, as it is logged. A listener's fault is reported, and reaches neither the host nor the next listener. */
+  /** Every event of every session but the stream's chunks, as it is logged. A listener's fault is reported, and reaches neither the host nor the next listener. */
   onEvent(listener: (session: Session, event: SessionEvent) => void): void
   placeOf(session: Session): Place
   /** For a caller that has a folder or an id, but no live session. */
