@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
+import { deferredModules } from './deferred-modules.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 rmSync('lib', { recursive: true, force: true })
@@ -32,6 +33,7 @@ const scripts = await build({
   ...compact,
   entryPoints: { plugin: 'src/plugin/index.ts', binary: 'src/cli/binary.ts' },
   external,
+  plugins: [deferredModules],
   format: 'cjs',
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundleUrl' },

@@ -1,13 +1,14 @@
 import * as z from 'zod'
+import { optionalText, text } from './primitives.ts'
 
 export const changedFileSchema = z.looseObject({
-  path: z.string(),
+  path: text,
   status: z.enum(['added', 'modified', 'deleted']),
   /** `prose` is text that no code, test or setting uses. */
   role: z.enum(['source', 'test', 'test-support', 'settings', 'prose']),
-  language: z.string().optional(),
+  language: optionalText,
   /** The beginning of its content hash, which tells in which turns it changed. Empty for a deleted file. */
-  hash: z.string(),
+  hash: text,
 })
 export type ChangedFile = z.infer<typeof changedFileSchema>
 

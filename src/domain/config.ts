@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { RUN_LIMITS } from './limits.ts'
-import { positive } from './primitives.ts'
+import { positive, SELDOM_PARSED } from './primitives.ts'
 
 const priceSchema = z.strictObject({
   provider: z.string().optional(),
@@ -56,7 +56,7 @@ export function resolveConfig(sources: readonly ConfigSource[]): { config: Confi
   const problems: string[] = []
 
   const offer = (source: string, name: string, candidate: Record<string, unknown>): void => {
-    const issue = configSchema.safeParse(candidate).error?.issues[0]
+    const issue = configSchema.safeParse(candidate, SELDOM_PARSED).error?.issues[0]
     if (!issue) accepted = candidate
     else if (issue.code === 'unrecognized_keys' && issue.path.length < 2)
       problems.push(`${source}: there is no setting "${name}"; it is ignored.`)
@@ -83,5 +83,5 @@ export function resolveConfig(sources: readonly ConfigSource[]): { config: Confi
         }
     }
   }
-  return { config: configSchema.parse(accepted), problems }
+  return { config: configSchema.parse(accepted, SELDOM_PARSED), problems }
 }

@@ -2,51 +2,51 @@ import * as z from 'zod'
 import type { Gate } from './config.ts'
 import { criterionSchema, type Criterion } from './criterion.ts'
 import { contractIdSchema, criterionIdSchema } from './ids.ts'
-import { epochMs, logRefSchema, positive } from './primitives.ts'
+import { epochMs, flag, logRefSchema, optionalFlag, optionalText, positive, text, texts } from './primitives.ts'
 import type { Reason } from './reasons/reason.ts'
 import { reasonSchema, storedReason } from './reasons/stored.ts'
 
 export const eligibilitySchema = z.enum(['private-only', 'exportable', 'contribution-approved'])
-export const constraintSchema = z.looseObject({ id: z.string(), description: z.string() })
+export const constraintSchema = z.looseObject({ id: text, description: text })
 
 export const verificationPolicySchema = z.looseObject({
-  autoRun: z.boolean(),
+  autoRun: flag,
   commandTimeoutMs: positive,
   maxCommandOutputBytes: positive,
-  allowedVerifierIds: z.array(z.string()),
+  allowedVerifierIds: texts,
 })
 
 export const privacyPolicySchema = z.looseObject({
   dataEligibility: eligibilitySchema,
-  exportAllowed: z.boolean(),
-  contentIncluded: z.boolean(),
+  exportAllowed: flag,
+  contentIncluded: flag,
 })
 
 /** `changes` holds the keys of exactly what the person saw, so that a further change is not covered. */
 const waiverSchema = z.looseObject({
   criterionId: criterionIdSchema,
-  changes: z.array(z.string()),
-  summary: z.string(),
+  changes: texts,
+  summary: text,
   summaryData: reasonSchema.optional(),
-  reason: z.string(),
+  reason: text,
   at: epochMs,
 })
 export type Waiver = z.infer<typeof waiverSchema>
 
 const baselineSchema = z.looseObject({
-  head: z.string().optional(),
+  head: optionalText,
   /** Absent where the workspace could not be read; `problem` says why. */
-  fingerprint: z.string().optional(),
-  problem: z.string().optional(),
+  fingerprint: optionalText,
+  problem: optionalText,
   problemData: reasonSchema.optional(),
   /** The task starts from the commit `head`, and all its work was done before it opened. */
-  fromCommit: z.boolean().optional(),
+  fromCommit: optionalFlag,
   /** The content whose tests `test-integrity` compares against, where that is not `fingerprint`. */
-  testsFrom: z.string().optional(),
+  testsFrom: optionalText,
   /** A digest of the project file's content; absent without one. */
-  projectFile: z.string().optional(),
+  projectFile: optionalText,
   /** Weakenings from earlier tasks of the workspace that nobody has settled. */
-  carried: z.array(z.looseObject({ contractId: contractIdSchema, key: z.string(), path: z.string() })).optional(),
+  carried: z.array(z.looseObject({ contractId: contractIdSchema, key: text, path: text })).optional(),
 })
 export type Baseline = z.infer<typeof baselineSchema>
 
@@ -54,18 +54,18 @@ export const contractSchema = z.looseObject({
   schemaVersion: z.literal(1),
   id: contractIdSchema,
   revision: positive,
-  sessionId: z.string(),
+  sessionId: text,
   goal: z.discriminatedUnion('kind', [
     z.looseObject({ kind: z.literal('reference'), ref: logRefSchema }),
-    z.looseObject({ kind: z.literal('explicit'), text: z.string() }),
+    z.looseObject({ kind: z.literal('explicit'), text }),
   ]),
-  externalKey: z.string().optional(),
+  externalKey: optionalText,
   scope: z.looseObject({
-    workspaceRoot: z.string(),
-    pathPrefixes: z.array(z.string()),
-    allowActiveVerification: z.boolean(),
-    ignore: z.array(z.string()).optional(),
-    project: z.string().optional(),
+    workspaceRoot: text,
+    pathPrefixes: texts,
+    allowActiveVerification: flag,
+    ignore: texts.optional(),
+    project: optionalText,
   }),
   constraints: z.array(constraintSchema),
   criteria: z.array(criterionSchema),
@@ -77,30 +77,30 @@ export const contractSchema = z.looseObject({
   baseline: baselineSchema.optional(),
   closedAt: epochMs.optional(),
   /** Opened outside a conversation: the workspace's next session takes it over. */
-  awaitingSession: z.boolean().optional(),
+  awaitingSession: optionalFlag,
   /** Read from a contract file, which never permits running a command. */
-  imported: z.boolean().optional(),
+  imported: optionalFlag,
   /** Built afterwards from a session log, so never judged against the workspace. */
-  backfilled: z.boolean().optional(),
+  backfilled: optionalFlag,
   /** The host that opened it. */
-  dshVersion: z.string().optional(),
+  dshVersion: optionalText,
   /** Why the project file gave no criteria. */
-  criteriaProblem: z.string().optional(),
+  criteriaProblem: optionalText,
   criteriaProblemData: reasonSchema.optional(),
   waivers: z.array(waiverSchema).optional(),
   /** When a person made old failures known. Those hold for the project, so this is only the record of it. */
   oldFailureWaivers: z.array(waiverSchema.omit({ criterionId: true, changes: true })).optional(),
   /** The other checkouts in which the agent ran something, from the workspace, the latest last. */
-  checkouts: z.array(z.string()).optional(),
+  checkouts: texts.optional(),
   /** Criteria that a person took off the task. */
-  removedCriteria: z.array(z.looseObject({ description: z.string(), at: epochMs })).optional(),
+  removedCriteria: z.array(z.looseObject({ description: text, at: epochMs })).optional(),
   findings: z
     .looseObject({
-      recalled: z.array(z.string()),
-      recorded: z.array(z.string()),
+      recalled: texts,
+      recorded: texts,
       /** When each came up in a turn, by its id. */
-      recalledAt: z.record(z.string(), epochMs).optional(),
-      recordedAt: z.record(z.string(), epochMs).optional(),
+      recalledAt: z.record(text, epochMs).optional(),
+      recordedAt: z.record(text, epochMs).optional(),
     })
     .optional(),
 })

@@ -1,17 +1,8 @@
 import * as z from 'zod'
-import {
-  criterionKindSchema,
-  severitySchema,
-  storedSpecification,
-  TEST_INTEGRITY,
-  type Criterion,
-  type Specification,
-} from './criterion.ts'
-import { criterionIdOf } from './ids.ts'
+import { criterionKindSchema, severitySchema } from './criterion.ts'
 import { INPUT_LIMITS } from './limits.ts'
-import { SELDOM_PARSED, nat, positive } from './primitives.ts'
+import { nat, positive, textSchema } from './primitives.ts'
 import { redactSecrets } from './redaction.ts'
-import { listed, oneLine } from './wording.ts'
 
 /** A web page or a Chinese keyboard supplies these, and a shell takes them for part of a word. */
 const hasOddSpace = (line: string): boolean => /[\u00a0\u3000]/.test(line.replaceAll(/"[^"]*"|'[^']*'/g, ''))
@@ -22,7 +13,6 @@ const command = z
   .min(1, 'the command is empty')
   .max(INPUT_LIMITS.commandCharacters)
   .refine((line) => !hasOddSpace(line), 'the command has a no-break or wide space; type a plain one, or quote it')
-export const textSchema = z.string().trim().min(1, 'it is empty').max(INPUT_LIMITS.textCharacters)
 
 const leavesWorkspace = (path: string): boolean => /^(?:\/|~\/|[a-z]:\/)|(?:^|\/)\.\.(?:\/|$)/i.test(path)
 const path = textSchema
@@ -99,63 +89,3 @@ export const criterionInputSchema = z.strictObject({
 })
 export type CriterionInput = z.input<typeof criterionInputSchema>
 export type StatedCriterion = z.output<typeof criterionInputSchema>
-
-export function describeSpecification(specification: Specification): string {
-  switch (specification.kind) {
-    case 'command-exit':
-      return specification.expectExitCode === 0
-        ? specification.command
-        : `${specification.command} exits with ${specification.expectExitCode}`
-    case 'test-report':
-      return `${specification.command ?? 'the tests'}: at least ${specification.minPassed} pass, at most ${specification.maxFailed} fail`
-    case 'diagnostic-count':
-      return `${specification.command}: at most ${specification.maxErrors} errors and ${specification.maxWarnings} warnings`
-    case 'file-exists':
-      return `${specification.path} exists`
-    case 'file-absent':
-      return `${specification.path} is absent`
-    case 'file-digest':
-      return `${specification.path} has the expected content`
-    case 'json-schema':
-      return `${specification.path} matches its schema`
-    case 'manual':
-      return specification.prompt
-    case 'custom':
-      return specification.providerId
-    case 'git-scope': {
-      const { allowedPrefixes: allowed, forbiddenPrefixes: forbidden } = specification
-      return [
-        'changes stay',
-        allowed.length > 0 ? `in ${listed(allowed)}` : 'in the workspace',
-        forbidden.length > 0 ? `and out of ${listed(forbidden)}` : '',
-      ].join(' ')
-    }
-  }
-}
-
-/** The id comes from what the criterion demands, so it survives a new description, position or revision. */
-export function buildCriterion(
-  { description, required, severity, specification, freshness }: StatedCriterion,
-  addedBy: Criterion['addedBy'],
-): Criterion {
-  const stored = storedSpecification(specification)
-  return {
-    id: criterionIdOf({ specification, required, severity, freshness }),
-    description: oneLine(description ? redactSecrets(description) : describeSpecification(stored)),
-    kind: specification.kind,
-    required,
-    severity,
-    specification: stored,
-    freshness,
-    addedBy,
-  }
-}
-
-export const commandCheck = (line: string): StatedCriterion =>
-  criterionInputSchema.parse({ specification: { kind: 'command-exit', command: line } }, SELDOM_PARSED)
-
-export const testIntegrityCriterion = (): Criterion =>
-  buildCriterion(
-    criterionInputSchema.parse({ specification: { kind: 'custom', providerId: TEST_INTEGRITY } }, SELDOM_PARSED),
-    'ledger',
-  )

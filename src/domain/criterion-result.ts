@@ -4,7 +4,7 @@ import { errorCodeSchema } from './errors.ts'
 import { strengthSchema } from './evidence.ts'
 import { criterionIdSchema, evidenceIdSchema } from './ids.ts'
 import { RUN_LIMITS } from './limits.ts'
-import { nat } from './primitives.ts'
+import { flag, optionalFlag, optionalNat, optionalText, text, texts } from './primitives.ts'
 import { storedNote, storedNoteSchema, type Note } from './notes.ts'
 import { inEnglish, type Reason } from './reasons/reason.ts'
 import { reasonSchema, storedReason } from './reasons/stored.ts'
@@ -12,28 +12,28 @@ import { reasonSchema, storedReason } from './reasons/stored.ts'
 export const criterionStatusSchema = z.enum(['pass', 'fail', 'unknown', 'not-applicable'])
 
 const failingTestSchema = z.looseObject({
-  test: z.string(),
+  test: text,
   since: z.enum(['new', 'old', 'unknown']),
-  file: z.string().optional(),
-  cause: z.string().optional(),
+  file: optionalText,
+  cause: optionalText,
   /** The run in which it failed. */
   evidenceId: evidenceIdSchema,
   /** It also passed on the same code. */
-  flaky: z.boolean().optional(),
+  flaky: optionalFlag,
   /** For an old failure: the request asks for it to be fixed; a person has excused it. */
-  requested: z.boolean().optional(),
-  known: z.boolean().optional(),
+  requested: optionalFlag,
+  known: optionalFlag,
   /** For an old failure: the output hid its cause, then or now, so only its name was compared. */
-  byNameOnly: z.boolean().optional(),
+  byNameOnly: optionalFlag,
 })
 export type FailingTest = z.infer<typeof failingTestSchema>
 
 /** How much of a check passed. `related` has its size: `passed` tests in `files` of its `of` test files. */
 const testedSchema = z.looseObject({
   extent: z.enum(['whole', 'related']),
-  passed: nat.optional(),
-  files: nat.optional(),
-  of: nat.optional(),
+  passed: optionalNat,
+  files: optionalNat,
+  of: optionalNat,
 })
 export type Tested = z.infer<typeof testedSchema>
 
@@ -42,28 +42,28 @@ export const criterionResultSchema = z.looseObject({
   status: criterionStatusSchema,
   evidenceIds: z.array(evidenceIdSchema),
   staleEvidenceIds: z.array(evidenceIdSchema),
-  conflict: z.boolean(),
+  conflict: flag,
   /** Why it has this status. */
-  note: z.string().optional(),
+  note: optionalText,
   noteData: reasonSchema.optional(),
   code: errorCodeSchema.optional(),
   strength: strengthSchema.optional(),
   /** For `test-integrity`: the keys of the changes that stand unwaived. */
-  changes: z.array(z.string()).optional(),
+  changes: texts.optional(),
   /** Shown even where the criterion passed. */
-  warnings: z.array(z.string()).optional(),
+  warnings: texts.optional(),
   warningData: z.array(reasonSchema).optional(),
   /** They join the notes of the task. */
   notes: z.array(storedNoteSchema).optional(),
   /** The tests that fail on today's code, the new ones first. */
   failures: z.array(failingTestSchema).optional(),
   /** Old failures that nobody has excused are all that keeps it from passing. */
-  onlyOldFailures: z.boolean().optional(),
+  onlyOldFailures: optionalFlag,
   /** It is undecided, or failed, with the names of failing tests cut off: now, or on the starting code. */
-  failuresUnnamed: z.boolean().optional(),
+  failuresUnnamed: optionalFlag,
   tested: testedSchema.optional(),
   /** The command that runs the related tests that lack a result. */
-  missing: z.string().optional(),
+  missing: optionalText,
 })
 export type CriterionResult = z.infer<typeof criterionResultSchema>
 

@@ -1,46 +1,46 @@
 import * as z from 'zod'
 import { criterionIdSchema, sha256 } from './ids.ts'
-import { nat, positive } from './primitives.ts'
+import { flag, nat, optionalText, positive, text, texts } from './primitives.ts'
 import { redactSecretsIn } from './redaction.ts'
 
 /** Present where redaction changed `command`: the SHA-256 of the command as it was given. */
-const commandDigest = z.string().optional()
+const commandDigest = optionalText
 
 const specificationSchema = z.discriminatedUnion('kind', [
-  z.looseObject({ kind: z.literal('command-exit'), command: z.string(), expectExitCode: z.int(), commandDigest }),
+  z.looseObject({ kind: z.literal('command-exit'), command: text, expectExitCode: z.int(), commandDigest }),
   z.looseObject({
     kind: z.literal('test-report'),
     framework: z.enum(['tap', 'junit', 'any']),
     // dsh-outcome-loop stores null for a limit that it could not parse.
     minPassed: nat.nullable(),
     maxFailed: nat.nullable(),
-    command: z.string().optional(),
-    reportPath: z.string().optional(),
+    command: optionalText,
+    reportPath: optionalText,
     commandDigest,
   }),
-  z.looseObject({ kind: z.literal('file-exists'), path: z.string() }),
-  z.looseObject({ kind: z.literal('file-absent'), path: z.string() }),
+  z.looseObject({ kind: z.literal('file-exists'), path: text }),
+  z.looseObject({ kind: z.literal('file-absent'), path: text }),
   z.looseObject({
     kind: z.literal('file-digest'),
-    path: z.string(),
+    path: text,
     algorithm: z.literal('sha256'),
-    digest: z.string(),
+    digest: text,
   }),
-  z.looseObject({ kind: z.literal('json-schema'), path: z.string(), schema: z.unknown() }),
+  z.looseObject({ kind: z.literal('json-schema'), path: text, schema: z.unknown() }),
   z.looseObject({
     kind: z.literal('git-scope'),
-    allowedPrefixes: z.array(z.string()),
-    forbiddenPrefixes: z.array(z.string()),
+    allowedPrefixes: texts,
+    forbiddenPrefixes: texts,
   }),
   z.looseObject({
     kind: z.literal('diagnostic-count'),
-    command: z.string(),
+    command: text,
     maxErrors: nat,
     maxWarnings: nat,
     commandDigest,
   }),
-  z.looseObject({ kind: z.literal('manual'), prompt: z.string() }),
-  z.looseObject({ kind: z.literal('custom'), providerId: z.string(), params: z.unknown().optional() }),
+  z.looseObject({ kind: z.literal('manual'), prompt: text }),
+  z.looseObject({ kind: z.literal('custom'), providerId: text, params: z.unknown().optional() }),
 ])
 export type Specification = z.infer<typeof specificationSchema>
 
@@ -70,19 +70,19 @@ export const severitySchema = z.enum(['blocking', 'warning'])
 
 export const criterionSchema = z.looseObject({
   id: criterionIdSchema,
-  description: z.string(),
+  description: text,
   kind: criterionKindSchema,
-  required: z.boolean(),
+  required: flag,
   severity: severitySchema,
   specification: specificationSchema,
-  freshness: z.looseObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: z.boolean() }),
+  freshness: z.looseObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: flag }),
   /** `agent` is a check that was detected only after the agent had set the project up. */
   addedBy: z.enum(['person', 'project-file', 'detection', 'agent', 'ledger']).optional(),
   /**
    * What a detected check tests: the files of these languages below this folder, which is empty for the root. Without
    * `languages`, as for a Make target that could run anything, it is taken to test them all.
    */
-  covers: z.looseObject({ languages: z.array(z.string()).optional(), folder: z.string() }).optional(),
+  covers: z.looseObject({ languages: texts.optional(), folder: text }).optional(),
 })
 export type Criterion = z.infer<typeof criterionSchema>
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { contractIdSchema } from './ids.ts'
-import { epochMs, logRefSchema, positive } from './primitives.ts'
+import { epochMs, logRefSchema, optionalText, positive } from './primitives.ts'
 
 export const dispositionStatusSchema = z.enum(['none', 'accepted', 'rejected', 'revised', 'abandoned'])
 export type DispositionStatus = z.infer<typeof dispositionStatusSchema>
@@ -11,7 +11,7 @@ export const dispositionSchema = z.looseObject({
   revision: positive,
   noteRef: logRefSchema.optional(),
   /** Why, in the person's words. */
-  reason: z.string().optional(),
+  reason: optionalText,
   updatedAt: epochMs,
 })
 export type Disposition = z.infer<typeof dispositionSchema>

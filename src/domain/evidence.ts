@@ -2,7 +2,18 @@ import * as z from 'zod'
 import { errorCodeSchema } from './errors.ts'
 import { factSchema, outcomeSchema } from './fact.ts'
 import { contractIdSchema, criterionIdSchema, evidenceIdSchema } from './ids.ts'
-import { epochMs, logRefSchema, nat, positive } from './primitives.ts'
+import {
+  epochMs,
+  flag,
+  logRefSchema,
+  nat,
+  optionalFlag,
+  optionalNat,
+  optionalText,
+  positive,
+  text,
+  texts,
+} from './primitives.ts'
 import { reasonSchema } from './reasons/stored.ts'
 
 export const strengthSchema = z.enum(['strong', 'medium', 'weak'])
@@ -23,76 +34,76 @@ export const evidenceSourceSchema = z.enum(['session-event', 'user', 'verifier',
 const workspaceStateSchema = z.looseObject({
   /** How many commands that may write the task had seen; it tells whether one ran between two rows. */
   epoch: nat,
-  gitHeadDigest: z.string().optional(),
-  changedPathsDigest: z.string().optional(),
+  gitHeadDigest: optionalText,
+  changedPathsDigest: optionalText,
   /** The content that the row speaks of. */
-  fingerprint: z.string().optional(),
+  fingerprint: optionalText,
   /** Why a run is bound to no content. */
-  unbound: z.string().optional(),
+  unbound: optionalText,
   unboundData: reasonSchema.optional(),
   /** For such a run, the content when it was recorded: its failure stands until that changes. */
-  recordedOn: z.string().optional(),
+  recordedOn: optionalText,
   /** A digest of how the line set `TERM` and the colour variables, if it did. */
-  terminal: z.string().optional(),
+  terminal: optionalText,
   /** Files that the check itself wrote, each with the hash that it left. */
-  ownOutputs: z.record(z.string(), z.string()).optional(),
+  ownOutputs: z.record(text, text).optional(),
 })
 export type WorkspaceState = z.infer<typeof workspaceStateSchema>
 
 const runFields = {
   outcome: outcomeSchema,
-  reason: z.string(),
+  reason: text,
   reasonData: reasonSchema.optional(),
-  passed: nat.optional(),
-  failed: nat.optional(),
-  skipped: nat.optional(),
-  durationMs: nat.optional(),
+  passed: optionalNat,
+  failed: optionalNat,
+  skipped: optionalNat,
+  durationMs: optionalNat,
   /** A background job is judged when it ends, and again when the agent has read its output. The later row replaces the earlier. */
-  job: z.string().optional(),
+  job: optionalText,
   startedBy: z.enum(['agent', 'gate', 'person']),
 }
 
 /** What one run of a check showed for one criterion. */
 const checkRunSchema = z.looseObject({
   ...runFields,
-  commandLabel: z.string(),
-  commandDigest: z.string(),
+  commandLabel: text,
+  commandDigest: text,
   errorCode: errorCodeSchema.optional(),
-  narrowed: z.boolean().optional(),
+  narrowed: optionalFlag,
   /** Failing tests are all that failed it: nothing crashed, and no threshold was missed. */
-  onlyTestsFailed: z.boolean().optional(),
+  onlyTestsFailed: optionalFlag,
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
 
 /** A linter or type checker that belongs to a check, run on its own. */
 const toolRunSchema = z.looseObject({
-  tool: z.string(),
+  tool: text,
   outcome: z.enum(['pass', 'fail']),
-  stashed: z.boolean().optional(),
+  stashed: optionalFlag,
 })
 export type ToolRun = z.infer<typeof toolRunSchema>
 
 /** A `TestRun` less its selection and results, which are too large for a row. They are in the attachment `details`. */
 const testRunSchema = z.looseObject({
   ...runFields,
-  runner: z.string(),
-  language: z.string().optional(),
-  command: z.string(),
-  launcher: z.string().optional(),
-  folder: z.string(),
-  details: z.string(),
+  runner: text,
+  language: optionalText,
+  command: text,
+  launcher: optionalText,
+  folder: text,
+  details: text,
   /** The first few. */
-  failures: z.array(z.looseObject({ test: z.string(), cause: z.string().optional() })),
-  failuresComplete: z.boolean(),
-  lacksOnlyNames: z.boolean().optional(),
-  stoppedAtFailure: z.boolean().optional(),
-  trustworthy: z.boolean(),
-  lacksOnlySummary: z.boolean().optional(),
+  failures: z.array(z.looseObject({ test: text, cause: optionalText })),
+  failuresComplete: flag,
+  lacksOnlyNames: optionalFlag,
+  stoppedAtFailure: optionalFlag,
+  trustworthy: flag,
+  lacksOnlySummary: optionalFlag,
   doubtData: reasonSchema.optional(),
   build: z.enum(['current', 'unneeded', 'missing']).optional(),
-  scratch: z.boolean().optional(),
+  scratch: optionalFlag,
   /** Present if it ran on the task's starting code: the test files and leftovers that the task had added beside that. */
-  onStartWith: z.array(z.string()).optional(),
+  onStartWith: texts.optional(),
 })
 export type StoredTestRun = z.infer<typeof testRunSchema>
 
@@ -108,17 +119,17 @@ export const evidenceSchema = z.looseObject({
   fact: factSchema,
   strength: strengthSchema,
   sensitivity: sensitivitySchema,
-  digest: z.string().optional(),
+  digest: optionalText,
   contractRevision: positive,
-  verifierVersion: z.string(),
+  verifierVersion: text,
   checkRun: checkRunSchema.optional(),
   testRun: testRunSchema.optional(),
   /** The scripts, probes and builds of a call. */
-  ran: z.array(z.string()).optional(),
+  ran: texts.optional(),
   /** What those of them showed that belong to a check. */
   toolRuns: z.array(toolRunSchema).optional(),
   /** On a call's first row: its builds that tests depend on, each with the content that it was made `from` if it succeeded. */
-  builds: z.array(z.looseObject({ key: z.string(), from: z.string().optional() })).optional(),
+  builds: z.array(z.looseObject({ key: text, from: optionalText })).optional(),
 })
 export type Evidence = z.infer<typeof evidenceSchema>
 

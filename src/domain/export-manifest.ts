@@ -2,21 +2,21 @@ import * as z from 'zod'
 import { eligibilitySchema } from './contract.ts'
 import { sensitivitySchema } from './evidence.ts'
 import { contractIdSchema, exportIdSchema } from './ids.ts'
-import { epochMs, nat } from './primitives.ts'
+import { epochMs, nat, optionalText, text, texts } from './primitives.ts'
 
 export const exportManifestSchema = z.looseObject({
   id: exportIdSchema,
   contractId: contractIdSchema,
   createdAt: epochMs,
   recordCount: nat,
-  contentDigest: z.string(),
-  fieldManifest: z.array(z.string()),
+  contentDigest: text,
+  fieldManifest: texts,
   sensitivityHits: z.record(sensitivitySchema, nat),
   redactionChanges: nat,
   license: eligibilitySchema,
   schemaVersion: z.literal('outcome-loop.export.v1'),
-  outcomeLoopVersion: z.string(),
-  dshVersion: z.string().optional(),
+  outcomeLoopVersion: text,
+  dshVersion: optionalText,
   /** For several records, unless they are too many to list. `contractId` is the first. */
   contractIds: z.array(contractIdSchema).optional(),
   /** What a contribution held; absent for an export. */

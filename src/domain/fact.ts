@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { dispositionStatusSchema } from './disposition.ts'
-import { logRefSchema, nat } from './primitives.ts'
+import { flag, logRefSchema, nat, optionalFlag, optionalNat, optionalText, text, texts } from './primitives.ts'
 import { reasonSchema } from './reasons/stored.ts'
 
 export const outcomeSchema = z.enum(['pass', 'fail', 'unknown'])
@@ -8,64 +8,64 @@ export type Outcome = z.infer<typeof outcomeSchema>
 
 /** What a fact came from: a message, a sub-call or a run of ours. Call ids repeat, so they cannot serve. */
 const originSchema = z.looseObject({
-  sessionId: z.string(),
-  key: z.string(),
+  sessionId: text,
+  key: text,
   /** Which of a call's test runs it is. */
-  run: nat.optional(),
+  run: optionalNat,
 })
 export type Origin = z.infer<typeof originSchema>
 const origin = originSchema.optional()
 
 export const decisionFields = {
-  source: z.string(),
-  decisionId: z.string(),
+  source: text,
+  decisionId: text,
   strategy: z.enum(['reuse', 'adapt', 'dependency', 'rewrite']),
-  candidateRef: z.string().optional(),
+  candidateRef: optionalText,
   predictedMatch: z.number().min(0).max(1).optional(),
-  predictedEffort: z.looseObject({ files: nat, lines: z.string() }).optional(),
-  policyDigest: z.string().optional(),
+  predictedEffort: z.looseObject({ files: nat, lines: text }).optional(),
+  policyDigest: optionalText,
 }
 
 export const factSchema = z.discriminatedUnion('kind', [
   z.looseObject({
     kind: z.literal('command'),
-    argvDigest: z.string(),
-    commandLabel: z.string(),
+    argvDigest: text,
+    commandLabel: text,
     exitCode: z.int(),
-    cwd: z.string().optional(),
-    durationMs: nat.optional(),
-    outputBytes: nat.optional(),
-    outputTruncated: z.boolean().optional(),
-    errorCode: z.string().optional(),
+    cwd: optionalText,
+    durationMs: optionalNat,
+    outputBytes: optionalNat,
+    outputTruncated: optionalFlag,
+    errorCode: optionalText,
     origin,
   }),
   z.looseObject({
     kind: z.literal('test-report'),
-    framework: z.string(),
+    framework: text,
     passed: nat,
     failed: nat,
-    skipped: nat.optional(),
-    sourceLabel: z.string(),
+    skipped: optionalNat,
+    sourceLabel: text,
     origin,
   }),
   z.looseObject({
     kind: z.literal('file-state'),
-    path: z.string(),
-    exists: z.boolean(),
-    sizeBytes: nat.optional(),
+    path: text,
+    exists: flag,
+    sizeBytes: optionalNat,
     // dsh-outcome-loop stores it with a fraction.
     mtimeMs: z.number().nonnegative().optional(),
-    digest: z.string().optional(),
+    digest: optionalText,
     origin,
   }),
   z.looseObject({
     kind: z.literal('git-scope'),
-    headDigest: z.string().optional(),
-    changedPaths: z.array(z.string()),
-    violations: z.array(z.string()),
+    headDigest: optionalText,
+    changedPaths: texts,
+    violations: texts,
     origin,
   }),
-  z.looseObject({ kind: z.literal('diagnostic-count'), toolLabel: z.string(), errors: nat, warnings: nat, origin }),
+  z.looseObject({ kind: z.literal('diagnostic-count'), toolLabel: text, errors: nat, warnings: nat, origin }),
   z.looseObject({
     kind: z.literal('user-confirmation'),
     disposition: dispositionStatusSchema,
@@ -74,40 +74,40 @@ export const factSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({
     kind: z.literal('verifier'),
-    providerId: z.string(),
+    providerId: text,
     verdict: outcomeSchema,
-    detail: z.string(),
+    detail: text,
     detailData: reasonSchema.optional(),
     origin,
   }),
-  z.looseObject({ kind: z.literal('turn'), turn: nat, reasonKind: z.string(), durationMs: nat.optional(), origin }),
+  z.looseObject({ kind: z.literal('turn'), turn: nat, reasonKind: text, durationMs: optionalNat, origin }),
   z.looseObject({
     kind: z.literal('usage'),
-    provider: z.string().optional(),
-    model: z.string().optional(),
+    provider: optionalText,
+    model: optionalText,
     /** Without cached tokens, as v1 has it; `totalTokens` includes them. */
-    inputTokens: nat.optional(),
-    outputTokens: nat.optional(),
-    totalTokens: nat.optional(),
+    inputTokens: optionalNat,
+    outputTokens: optionalNat,
+    totalTokens: optionalNat,
     usageKind: z.enum(['exact', 'estimate', 'unknown']),
     origin,
   }),
   z.looseObject({
     kind: z.literal('feedback'),
-    textDigest: z.string(),
+    textDigest: text,
     seq: nat,
-    messageId: z.string().optional(),
+    messageId: optionalText,
     rating: z.enum(['positive', 'negative']).optional(),
     origin,
   }),
   z.looseObject({
     kind: z.literal('tool-outcome'),
-    toolName: z.string(),
-    callId: z.string(),
-    isError: z.boolean(),
-    errorCode: z.string().optional(),
-    durationMs: nat.optional(),
-    outputBytes: nat.optional(),
+    toolName: text,
+    callId: text,
+    isError: flag,
+    errorCode: optionalText,
+    durationMs: optionalNat,
+    outputBytes: optionalNat,
     origin,
   }),
   z.looseObject({ kind: z.literal('decision'), ...decisionFields, origin }),

@@ -1,14 +1,14 @@
 import * as z from 'zod'
-import { epochMs, nat } from './primitives.ts'
+import { epochMs, nat, optionalNat, text } from './primitives.ts'
 
 export const sessionCursorSchema = z.looseObject({
   lastSeq: nat,
   updatedAt: epochMs,
   /** The log format that `lastSeq` counts in. */
-  logVersion: nat.optional(),
+  logVersion: optionalNat,
   /** Set during a turn. If that process is gone, the log may hold events that nobody counted. */
-  consumer: z.looseObject({ pid: nat, machine: z.string() }).optional(),
+  consumer: z.looseObject({ pid: nat, machine: text }).optional(),
   /** Commands seen so far that may have written. */
-  epoch: nat.optional(),
+  epoch: optionalNat,
 })
 export type SessionCursor = z.infer<typeof sessionCursorSchema>

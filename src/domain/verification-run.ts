@@ -3,7 +3,7 @@ import { criterionResultSchema } from './criterion-result.ts'
 import { contractIdSchema, runIdSchema } from './ids.ts'
 import { changedFileSchema } from './change.ts'
 import { storedNoteSchema } from './notes.ts'
-import { epochMs, nat, positive } from './primitives.ts'
+import { epochMs, optionalNat, optionalText, positive, texts } from './primitives.ts'
 import type { Reason } from './reasons/reason.ts'
 import { reasonSchema, storedReason } from './reasons/stored.ts'
 
@@ -23,16 +23,16 @@ export const verificationRunSchema = z.looseObject({
   status: runStatusSchema,
   labelStrength: labelStrengthSchema,
   /** The first is the main reason; the rest are further reasons and warnings. */
-  reasons: z.array(z.string()),
+  reasons: texts,
   reasonData: z.array(reasonSchema).optional(),
   /** What the task had changed by then. */
   changes: z.array(changedFileSchema).optional(),
   notes: z.array(storedNoteSchema).optional(),
-  branch: z.string().optional(),
+  branch: optionalText,
   /** The turn whose end occasioned it. */
-  turn: nat.optional(),
+  turn: optionalNat,
   source: z.enum(['passive', 'manual', 'active']),
-  fingerprint: z.string().optional(),
+  fingerprint: optionalText,
 })
 export type VerificationRun = z.infer<typeof verificationRunSchema>
 export type Verdict = Pick<

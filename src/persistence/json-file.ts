@@ -9,8 +9,6 @@ const headerSchema = z.looseObject({ unit: z.looseObject({ name: z.literal(UNIT.
 const unitSchema = headerSchema.extend({ tables: z.record(z.string(), z.record(z.string(), z.unknown())) })
 export type Unit = z.infer<typeof unitSchema>
 
-export const emptyUnit = (): Unit => ({ unit: UNIT, global: null, tables: {} })
-
 export function requireJsonSize(file: string, bytes: number): void {
   if (bytes <= STORAGE_LIMITS.jsonBytes) return
   throw new LedgerError(

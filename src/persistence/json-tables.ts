@@ -1,9 +1,11 @@
 import { sha256 } from '../domain/ids.ts'
 import { inFile, replaceFile, requireWritable } from './files.ts'
-import { emptyUnit, parseUnit, readUnitBytes, stampOf, unitBytes, type Unit } from './json-file.ts'
-import { checkRow, INDEXING, TABLES, type Lookup, type Row, type Table } from './schema.ts'
+import { parseUnit, readUnitBytes, stampOf, unitBytes, type Unit } from './json-file.ts'
+import { checkRow, INDEXING, TABLES, UNIT, type Lookup, type Row, type Table } from './schema.ts'
 import { storedRow } from './stored-row.ts'
 import type { Selection, Tables } from './tables.ts'
+
+const emptyUnit = (): Unit => ({ unit: UNIT, global: null, tables: {} })
 
 /** The sidecar as one file in the host's own unit format. Writers hold the store's lock. */
 export class JsonTables implements Tables {

@@ -1,5 +1,4 @@
-import { promisify } from 'node:util'
-import { gunzipSync, gzip } from 'node:zlib'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import type * as z from 'zod'
 import { sha256, type ContractId } from '../domain/ids.ts'
 import { asStored } from '../domain/redaction.ts'
@@ -9,9 +8,9 @@ import type { Ledger } from './ledger.ts'
 import { SELDOM_PARSED } from '../domain/primitives.ts'
 
 /** Prepares a value for `attach`. It comes back as `asStored(value)`: without secrets, in its keys too. */
-export async function jsonAttachment(name: string, value: unknown): Promise<Attachment> {
+export function jsonAttachment(name: string, value: unknown): Attachment {
   const text = JSON.stringify(asStored(value))
-  return { name, parts: [{ key: sha256(text), bytes: await promisify(gzip)(text) }] }
+  return { name, parts: [{ key: sha256(text), bytes: gzipSync(text) }] }
 }
 
 export async function readJsonAttachment<Value>(

@@ -5,6 +5,7 @@ import { evidenceIdOf } from '../domain/ids.ts'
 import type { TestRun } from '../domain/test-run.ts'
 import { VERSION } from '../domain/version.ts'
 import { attach, type Attachment } from '../persistence/attachments.ts'
+import { citesTestRuns } from '../persistence/findings/presence.ts'
 import type { Transaction } from '../persistence/store.ts'
 import { reactToCheckRun } from './finding-journal/check-flips.ts'
 import { forgetFixedFailures, projectKeyOf } from './project-memory.ts'
@@ -76,6 +77,7 @@ export function storeProof(
   if (testRuns.length > 0) forgetFixedFailures(transaction.sql, projectKeyOf(contract), testRuns, byPerson)
   for (const attachment of attachments) attach(transaction.sql, contract.id, attachment)
   for (const row of evidence) {
-    if (transaction.sidecar.addEvidence(row) && row.checkRun) reactToCheckRun(transaction, contract, row)
+    const isNew = transaction.sidecar.addEvidence(row)
+    if (isNew && row.checkRun && citesTestRuns(transaction.sql)) reactToCheckRun(transaction, contract, row)
   }
 }

@@ -10,24 +10,25 @@ import type { RecordedRun, TestRun } from '../domain/test-run.ts'
 import type { Attachment } from '../persistence/attachments.ts'
 import { jsonAttachment, readJsonAttachment } from './attachments.ts'
 import type { Ledger } from './ledger.ts'
+import { flag, optionalFlag, optionalText, text, texts } from '../domain/primitives.ts'
 
 const detailsSchema = z.object({
   selection: z.object({
-    whole: z.boolean(),
-    files: z.array(z.string()),
-    partOf: z.array(z.string()),
-    deselected: z.object({ prefixes: z.array(z.string()), count: z.number(), files: z.array(z.string()) }).optional(),
+    whole: flag,
+    files: texts,
+    partOf: texts,
+    deselected: z.object({ prefixes: texts, count: z.number(), files: texts }).optional(),
   }),
   results: z.array(
     z.object({
-      id: z.string(),
+      id: text,
       status: z.enum(['passed', 'failed', 'skipped']),
-      file: z.string().optional(),
-      cause: z.string().optional(),
+      file: optionalText,
+      cause: optionalText,
       lines: z.array(z.number()).optional(),
-      digest: z.string().optional(),
-      subtestOf: z.string().optional(),
-      didNotLoad: z.boolean().optional(),
+      digest: optionalText,
+      subtestOf: optionalText,
+      didNotLoad: optionalFlag,
     }),
   ),
 })
@@ -36,7 +37,7 @@ type Details = z.infer<typeof detailsSchema>
 /** For a sidecar that was copied without its database. Such a run can fail a task, and never pass it. */
 const NO_DETAILS: Details = { selection: { whole: false, files: [], partOf: [] }, results: [] }
 
-export function detailsAttachment(run: TestRun): Promise<Attachment> {
+export function detailsAttachment(run: TestRun): Attachment {
   const results = run.results.length > RUN_LIMITS.resultsKept ? failingTests(run) : run.results
   const details: Details = {
     selection: run.selection,

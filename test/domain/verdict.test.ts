@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { bindRun } from '../../src/domain/binding.ts'
-import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../src/domain/criterion-input.ts'
+import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../src/domain/build-criterion.ts'
 import { judgeEvidence } from '../../src/domain/rules/judge-evidence.ts'
 import { aggregate } from '../../src/domain/verdict.ts'
 import { evidenceRow } from '../../src/service/rows.ts'

@@ -1,5 +1,5 @@
 // Made-up tasks, written straight into a sidecar. The benchmarks use them too.
-import { buildCriterion, commandCheck } from '../../src/domain/criterion-input.ts'
+import { buildCriterion, commandCheck } from '../../src/domain/build-criterion.ts'
 import { contractIdOf, runIdOf } from '../../src/domain/ids.ts'
 import { evidenceRow } from '../../src/service/rows.ts'
 

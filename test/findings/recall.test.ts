@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { asksForCodeWork, tellsHowToTest } from '../../src/domain/findings/code-work.ts'
 import { laysDown } from '../../src/domain/findings/standing-rules.ts'
-import { estimateTokens } from '../../src/domain/findings/terms.ts'
+import { estimateTokens } from '../../src/domain/findings/tokens.ts'
 import { filesTouchedBy } from '../../src/plugin/findings/touched-files.ts'
 import { entriesIn } from '../../src/service/findings/briefing.ts'
 import { recordFinding, supersedeFinding } from '../../src/service/findings/index.ts'
@@ -49,7 +49,7 @@ test.each([
     ['/w/pkg/src/a.ts', '/w/pkg/Makefile'],
   ],
   ['bash', { command: 'ls' }, []],
-  ['web_search', { query: 'a.ts' }, undefined],
+  ['web_search', { query: 'a.ts' }, []],
 ])('%s %j touches %j', (tool, args, files) => expect(filesTouchedBy(tool, args, '/w')).toEqual(files))
 
 test('how to run the tests is told before work on code, in at most 150 tokens', async () => {

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimateTokens } from '../../src/domain/findings/terms.ts'
+import { estimateTokens } from '../../src/domain/findings/tokens.ts'
 import { shortId } from '../../src/domain/ids.ts'
 import { importFindings, listFindings, searchFindings } from '../../src/service/findings/index.ts'
 import { testLedger } from './ledger.ts'

@@ -1,6 +1,6 @@
 import { reason } from '../../domain/reasons/reason.ts'
 import { captures, reasonIf, countOf, NO_TESTS, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
-import { jestJsonResults } from './results/javascript.ts'
+import { jestJsonResults } from './results/jest-json.ts'
 import { vitestResults } from './results/vitest.ts'
 
 const UNHANDLED = reason('error-outside-tests')

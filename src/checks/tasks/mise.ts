@@ -1,18 +1,12 @@
 import { join } from 'node:path'
-import { parse } from 'smol-toml'
 import { readText, type TaskResolver } from '../shell/context.ts'
 import { allOf } from '../shell/flow.ts'
 import { quote } from '../shell/words.ts'
+import { tomlIn } from '../toml.ts'
 
 function taskIn(source: string | undefined, name: string): Record<string, unknown> | undefined {
-  try {
-    const task: unknown = Object(parse(source ?? '').tasks)[name]
-    return typeof task === 'string' || Array.isArray(task)
-      ? { run: task }
-      : (task as Record<string, unknown> | undefined)
-  } catch {
-    return undefined
-  }
+  const task: unknown = Object(tomlIn(source).tasks)[name]
+  return typeof task === 'string' || Array.isArray(task) ? { run: task } : (task as Record<string, unknown> | undefined)
 }
 
 export const resolveMise: TaskResolver = (step, { project, run, define }) => {

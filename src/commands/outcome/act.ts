@@ -1,5 +1,5 @@
 import type { DispositionStatus } from '../../domain/disposition.ts'
-import { textSchema } from '../../domain/criterion-input.ts'
+import { textSchema } from '../../domain/primitives.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { shortId, type ContractId } from '../../domain/ids.ts'
 import type { Call, Verb } from '../verb.ts'

@@ -1,4 +1,5 @@
-import { buildCriterion, criterionInputSchema } from '../../domain/criterion-input.ts'
+import { buildCriterion } from '../../domain/build-criterion.ts'
+import { criterionInputSchema } from '../../domain/criterion-input.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { invalidInput, messageOf, parseInput } from '../../domain/errors.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'

@@ -44,9 +44,3 @@ export function indexText(text: string): string {
 /** Paths, versions, dates and names such as `a:b`, each as its words. */
 export const compoundsOf = (text: string): string[][] =>
   (text.normalize('NFKC').match(COMPOUND) ?? []).map((compound) => wordsOf(compound).sequence)
-
-/** A token for three ASCII characters, and one for any other. */
-export function estimateTokens(text: string): number {
-  const wide = text.replaceAll(/\p{ASCII}+/gu, '').length
-  return Math.ceil((text.length - wide) / 3 + wide)
-}

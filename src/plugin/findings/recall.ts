@@ -1,6 +1,7 @@
 // Appends recalled findings to a step. Nothing earlier in the request changes, so the prefix cache holds.
 import { asksForCodeWork } from '../../domain/findings/code-work.ts'
-import { estimateTokens } from '../../domain/findings/terms.ts'
+import { estimateTokens } from '../../domain/findings/tokens.ts'
+import { hasFindings } from '../../persistence/findings/presence.ts'
 import { entriesIn } from '../../service/findings/briefing.ts'
 import type { Occasion } from '../../service/findings/recall-candidates.ts'
 import { noteOnTask } from '../../service/findings/tasks.ts'
@@ -8,7 +9,7 @@ import { realPathOf } from '../../workspace/paths.ts'
 import { eventsOf, pluginMessage, textOf } from '../host/messages.ts'
 import type { Message, Session, Step } from '../host/shapes.ts'
 import type { Runtime } from '../runtime.ts'
-import { filesTouchedBy } from './touched-files.ts'
+import { filesTouchedBy, looksAtWorkspace } from './touched-files.ts'
 
 /** The newest message may be only "go on". */
 const PROMPTS_AFTER_COMPACTION = 3
@@ -68,11 +69,19 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
     return progress
   }
 
-  async function recallFor(session: Session, progress: Progress, occasion: Occasion): Promise<Message | undefined> {
+  async function recallFor(
+    session: Session,
+    progress: Progress,
+    messages: readonly Message[],
+  ): Promise<Message | undefined> {
+    if (progress.wasCompacted || messages.some(isPrompt))
+      progress.hasFindings = await ledger.store.read(({ sql }) => hasFindings(sql))
+    if (!progress.hasFindings) {
+      progress.wasCompacted = false
+      return undefined
+    }
+    const occasion = occasionOf(session, progress, messages)
     const { prompts = [], files = [], beginsWork } = occasion
-    if (prompts.length > 0)
-      progress.hasFindings = (await ledger.store.read(({ sql }) => sql.get('SELECT 1 FROM findings'))) !== undefined
-    if (!progress.hasFindings) return undefined
     const inContext = new Map(session.deriveMessages().flatMap(({ content }) => entriesOf(content)))
     if (prompts.length + files.length + inContext.size === 0 && !beginsWork) return undefined
 
@@ -93,9 +102,9 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
       const progress = progressOf(agent.session)
       progress.toolRan = true
       progress.hasFindings ||= name.startsWith('finding_')
-      const files = filesTouchedBy(name, args, placeOf(agent.session).cwd)
-      if (files && progress.work === 'not begun') progress.work = 'begun'
-      const fresh = progress.hasFindings ? (files ?? []).filter((file) => !progress.files.has(file)) : []
+      if (progress.work === 'not begun' && looksAtWorkspace(name, args)) progress.work = 'begun'
+      if (!progress.hasFindings) return
+      const fresh = filesTouchedBy(name, args, placeOf(agent.session).cwd).filter((file) => !progress.files.has(file))
       for (const file of fresh) progress.files.add(file)
       progress.newFiles.push(...fresh)
     })
@@ -112,7 +121,7 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
       // A message of ours must not cause a model call: in an empty turn, or after the model's last word.
       const callsModel = decision.messages.length > 0 || (step > 1 && progress.toolRan)
       progress.toolRan = false
-      return callsModel ? recallFor(session, progress, occasionOf(session, progress, decision.messages)) : undefined
+      return callsModel ? recallFor(session, progress, decision.messages) : undefined
     })
     return message ? { ...decision, messages: [...decision.messages, message] } : decision
   })

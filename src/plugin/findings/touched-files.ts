@@ -9,15 +9,17 @@ const PATH = /(?<![^\s'"=<>])(?:[\p{L}\p{N}_@.\\/-]*[./\\][\p{L}\p{N}_@.\\/-]+|[
 const PATCHED = /^\*\*\* Update File: (.+)$/gm
 const READ = { characters: 2_000, paths: 20 }
 
-/** Undefined for a call that does not look at the workspace. */
-export function filesTouchedBy(tool: string, args: unknown, cwd: string): string[] | undefined {
+export const looksAtWorkspace = (tool: string, args: unknown): boolean =>
+  FILE_TOOLS.has(tool) || SEARCH_TOOLS.has(tool) || shellCallOf(tool, args) !== undefined
+
+export function filesTouchedBy(tool: string, args: unknown, cwd: string): string[] {
+  if (!looksAtWorkspace(tool, args)) return []
   const shell = shellCallOf(tool, args)
   if (shell) {
     const line = shell.command.slice(0, READ.characters)
     const folder = resolve(cwd, shell.workdir ?? '', /^cd ["']?([^\s"';&]+)/.exec(line)?.[1] ?? '')
     return (line.match(PATH) ?? []).slice(0, READ.paths).map((path) => resolve(folder, path))
   }
-  if (!FILE_TOOLS.has(tool) && !SEARCH_TOOLS.has(tool)) return undefined
   const fields = (args ?? {}) as Record<string, unknown>
   const patched =
     tool === 'apply_patch' ? [...Object.values(fields).join('\n').matchAll(PATCHED)].map(([, path]) => path) : []

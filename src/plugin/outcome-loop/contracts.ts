@@ -6,12 +6,13 @@ import {
   verificationPolicySchema,
   type Contract,
 } from '../../domain/contract.ts'
-import { buildCriterion, criterionInputSchema, textSchema, type StatedCriterion } from '../../domain/criterion-input.ts'
+import { buildCriterion } from '../../domain/build-criterion.ts'
+import { criterionInputSchema, type StatedCriterion } from '../../domain/criterion-input.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
-import { epochMs, nat, positive } from '../../domain/primitives.ts'
+import { epochMs, nat, positive, textSchema } from '../../domain/primitives.ts'
 import { storedName } from '../../domain/redaction.ts'
 import { prepareTask, storeOpening } from '../../service/tasks/open-task.ts'
 import * as revise from '../../service/tasks/revise-task.ts'

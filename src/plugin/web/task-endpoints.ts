@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { buildCriterion } from '../../domain/criterion-input.ts'
+import { buildCriterion } from '../../domain/build-criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { digestOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS, WEB_LIMITS } from '../../domain/limits.ts'

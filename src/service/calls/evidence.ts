@@ -162,7 +162,7 @@ export async function evidenceOf(ledger: Ledger, programs: Programs, call: Call)
   for (const snapshot of snapshots) attachments.push(...(await snapshotAttachments(ledger, contract.id, snapshot)))
   const testRows: RowDetails[] = []
   for (const outcome of tests) {
-    const details = await detailsAttachment(outcome.run)
+    const details = detailsAttachment(outcome.run)
     attachments.push(details)
     testRows.push(testRow(call, outcome, details))
   }

@@ -54,8 +54,7 @@ function holdAgainst(book: Book, finding: Finding, contract: Contract, later: Ch
 /** The opposite of a cited result contests a finding if the code is the same. On other code it asks for revalidation. */
 export function reactToCheckRun({ sql }: Transaction, contract: Contract, evidence: Evidence): void {
   const { project: key, workspaceRoot } = contract.scope
-  if (!evidence.checkRun || key === undefined || !sql.get("SELECT 1 FROM evidence WHERE source_kind = 'test_result'"))
-    return
+  if (!evidence.checkRun || key === undefined) return
   const later = { ...evidence, checkRun: evidence.checkRun }
   const actor = { type: 'system', sessionId: evidence.sourceRef?.sessionId, seq: evidence.sourceRef?.seq } as const
   const book = {

@@ -2,11 +2,18 @@
 import type { Contract } from '../../domain/contract.ts'
 import type { Evidence } from '../../domain/evidence.ts'
 import { revisionsOf } from '../../domain/findings/lessons.ts'
+import type { Lesson } from '../../domain/findings/records.ts'
 import type { VerificationRun } from '../../domain/verification-run.ts'
-import { heldLessons } from '../../persistence/findings/lessons.ts'
-import { projectIdOf } from '../../persistence/findings/projects.ts'
+import { citesTestRuns } from '../../persistence/findings/presence.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { recordedRuns } from '../test-runs.ts'
+
+async function lessonsOfProject({ store }: Ledger, key: string): Promise<Lesson[]> {
+  if (!(await store.read(({ sql }) => citesTestRuns(sql)))) return []
+  const { heldLessons } = await import('../../persistence/findings/lessons.ts')
+  const { projectIdOf } = await import('../../persistence/findings/projects.ts')
+  return store.read(({ sql }) => [...heldLessons(sql, projectIdOf(sql, { key })).keys()])
+}
 
 /** `verdict` has just been recorded for the task, which is the newest of its workspace. */
 export async function learnFromTask(
@@ -22,8 +29,6 @@ export async function learnFromTask(
     startFingerprint: contract.baseline?.fingerprint,
     timeLimitMs: contract.verificationPolicy.commandTimeoutMs,
   }
-  const key = contract.scope.project ?? ''
-  const held = await ledger.store.read(({ sql }) => heldLessons(sql, projectIdOf(sql, { key })))
-  if (revisionsOf([...held.keys()], observed).length > 0)
+  if (revisionsOf(await lessonsOfProject(ledger, contract.scope.project ?? ''), observed).length > 0)
     await (await import('./record-lessons.ts')).recordLessons(ledger, place, contract, observed)
 }

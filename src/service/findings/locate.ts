@@ -8,7 +8,7 @@ import { derivedId, type Cited, type Source } from '../../domain/findings/record
 import { refusal } from '../../domain/findings/refusal.ts'
 import type { Pointer } from '../../domain/findings/requests.ts'
 import { normaliseText } from '../../domain/findings/states.ts'
-import { estimateTokens } from '../../domain/findings/terms.ts'
+import { estimateTokens } from '../../domain/findings/tokens.ts'
 import { sha256 } from '../../domain/ids.ts'
 import { FINDING_LIMITS } from '../../domain/limits.ts'
 import { ExplainedError, reasonOf } from '../../domain/reasons/explained-error.ts'

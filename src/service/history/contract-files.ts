@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import type { Contract } from '../../domain/contract.ts'
-import { buildCriterion } from '../../domain/criterion-input.ts'
+import { buildCriterion } from '../../domain/build-criterion.ts'
 import { LedgerError } from '../../domain/errors.ts'
 import { EXPORT_LIMITS } from '../../domain/limits.ts'
 import { listed, plural } from '../../domain/wording.ts'

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import type { Criterion } from '../../domain/criterion.ts'
 import { sha256, type ContractId } from '../../domain/ids.ts'
 import { bearsOnTests } from '../../integrity/roles.ts'
-import { fileTestsSchema, type FileTests } from '../../integrity/schema.ts'
+import type { FileTests } from '../../integrity/schema.ts'
 import type { Attachment } from '../../persistence/attachments.ts'
 import { readStartFile } from '../../persistence/start-files.ts'
 import { projectFiles, readSmallText } from '../../workspace/project-files.ts'
@@ -15,7 +15,6 @@ import { checksOf, type Check } from '../check-commands.ts'
 const definitionsSchema = z.array(z.object({ file: z.string(), name: z.string(), hash: z.string() }))
 /** The scripts and recipes that a check resolves through, as hashes. */
 export type Definitions = z.infer<typeof definitionsSchema>
-const uncommittedTestsSchema = z.record(z.string(), fileTestsSchema)
 
 export interface ResolvedCheck {
   runners: string[]
@@ -77,9 +76,11 @@ export async function testsAttachment(
   )
 }
 
-export const storedTests = (
+export async function storedTests(
   ledger: Ledger,
   id: ContractId,
   fingerprint: string,
-): Promise<Record<string, FileTests> | undefined> =>
-  readJsonAttachment(ledger, id, `tests:${fingerprint}`, uncommittedTestsSchema)
+): Promise<Record<string, FileTests> | undefined> {
+  const { fileTestsSchema } = await import('../../integrity/schema.ts')
+  return readJsonAttachment(ledger, id, `tests:${fingerprint}`, z.record(z.string(), fileTestsSchema))
+}

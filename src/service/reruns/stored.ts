@@ -74,7 +74,7 @@ export async function storeRecord(
   found: RerunFacts & Pick<RerunRecord, 'tests' | 'settled'>,
 ): Promise<void> {
   const record: RerunRecord = { ...found, notes: found.notes.map(storedNote) }
-  const attachment = await jsonAttachment(prefixOf(kind, key) + Date.now(), record)
+  const attachment = jsonAttachment(prefixOf(kind, key) + Date.now(), record)
   await ledger.store.write(({ sql, sidecar }) => {
     if (sidecar.tables.get('contracts', id)) attach(sql, id, attachment)
   })

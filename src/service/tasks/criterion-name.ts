@@ -1,4 +1,4 @@
-import { describeSpecification } from '../../domain/criterion-input.ts'
+import { describeSpecification } from '../../domain/build-criterion.ts'
 import { isTestIntegrity, TEST_INTEGRITY, type Criterion, type Specification } from '../../domain/criterion.ts'
 import { reason, verbatim, type Reason } from '../../domain/reasons/reason.ts'
 import { oneLine } from '../../domain/wording.ts'

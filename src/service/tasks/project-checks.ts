@@ -1,5 +1,5 @@
 // Commands that a person made a check for every task of a project.
-import { buildCriterion, commandCheck } from '../../domain/criterion-input.ts'
+import { buildCriterion, commandCheck } from '../../domain/build-criterion.ts'
 import type { Criterion } from '../../domain/criterion.ts'
 import type { Sql } from '../../persistence/sql.ts'
 

@@ -1,4 +1,4 @@
-import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/criterion-input.ts'
+import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/build-criterion.ts'
 import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
 import { messageOf } from '../../domain/errors.ts'
 import type { Evidence } from '../../domain/evidence.ts'

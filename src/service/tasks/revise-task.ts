@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { textSchema } from '../../domain/criterion-input.ts'
+import { textSchema } from '../../domain/primitives.ts'
 import { isTestIntegrity, needsRun, TEST_INTEGRITY, type Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'

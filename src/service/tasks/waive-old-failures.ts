@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { textSchema } from '../../domain/criterion-input.ts'
+import { textSchema } from '../../domain/primitives.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'

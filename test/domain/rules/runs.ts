@@ -1,5 +1,5 @@
 // Test runs as plain data, for the tables of the verdict rules.
-import { buildCriterion, commandCheck } from '../../../src/domain/criterion-input.ts'
+import { buildCriterion, commandCheck } from '../../../src/domain/build-criterion.ts'
 import { verbatim } from '../../../src/domain/reasons/reason.ts'
 
 export const failing = (id, cause = 'expected 1') => ({ id, status: 'failed', file: id.split('::')[0], cause })

@@ -1,9 +1,8 @@
-// What the JavaScript runners share: the shape of an error, a tree of titles, and Jest's JSON report.
+// What the JavaScript runners share: the shape of an error and a tree of titles.
 import { stripVTControlCharacters } from 'node:util'
-import * as z from 'zod'
 import { linesBefore } from '../reader.ts'
 import { causeOf } from './cause.ts'
-import { jsonIn, type PrintedResult, type Status } from './result.ts'
+import type { PrintedResult, Status } from './result.ts'
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/
 /** A stack frame, a line of quoted source, or the diff that mocha adds. */
@@ -59,42 +58,4 @@ export class Outline {
     this.around(indent)
     this.#suites.push({ indent, title })
   }
-}
-
-const jestReport = z.object({
-  testResults: z.array(
-    z.object({
-      name: z.string(),
-      status: z.string(),
-      message: z.string().optional(),
-      assertionResults: z.array(
-        z.object({
-          ancestorTitles: z.array(z.string()),
-          title: z.string(),
-          status: z.string(),
-          failureMessages: z.array(z.string()).nullish(),
-        }),
-      ),
-    }),
-  ),
-})
-
-/** Jest's JSON report, which Vitest writes too. `joint` stands between a suite's title and a test's. */
-export function jestJsonResults(lines: readonly string[], joint: string): PrintedResult[] {
-  const report = jsonIn(
-    lines.findLast((line) => line.startsWith('{"num')),
-    jestReport,
-  )
-  return (report?.testResults ?? []).flatMap(({ name: file, status, message, assertionResults }) => {
-    const results = assertionResults.map((test) => ({
-      ...inFile(
-        file,
-        [...test.ancestorTitles.filter(Boolean), test.title].join(joint),
-        test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped',
-      ),
-      cause: errorCause(linesIn(test.failureMessages?.[0])),
-    }))
-    if (status !== 'failed' || results.some((result) => result.status === 'failed')) return results
-    return [...results, unloadedFile(file, errorCause(linesIn(message?.replace(/.*Test suite failed to run/, ''))))]
-  })
 }

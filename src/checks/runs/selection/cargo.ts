@@ -1,22 +1,17 @@
 // `cargo test` and `cargo nextest run`. Unit tests live in the sources, so those are chosen too.
 import picomatch from 'picomatch'
-import { parse } from 'smol-toml'
 import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import type { Project } from '../../shell/context.ts'
 import { type Chooser, fromRoot, ownerFinder, type Request, textOf, valuesOf } from './choice.ts'
+import { tomlIn } from '../../toml.ts'
 
 interface CargoManifest {
   package?: { name?: string }
   workspace?: { members?: string[]; exclude?: string[]; 'default-members'?: string[] }
 }
 
-function manifestIn(project: Project, folder: string): CargoManifest {
-  try {
-    return parse(textOf(project, inFolder(folder, 'Cargo.toml')) ?? '') as CargoManifest
-  } catch {
-    return {}
-  }
-}
+const manifestIn = (project: Project, folder: string): CargoManifest =>
+  tomlIn(textOf(project, inFolder(folder, 'Cargo.toml')))
 
 export const crateName = (project: Project, folder: string): string => manifestIn(project, folder).package?.name ?? ''
 
