@@ -148,6 +148,8 @@ const ISSUED_KEY = new RegExp(
 /** For a file that can only be kept whole or not at all: whether it holds a key that is known by its shape. */
 export const holdsKey = (text: string): boolean => ISSUED_KEY.test(text)
 
+const SECRET_OPTION =
+  '(?:--[a-z-]{0,20}(?:token|password|passwd|passphrase|secret|(?:api|access|secret)-?key)|\\s--?(?:store|key)?pass(?:word)?)'
 const HAS_PASSWORD_OPTION = /\s(?:-[upa]|--user)|password|requirepass|identified/i
 
 export const SECRET_RULES: readonly SecretRule[] = [
@@ -174,10 +176,10 @@ export const SECRET_RULES: readonly SecretRule[] = [
     'i',
     isLiteral,
   ),
-  rule('sk- key', /sk-|[sr]k_/, START + SK_KEY, '', isKeyAfterPrefix),
-  rule('GitHub token', /gh[pousr]_|github_pat_/, START + GITHUB_TOKEN),
+  rule('sk- key', new RegExp(SK_KEY), START + SK_KEY, '', isKeyAfterPrefix),
+  rule('GitHub token', new RegExp(GITHUB_TOKEN), START + GITHUB_TOKEN),
   rule('service token', new RegExp(SERVICE_TOKEN), START + SERVICE_TOKEN),
-  rule('cloud access key', /AKIA|ASIA|LTAI|AKID/, START + CLOUD_KEY),
+  rule('cloud access key', new RegExp(CLOUD_KEY), START + CLOUD_KEY),
   rule('JSON web token', /eyJ/, '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}'),
   rule(
     'secret element',
@@ -224,8 +226,8 @@ export const SECRET_RULES: readonly SecretRule[] = [
   ),
   rule(
     'secret option',
-    /--[a-z-]{0,20}(?:token|pass|secret|key)|\s--?(?:store|key)?pass/i,
-    `(?<keep>(?:--[a-z-]{0,20}(?:token|password|passwd|passphrase|secret|(?:api|access|secret)-?key)|\\s--?(?:store|key)?pass(?:word)?)[ \\t]{1,8})(?!-)${VALUE}`,
+    new RegExp(SECRET_OPTION, 'i'),
+    `(?<keep>${SECRET_OPTION}[ \\t]{1,8})(?!-)${VALUE}`,
     'i',
     isOptionValue,
   ),

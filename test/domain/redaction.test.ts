@@ -98,6 +98,7 @@ docker login -u me -p @@
 redis-cli -h db -a @@ ping
 curl -u me:@@ x
 keytool -storepass @@
+deploy --object-storage-access-key @@
 openssl rsa -passin pass:@@
 machine x.test login me password @@
 CREATE USER me IDENTIFIED BY '@@'
