@@ -50,6 +50,10 @@ export const WORKSPACE_LIMITS = {
   smallRepositoryFiles: 500,
   /** Likewise, their size together */
   smallRepositoryBytes: 8 * MIB,
+  /** Git's list of its files is used again if its folders hold no more names than this, ignored ones included */
+  watchedNames: 2_000,
+  /** That is done for this long at most, since the person's global rules for ignoring are not watched */
+  knownIndexMs: 30_000,
   /** Reading files between two turns of the host's event loop */
   busyMs: 8,
   /** How long a program has to end after it was asked to, and its pipes to close after it ended */

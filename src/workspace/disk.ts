@@ -5,6 +5,7 @@ import {
   constants,
   type Dirent,
   lstatSync,
+  opendirSync,
   openSync,
   readdirSync,
   readlinkSync,
@@ -61,15 +62,25 @@ export class Disk {
     return this.#stats.get(path)
   }
 
-  /** It differs after any change. Empty if there is no such file, and undefined if the file is too young for that. */
+  /** It differs after any change. Empty if there is no such file, and undefined for a link or a file too young for that. */
   settledStamp(path: RawPath): string | undefined {
     const stats = this.stat(path)
     if (!stats) return ''
-    return this.#isSettled(stats) ? stampOf(stats) : undefined
+    return this.#isSettled(stats) && !stats.isSymbolicLink() ? stampOf(stats) : undefined
   }
 
   list(folder: RawPath): Dirent[] {
     return unlessOutOfReach(() => readdirSync(this.#locate(folder), { withFileTypes: true, encoding: 'latin1' })) ?? []
+  }
+
+  /** The same, one at a time, for a caller that may give up on a folder with too many. */
+  *children(folder: RawPath): Generator<Dirent> {
+    const listing = unlessOutOfReach(() => opendirSync(this.#locate(folder), { encoding: 'latin1' }))
+    try {
+      for (let child = listing?.readSync(); child; child = listing?.readSync()) yield child
+    } finally {
+      listing?.closeSync()
+    }
   }
 
   /** Undefined for anything but a file or a symbolic link. With `unread`, its size and times stand for its content. */

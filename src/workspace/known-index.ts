@@ -13,12 +13,10 @@ interface Site {
   disk: Disk
   pace: Pace
   artefacts: Artefacts
-  /** The person's global rules for ignoring are not watched, so git is asked anew for each task. */
-  startsTask: boolean
 }
 
 const REMEMBERED_REPOSITORIES = 16
-const known = new Map<string, { view: IndexView; folders: Set<RawPath>; stamp: string }>()
+const known = new Map<string, { view: IndexView; folders: Set<RawPath>; stamp: string; askedAt: number }>()
 
 /** Those that hold a listed file, at any depth. Undefined if there are too many files. */
 function foldersOf({ listing, untracked }: IndexView): Set<RawPath> | undefined {
@@ -30,22 +28,25 @@ function foldersOf({ listing, untracked }: IndexView): Set<RawPath> | undefined 
   return folders
 }
 
-/** A folder's times, the names in it and its rules for ignoring. An undefined part is one that nothing vouches for. */
-function stampsOfFolder({ disk, artefacts }: Site, folder: RawPath, folders: Set<RawPath>): (string | undefined)[] {
-  // Not every file system keeps a folder's times.
-  const names = disk.list(folder).map((child) => {
-    const path = folder + child.name
-    if (child.name === '.git') return folder === '' ? path : undefined
-    // Only git knows whether any other folder is ignored, or empty so far.
-    const isUnwatched = child.isDirectory() && !folders.has(`${path}/`) && !artefacts.hasFolder(`${path}/`)
-    return isUnwatched ? undefined : path
-  })
-  return [disk.settledStamp(folder), disk.settledStamp(`${folder}.gitignore`), ...names]
+/** Not every file system keeps a folder's times, so its names count too. Undefined if they cannot vouch for git's list. */
+function namesIn(folders: Set<RawPath>, { disk, artefacts }: Site): string | undefined {
+  const paths: RawPath[] = []
+  for (const folder of folders) {
+    for (const child of disk.children(folder)) {
+      const path = folder + child.name
+      if (path === '.git') continue
+      // Only git knows whether any other folder is ignored, or empty so far.
+      const isUnwatched = child.isDirectory() && !folders.has(`${path}/`) && !artefacts.hasFolder(`${path}/`)
+      if (isUnwatched || child.name === '.git' || paths.length >= WORKSPACE_LIMITS.watchedNames) return undefined
+      paths.push(path)
+    }
+  }
+  return paths.join('\0')
 }
 
 /** What `askGit` gives, or gave. It must list the untracked files too. */
 export async function knownIndex(site: Site, askGit: () => Promise<IndexView>): Promise<IndexView> {
-  const { repository, pace, startsTask } = site
+  const { repository, disk, pace } = site
   // Made before git starts, so that a change while it runs is too young to be stamped.
   const [gitDir, commonDir] = [new Disk(repository.gitDir, pace), new Disk(repository.commonDir, pace)]
   const settings = ownSettingsOf(repository)
@@ -57,19 +58,22 @@ export async function knownIndex(site: Site, askGit: () => Promise<IndexView>): 
       settings,
       gitDir.settledStamp('index'),
       commonDir.settledStamp('info/exclude'),
-      ...[...folders].flatMap((folder) => stampsOfFolder(site, folder, folders)),
+      ...[...folders].flatMap((folder) => [disk.settledStamp(folder), disk.settledStamp(`${folder}.gitignore`)]),
+      namesIn(folders, site),
     ]
     return parts.includes(undefined) ? undefined : parts.join('\0')
   }
 
-  const last = startsTask ? undefined : known.get(repository.top)
-  if (last && stampOf(last.folders) === last.stamp) return last.view
+  const last = known.get(repository.top)
+  const now = performance.now()
+  if (last && now - last.askedAt < WORKSPACE_LIMITS.knownIndexMs && stampOf(last.folders) === last.stamp)
+    return last.view
   known.delete(repository.top)
 
   const view = await askGit()
   const folders = foldersOf(view)
   const stamp = folders && stampOf(folders)
   if (known.size >= REMEMBERED_REPOSITORIES) known.clear()
-  if (folders && stamp) known.set(repository.top, { view, folders, stamp })
+  if (folders && stamp) known.set(repository.top, { view, folders, stamp, askedAt: now })
   return view
 }

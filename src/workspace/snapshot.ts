@@ -109,7 +109,6 @@ async function snapshotOf(root: string, options: SnapshotOptions): Promise<Snaps
   const survey = new Survey({
     ...site,
     programs,
-    startsTask: !baseline,
     isExcluded: (path) => isExcluded(site, path) || site.ignored.setAside(path),
   })
   try {

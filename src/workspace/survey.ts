@@ -17,7 +17,6 @@ interface SurveyContext {
   pace: Pace
   artefacts: Artefacts
   algorithm: Algorithm
-  startsTask: boolean
   isExcluded(path: RawPath): boolean
 }
 

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync } from 'node:fs'
+import { appendFileSync, mkdirSync, renameSync, symlinkSync } from 'node:fs'
 import { afterEach, expect, test, vi } from 'vitest'
 import { listFiles } from '../../src/workspace/snapshot.ts'
 import { countingPrograms, repository } from './scratch.ts'
@@ -6,7 +6,9 @@ import { countingPrograms, repository } from './scratch.ts'
 afterEach(() => vi.useRealTimers())
 
 /** Files are trusted only once their times are a clock tick old. */
-const letFilesAge = () => vi.useFakeTimers({ now: Date.now() + 60_000, toFake: ['Date'] })
+const letFilesAge = () => vi.useFakeTimers({ now: Date.now() + 60_000, toFake: ['Date', 'performance'] })
+
+const MANY_IGNORED = Object.fromEntries(Array.from({ length: 2_001 }, (_, n) => [`src/${n}.csv`, '']))
 
 const pathsIn = (snapshot) => Array.from(listFiles(snapshot), ({ path }) => path)
 
@@ -24,6 +26,7 @@ test('an edit, an install and a cache are captured without git', async () => {
   const edited = await folder.snapshot(start, { programs })
   expect(programs.started).toEqual([])
   expect(edited.fingerprint).not.toBe(start.fingerprint)
+  vi.advanceTimersByTime(60_000)
   expect(edited.fingerprint).toBe(await folder.fingerprint())
 })
 
@@ -71,9 +74,23 @@ test('a file that appears just after git has answered is seen the next time', as
   expect(pathsIn(await folder.snapshot(start))).toContain('src/late.js')
 })
 
-test('git is asked at the start of each task', async () => {
-  const { folder } = await started()
+test('a change behind a linked info/exclude is seen', async () => {
+  const folder = repository({ rules: 'b.js\n' }).write({ 'b.js': '' })
+  mkdirSync(folder.path('.git/info'))
+  symlinkSync(folder.path('rules'), folder.path('.git/info/exclude'))
+  letFilesAge()
+  const start = await folder.snapshot()
+  expect(pathsIn(start)).not.toContain('b.js')
+  expect(pathsIn(await folder.write({ rules: '' }).snapshot(start))).toContain('b.js')
+})
+
+test.each([
+  ['after half a minute', {}, 30_000],
+  ['where a folder holds many ignored files', { 'src/.gitignore': '*.csv\n', ...MANY_IGNORED }, 0],
+])('git is asked again %s', async (_, files, laterMs) => {
+  const { folder, start } = await started(files)
   const programs = countingPrograms()
-  await folder.snapshot(undefined, { programs })
+  vi.advanceTimersByTime(laterMs)
+  await folder.snapshot(start, { programs })
   expect(programs.started).toHaveLength(1)
 })
