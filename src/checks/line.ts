@@ -114,9 +114,12 @@ function settled(check: Flow, planned: Attempt, project: Project): Attempt | und
   return attemptOf(line, match.targets, fit, project)
 }
 
-/** Most lines only look at files, or move them. They are not worth following a check through the project's scripts, unless it names one of their programs. */
-const mayHold = (line: Flow, check: string): boolean =>
-  stepsOf(line).some((step) => step.body || !(isReadOnly(step) || isFileTool(step)) || check.includes(programOf(step)))
+/** Most lines only look at files, or only move them. They are not worth following a check through the project's scripts, unless it names one of their programs. */
+function mayHold(line: Flow, check: string): boolean {
+  const steps = stepsOf(line)
+  const isPlain = steps.every(isReadOnly) || steps.every(isFileTool)
+  return !isPlain || steps.some((step) => step.body || check.includes(programOf(step)))
+}
 
 /** What a command line runs: which checks, which tests, and what else it may do. It runs nothing, and lists no files. */
 export function planLine(request: LineRequest): LinePlan {

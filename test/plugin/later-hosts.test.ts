@@ -155,6 +155,21 @@ test.each([
   await host.stop()
 })
 
+test.each([
+  ['grep -q export lib/area.js', 'passed'],
+  ['grep -q absent lib/area.js', 'failed'],
+])('a line that only looks at files is still a run of the check `%s`', async (check, status) => {
+  const project = commitProject(scratch(), { ...shapes(), '.dsh/outcome.yml': `checks:\n  - ${check}\n` })
+  const host = await laterHost(scratch())
+  const session = host.session(headerOf(4, project))
+  session.prompt()
+  await session.bash('cat lib/area.js')
+  await session.bash(check)
+  await session.endTurn()
+  expect((await host.outcomeOf('s1')).latestRun.status).toBe(status)
+  await host.stop()
+})
+
 test('a call that was moved to the background has no result yet', () => {
   expect(
     outputOfText('half\n[still running after 100ms; moved to background job bash-1]\nThe command keeps running.'),

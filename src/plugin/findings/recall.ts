@@ -69,19 +69,10 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
     return progress
   }
 
-  async function recallFor(
-    session: Session,
-    progress: Progress,
-    messages: readonly Message[],
-  ): Promise<Message | undefined> {
-    if (progress.wasCompacted || messages.some(isPrompt))
-      progress.hasFindings = await ledger.store.read(({ sql }) => hasFindings(sql))
-    if (!progress.hasFindings) {
-      progress.wasCompacted = false
-      return undefined
-    }
-    const occasion = occasionOf(session, progress, messages)
+  async function recallFor(session: Session, progress: Progress, occasion: Occasion): Promise<Message | undefined> {
     const { prompts = [], files = [], beginsWork } = occasion
+    if (prompts.length > 0) progress.hasFindings = await ledger.store.read(({ sql }) => hasFindings(sql))
+    if (!progress.hasFindings) return undefined
     const inContext = new Map(session.deriveMessages().flatMap(({ content }) => entriesOf(content)))
     if (prompts.length + files.length + inContext.size === 0 && !beginsWork) return undefined
 
@@ -121,7 +112,7 @@ export function installRecall({ ctx, ledger, guard, onEvent, placeOf, settle }: 
       // A message of ours must not cause a model call: in an empty turn, or after the model's last word.
       const callsModel = decision.messages.length > 0 || (step > 1 && progress.toolRan)
       progress.toolRan = false
-      return callsModel ? recallFor(session, progress, decision.messages) : undefined
+      return callsModel ? recallFor(session, progress, occasionOf(session, progress, decision.messages)) : undefined
     })
     return message ? { ...decision, messages: [...decision.messages, message] } : decision
   })
