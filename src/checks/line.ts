@@ -114,7 +114,10 @@ function settled(check: Flow, planned: Attempt, project: Project): Attempt | und
   return attemptOf(line, match.targets, fit, project)
 }
 
-/** Most lines only look at files, or only move them. They are not worth following a check through the project's scripts, unless it names one of their programs. */
+/**
+ * Most lines only look at files, or only move them. They are not worth following a check through the project's scripts,
+ * unless it names one of their programs.
+ */
 function mayHold(line: Flow, check: string): boolean {
   const steps = stepsOf(line)
   const isPlain = steps.every(isReadOnly) || steps.every(isFileTool)

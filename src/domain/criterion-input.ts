@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { criterionKindSchema, severitySchema } from './criterion.ts'
 import { INPUT_LIMITS } from './limits.ts'
-import { nat, positive, textSchema } from './primitives.ts'
+import { nat, positive, givenText } from './primitives.ts'
 import { redactSecrets } from './redaction.ts'
 
 /** A web page or a Chinese keyboard supplies these, and a shell takes them for part of a word. */
@@ -15,7 +15,7 @@ const command = z
   .refine((line) => !hasOddSpace(line), 'the command has a no-break or wide space; type a plain one, or quote it')
 
 const leavesWorkspace = (path: string): boolean => /^(?:\/|~\/|[a-z]:\/)|(?:^|\/)\.\.(?:\/|$)/i.test(path)
-const path = textSchema
+const path = givenText
   .overwrite((typed) => typed.replaceAll('\\', '/').replace(/^(?:\.\/)+(?=.)/, ''))
   .refine((typed) => !leavesWorkspace(typed), 'the path must be relative, and stay inside the workspace')
   // Redacted, it would name another file, which is always absent.
@@ -69,15 +69,15 @@ const specificationInputSchema = z.discriminatedUnion(
       maxErrors: nat.default(0),
       maxWarnings: nat.default(0),
     }),
-    z.strictObject({ kind: z.literal('manual'), prompt: textSchema }),
-    z.strictObject({ kind: z.literal('custom'), providerId: textSchema, params: json.default({}) }),
+    z.strictObject({ kind: z.literal('manual'), prompt: givenText }),
+    z.strictObject({ kind: z.literal('custom'), providerId: givenText, params: json.default({}) }),
   ],
   { error: `expected one of ${criterionKindSchema.options.join(', ')}` },
 )
 
 /** A criterion as a person or a plugin states it. Unknown keys are refused: a mistyped limit must not pass for no limit. */
 export const criterionInputSchema = z.strictObject({
-  description: textSchema.optional(),
+  description: givenText.optional(),
   /** The specification's own kind wins, as in contract files. */
   kind: criterionKindSchema.optional(),
   required: z.boolean().default(true),

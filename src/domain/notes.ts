@@ -22,7 +22,7 @@ export interface Note {
 }
 
 /** Any code is accepted, since a later release may have written it. */
-export const storedNoteSchema = z.looseObject({ code: text, text: text, textData: reasonSchema.optional() })
+export const storedNoteSchema = z.looseObject({ code: text, text, textData: reasonSchema.optional() })
 export type StoredNote = z.infer<typeof storedNoteSchema>
 
 export const storedNote = ({ code, reason }: Note): StoredNote => ({ code, text: inEnglish(reason), textData: reason })

@@ -15,7 +15,7 @@ export const optionalNat = nat.optional()
 export const positive = z.int().positive()
 export const epochMs = nat
 /** A text that a person or a plugin gives. */
-export const textSchema = z.string().trim().min(1, 'it is empty').max(INPUT_LIMITS.textCharacters)
+export const givenText = z.string().trim().min(1, 'it is empty').max(INPUT_LIMITS.textCharacters)
 
 /** A place in a session log. `logVersion` is the log's format: a migration of the log renumbers `seq`. */
 export const logRefSchema = z.looseObject({ sessionId: text, seq: nat, logVersion: optionalNat })

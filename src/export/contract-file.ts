@@ -4,7 +4,7 @@ import { isTestIntegrity, type Specification } from '../domain/criterion.ts'
 import { criterionInputSchema } from '../domain/criterion-input.ts'
 import { LedgerError } from '../domain/errors.ts'
 import { INPUT_LIMITS } from '../domain/limits.ts'
-import { nat, textSchema } from '../domain/primitives.ts'
+import { nat, givenText } from '../domain/primitives.ts'
 import { redact, REDACTED, redactSecrets } from '../domain/redaction.ts'
 import { listed, oneLine } from '../domain/wording.ts'
 import { faultsOf, fieldName, jsonFault } from './faults.ts'
@@ -19,15 +19,15 @@ export const contractFileSchema = z.strictObject({
     .discriminatedUnion(
       'kind',
       [
-        z.strictObject({ kind: z.literal('explicit'), text: textSchema }),
-        z.strictObject({ kind: z.literal('reference'), session_id: textSchema, seq: nat }),
+        z.strictObject({ kind: z.literal('explicit'), text: givenText }),
+        z.strictObject({ kind: z.literal('reference'), session_id: givenText, seq: nat }),
       ],
       { error: 'expected {"kind": "explicit", "text": …} or a goal of kind "reference"' },
     )
     .optional(),
   workspace_root: z.string().optional(),
   constraints: z
-    .array(z.strictObject({ id: textSchema, description: textSchema }))
+    .array(z.strictObject({ id: givenText, description: givenText }))
     .max(INPUT_LIMITS.criteriaPerTask)
     .optional(),
   criteria: z.array(criterionInputSchema).max(INPUT_LIMITS.criteriaPerTask).optional(),

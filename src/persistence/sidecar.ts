@@ -52,7 +52,7 @@ export class Sidecar {
     this.tables.put('dispositions', disposition.contractId, disposition)
   }
 
-  /** Oldest first. */
+  /** Oldest first, from the time `since` on. */
   evidence(id: ContractId, since?: number): Evidence[] {
     return this.tables.select('evidence', { where: ['contract_id', id], since }).map(([, row]) => row)
   }

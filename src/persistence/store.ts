@@ -31,7 +31,7 @@ export class Store {
   readonly #preferred: Route | 'auto'
   readonly #json: JsonTables
   #connections: Connections | undefined
-  /** Each transaction makes sure of it. */
+  /** Spares each read a query. A transaction that finds another route corrects it, and is tried again. */
   #lastRoute: Route | undefined
   #lockWaitMs: number = STORAGE_LIMITS.lockWaitMs
   #closed = false

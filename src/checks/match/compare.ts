@@ -115,8 +115,9 @@ export function stepFit(check: Step, run: Step, project: Project): Fit | undefin
   const [ran, wanted] = [programOf(run), programOf(check)]
   // A driver is the same program with or without its interpreter.
   const isOtherProgram = check.reader && check.script === undefined && ran !== wanted
+  const sharesDoubt = run.doubt && !run.hollow && isDeepStrictEqual(run.doubt, check.doubt)
   return worstOf([
-    run.doubt && (run.hollow || !isDeepStrictEqual(run.doubt, check.doubt)) ? { doubt: run.doubt } : {},
+    { doubt: sharesDoubt ? undefined : run.doubt },
     words,
     environmentFit(check.env, run, project.root),
     check.input === run.input || run.input === '/dev/null' ? {} : differs(reason('ran-other-input')),

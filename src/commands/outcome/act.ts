@@ -1,5 +1,5 @@
 import type { DispositionStatus } from '../../domain/disposition.ts'
-import { textSchema } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/primitives.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { shortId, type ContractId } from '../../domain/ids.ts'
 import type { Call, Verb } from '../verb.ts'
@@ -37,7 +37,7 @@ const disposing = (name: string, status: DispositionStatus, summary: string): Ve
   async run(args, call) {
     const [typed] = args.words
     const given = args.value('reason')
-    const reason = given === undefined ? undefined : parseInput(textSchema, given, 'the reason')
+    const reason = given === undefined ? undefined : parseInput(givenText, given, 'the reason')
     const { setDisposition } = await import('../../service/tasks/dispose.ts')
     const { id } = await taskNamed(call, typed)
     await setDisposition(call.ledger, call.place, id, { status, reason })

@@ -12,7 +12,7 @@ import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
-import { epochMs, nat, positive, textSchema } from '../../domain/primitives.ts'
+import { epochMs, nat, positive, givenText } from '../../domain/primitives.ts'
 import { storedName } from '../../domain/redaction.ts'
 import { prepareTask, storeOpening } from '../../service/tasks/open-task.ts'
 import * as revise from '../../service/tasks/revise-task.ts'
@@ -41,8 +41,8 @@ const requestSchema = changesSchema
   .extend({
     sessionId: z.string().min(1),
     goalSeq: nat.optional(),
-    goalText: textSchema.optional(),
-    externalKey: textSchema.optional(),
+    goalText: givenText.optional(),
+    externalKey: givenText.optional(),
     workspaceRoot: z
       .string()
       .refine((path) => path === '' || isAbsolute(path), 'expected an absolute path')

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { isOpen, type Contract } from '../../domain/contract.ts'
-import { textSchema } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/primitives.ts'
 import { parseInput } from '../../domain/errors.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import type { Ledger, Place } from '../ledger.ts'
@@ -23,7 +23,7 @@ export async function newTask(
   goal: string,
   overrides: Partial<TaskRequest> = {},
 ): Promise<Contract> {
-  const text = redactSecrets(parseInput(textSchema, goal, 'the goal'))
+  const text = redactSecrets(parseInput(givenText, goal, 'the goal'))
   const current = await ledger.store.read(({ sidecar }) => currentTask(sidecar, place))
   const createdAt = Date.now()
   const opening = await prepareTask(ledger, place, {

@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { textSchema } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/primitives.ts'
 import { isTestIntegrity, needsRun, TEST_INTEGRITY, type Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
@@ -152,7 +152,7 @@ export async function waive(
   why: string,
   expectedRevision?: number,
 ): Promise<Contract> {
-  const reason = oneLine(parseInput(textSchema, why, 'the reason'))
+  const reason = oneLine(parseInput(givenText, why, 'the reason'))
   const { contract, evidence, isLive } = await followTask(ledger, await loadTask(ledger, id, place), place.programs)
   const criterion = findCriterion(contract, typed)
   if (!isTestIntegrity(criterion))

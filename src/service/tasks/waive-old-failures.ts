@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { textSchema } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/primitives.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'
@@ -22,7 +22,7 @@ export async function waiveOldFailures(
   why: string,
   expectedRevision?: number,
 ): Promise<Contract> {
-  const given = oneLine(parseInput(textSchema, why, 'the reason'))
+  const given = oneLine(parseInput(givenText, why, 'the reason'))
   const { failures } = reviewOf((await judgeTask(ledger, await loadTask(ledger, id, place), place)).verdict)
   const old = failures.filter(({ since }) => since === 'old')
   if (old.length === 0) {
