@@ -30,7 +30,8 @@ let readBuffer: Buffer | undefined
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
 
-const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`
+/** It tells one version of a file from the next, without reading it. */
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`
 
 function modeOf(stats: Stats, indexed: Entry | undefined): string {
   if (stats.isSymbolicLink()) return '120000'

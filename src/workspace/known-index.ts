@@ -1,6 +1,7 @@
 // Starting git costs more than all the rest of a small repository's snapshot, and a test run is captured twice.
 // So git's list of the files is kept, for as long as nothing has changed that the list depends on.
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
+import { foldersAbove } from '../domain/paths.ts'
 import type { Artefacts } from './artefacts.ts'
 import { Disk } from './disk.ts'
 import type { IndexView } from './git-index.ts'
@@ -22,10 +23,8 @@ const known = new Map<string, { view: IndexView; folders: Set<RawPath>; stamp: s
 function foldersOf({ listing, untracked }: IndexView): Set<RawPath> | undefined {
   const paths = [...pathsOf(listing), ...untracked]
   if (paths.length > WORKSPACE_LIMITS.smallRepositoryFiles) return undefined
-  const folders = new Set([''])
-  for (const path of paths)
-    for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.add(path.slice(0, end + 1))
-  return folders
+  const folders = paths.flatMap(foldersAbove).filter((folder) => folder !== '')
+  return new Set(['', ...folders.map((folder) => `${folder}/`)])
 }
 
 /** Not every file system keeps a folder's times, so its names count too. Undefined if they cannot vouch for git's list. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { asksForCodeWork, tellsHowToTest } from '../../src/domain/findings/code-work.ts'
 import { laysDown } from '../../src/domain/findings/standing-rules.ts'
 import { estimateTokens } from '../../src/domain/findings/tokens.ts'
-import { filesTouchedBy } from '../../src/plugin/findings/touched-files.ts'
+import { filesTouchedBy, looksAtWorkspace } from '../../src/plugin/findings/touched-files.ts'
 import { entriesIn } from '../../src/service/findings/briefing.ts'
 import { recordFinding, supersedeFinding } from '../../src/service/findings/index.ts'
 import { recallFindings } from '../../src/service/findings/recall.ts'
@@ -51,6 +51,11 @@ test.each([
   ['bash', { command: 'ls' }, []],
   ['web_search', { query: 'a.ts' }, []],
 ])('%s %j touches %j', (tool, args, files) => expect(filesTouchedBy(tool, args, '/w')).toEqual(files))
+
+test('a shell call looks at the workspace even if it names no file, and a web search does not', () => {
+  expect(looksAtWorkspace('bash', { command: 'ls' })).toBe(true)
+  expect(looksAtWorkspace('web_search', { query: 'a.ts' })).toBe(false)
+})
 
 test('how to run the tests is told before work on code, in at most 150 tokens', async () => {
   const { add, recall } = await testLedger()

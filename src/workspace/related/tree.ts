@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { WORKSPACE_LIMITS } from '../../domain/limits.ts'
 import type { Role } from '../../integrity/role-of.ts'
+import { stampOf } from '../disk.ts'
 import { Pace } from '../pace.ts'
 import { readSmallText } from '../project-files.ts'
 import { inventoryOfPaths } from '../snapshot-files.ts'
@@ -17,7 +18,7 @@ export class Extract<Value> {
 
   from(root: string, path: string): Value {
     const file = join(root, path)
-    const stamp = stampOf(file)
+    const stamp = stampOfFile(file)
     const key = `${root}\0${path}`
     const known = this.#known.get(key)
     if (known?.stamp === stamp) return known.value
@@ -29,10 +30,9 @@ export class Extract<Value> {
   }
 }
 
-function stampOf(file: string): string {
+function stampOfFile(file: string): string {
   try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(file)
-    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`
+    return stampOf(statSync(file))
   } catch {
     return 'unreadable'
   }
