@@ -4,10 +4,11 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
-import { deferredModules } from './deferred-modules.mjs'
+import { chunkedScript } from './chunked-script.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 rmSync('lib', { recursive: true, force: true })
+mkdirSync('lib')
 
 /** Bundled first, because an install may run this on a Node that cannot load TypeScript. */
 async function importSource(contents) {
@@ -27,23 +28,12 @@ const compact = { bundle: true, minify: true, lineLimit: 200, metafile: true }
 // The addon, and the large libraries that only a dynamic import loads.
 const external = ['better-sqlite3', 'ajv', 'yaml', 'diff']
 
-// Scripts and not modules, because V8's code cache takes only those. src/persistence/code-cache.ts loads them.
-const scripts = await build({
-  ...forNode,
-  ...compact,
-  entryPoints: { plugin: 'src/plugin/index.ts', binary: 'src/cli/binary.ts' },
-  external,
-  plugins: [deferredModules],
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: { js: '(function (module, require, bundleUrl) {' },
-  footer: { js: '})' },
-})
-// One other character would make V8 hold the whole source at two bytes each. esbuild escapes them only outside of patterns.
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-for (const file of Object.keys(scripts.metafile.outputs))
-  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+const inScripts = {}
+for (const [name, entry] of Object.entries({ plugin: 'src/plugin/index.ts', binary: 'src/cli/binary.ts' })) {
+  const { script, inputs } = await chunkedScript(entry, { ...forNode, ...compact, external })
+  writeFileSync(`lib/${name}.js`, script)
+  Object.assign(inScripts, inputs)
+}
 
 const checks = await build({ ...forNode, ...compact, entryPoints: { checks: 'src/checks/index.ts' }, external })
 await build({
@@ -95,7 +85,7 @@ const parser = await build({
 
 const bundled = new Set(
   [
-    ...Object.keys({ ...scripts.metafile.inputs, ...checks.metafile.inputs, ...parser.metafile.inputs }),
+    ...Object.keys({ ...inScripts, ...checks.metafile.inputs, ...parser.metafile.inputs }),
     'node_modules/@tree-sitter-grammars/tree-sitter-kotlin',
   ].flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
 )

@@ -9,22 +9,24 @@ const DEFERRED = [
   /^src\/checks\/readers\/results\/(bun|ctest|find-\w+|go-test|jest|jest-json|jvm|mocha|phpunit|pytest|python|rspec|rust|unittest|vitest)\.ts$/,
   /^src\/checks\/readers\/dotnet-languages\.ts$/,
   /^src\/checks\/runs\/selection\/(cargo|ctest|go|projects)\.ts$/,
-  /^src\/checks\/junit\.ts$/,
-  /^src\/checks\/toml\.ts$/,
+  /^src\/checks\/(glob|junit|toml)\.ts$/,
   /^src\/persistence\/json-file\.ts$/,
   /^src\/service\/finding-journal\/check-flips\.ts$/,
 ]
 
 const EXPORTED_FUNCTION = /^export (?:(?:async )?function\*? (\w+)|const (\w+)(?:: \w+)? = (?:async )?\()/gm
 
-/** A module with the same functions, each of which loads the real one. esbuild makes that `require` lazy. */
+/** `import()` gives the module a chunk of its own. chunked-script.mjs turns this form of it into a `require`. */
+export const DEFERRED_IMPORT = /\batOnce\(import\(("[^"]+")\)\)/g
+
+/** A module with the same functions, each of which loads the real one. */
 function standInFor(file) {
   const functions = [...readFileSync(file, 'utf8').matchAll(EXPORTED_FUNCTION)].map(
     ([, declared, arrow]) => declared ?? arrow,
   )
   return [
     'let real',
-    `function load() { return (real ??= require(${JSON.stringify(file)})) }`,
+    `function load() { return (real ??= atOnce(import(${JSON.stringify(file)}))) }`,
     ...functions.map((name) => `export function ${name}(...args) { return load().${name}(...args) }`),
   ].join('\n')
 }

@@ -50,9 +50,22 @@ function renewCache(file: string, sourceSum: number, script: Script, used: Omit<
   }
 }
 
-type Bundle = (module: { exports: unknown }, require: NodeJS.Require, url: string) => void
+type Load = (name: string) => unknown
+/** As scripts/chunked-script.mjs writes it. Each chunk is a function that returns its exports. */
+type Bundle = (load: Load, url: string) => Record<string, () => unknown>
 
-/** The bundle is one function expression, as scripts/build.mjs writes it. */
+/** Runs the entry's chunk. Any other chunk, or a module of Node's, is loaded when it is first asked for. */
+function link(bundle: Bundle, url: URL): unknown {
+  const require = createRequire(url)
+  const loaded = new Map<string, unknown>()
+  const load: Load = (name) => {
+    if (!loaded.has(name)) loaded.set(name, chunks[name] ? chunks[name]() : require(name))
+    return loaded.get(name)
+  }
+  const chunks = bundle(load, url.href)
+  return load('./entry.js')
+}
+
 export function loadBundle<Exports>(url: URL): Exports {
   const filename = fileURLToPath(url)
   const cacheFile = `${filename}.${process.version}-${process.arch}.cache`
@@ -63,9 +76,5 @@ export function loadBundle<Exports>(url: URL): Exports {
   const script = new Script(source.toString('latin1'), { filename, cachedData: cache?.code })
   const used = cache && !script.cachedDataRejected ? { workMs: cache.workMs, writtenAt: cache.writtenAt } : undefined
   process.once('exit', renewCache.bind(undefined, cacheFile, sourceSum, script, used))
-
-  const module = { exports: {} }
-  const bundle = script.runInThisContext() as Bundle
-  bundle(module, createRequire(url), url.href)
-  return module.exports as Exports
+  return link(script.runInThisContext() as Bundle, url) as Exports
 }
