@@ -7,7 +7,7 @@ import { Activity } from './calls/activity.ts'
 import { Faults, tell } from './faults.ts'
 import { Features } from './host/features.ts'
 import { hostPrograms } from './host/programs.ts'
-import type { Context, Session } from './host/shapes.ts'
+import type { Context, Session, SessionEvent } from './host/shapes.ts'
 import type { Runtime } from './runtime.ts'
 import { SessionTrees } from './sessions/session-trees.ts'
 
@@ -36,23 +36,23 @@ function realFolder(folder: string): string {
   }
 }
 
-/** The host pays for each listener at every stream chunk, so ours share one. `global` spares it a scope filter that we would always pass. */
+/** The host pays for each listener at every stream chunk, so ours share one. */
 function sessionEvents(ctx: Context, report: Runtime['report']): Runtime['onEvent'] {
   const listeners: Parameters<Runtime['onEvent']>[0][] = []
-  ctx.on(
-    'session/event',
-    (session, event) => {
-      if (event.type === 'assistant/chunk') return
-      for (const listener of listeners) {
-        try {
-          listener(session, event)
-        } catch (error) {
-          report(error)
-        }
+  function hear(session: Session, event: SessionEvent): void {
+    if (event.type === 'assistant/chunk') return
+    for (const listener of listeners) {
+      try {
+        listener(session, event)
+      } catch (error) {
+        report(error)
       }
-    },
-    { global: true },
-  )
+    }
+  }
+  // The host binds a listener anew for each event, through a proxy. This one has no use for `this`, so it is its own bound form.
+  hear.bind = () => hear
+  // `global` spares the host a scope filter that we would always pass.
+  ctx.on('session/event', hear, { global: true })
   return (listener) => void listeners.push(listener)
 }
 
