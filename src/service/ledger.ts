@@ -1,6 +1,7 @@
-import { gateSchema, resolveConfig, type Config, type ConfigSource, type Gate } from '../domain/config.ts'
+import { DEFAULT_CONFIG, gateSchema, type Config, type Gate } from '../domain/config.ts'
 import { messageOf } from '../domain/errors.ts'
 import type { PersonMessage } from '../domain/observation.ts'
+import type { ConfigSource } from '../domain/resolve-config.ts'
 import { filesOf } from '../persistence/files.ts'
 import { Store } from '../persistence/store.ts'
 import type { Programs } from '../workspace/programs.ts'
@@ -53,7 +54,9 @@ export async function openLedger({ home, settings, gate, hostVersion }: LedgerOp
     { name: 'the outcome-ledger row of the profile', settings },
     { name: 'OUTCOME_GATE', settings: gate ? { gate } : undefined },
   ]
-  const { config, problems } = resolveConfig(sources)
+  const { config, problems } = sources.some((source) => source.settings !== undefined)
+    ? (await import('../domain/resolve-config.ts')).resolveConfig(sources)
+    : { config: DEFAULT_CONFIG, problems: [] }
   return {
     home,
     config,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { resolveConfig } from '../../src/domain/config.ts'
+import { resolveConfig } from '../../src/domain/resolve-config.ts'
 
 test('later sources win, setting by setting, nested or dotted', () => {
   const { config, problems } = resolveConfig([
