@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path'
-import picomatch from 'picomatch'
 import { reason } from '../../domain/reasons/reason.ts'
 import { isInside, type Project, type TaskContext, type TaskResolver } from '../shell/context.ts'
 import { allOf, type Flow, programOf, type Step } from '../shell/flow.ts'
 import { quote } from '../shell/words.ts'
 import { type PackageCall, packageCallOf, taskRunnerCallOf } from './package-call.ts'
 import { chosenMembers, memberFolders, packageName, readManifest } from './workspaces.ts'
+import { globMatcher } from '../glob.ts'
 
 const SEVERAL = /^(?:-[wrF]|-ws|--(?:workspaces?|recursive|filter))(?:=|$)/
 
@@ -47,7 +47,7 @@ function resolveRunAll(step: Step, { project, run }: TaskContext): boolean {
     .filter((word) => !word.startsWith('-'))
     .flatMap((word) =>
       word.includes('*')
-        ? known.filter((each) => picomatch.isMatch(each.replaceAll(':', '/'), word.replaceAll(':', '/')))
+        ? known.filter((each) => globMatcher(word.replaceAll(':', '/'))(each.replaceAll(':', '/')))
         : word,
     )
   const body = scripts.length > 0 && run(scripts.map((script) => `npm run ${quote(script)}`).join(' && '), step.cwd)

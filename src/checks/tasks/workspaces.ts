@@ -1,8 +1,8 @@
 // The packages of a JavaScript monorepo, and which of them a command chooses.
 import { join, resolve } from 'node:path'
-import picomatch from 'picomatch'
 import { isInside, type Project, readText, relativePath } from '../shell/context.ts'
 import { isKnown } from '../shell/scope.ts'
+import { globMatcher } from '../glob.ts'
 
 export interface Manifest {
   name?: unknown
@@ -52,7 +52,7 @@ export function memberFolders(project: Project, folder: string): string[] {
     .map((each) => each.replace(/\/$/, ''))
   const patterns = all.filter((each) => !each.startsWith('!'))
   const ignore = all.filter((each) => each.startsWith('!')).map((each) => each.slice(1))
-  const isMember = picomatch(patterns, { dot: true, ignore })
+  const isMember = globMatcher(patterns, { dot: true, ignore })
   const candidates = new Set(patterns.flatMap((pattern) => foldersMatching(project, folder, pattern)))
   return [...candidates].filter((each) => each !== folder && isMember(relativePath(folder, each))).sort()
 }
@@ -63,11 +63,11 @@ export function packageName(project: Project, folder: string): string {
 }
 
 function chosenBy(filter: string, members: readonly string[], cwd: string, project: Project): string[] {
-  const isNamed = picomatch(filter.replaceAll('/', ':'))
+  const isNamed = globMatcher(filter.replaceAll('/', ':'))
   const named = members.filter((member) => isNamed(packageName(project, member).replaceAll('/', ':')))
   if (named.length > 0) return named
   const path = resolve(cwd, filter)
-  const isMatched = picomatch(relativePath(cwd, path) || '.')
+  const isMatched = globMatcher(relativePath(cwd, path) || '.')
   const inFolder = members.filter((member) => isInside(path, member) || isMatched(relativePath(cwd, member)))
   // pnpm lets the scope be left out where that leaves no doubt.
   const unscoped = members.filter((member) => packageName(project, member).endsWith(`/${filter}`))

@@ -1,9 +1,9 @@
 // `cargo test` and `cargo nextest run`. Unit tests live in the sources, so those are chosen too.
-import picomatch from 'picomatch'
 import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import type { Project } from '../../shell/context.ts'
 import { type Chooser, fromRoot, ownerFinder, type Request, textOf, valuesOf } from './choice.ts'
 import { tomlIn } from '../../toml.ts'
+import { globMatcher } from '../../glob.ts'
 
 interface CargoManifest {
   package?: { name?: string }
@@ -18,7 +18,7 @@ export const crateName = (project: Project, folder: string): string => manifestI
 function listedBy(patterns: unknown, workspace: string, project: Project): (folder: string) => boolean {
   const paths = (Array.isArray(patterns) ? patterns : []).map((each) => fromRoot(project, workspace, String(each)))
   return (folder) =>
-    paths.some((path) => path === folder || (path !== '' && folder !== '' && picomatch.isMatch(folder, path)))
+    paths.some((path) => path === folder || (path !== '' && folder !== '' && globMatcher(path)(folder)))
 }
 
 function workspaceOf(project: Project, crate: string): string {

@@ -1,7 +1,7 @@
 // Which files jest, vitest and bun collect. A test folder may also hold hundreds of fixtures that they pass over.
-import picomatch from 'picomatch'
 import { foldersAbove, inFolder } from '../../../domain/paths.ts'
 import { hasFewStars, type Request, textOf } from './choice.ts'
+import { globMatcher } from '../../glob.ts'
 
 /** What they collect unless they are told otherwise. */
 export const COLLECTED = /[._](?:test|spec)\.[^/]*$|(?:^|\/)__tests__\//
@@ -38,6 +38,6 @@ export function perhapsCollected(files: readonly string[], request: Request): st
   if (!patterns?.every(hasFewStars)) return [...files]
   // From any folder, since another setting may move the root.
   const anywhere = patterns.map((pattern) => `**/${pattern.replace(/^(?:<rootDir>\/|\.{1,2}\/)+/, '')}`)
-  const isMatch = picomatch(anywhere, { dot: true })
+  const isMatch = globMatcher(anywhere, { dot: true })
   return files.filter((file) => isMatch(file))
 }

@@ -1,7 +1,7 @@
 // What a runner finds when it is given no operand. The project may hold other runners' tests beside its own.
-import picomatch from 'picomatch'
 import { folderOf, inFolder, isUnder } from '../../../domain/paths.ts'
 import { type Choice, fromRoot, hasFewStars, type Request, textOf, under } from './choice.ts'
+import { globMatcher } from '../../glob.ts'
 
 type Finds = (file: string) => boolean
 
@@ -24,7 +24,7 @@ function settingIn(text: string, name: string): string[] | undefined {
 
 function reachedBy(paths: readonly string[], { project, folder }: Request): Finds {
   const patterns = paths.filter(hasFewStars).map((path) => fromRoot(project, folder, path))
-  const isMatch = picomatch(patterns.filter(Boolean).flatMap((pattern) => [pattern, `${pattern}/**`]))
+  const isMatch = globMatcher(patterns.filter(Boolean).flatMap((pattern) => [pattern, `${pattern}/**`]))
   return (file) => patterns.includes('') || isMatch(file)
 }
 

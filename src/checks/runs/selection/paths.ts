@@ -1,5 +1,4 @@
 // Runners whose operands are files, folders, globs or parts of a path.
-import picomatch from 'picomatch'
 import { folderOf, isUnder } from '../../../domain/paths.ts'
 import { isKnown } from '../../shell/scope.ts'
 import {
@@ -16,6 +15,7 @@ import {
 } from './choice.ts'
 import { COLLECTED, perhapsCollected } from './collected.ts'
 import { chooseByDefault, ignoredByPytest, warningsFail } from './defaults.ts'
+import { globMatcher } from '../../glob.ts'
 
 /** Longer patterns too could take for ever to match. */
 const isPlainPattern = (text: string): boolean => isKnown(text) && text.length <= 500 && hasFewStars(text)
@@ -28,7 +28,7 @@ const TAKES_SUBFOLDERS = /^--recursive$/
 /** A shell without globstar reads `**` as `*`. Where that matches nothing, the runner gets the pattern and reads it in full. */
 function matching(glob: string, files: readonly string[], takesSubfolders: boolean): string[] {
   const matchedBy = (pattern: string): string[] => {
-    const isMatch = picomatch(takesSubfolders ? [pattern, `${pattern}/**`] : pattern)
+    const isMatch = globMatcher(takesSubfolders ? [pattern, `${pattern}/**`] : pattern)
     return files.filter((file) => isMatch(file))
   }
   const byShell = matchedBy(glob)

@@ -1,6 +1,5 @@
 // Build tools that choose tests by module or project, and by class.
 import { posix } from 'node:path'
-import picomatch from 'picomatch'
 import { folderOf, inFolder } from '../../../domain/paths.ts'
 import { isKnown } from '../../shell/scope.ts'
 import {
@@ -15,6 +14,7 @@ import {
   under,
   valuesOf,
 } from './choice.ts'
+import { globMatcher } from '../../glob.ts'
 
 const JVM_FILE = /\.(?:java|kt|scala|groovy)$/
 /** Other source sets, such as `src/integrationTest`, belong to other tasks. */
@@ -25,7 +25,7 @@ const inTestSources = (file: string): boolean =>
 function byClass(pattern: string, files: readonly string[]): Choice {
   const matching = (name: string): string[] => {
     if (!isKnown(name) || !/^[\w.*$/]{1,300}$/.test(name) || name.split('*').length > 4) return []
-    const isMatch = picomatch([name, `*.${name}`].map((each) => each.replaceAll('/', '.').replace(/\*+/g, '*')))
+    const isMatch = globMatcher([name, `*.${name}`].map((each) => each.replaceAll('/', '.').replace(/\*+/g, '*')))
     return files.filter((file) => isMatch(file.replace(JVM_FILE, '').replaceAll('/', '.')))
   }
   const whole = matching(
