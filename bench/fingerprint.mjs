@@ -15,7 +15,7 @@ async function snapshot(root, baseline) {
 }
 
 async function storedKib(taken, known) {
-  const parts = encodeSnapshot(taken).filter(({ key }) => !known.has(key))
+  const parts = encodeSnapshot(taken).parts.filter(({ key }) => !known.has(key))
   for (const { key } of parts) known.add(key)
   return (Buffer.concat(await Promise.all(parts.map((part) => part.bytes()))).length / 1024).toFixed(1)
 }

@@ -4,7 +4,7 @@ import { INPUT_LIMITS } from './limits.ts'
 /** Options for a schema that a session uses a few times. zod would compile a parser for it, which only pays for hundreds. */
 export const SELDOM_PARSED = { jitless: true } as const
 
-// Each schema takes time to build as the host starts, so the common ones are shared.
+// Each schema takes time to build as the host starts, so the common ones are shared, and one that most sessions never use is in `z.lazy`.
 export const text = z.string()
 export const optionalText = text.optional()
 export const texts = z.array(text)

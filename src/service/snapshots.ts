@@ -89,8 +89,10 @@ export async function snapshotAttachments(
 ): Promise<Attachment[]> {
   const name = attachmentName(snapshot.fingerprint)
   if (await ledger.store.read(({ sql }) => hasAttachment(sql, contractId, name))) return []
+  const encoded = encodeSnapshot(snapshot)
+  remember(contractId, encoded.decoded)
   const parts = await Promise.all(
-    encodeSnapshot(snapshot).map(async ({ key, bytes }) => ({
+    encoded.parts.map(async ({ key, bytes }) => ({
       key,
       bytes: (await ledger.store.read(({ sql }) => readBlob(sql, key))) ?? (await bytes()),
     })),

@@ -21,29 +21,32 @@ interface SnapshotPart {
 }
 
 const digest = z.string().regex(/^[0-9a-f]{64}$/)
-const manifestSchema = z.object({
-  version: z.literal(VERSION),
-  fingerprint: digest,
-  head: z
-    .string()
-    .regex(/^[0-9a-f]{40,64}$/)
-    .optional(),
-  git: z.boolean(),
-  algorithm: z.enum(['sha1', 'sha256']),
-  prefix: z.string().regex(/^([^/]+\/)*$/),
-  walked: z.boolean(),
-  nested: z.array(z.string()),
-  index: z.array(digest),
-  overlay: z.array(digest),
-  ignore: z.array(z.string()).optional(),
-  lacksIgnored: z.boolean().optional(),
-  /** Where names that held secrets have aliases: the fingerprint with the real names. */
-  realFingerprint: digest.optional(),
-})
+const manifestSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(VERSION),
+    fingerprint: digest,
+    head: z
+      .string()
+      .regex(/^[0-9a-f]{40,64}$/)
+      .optional(),
+    git: z.boolean(),
+    algorithm: z.enum(['sha1', 'sha256']),
+    prefix: z.string().regex(/^([^/]+\/)*$/),
+    walked: z.boolean(),
+    nested: z.array(z.string()),
+    index: z.array(digest),
+    overlay: z.array(digest),
+    ignore: z.array(z.string()).optional(),
+    lacksIgnored: z.boolean().optional(),
+    /** Where names that held secrets have aliases: the fingerprint with the real names. */
+    realFingerprint: digest.optional(),
+  }),
+)
 
 const keyOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
 
-function withAliases(snapshot: Snapshot): Snapshot {
+function withAliases(real: Snapshot): Snapshot {
+  const snapshot = { ...real, nested: real.nested.map(aliasOf), ignore: real.ignore?.map(storedName) }
   const names = secretPathsIn(snapshot.index, snapshot.overlay)
   if (names.length === 0) return snapshot
   const [index, overlay] = [renamed(snapshot.index, names), renamed(snapshot.overlay, names)]
@@ -62,8 +65,8 @@ function fingerprintsOf({ fingerprint, aliased, index, overlay }: Snapshot): {
   }
 }
 
-/** The manifest comes first, and its key identifies the whole snapshot. No part holds a secret. */
-export function encodeSnapshot(real: Snapshot): SnapshotPart[] {
+/** The manifest comes first, and its key identifies the whole snapshot. No part holds a secret. `decoded` is what they decode to. */
+export function encodeSnapshot(real: Snapshot): { parts: SnapshotPart[]; decoded: Snapshot } {
   const snapshot = withAliases(real)
   const { head, git, algorithm, prefix, walked, nested, ignore, lacksIgnored } = snapshot
   const index = stretchesOf(snapshot.index)
@@ -76,13 +79,13 @@ export function encodeSnapshot(real: Snapshot): SnapshotPart[] {
     algorithm,
     prefix,
     walked,
-    nested: nested.map(aliasOf),
+    nested: [...nested],
     index: index.map(({ key }) => key),
     overlay: overlay.map(({ key }) => key),
-    ignore: ignore?.map(storedName),
+    ignore: ignore && [...ignore],
     lacksIgnored,
   }
-  return [partOf(Buffer.from(JSON.stringify(manifest))), ...index, ...overlay]
+  return { parts: [partOf(Buffer.from(JSON.stringify(manifest))), ...index, ...overlay], decoded: snapshot }
 }
 
 function partOf(content: Buffer): SnapshotPart {

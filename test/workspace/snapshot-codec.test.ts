@@ -5,7 +5,7 @@ import { recordOf } from '../../src/workspace/listing.ts'
 import { decodeSnapshot, encodeSnapshot } from '../../src/workspace/snapshot.ts'
 import { repository, scratch } from './scratch.ts'
 
-const bytesOf = (snapshot) => Promise.all(encodeSnapshot(snapshot).map((part) => part.bytes()))
+const bytesOf = (snapshot) => Promise.all(encodeSnapshot(snapshot).parts.map((part) => part.bytes()))
 const sample = () => repository({ 'a.js': '1', '文.js': '' }).write({ 'a.js': '2' }).snapshot()
 
 test('a snapshot comes back whole, from its parts in any order', async () => {
@@ -38,7 +38,7 @@ test('after a commit to 50,000 files, only the manifest and one stretch are new'
     recordOf(`f${100_000 + n}`, `100644 ${createHash('sha1').update(`${n}`).digest('hex')}`),
   )
   const snapshot = await sample()
-  const keys = (list) => new Set(encodeSnapshot({ ...snapshot, index: list.join('') }).map(({ key }) => key))
+  const keys = (list) => new Set(encodeSnapshot({ ...snapshot, index: list.join('') }).parts.map(({ key }) => key))
   expect(keys(records).size).toBeGreaterThan(5)
   expect(keys(records.toSpliced(100, 1)).difference(keys(records)).size).toBe(2)
 })

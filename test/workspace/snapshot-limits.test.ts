@@ -16,7 +16,7 @@ const many = (folder) => Object.fromEntries(Array.from({ length: 60 }, (_, n) =>
 const inflate = (root, path, bytes = 2 ** 31) => truncateSync(join(writeFiles(root, { [path]: '' }), path), bytes)
 const changed = (a, b) => changedFiles(a, b).map(({ path }) => path)
 const stored = async (snapshot) =>
-  decodeSnapshot(await Promise.all(encodeSnapshot(snapshot).map(({ bytes }) => bytes())))
+  decodeSnapshot(await Promise.all(encodeSnapshot(snapshot).parts.map(({ bytes }) => bytes())))
 
 describe.each([
   ['in git', commitProject],

@@ -2,14 +2,16 @@
 import * as z from 'zod'
 import type { SessionEvent } from './shapes.ts'
 
-const ratingSchema = z.object({
-  messageId: z.string(),
-  rating: z.enum(['positive', 'negative']),
-  note: z.string().optional(),
-})
+const ratingSchema = z.lazy(() =>
+  z.object({
+    messageId: z.string(),
+    rating: z.enum(['positive', 'negative']),
+    note: z.string().optional(),
+  }),
+)
 export type Rating = z.infer<typeof ratingSchema>
 
-const rowSchema = z.object({ items: z.array(ratingSchema) })
+const rowSchema = z.lazy(() => z.object({ items: z.array(ratingSchema) }))
 
 export const RATINGS_DOMAIN = 'message_feedback'
 

@@ -17,12 +17,14 @@ export interface HostReport {
 const KEY_PREFIX = 'host:'
 
 /** A later release may know more features. */
-const reportSchema = z.object({
-  profile: z.string(),
-  version: z.string().nullable(),
-  working: z.array(z.string()),
-  missing: z.array(z.object({ feature: z.string(), reason: z.string(), reasonData: reasonSchema })),
-})
+const reportSchema = z.lazy(() =>
+  z.object({
+    profile: z.string(),
+    version: z.string().nullable(),
+    working: z.array(z.string()),
+    missing: z.array(z.object({ feature: z.string(), reason: z.string(), reasonData: reasonSchema })),
+  }),
+)
 
 /** The features of the host that a ledger lives in. */
 export const liveFeatures = new WeakMap<Ledger, FeatureStates>()

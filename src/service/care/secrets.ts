@@ -41,7 +41,7 @@ function leakingAttachments(sql: Sql): Named[] {
 async function redacted({ name, parts }: Attachment): Promise<Attachment> {
   const contents = parts.map(({ bytes }) => bytes)
   if (!isSnapshot(name)) return jsonAttachment(name, JSON.parse(gunzipSync(contents[0] as Uint8Array).toString()))
-  const encoded = encodeSnapshot(await decodeSnapshot(contents))
+  const encoded = encodeSnapshot(await decodeSnapshot(contents)).parts
   return { name, parts: await Promise.all(encoded.map(async ({ key, bytes }) => ({ key, bytes: await bytes() }))) }
 }
 

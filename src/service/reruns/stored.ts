@@ -27,16 +27,18 @@ export const NO_RERUNS: RerunFacts = { onStart: [], compared: [], flaky: [], not
 const KINDS = ['start', 'second-try', 'fix', 'expectations', 'hunks'] as const
 export type RerunKind = (typeof KINDS)[number]
 
-const recordSchema = z.object({
-  /** The failing tests that it was about. */
-  tests: z.array(z.string()),
-  /** Whether it got as far as it ever will on these files. */
-  settled: z.boolean(),
-  onStart: z.array(z.custom<TestRun>((run) => Array.isArray((run as Partial<TestRun> | null)?.results))),
-  compared: z.array(z.tuple([z.string(), z.boolean()])).default([]),
-  flaky: z.array(z.string()),
-  notes: z.array(storedNoteSchema),
-})
+const recordSchema = z.lazy(() =>
+  z.object({
+    /** The failing tests that it was about. */
+    tests: z.array(z.string()),
+    /** Whether it got as far as it ever will on these files. */
+    settled: z.boolean(),
+    onStart: z.array(z.custom<TestRun>((run) => Array.isArray((run as Partial<TestRun> | null)?.results))),
+    compared: z.array(z.tuple([z.string(), z.boolean()])).default([]),
+    flaky: z.array(z.string()),
+    notes: z.array(storedNoteSchema),
+  }),
+)
 export type RerunRecord = z.infer<typeof recordSchema>
 
 /** Reruns are remembered by this, so that an edit of the README costs none. */

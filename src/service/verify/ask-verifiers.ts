@@ -14,7 +14,9 @@ import { recordStatement } from './record-statement.ts'
 import { captureTask } from '../snapshots.ts'
 import type { Verifier, VerifierAnswer, VerifierRequest } from '../verifiers.ts'
 
-const answerSchema = z.object({ fact: factSchema, strength: strengthSchema, sensitivity: sensitivitySchema })
+const answerSchema = z.lazy(() =>
+  z.object({ fact: factSchema, strength: strengthSchema, sensitivity: sensitivitySchema }),
+)
 
 /** A verifier that throws, hangs or talks nonsense gives `unknown`, never a failed task. */
 async function ask(
