@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { optionalText, text } from './primitives.ts'
 
 export const changedFileSchema = z.looseObject({

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { RUN_LIMITS } from './limits.ts'
 import type { Config } from './resolve-config.ts'
 

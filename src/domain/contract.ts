@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Gate } from './config.ts'
 import { criterionSchema, type Criterion } from './criterion.ts'
 import { contractIdSchema, criterionIdSchema } from './ids.ts'
@@ -27,7 +27,7 @@ const waiverSchema = z.looseObject({
   criterionId: criterionIdSchema,
   changes: texts,
   summary: text,
-  summaryData: reasonSchema.optional(),
+  summaryData: z.optional(reasonSchema),
   reason: text,
   at: epochMs,
 })
@@ -38,7 +38,7 @@ const baselineSchema = z.looseObject({
   /** Absent where the workspace could not be read; `problem` says why. */
   fingerprint: optionalText,
   problem: optionalText,
-  problemData: reasonSchema.optional(),
+  problemData: z.optional(reasonSchema),
   /** The task starts from the commit `head`, and all its work was done before it opened. */
   fromCommit: optionalFlag,
   /** The content whose tests `test-integrity` compares against, where that is not `fingerprint`. */
@@ -46,7 +46,7 @@ const baselineSchema = z.looseObject({
   /** A digest of the project file's content; absent without one. */
   projectFile: optionalText,
   /** Weakenings from earlier tasks of the workspace that nobody has settled. */
-  carried: z.array(z.looseObject({ contractId: contractIdSchema, key: text, path: text })).optional(),
+  carried: z.optional(z.array(z.looseObject({ contractId: contractIdSchema, key: text, path: text }))),
 })
 export type Baseline = z.infer<typeof baselineSchema>
 
@@ -64,7 +64,7 @@ export const contractSchema = z.looseObject({
     workspaceRoot: text,
     pathPrefixes: texts,
     allowActiveVerification: flag,
-    ignore: texts.optional(),
+    ignore: z.optional(texts),
     project: optionalText,
   }),
   constraints: z.array(constraintSchema),
@@ -74,8 +74,8 @@ export const contractSchema = z.looseObject({
   createdAt: epochMs,
   updatedAt: epochMs,
   /** Absent on the contracts of other writers, which the ledger never treats as open. */
-  baseline: baselineSchema.optional(),
-  closedAt: epochMs.optional(),
+  baseline: z.optional(baselineSchema),
+  closedAt: z.optional(epochMs),
   /** Opened outside a conversation: the workspace's next session takes it over. */
   awaitingSession: optionalFlag,
   /** Read from a contract file, which never permits running a command. */
@@ -86,23 +86,23 @@ export const contractSchema = z.looseObject({
   dshVersion: optionalText,
   /** Why the project file gave no criteria. */
   criteriaProblem: optionalText,
-  criteriaProblemData: reasonSchema.optional(),
-  waivers: z.array(waiverSchema).optional(),
+  criteriaProblemData: z.optional(reasonSchema),
+  waivers: z.optional(z.array(waiverSchema)),
   /** When a person made old failures known. Those hold for the project, so this is only the record of it. */
-  oldFailureWaivers: z.array(waiverSchema.omit({ criterionId: true, changes: true })).optional(),
+  oldFailureWaivers: z.optional(z.array(z.omit(waiverSchema, { criterionId: true, changes: true }))),
   /** The other checkouts in which the agent ran something, from the workspace, the latest last. */
-  checkouts: texts.optional(),
+  checkouts: z.optional(texts),
   /** Criteria that a person took off the task. */
-  removedCriteria: z.array(z.looseObject({ description: text, at: epochMs })).optional(),
-  findings: z
-    .looseObject({
+  removedCriteria: z.optional(z.array(z.looseObject({ description: text, at: epochMs }))),
+  findings: z.optional(
+    z.looseObject({
       recalled: texts,
       recorded: texts,
       /** When each came up in a turn, by its id. */
-      recalledAt: z.record(text, epochMs).optional(),
-      recordedAt: z.record(text, epochMs).optional(),
-    })
-    .optional(),
+      recalledAt: z.optional(z.record(text, epochMs)),
+      recordedAt: z.optional(z.record(text, epochMs)),
+    }),
+  ),
 })
 export type Contract = z.infer<typeof contractSchema>
 

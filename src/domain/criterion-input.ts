@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { criterionKindSchema, severitySchema } from './criterion.ts'
 import { INPUT_LIMITS } from './limits.ts'
-import { nat, positive, givenText } from './primitives.ts'
+import { givenText } from './given-text.ts'
+import { nat, positive } from './primitives.ts'
 import { redactSecrets } from './redaction.ts'
 
 /** A web page or a Chinese keyboard supplies these, and a shell takes them for part of a word. */
@@ -37,8 +38,8 @@ const specificationInputSchema = z.discriminatedUnion(
     z.strictObject({
       kind: z.literal('test-report'),
       framework: z.enum(['tap', 'junit', 'any']).default('any'),
-      minPassed: nat.default(1),
-      maxFailed: nat.default(0),
+      minPassed: z._default(nat, 1),
+      maxFailed: z._default(nat, 0),
       command: command.optional(),
       reportPath: path.optional(),
     }),
@@ -66,8 +67,8 @@ const specificationInputSchema = z.discriminatedUnion(
     z.strictObject({
       kind: z.literal('diagnostic-count'),
       command,
-      maxErrors: nat.default(0),
-      maxWarnings: nat.default(0),
+      maxErrors: z._default(nat, 0),
+      maxWarnings: z._default(nat, 0),
     }),
     z.strictObject({ kind: z.literal('manual'), prompt: givenText }),
     z.strictObject({ kind: z.literal('custom'), providerId: givenText, params: json.default({}) }),
@@ -79,12 +80,12 @@ const specificationInputSchema = z.discriminatedUnion(
 export const criterionInputSchema = z.strictObject({
   description: givenText.optional(),
   /** The specification's own kind wins, as in contract files. */
-  kind: criterionKindSchema.optional(),
+  kind: z.optional(criterionKindSchema),
   required: z.boolean().default(true),
-  severity: severitySchema.default('blocking'),
+  severity: z._default(severitySchema, 'blocking'),
   specification: specificationInputSchema,
   freshness: z
-    .strictObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: z.boolean().default(true) })
+    .strictObject({ maxAgeMs: z.optional(positive), invalidateOnWorkspaceChange: z.boolean().default(true) })
     .prefault({}),
 })
 export type CriterionInput = z.input<typeof criterionInputSchema>

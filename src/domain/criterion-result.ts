@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Criterion } from './criterion.ts'
 import { errorCodeSchema } from './errors.ts'
 import { strengthSchema } from './evidence.ts'
@@ -45,23 +45,23 @@ export const criterionResultSchema = z.looseObject({
   conflict: flag,
   /** Why it has this status. */
   note: optionalText,
-  noteData: reasonSchema.optional(),
-  code: errorCodeSchema.optional(),
-  strength: strengthSchema.optional(),
+  noteData: z.optional(reasonSchema),
+  code: z.optional(errorCodeSchema),
+  strength: z.optional(strengthSchema),
   /** For `test-integrity`: the keys of the changes that stand unwaived. */
-  changes: texts.optional(),
+  changes: z.optional(texts),
   /** Shown even where the criterion passed. */
-  warnings: texts.optional(),
-  warningData: z.array(reasonSchema).optional(),
+  warnings: z.optional(texts),
+  warningData: z.optional(z.array(reasonSchema)),
   /** They join the notes of the task. */
-  notes: z.array(storedNoteSchema).optional(),
+  notes: z.optional(z.array(storedNoteSchema)),
   /** The tests that fail on today's code, the new ones first. */
-  failures: z.array(failingTestSchema).optional(),
+  failures: z.optional(z.array(failingTestSchema)),
   /** Old failures that nobody has excused are all that keeps it from passing. */
   onlyOldFailures: optionalFlag,
   /** It is undecided, or failed, with the names of failing tests cut off: now, or on the starting code. */
   failuresUnnamed: optionalFlag,
-  tested: testedSchema.optional(),
+  tested: z.optional(testedSchema),
   /** The command that runs the related tests that lack a result. */
   missing: optionalText,
 })

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { criterionIdSchema, sha256 } from './ids.ts'
 import { flag, nat, optionalText, positive, text, texts } from './primitives.ts'
 import { redactSecretsIn } from './redaction.ts'
@@ -12,8 +12,8 @@ const specificationSchema = z.discriminatedUnion('kind', [
     kind: z.literal('test-report'),
     framework: z.enum(['tap', 'junit', 'any']),
     // dsh-outcome-loop stores null for a limit that it could not parse.
-    minPassed: nat.nullable(),
-    maxFailed: nat.nullable(),
+    minPassed: z.nullable(nat),
+    maxFailed: z.nullable(nat),
     command: optionalText,
     reportPath: optionalText,
     commandDigest,
@@ -40,7 +40,7 @@ const specificationSchema = z.discriminatedUnion('kind', [
     commandDigest,
   }),
   z.looseObject({ kind: z.literal('manual'), prompt: text }),
-  z.looseObject({ kind: z.literal('custom'), providerId: text, params: z.unknown().optional() }),
+  z.looseObject({ kind: z.literal('custom'), providerId: text, params: z.optional(z.unknown()) }),
 ])
 export type Specification = z.infer<typeof specificationSchema>
 
@@ -75,14 +75,14 @@ export const criterionSchema = z.looseObject({
   required: flag,
   severity: severitySchema,
   specification: specificationSchema,
-  freshness: z.looseObject({ maxAgeMs: positive.optional(), invalidateOnWorkspaceChange: flag }),
+  freshness: z.looseObject({ maxAgeMs: z.optional(positive), invalidateOnWorkspaceChange: flag }),
   /** `agent` is a check that was detected only after the agent had set the project up. */
-  addedBy: z.enum(['person', 'project-file', 'detection', 'agent', 'ledger']).optional(),
+  addedBy: z.optional(z.enum(['person', 'project-file', 'detection', 'agent', 'ledger'])),
   /**
    * What a detected check tests: the files of these languages below this folder, which is empty for the root. Without
    * `languages`, as for a Make target that could run anything, it is taken to test them all.
    */
-  covers: z.looseObject({ languages: texts.optional(), folder: text }).optional(),
+  covers: z.optional(z.looseObject({ languages: z.optional(texts), folder: text })),
 })
 export type Criterion = z.infer<typeof criterionSchema>
 

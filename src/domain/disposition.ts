@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { contractIdSchema } from './ids.ts'
 import { epochMs, logRefSchema, optionalText, positive } from './primitives.ts'
 
@@ -9,7 +9,7 @@ export const dispositionSchema = z.looseObject({
   contractId: contractIdSchema,
   status: dispositionStatusSchema,
   revision: positive,
-  noteRef: logRefSchema.optional(),
+  noteRef: z.optional(logRefSchema),
   /** Why, in the person's words. */
   reason: optionalText,
   updatedAt: epochMs,

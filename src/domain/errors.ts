@@ -1,4 +1,8 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
+import english from 'zod/v4/locales/en.js'
+
+// The full zod does this by itself. The setting is shared with the host's copy, so one that is there stays.
+if (!z.config().localeError) z.config(english())
 
 export const errorCodeSchema = z.enum([
   'criterion-failed',
@@ -52,7 +56,7 @@ export function isInfrastructureFault(error: LedgerError): boolean {
   )
 }
 
-export function describeIssues(error: z.ZodError): string {
+export function describeIssues(error: z.core.$ZodError): string {
   return error.issues
     .slice(0, 3)
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
@@ -60,8 +64,12 @@ export function describeIssues(error: z.ZodError): string {
 }
 
 /** Parses what a person, a model or another plugin handed in. */
-export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
-  const parsed = schema.safeParse(value)
+export function parseInput<Schema extends z.core.$ZodType>(
+  schema: Schema,
+  value: unknown,
+  what: string,
+): z.output<Schema> {
+  const parsed = z.safeParse(schema, value)
   if (!parsed.success) throw new LedgerError('invalid-input', `${what}: ${describeIssues(parsed.error)}`)
   return parsed.data
 }

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { errorCodeSchema } from './errors.ts'
 import { factSchema, outcomeSchema } from './fact.ts'
 import { contractIdSchema, criterionIdSchema, evidenceIdSchema } from './ids.ts'
@@ -40,20 +40,20 @@ const workspaceStateSchema = z.looseObject({
   fingerprint: optionalText,
   /** Why a run is bound to no content. */
   unbound: optionalText,
-  unboundData: reasonSchema.optional(),
+  unboundData: z.optional(reasonSchema),
   /** For such a run, the content when it was recorded: its failure stands until that changes. */
   recordedOn: optionalText,
   /** A digest of how the line set `TERM` and the colour variables, if it did. */
   terminal: optionalText,
   /** Files that the check itself wrote, each with the hash that it left. */
-  ownOutputs: z.record(text, text).optional(),
+  ownOutputs: z.optional(z.record(text, text)),
 })
 export type WorkspaceState = z.infer<typeof workspaceStateSchema>
 
 const runFields = {
   outcome: outcomeSchema,
   reason: text,
-  reasonData: reasonSchema.optional(),
+  reasonData: z.optional(reasonSchema),
   passed: optionalNat,
   failed: optionalNat,
   skipped: optionalNat,
@@ -68,7 +68,7 @@ const checkRunSchema = z.looseObject({
   ...runFields,
   commandLabel: text,
   commandDigest: text,
-  errorCode: errorCodeSchema.optional(),
+  errorCode: z.optional(errorCodeSchema),
   narrowed: optionalFlag,
   /** Failing tests are all that failed it: nothing crashed, and no threshold was missed. */
   onlyTestsFailed: optionalFlag,
@@ -99,11 +99,11 @@ const testRunSchema = z.looseObject({
   stoppedAtFailure: optionalFlag,
   trustworthy: flag,
   lacksOnlySummary: optionalFlag,
-  doubtData: reasonSchema.optional(),
-  build: z.enum(['current', 'unneeded', 'missing']).optional(),
+  doubtData: z.optional(reasonSchema),
+  build: z.optional(z.enum(['current', 'unneeded', 'missing'])),
   scratch: optionalFlag,
   /** Present if it ran on the task's starting code: the test files and leftovers that the task had added beside that. */
-  onStartWith: texts.optional(),
+  onStartWith: z.optional(texts),
 })
 export type StoredTestRun = z.infer<typeof testRunSchema>
 
@@ -111,9 +111,9 @@ export const evidenceSchema = z.looseObject({
   schemaVersion: z.literal(1),
   id: evidenceIdSchema,
   contractId: contractIdSchema,
-  criterionId: criterionIdSchema.optional(),
+  criterionId: z.optional(criterionIdSchema),
   source: evidenceSourceSchema,
-  sourceRef: logRefSchema.optional(),
+  sourceRef: z.optional(logRefSchema),
   observedAt: epochMs,
   workspaceState: workspaceStateSchema,
   fact: factSchema,
@@ -122,14 +122,14 @@ export const evidenceSchema = z.looseObject({
   digest: optionalText,
   contractRevision: positive,
   verifierVersion: text,
-  checkRun: checkRunSchema.optional(),
-  testRun: testRunSchema.optional(),
+  checkRun: z.optional(checkRunSchema),
+  testRun: z.optional(testRunSchema),
   /** The scripts, probes and builds of a call. */
-  ran: texts.optional(),
+  ran: z.optional(texts),
   /** What those of them showed that belong to a check. */
-  toolRuns: z.array(toolRunSchema).optional(),
+  toolRuns: z.optional(z.array(toolRunSchema)),
   /** On a call's first row: its builds that tests depend on, each with the content that it was made `from` if it succeeded. */
-  builds: z.array(z.looseObject({ key: text, from: optionalText })).optional(),
+  builds: z.optional(z.array(z.looseObject({ key: text, from: optionalText }))),
 })
 export type Evidence = z.infer<typeof evidenceSchema>
 

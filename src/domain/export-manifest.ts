@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { eligibilitySchema } from './contract.ts'
 import { sensitivitySchema } from './evidence.ts'
 import { contractIdSchema, exportIdSchema } from './ids.ts'
@@ -19,10 +19,10 @@ export const exportManifestSchema = z.lazy(() =>
     outcomeLoopVersion: text,
     dshVersion: optionalText,
     /** For several records, unless they are too many to list. `contractId` is the first. */
-    contractIds: z.array(contractIdSchema).optional(),
+    contractIds: z.optional(z.array(contractIdSchema)),
     /** What a contribution held; absent for an export. */
-    contribution: z.enum(['records', 'summary']).optional(),
-    revokedAt: epochMs.optional(),
+    contribution: z.optional(z.enum(['records', 'summary'])),
+    revokedAt: z.optional(epochMs),
   }),
 )
 export type ExportManifest = z.infer<typeof exportManifestSchema>

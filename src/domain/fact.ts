@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { dispositionStatusSchema } from './disposition.ts'
 import { flag, logRefSchema, nat, optionalFlag, optionalNat, optionalText, text, texts } from './primitives.ts'
 import { reasonSchema } from './reasons/stored.ts'
@@ -14,15 +14,16 @@ const originSchema = z.looseObject({
   run: optionalNat,
 })
 export type Origin = z.infer<typeof originSchema>
-const origin = originSchema.optional()
+const origin = z.optional(originSchema)
 
+export const effortFields = { files: nat, lines: text }
 export const decisionFields = {
   source: text,
   decisionId: text,
   strategy: z.enum(['reuse', 'adapt', 'dependency', 'rewrite']),
   candidateRef: optionalText,
-  predictedMatch: z.number().min(0).max(1).optional(),
-  predictedEffort: z.looseObject({ files: nat, lines: text }).optional(),
+  predictedMatch: z.optional(z.number().check(z.gte(0), z.lte(1))),
+  predictedEffort: z.optional(z.looseObject(effortFields)),
   policyDigest: optionalText,
 }
 
@@ -54,7 +55,7 @@ export const factSchema = z.discriminatedUnion('kind', [
     exists: flag,
     sizeBytes: optionalNat,
     // dsh-outcome-loop stores it with a fraction.
-    mtimeMs: z.number().nonnegative().optional(),
+    mtimeMs: z.optional(z.number().check(z.nonnegative())),
     digest: optionalText,
     origin,
   }),
@@ -69,7 +70,7 @@ export const factSchema = z.discriminatedUnion('kind', [
   z.looseObject({
     kind: z.literal('user-confirmation'),
     disposition: dispositionStatusSchema,
-    noteRef: logRefSchema.optional(),
+    noteRef: z.optional(logRefSchema),
     origin,
   }),
   z.looseObject({
@@ -77,7 +78,7 @@ export const factSchema = z.discriminatedUnion('kind', [
     providerId: text,
     verdict: outcomeSchema,
     detail: text,
-    detailData: reasonSchema.optional(),
+    detailData: z.optional(reasonSchema),
     origin,
   }),
   z.looseObject({ kind: z.literal('turn'), turn: nat, reasonKind: text, durationMs: optionalNat, origin }),
@@ -97,7 +98,7 @@ export const factSchema = z.discriminatedUnion('kind', [
     textDigest: text,
     seq: nat,
     messageId: optionalText,
-    rating: z.enum(['positive', 'negative']).optional(),
+    rating: z.optional(z.enum(['positive', 'negative'])),
     origin,
   }),
   z.looseObject({

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
 import stableStringify from 'fast-json-stable-stringify'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 
-const opaque = z.string().min(1)
+const opaque = z.string().check(z.minLength(1))
 export const contractIdSchema = opaque.brand<'ContractId'>()
 export const criterionIdSchema = opaque.brand<'CriterionId'>()
 export const evidenceIdSchema = opaque.brand<'EvidenceId'>()

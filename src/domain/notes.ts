@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { inEnglish, type Reason } from './reasons/reason.ts'
 import { reasonSchema } from './reasons/stored.ts'
 import { text } from './primitives.ts'
@@ -22,7 +22,7 @@ export interface Note {
 }
 
 /** Any code is accepted, since a later release may have written it. */
-export const storedNoteSchema = z.looseObject({ code: text, text, textData: reasonSchema.optional() })
+export const storedNoteSchema = z.looseObject({ code: text, text, textData: z.optional(reasonSchema) })
 export type StoredNote = z.infer<typeof storedNoteSchema>
 
 export const storedNote = ({ code, reason }: Note): StoredNote => ({ code, text: inEnglish(reason), textData: reason })

@@ -27,7 +27,7 @@ const configSchema = z.strictObject({
   }),
   findings: z.strictObject({ enabled: z.boolean(), recallTokens: positive }),
   contribution: z.strictObject({ enabled: z.boolean() }),
-  retention: z.strictObject({ maxAgeDays: positive.optional() }),
+  retention: z.strictObject({ maxAgeDays: z.optional(positive) }),
   cost: z.strictObject({ priceTable: z.array(priceSchema) }),
 })
 export type Config = z.infer<typeof configSchema>

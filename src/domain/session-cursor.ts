@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { epochMs, nat, optionalNat, text } from './primitives.ts'
 
 export const sessionCursorSchema = z.looseObject({
@@ -7,7 +7,7 @@ export const sessionCursorSchema = z.looseObject({
   /** The log format that `lastSeq` counts in. */
   logVersion: optionalNat,
   /** Set during a turn. If that process is gone, the log may hold events that nobody counted. */
-  consumer: z.looseObject({ pid: nat, machine: text }).optional(),
+  consumer: z.optional(z.looseObject({ pid: nat, machine: text })),
   /** Commands seen so far that may have written. */
   epoch: optionalNat,
 })

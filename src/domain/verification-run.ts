@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { criterionResultSchema } from './criterion-result.ts'
 import { contractIdSchema, runIdSchema } from './ids.ts'
 import { changedFileSchema } from './change.ts'
@@ -18,16 +18,16 @@ export const verificationRunSchema = z.looseObject({
   contractId: contractIdSchema,
   contractRevision: positive,
   startedAt: epochMs,
-  finishedAt: epochMs.optional(),
+  finishedAt: z.optional(epochMs),
   results: z.array(criterionResultSchema),
   status: runStatusSchema,
   labelStrength: labelStrengthSchema,
   /** The first is the main reason; the rest are further reasons and warnings. */
   reasons: texts,
-  reasonData: z.array(reasonSchema).optional(),
+  reasonData: z.optional(z.array(reasonSchema)),
   /** What the task had changed by then. */
-  changes: z.array(changedFileSchema).optional(),
-  notes: z.array(storedNoteSchema).optional(),
+  changes: z.optional(z.array(changedFileSchema)),
+  notes: z.optional(z.array(storedNoteSchema)),
   branch: optionalText,
   /** The turn whose end occasioned it. */
   turn: optionalNat,

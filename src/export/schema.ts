@@ -56,9 +56,9 @@ export const exportRecordSchema = z
     user_disposition: z.strictObject({ status: dispositionStatusSchema, revision: nat, updated_at: epochMs }),
     cost: z.strictObject({
       usage_kind: z.enum(['exact', 'estimate', 'unknown']),
-      input_tokens: nat.nullable(),
-      output_tokens: nat.nullable(),
-      total_tokens: nat.nullable(),
+      input_tokens: z.nullable(nat),
+      output_tokens: z.nullable(nat),
+      total_tokens: z.nullable(nat),
       calls: nat,
     }),
     privacy: z.strictObject({
@@ -84,7 +84,7 @@ export const FIELD_MANIFEST: readonly string[] = Object.entries(exportRecordSche
 
 export const exportJsonSchema = (): object => z.toJSONSchema(exportRecordSchema)
 
-const counts = <Key extends z.ZodEnum>(key: Key): z.ZodRecord<Key, typeof nat> => z.record(key, nat)
+const counts = <Key extends z.core.$ZodEnum>(key: Key): z.ZodRecord<Key, typeof nat> => z.record(key, nat)
 
 /** `manifest.json` of a contribution: the record of consent. */
 export const contributionManifestSchema = z.strictObject({

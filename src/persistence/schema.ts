@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { contractSchema } from '../domain/contract.ts'
 import { dispositionSchema } from '../domain/disposition.ts'
 import { describeIssues, LedgerError } from '../domain/errors.ts'
@@ -27,7 +27,7 @@ export const TABLES = Object.keys(ROW_SCHEMAS) as Table[]
 export function sidecarJsonSchema(): object {
   const tables = Object.fromEntries(TABLES.map((table) => [table, z.record(z.string(), ROW_SCHEMAS[table])]))
   const unit = z.object({ name: z.literal(UNIT.name), version: z.literal(UNIT.version) })
-  return z.toJSONSchema(z.looseObject({ unit, tables: z.object(tables).partial() }), { unrepresentable: 'any' })
+  return z.toJSONSchema(z.looseObject({ unit, tables: z.partial(z.object(tables)) }), { unrepresentable: 'any' })
 }
 
 export type Lookup = 'contract_id' | 'session_id' | 'workspace_root' | 'project' | 'consumer'

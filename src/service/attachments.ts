@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib'
-import type * as z from 'zod'
+import * as z from 'zod/mini'
 import { sha256, type ContractId } from '../domain/ids.ts'
 import { asStored } from '../domain/redaction.ts'
 import { readAttachment, type Attachment } from '../persistence/attachments.ts'
@@ -17,10 +17,12 @@ export async function readJsonAttachment<Value>(
   ledger: Ledger,
   id: ContractId,
   name: string,
-  schema: z.ZodType<Value>,
+  schema: z.core.$ZodType<Value>,
 ): Promise<Value | undefined> {
   const bytes = (await ledger.store.read(({ sql }) => readAttachment(sql, id, name)))?.parts[0]?.bytes
   const where = `${ledger.store.files.database}: table outcome_attachments, key ${id} ${name}`
   // An earlier release redacted less.
-  return bytes && inFile(where, () => schema.parse(asStored(JSON.parse(gunzipSync(bytes).toString())), SELDOM_PARSED))
+  return (
+    bytes && inFile(where, () => z.parse(schema, asStored(JSON.parse(gunzipSync(bytes).toString())), SELDOM_PARSED))
+  )
 }

@@ -1,5 +1,5 @@
 // Test runs in the store: a row of evidence, and an attachment with the selection and the result of each test.
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Evidence } from '../domain/evidence.ts'
 import { digestOf } from '../domain/ids.ts'
 import { RUN_LIMITS } from '../domain/limits.ts'
@@ -17,7 +17,7 @@ const detailsSchema = z.object({
     whole: flag,
     files: texts,
     partOf: texts,
-    deselected: z.object({ prefixes: texts, count: z.number(), files: texts }).optional(),
+    deselected: z.optional(z.object({ prefixes: texts, count: z.number(), files: texts })),
   }),
   results: z.array(
     z.object({
@@ -25,7 +25,7 @@ const detailsSchema = z.object({
       status: z.enum(['passed', 'failed', 'skipped']),
       file: optionalText,
       cause: optionalText,
-      lines: z.array(z.number()).optional(),
+      lines: z.optional(z.array(z.number())),
       digest: optionalText,
       subtestOf: optionalText,
       didNotLoad: optionalFlag,

@@ -2,7 +2,7 @@
 // One part is a JSON manifest; the others are stretches of the two listings, which the manifest names by key.
 import { createHash } from 'node:crypto'
 import { promisify } from 'node:util'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { describeIssues, LedgerError, messageOf } from '../domain/errors.ts'
 import { WORKSPACE_LIMITS } from '../domain/limits.ts'
 import { storedName } from '../domain/redaction.ts'
@@ -20,26 +20,23 @@ interface SnapshotPart {
   bytes: () => Promise<Uint8Array>
 }
 
-const digest = z.string().regex(/^[0-9a-f]{64}$/)
+const digest = z.string().check(z.regex(/^[0-9a-f]{64}$/))
 const manifestSchema = z.lazy(() =>
   z.object({
     version: z.literal(VERSION),
     fingerprint: digest,
-    head: z
-      .string()
-      .regex(/^[0-9a-f]{40,64}$/)
-      .optional(),
+    head: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
     git: z.boolean(),
     algorithm: z.enum(['sha1', 'sha256']),
-    prefix: z.string().regex(/^([^/]+\/)*$/),
+    prefix: z.string().check(z.regex(/^([^/]+\/)*$/)),
     walked: z.boolean(),
     nested: z.array(z.string()),
     index: z.array(digest),
     overlay: z.array(digest),
-    ignore: z.array(z.string()).optional(),
-    lacksIgnored: z.boolean().optional(),
+    ignore: z.optional(z.array(z.string())),
+    lacksIgnored: z.optional(z.boolean()),
     /** Where names that held secrets have aliases: the fingerprint with the real names. */
-    realFingerprint: digest.optional(),
+    realFingerprint: z.optional(digest),
   }),
 )
 

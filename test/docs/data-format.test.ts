@@ -32,7 +32,7 @@ test.each(Object.entries(ROW_SCHEMAS))('the page names only fields and values th
 
 test('the page names every kind of criterion and of fact', () => {
   expect([...quoted(section('`contracts`'))]).toEqual(expect.arrayContaining(criterionKindSchema.options))
-  const factKinds = factSchema.options.map(({ shape }) => shape.kind.value)
+  const factKinds = factSchema.def.options.flatMap(({ shape }) => shape.kind.def.values)
   expect([...quoted(section('`evidence`'))]).toEqual(expect.arrayContaining(factKinds))
 })
 

@@ -1,5 +1,5 @@
 import type { DispositionStatus } from '../../domain/disposition.ts'
-import { givenText } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/given-text.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { shortId, type ContractId } from '../../domain/ids.ts'
 import type { Call, Verb } from '../verb.ts'
@@ -66,7 +66,7 @@ async function waived(
   const { OLD_FAILURES, waiveOldFailures } = await import('../../service/tasks/waive-old-failures.ts')
   if (criterion === OLD_FAILURES)
     return (await waiveOldFailures(ledger, place, id, reason)).oldFailureWaivers?.at(-1)?.summary
-  const service = await import('../../service/tasks/revise-task.ts')
+  const service = await import('../../service/tasks/waive.ts')
   return (await service.waive(ledger, place, id, criterion, reason)).waivers?.at(-1)?.summary
 }
 

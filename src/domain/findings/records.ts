@@ -93,7 +93,7 @@ export const findingSchema = z.object({
   tags: z.array(z.string()),
   retrievalPolicy: retrievalPolicySchema,
   createdSessionId: text,
-  createdSeq: nat.nullable(),
+  createdSeq: z.nullable(nat),
   createdAt: time,
   updatedAt: time,
   lastValidatedAt: time.nullable(),
@@ -202,7 +202,7 @@ export const eventSchema = z.object({
   after: summary,
   reason: text,
   sessionId: text,
-  seq: nat.nullable(),
+  seq: z.nullable(nat),
   createdAt: time,
 })
 export type FindingEvent = z.infer<typeof eventSchema>

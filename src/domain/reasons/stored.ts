@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { ENGLISH } from './en/index.ts'
 import { verbatim, type Reason } from './reason.ts'
 

@@ -1,7 +1,7 @@
 // The methods of `ctx.outcomeLoop` for exports, decisions and deletion.
 import * as z from 'zod'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
-import { decisionFields } from '../../domain/fact.ts'
+import { effortFields, decisionFields } from '../../domain/fact.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
 import { deleteTasks } from '../../service/history/delete.ts'
 import * as exporting from '../../service/history/export.ts'
@@ -42,7 +42,7 @@ export const listExports: Method = async (runtime, id) =>
   exporting.listExports(runtime.ledger, (await namedTask(runtime, id)).contract.id)
 
 const decisionSchema = aboutTask
-  .extend({ ...decisionFields, predictedEffort: z.object(decisionFields.predictedEffort.unwrap().shape).optional() })
+  .extend({ ...decisionFields, predictedEffort: z.object(effortFields).optional() })
   .refine(
     (decision) => JSON.stringify(decision).length <= INPUT_LIMITS.commandCharacters,
     `it is longer than ${INPUT_LIMITS.commandCharacters} characters`,

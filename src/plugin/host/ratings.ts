@@ -1,12 +1,12 @@
 // Thumbs. The first hosts keep a row for each session in a storage domain; later ones log an event for each change.
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { SessionEvent } from './shapes.ts'
 
 const ratingSchema = z.lazy(() =>
   z.object({
     messageId: z.string(),
     rating: z.enum(['positive', 'negative']),
-    note: z.string().optional(),
+    note: z.optional(z.string()),
   }),
 )
 export type Rating = z.infer<typeof ratingSchema>

@@ -12,7 +12,8 @@ import type { Criterion } from '../../domain/criterion.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import { contractIdOf } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
-import { epochMs, nat, positive, givenText } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/given-text.ts'
+import { epochMs, nat, positive } from '../../domain/primitives.ts'
 import { storedName } from '../../domain/redaction.ts'
 import { prepareTask, storeOpening } from '../../service/tasks/open-task.ts'
 import * as revise from '../../service/tasks/revise-task.ts'
@@ -40,16 +41,16 @@ const changesSchema = z.object({
 const requestSchema = changesSchema
   .extend({
     sessionId: z.string().min(1),
-    goalSeq: nat.optional(),
+    goalSeq: z.optional(nat),
     goalText: givenText.optional(),
     externalKey: givenText.optional(),
     workspaceRoot: z
       .string()
       .refine((path) => path === '' || isAbsolute(path), 'expected an absolute path')
       .optional(),
-    verificationPolicy: verificationPolicySchema.partial().optional(),
-    privacyPolicy: privacyPolicySchema.partial().optional(),
-    createdAt: epochMs.optional(),
+    verificationPolicy: z.looseObject(verificationPolicySchema.shape).partial().optional(),
+    privacyPolicy: z.looseObject(privacyPolicySchema.shape).partial().optional(),
+    createdAt: z.optional(epochMs),
   })
   .refine(({ goalSeq, goalText }) => goalSeq !== undefined || goalText !== undefined, 'give goalSeq or goalText')
 
@@ -119,7 +120,7 @@ export const addCriterion: Method = async (runtime, id, input) =>
 
 export const listContracts: Method = async ({ ledger, settleById }, input = {}) => {
   const { sessionId, limit = LISTED.byDefault } = parseInput(
-    z.object({ sessionId: z.string().optional(), limit: positive.optional() }),
+    z.object({ sessionId: z.string().optional(), limit: z.optional(positive) }),
     input,
     'the query',
   )

@@ -32,12 +32,12 @@ export const getOutcome: Method = async (runtime, id) => {
 export const recordEvidence: Method = async (runtime, input) => {
   const { contractId, ...statement } = parseInput(
     aboutTask.extend({
-      criterionId: criterionIdSchema.optional(),
+      criterionId: z.optional(criterionIdSchema),
       fact: factSchema,
       source: evidenceSourceSchema,
       strength: strengthSchema,
       sensitivity: sensitivitySchema,
-      observedAt: epochMs.optional(),
+      observedAt: z.optional(epochMs),
     }),
     input,
     'the evidence',
@@ -70,8 +70,8 @@ export const setDisposition: Method = async (runtime, input) => {
   const { contractId, status, expectedDispositionRevision, noteRef } = parseInput(
     aboutTask.extend({
       status: dispositionStatusSchema,
-      expectedDispositionRevision: nat.optional(),
-      noteRef: logRefSchema.optional(),
+      expectedDispositionRevision: z.optional(nat),
+      noteRef: z.optional(logRefSchema),
     }),
     input,
     'the disposition',

@@ -16,13 +16,8 @@ import { setDisposition } from '../../service/tasks/dispose.ts'
 import { openOrNewTask } from '../../service/tasks/new-task.ts'
 import { dropProjectCheck, keepProjectCheck } from '../../service/tasks/project-checks.ts'
 import { chooseGate } from '../../service/tasks/project-gate.ts'
-import {
-  addCriterion,
-  findCriterion,
-  removeCriterion,
-  requireCheckable,
-  waive,
-} from '../../service/tasks/revise-task.ts'
+import { waive } from '../../service/tasks/waive.ts'
+import { addCriterion, findCriterion, removeCriterion, requireCheckable } from '../../service/tasks/revise-task.ts'
 import { waiveOldFailures } from '../../service/tasks/waive-old-failures.ts'
 import { verifyTask } from '../../service/verify/verify.ts'
 import { fileDiff } from '../../service/web/file-diff.ts'

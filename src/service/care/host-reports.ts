@@ -1,5 +1,5 @@
 // What each profile's host was last found to support. It is stored, since the binary has no host to ask.
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { type FeatureStates, HOST_FEATURES, type HostFeature } from '../../domain/host-features.ts'
 import { inEnglish, reason, type Reason } from '../../domain/reasons/reason.ts'
 import { reasonSchema, storedReason } from '../../domain/reasons/stored.ts'
@@ -20,7 +20,7 @@ const KEY_PREFIX = 'host:'
 const reportSchema = z.lazy(() =>
   z.object({
     profile: z.string(),
-    version: z.string().nullable(),
+    version: z.nullable(z.string()),
     working: z.array(z.string()),
     missing: z.array(z.object({ feature: z.string(), reason: z.string(), reasonData: reasonSchema })),
   }),

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Criterion } from '../../domain/criterion.ts'
 import { sha256, type ContractId } from '../../domain/ids.ts'
 import { bearsOnTests } from '../../integrity/roles.ts'

@@ -1,5 +1,5 @@
 // What reruns found, as attachments of the task. Reading them runs nothing.
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { withoutProse, type Change } from '../../domain/change.ts'
 import type { Contract } from '../../domain/contract.ts'
 import { digestOf } from '../../domain/ids.ts'
@@ -34,7 +34,7 @@ const recordSchema = z.lazy(() =>
     /** Whether it got as far as it ever will on these files. */
     settled: z.boolean(),
     onStart: z.array(z.custom<TestRun>((run) => Array.isArray((run as Partial<TestRun> | null)?.results))),
-    compared: z.array(z.tuple([z.string(), z.boolean()])).default([]),
+    compared: z._default(z.array(z.tuple([z.string(), z.boolean()])), []),
     flaky: z.array(z.string()),
     notes: z.array(storedNoteSchema),
   }),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { isOpen, type Contract } from '../../domain/contract.ts'
-import { givenText } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/given-text.ts'
 import { parseInput } from '../../domain/errors.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import type { Ledger, Place } from '../ledger.ts'

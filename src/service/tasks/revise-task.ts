@@ -1,25 +1,16 @@
 import type { Contract } from '../../domain/contract.ts'
-import { givenText } from '../../domain/primitives.ts'
-import { isTestIntegrity, needsRun, TEST_INTEGRITY, type Criterion } from '../../domain/criterion.ts'
-import { LedgerError, parseInput } from '../../domain/errors.ts'
+import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
+import { LedgerError } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { INPUT_LIMITS } from '../../domain/limits.ts'
-import { inEnglish } from '../../domain/reasons/reason.ts'
 import { listed, oneLine } from '../../domain/wording.ts'
-import { isTestFile } from '../../integrity/roles.ts'
 import { attach, type Attachment } from '../../persistence/attachments.ts'
 import { requireRevision } from '../../persistence/sidecar.ts'
 import { confinePath } from '../../workspace/paths.ts'
 import { compileJsonSchema } from '../../workspace/probes.ts'
-import { listFiles } from '../../workspace/snapshot.ts'
-import { inWorkspace } from '../follow-work.ts'
-import type { Ledger, Place } from '../ledger.ts'
-import { isSnapshot, captureTask, snapshotAttachments, storedSnapshot } from '../snapshots.ts'
-import { followTask } from '../verdict/follow-task.ts'
-import { loadTask } from '../verdict/task.ts'
-import { definitionAttachments, testsAttachment } from '../integrity/test-baseline.ts'
-import { describeWeakenings, standingWeakenings } from '../integrity/test-integrity.ts'
-import { distinct, guarded, projectCriteria } from './project-criteria.ts'
+import type { Ledger } from '../ledger.ts'
+import { definitionAttachments } from '../integrity/test-baseline.ts'
+import { distinct, guarded } from './project-criteria.ts'
 
 interface Revision {
   expectedRevision?: number
@@ -28,7 +19,7 @@ interface Revision {
   change(contract: Contract): Partial<Contract> | undefined
 }
 
-function reviseTask(
+export function reviseTask(
   ledger: Ledger,
   id: ContractId,
   { expectedRevision, attachments = [], change }: Revision,
@@ -142,76 +133,3 @@ export const removeCriterion = (
       }
     },
   })
-
-/** Accepts the weakenings that stand now, and no later one. */
-export async function waive(
-  ledger: Ledger,
-  place: Place,
-  id: ContractId,
-  typed: string,
-  why: string,
-  expectedRevision?: number,
-): Promise<Contract> {
-  const reason = oneLine(parseInput(givenText, why, 'the reason'))
-  const { contract, evidence, isLive } = await followTask(ledger, await loadTask(ledger, id, place), place.programs)
-  const criterion = findCriterion(contract, typed)
-  if (!isTestIntegrity(criterion))
-    throw new LedgerError(
-      'invalid-input',
-      `only ${TEST_INTEGRITY} and old-failures can be waived. \`check remove\` drops another criterion.`,
-    )
-  if (!isLive)
-    throw new LedgerError(
-      'invalid-input',
-      "this task keeps its last verdict. Waive the change in the workspace's newest task.",
-    )
-  const now = await captureTask(ledger, contract, place.programs)
-  if (!isSnapshot(now)) throw new LedgerError('evidence-missing', `the workspace cannot be read: ${now.problem}`)
-  const standing = await standingWeakenings({ ledger, programs: place.programs, now }, contract, evidence)
-  if (standing.length === 0)
-    throw new LedgerError('invalid-input', 'there is nothing to waive: no test was removed, disabled or deselected.')
-  const waiver = {
-    criterionId: criterion.id,
-    changes: standing.map(({ key }) => key),
-    summary: inEnglish(describeWeakenings(standing)),
-    summaryData: describeWeakenings(standing),
-    reason,
-    at: Date.now(),
-  }
-  return reviseTask(ledger, id, { expectedRevision, change: ({ waivers = [] }) => ({ waivers: [...waivers, waiver] }) })
-}
-
-export const lacksCriteria = ({ criteria, criteriaProblem, scope }: Contract): boolean =>
-  scope.workspaceRoot !== '' && (criteria.length === 0 || criteriaProblem !== undefined)
-
-/** For a task without criteria, as in a new project: takes on the checks that the project has by now. */
-export async function adoptNewChecks(ledger: Ledger, contract: Contract, place: Place): Promise<Contract> {
-  const root = contract.scope.workspaceRoot
-  const now = await captureTask(ledger, inWorkspace(contract), place.programs)
-  if (!isSnapshot(now) || !contract.baseline) return contract
-  const { criteria, fileDigest, problem } = await projectCriteria(root, now, 'agent')
-  if (criteria.length === 0) return contract
-
-  // Tests that were, or may have been, there at the start stay the measure. Otherwise the project as it is now joins the baseline.
-  const start = await storedSnapshot(ledger, contract.id, contract.baseline.fingerprint)
-  const hadTests = !start || Iterator.from(listFiles(start)).some(({ path }) => isTestFile(path))
-  const contents = hadTests
-    ? []
-    : [...(await snapshotAttachments(ledger, contract.id, now)), await testsAttachment(root, now)]
-  return reviseTask(ledger, contract.id, {
-    attachments: [...contents, ...(await definitionAttachments(criteria, root))],
-    change: (stored) =>
-      lacksCriteria(stored)
-        ? {
-            criteria: guarded([...stored.criteria, ...criteria]),
-            criteriaProblem: problem,
-            criteriaProblemData: undefined,
-            baseline: {
-              ...stored.baseline,
-              projectFile: stored.baseline?.projectFile ?? fileDigest,
-              testsFrom: hadTests ? undefined : now.fingerprint,
-            },
-          }
-        : undefined,
-  })
-}

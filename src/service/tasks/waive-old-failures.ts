@@ -1,5 +1,5 @@
 import type { Contract } from '../../domain/contract.ts'
-import { givenText } from '../../domain/primitives.ts'
+import { givenText } from '../../domain/given-text.ts'
 import { LedgerError, parseInput } from '../../domain/errors.ts'
 import type { ContractId } from '../../domain/ids.ts'
 import { RUN_LIMITS } from '../../domain/limits.ts'

@@ -4,7 +4,7 @@ import type { ShellCall } from '../../domain/observation.ts'
 import { watchCall, type CallWatch } from '../calls/watch-call.ts'
 import type { Ledger, Place } from '../ledger.ts'
 import { openTaskOf } from '../find-task.ts'
-import { adoptNewChecks, lacksCriteria } from './revise-task.ts'
+import { adoptNewChecks, lacksCriteria } from './adopt-checks.ts'
 
 /** In a task without criteria, other lines are not worth a search for new checks. The turn's end makes one anyway. */
 const MAY_RUN_TESTS =

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { isAllowed, type Contract } from '../../domain/contract.ts'
 import { isTestIntegrity } from '../../domain/criterion.ts'
 import { messageOf, parseInput } from '../../domain/errors.ts'

@@ -25,7 +25,7 @@ const onTask = request.extend({ task: seenSchema })
 /** With the workspace as the person saw it. */
 const onCode = onTask.extend({ fingerprint: id.optional() })
 /** Without an id, every task of every project. */
-const onExport = request.extend({ contractId: contractIdSchema.optional() })
+const onExport = request.extend({ contractId: z.optional(contractIdSchema) })
 
 export const REQUESTS = {
   poll: request.extend({ tag: id.optional() }),
@@ -33,7 +33,7 @@ export const REQUESTS = {
   review: request.extend({ contractId: contractIdSchema }),
   fileDiff: request.extend({ contractId: contractIdSchema, path: text }),
   tasks: request.extend({
-    status: runStatusSchema.optional(),
+    status: z.optional(runStatusSchema),
     query: text.optional(),
     from: z.tuple([nat, nat]).optional(),
   }),
