@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isDetected, type Criterion } from '../domain/criterion.ts'
 import type { Evidence, StoredTestRun } from '../domain/evidence.ts'
+import { RUN_LIMITS } from '../domain/limits.ts'
 import { wasRedacted } from '../domain/redaction.ts'
 import { wasCutShort } from '../domain/wording.ts'
 import type { DetectedCheck } from '../workspace/detect.ts'
@@ -38,6 +39,22 @@ function startedLike(command: string, { launcher }: Proven): string | undefined 
   return launcher.slice(0, at) + own
 }
 
+/** The believed runs of what a check tests, oldest first. */
+const runsFor = ({ covers }: DetectedCheck, proven: readonly Proven[]): Proven[] =>
+  proven.filter(({ language, folder }) => covers.languages?.[0] === language && covers.folder === folder)
+
+/** The check as its own runner was last started. */
+const lastStart = (check: DetectedCheck, proven: readonly Proven[]): string | undefined =>
+  runsFor(check, proven)
+    .flatMap((run) => startedLike(check.command, run) ?? [])
+    .at(-1)
+
+const provenIn = (evidence: readonly Evidence[], root: string): Proven[] =>
+  evidence
+    .map(({ testRun }) => testRun)
+    .filter(isProven)
+    .filter((run) => isStillThere(run, root))
+
 /**
  * Corrects detected checks by evidence, oldest first. Another runner takes a check's place only
  * where the check was tried and ran no test, since it may find fewer tests.
@@ -47,16 +64,14 @@ export function preferProven(
   evidence: readonly Evidence[],
   root: string,
 ): DetectedCheck[] {
-  const runs = evidence.map(({ testRun }) => testRun)
-  const proven = runs.filter(isProven).filter((run) => isStillThere(run, root))
+  const proven = provenIn(evidence, root)
 
   function corrected(check: DetectedCheck): DetectedCheck {
     const { command, covers } = check
-    const own = proven.filter(({ language, folder }) => covers.languages?.[0] === language && covers.folder === folder)
-    const alike = own.flatMap((run) => startedLike(command, run) ?? [])
     const tries = evidence.flatMap(({ checkRun }) => (checkRun?.commandLabel === command ? checkRun : []))
     const isDead = tries.length > 0 && tries.every(({ outcome, passed }) => outcome === 'unknown' && !passed)
-    return { command: alike.at(-1) ?? (isDead ? own.at(-1)?.launcher : undefined) ?? command, covers }
+    const replacement = isDead ? runsFor(check, proven).at(-1)?.launcher : undefined
+    return { command: lastStart(check, proven) ?? replacement ?? command, covers }
   }
 
   if (checks.length > 0) return checks.map(corrected)
@@ -65,6 +80,26 @@ export function preferProven(
     command: launcher,
     covers: { languages: [language], folder },
   }))
+}
+
+/** Gives the evidence of so many of a workspace's latest tasks. */
+export type EarlierEvidence = (tasks: number) => Promise<Evidence[]>
+
+/** Reading a task's evidence takes time, and the last few tasks mostly show how every check starts. */
+const FIRST_TRIES = [1, 4]
+
+/** `preferProven` with the evidence of earlier tasks, of which it reads no more than it needs. */
+export async function provenEarlier(
+  checks: readonly DetectedCheck[],
+  earlier: EarlierEvidence,
+  root: string,
+): Promise<DetectedCheck[]> {
+  for (const tasks of checks.length > 0 ? FIRST_TRIES : []) {
+    const evidence = await earlier(tasks)
+    const proven = provenIn(evidence, root)
+    if (checks.every((check) => lastStart(check, proven))) return preferProven(checks, evidence, root)
+  }
+  return preferProven(checks, await earlier(RUN_LIMITS.earlierTasks), root)
 }
 
 /** How the ledger should start a detected check: in the way that has run its tests in this task. */

@@ -8,6 +8,7 @@ import { faultKind } from '../../persistence/fault-kind.ts'
 import { inspect, probeWriting } from '../../persistence/inspect.ts'
 import type { Route } from '../../persistence/store.ts'
 import type { Ledger, Place } from '../ledger.ts'
+import type { EarlierEvidence } from '../proven-commands.ts'
 import { recentEvidence } from '../recent-evidence.ts'
 import { isSnapshot, captureFolder } from '../snapshots.ts'
 import { projectCriteria } from '../tasks/project-criteria.ts'
@@ -99,7 +100,7 @@ async function diagnoseFolder(
   const problems: Problem[] = []
   const capture = await captureFolder(ledger, cwd, programs)
   // A fault of the store is reported in its own right.
-  const earlier = await recentEvidence(ledger, cwd).catch(() => [])
+  const earlier: EarlierEvidence = (tasks) => recentEvidence(ledger, cwd, tasks).catch(() => [])
   const { criteria, problem } = await projectCriteria(cwd, capture, undefined, earlier)
   if (problem)
     problems.push({

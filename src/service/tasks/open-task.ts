@@ -68,9 +68,8 @@ export async function prepareTask(ledger: Ledger, place: Place, request: TaskReq
     ? await Promise.all([captureFolder(ledger, root, programs), projectOf(ledger, place).catch(() => undefined)])
     : [unreadable(reason('workspace-none'))]
   const { snapshot: start, folder: startFolder } = request.base ?? { snapshot: capture, folder: root }
-  const earlier = await recentEvidence(ledger, root)
   const found: ProjectCriteria = root
-    ? await projectCriteria(startFolder, start, undefined, earlier)
+    ? await projectCriteria(startFolder, start, undefined, (tasks) => recentEvidence(ledger, root, tasks))
     : { criteria: [], ignore: [] }
   const problem = request.criteria ? undefined : found.problem
   if (problem && request.strict) throw new LedgerError('invalid-input', problem)

@@ -1,14 +1,13 @@
 import { buildCriterion, commandCheck, testIntegrityCriterion } from '../../domain/build-criterion.ts'
 import { isTestIntegrity, needsRun, type Criterion } from '../../domain/criterion.ts'
-import { messageOf } from '../../domain/errors.ts'
-import type { Evidence } from '../../domain/evidence.ts'
+import { isInfrastructureFault, toLedgerError, messageOf } from '../../domain/errors.ts'
 import { reasonOf } from '../../domain/reasons/explained-error.ts'
 import type { Reason } from '../../domain/reasons/reason.ts'
 import { redactSecrets } from '../../domain/redaction.ts'
 import { detectChecks } from '../../workspace/detect.ts'
 import { readProjectFile } from '../../workspace/project-file.ts'
 import { listFiles } from '../../workspace/snapshot.ts'
-import { preferProven } from '../proven-commands.ts'
+import { provenEarlier, type EarlierEvidence } from '../proven-commands.ts'
 import { isSnapshot, type Capture } from '../snapshots.ts'
 
 export interface ProjectCriteria {
@@ -25,11 +24,11 @@ export async function projectCriteria(
   root: string,
   capture: Capture,
   addedBy?: 'agent',
-  earlier: readonly Evidence[] = [],
+  earlier: EarlierEvidence = async () => [],
 ): Promise<ProjectCriteria> {
   async function detected(): Promise<Criterion[]> {
     const paths = isSnapshot(capture) ? Array.from(listFiles(capture), ({ path }) => path) : []
-    const checks = preferProven(await detectChecks(root, paths), earlier, root)
+    const checks = await provenEarlier(await detectChecks(root, paths), earlier, root)
     return checks.map(({ command, covers }) => ({
       ...buildCriterion(commandCheck(command), addedBy ?? 'detection'),
       covers,
@@ -42,6 +41,7 @@ export async function projectCriteria(
       file?.checks?.map((stated) => buildCriterion(stated, addedBy ?? 'project-file')) ?? (await detected())
     return { criteria, ignore: file?.ignore ?? [], fileDigest: file?.digest }
   } catch (error) {
+    if (isInfrastructureFault(toLedgerError(error))) throw error
     return {
       criteria: [],
       ignore: [],

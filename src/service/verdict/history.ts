@@ -12,6 +12,7 @@ import { recentEvidence } from '../recent-evidence.ts'
 import { requestsOf } from '../requests.ts'
 import { recordedRuns } from '../test-runs.ts'
 import type { Task } from './task.ts'
+import { RUN_LIMITS } from '../../domain/limits.ts'
 
 export type Past = Pick<TestFacts, 'onStart' | 'known' | 'isRequested'>
 
@@ -20,7 +21,12 @@ export const NO_PAST: Past = { onStart: [], known: [], isRequested: () => true }
 /** What checks and tests showed in the workspace's latest tasks before this one, each task's oldest first. */
 export function earlierEvidence(ledger: Ledger, contract: Contract): Promise<Evidence[]> {
   const { id, scope, createdAt } = asOpened(contract)
-  return recentEvidence(ledger, scope.workspaceRoot, (task) => task.id !== id && task.createdAt <= createdAt)
+  return recentEvidence(
+    ledger,
+    scope.workspaceRoot,
+    RUN_LIMITS.earlierTasks,
+    (task) => task.id !== id && task.createdAt <= createdAt,
+  )
 }
 
 /** Where the files that were added beside the starting code are the whole change, the run tested the change itself. */
