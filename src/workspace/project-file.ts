@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import type { StatedCriterion } from '../domain/criterion-input.ts'
 import { reason } from '../domain/reasons/reason.ts'
 import { confinePath } from './paths.ts'
@@ -15,6 +17,7 @@ export interface ProjectFile {
 
 /** Undefined without the file. A mistake in it throws `invalid-input`, with its line. */
 export async function readProjectFile(root: string): Promise<ProjectFile | undefined> {
+  if (!existsSync(join(root, dirname(PROJECT_FILE)))) return undefined
   const read = async (name: string): Promise<YamlFile | undefined> => readYamlFile(await confinePath(root, name), name)
   const yaml = await read(PROJECT_FILE)
   if (!yaml) {
