@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { estimateTokens } from '../../src/domain/findings/tokens.ts'
 import { shortId } from '../../src/domain/ids.ts'
-import { importFindings, listFindings, searchFindings } from '../../src/service/findings/index.ts'
+import { exportText, importFindings, listFindings, searchFindings } from '../../src/service/findings/index.ts'
 import { testLedger } from './ledger.ts'
 
 const claims = (statements) =>
@@ -48,6 +48,13 @@ test.each([
   const found = await (await ledgerOf(STORED)).statements('search', query)
   expect(found[0]).toBe(STORED[index])
   if (/^\S*[-:/]/.test(query)) expect(found).toHaveLength(1)
+})
+
+test('an id that begins like a word comes after the findings with that word', async () => {
+  const exported = await exportText((await ledgerOf(['Workers restart nightly'])).person)
+  const { person, statements } = await ledgerOf(['The cafe menu is cached'])
+  await importFindings(person, exported.replaceAll(/olf-[0-9a-f]{4}/g, 'olf-cafe'))
+  expect(await statements('search', 'cafe')).toEqual(['The cafe menu is cached', 'Workers restart nightly'])
 })
 
 test('a word is found in the other language, after its own', async () => {

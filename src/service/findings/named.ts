@@ -13,6 +13,9 @@ const MOST_WORDS = 4
 /** The index holds stems, so "configurat" is longer than its word's entry. */
 const LONGEST_ENDING = 5
 
+/** Such as 3000 or "cafe": far more often a word than the start of an id. */
+const LIKELY_WORD = /^(?:\d{4,5}|[a-f]{4,5})$/i
+
 /** The findings whose id the query gives, and those that cite a file or folder that it names. */
 export function namedBy({ sql, projectId }: Book, query: string, filter: Filter): string[] {
   const words = query.trim().split(/\s+/, MOST_WORDS + 1)
@@ -22,8 +25,7 @@ export function namedBy({ sql, projectId }: Book, query: string, filter: Filter)
     const id = /^olf-([0-9a-f]+)$|^([0-9a-f]{4,})$/i.exec(word.toLowerCase())
     const path = parsePlace(word).path.replaceAll(/^\.\/|\/$/g, '')
     const namesFile = path !== '' && (words.length === 1 || (isShort && /[./]/.test(path)))
-    // A number such as 3000 is far more often a word than the start of an id.
-    const namesId = id && (id[1] !== undefined || word.length >= 6 || /[a-f]/i.test(word))
+    const namesId = id && !LIKELY_WORD.test(word)
     return [
       ...(namesId ? selectByIdStart(sql, projectId, filter, `olf-${id[1] ?? id[2]}`).ids(FOUND) : []),
       ...(namesFile ? selectCiting(sql, projectId, filter, path).ids(FOUND) : []),
@@ -31,8 +33,16 @@ export function namedBy({ sql, projectId }: Book, query: string, filter: Filter)
   })
 }
 
-/** The findings with a word that begins as one of the query's. */
-export function begunBy({ sql, projectId }: Book, query: string, filter: Filter): string[] {
+/** The findings with a word that begins as one of the query's, and last those whose id begins as the query. */
+export function begunBy(book: Book, query: string, filter: Filter): string[] {
+  const start = query.trim().toLowerCase()
+  const byId = /^[a-f]{4,5}$/.test(start)
+    ? selectByIdStart(book.sql, book.projectId, filter, `olf-${start}`).ids(FOUND)
+    : []
+  return [...withWordsBegun(book, query, filter), ...byId]
+}
+
+function withWordsBegun({ sql, projectId }: Book, query: string, filter: Filter): string[] {
   const { sequence } = wordsOf(query.slice(0, FOUND))
   const starts = sequence.filter((word) => /^\p{sc=Latin}[\p{sc=Latin}\d]{2,}$/u.test(word) && priorOf(word) > 0)
   if (starts.length === 0 || sequence.length > MOST_WORDS) return []
