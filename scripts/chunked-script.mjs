@@ -5,6 +5,9 @@ import { basename } from 'node:path'
 import { build, transform } from 'esbuild'
 import { deferredModules, DEFERRED_IMPORT } from './deferred-modules.mjs'
 
+/** The whole chunk of a library that `import()` loads. */
+const WRAPPED_COMMONJS = /\bexport default ([\w$]+\(\));$/m
+
 const renamed = (names, rename) => names.replace(/([\w$]+) as ([\w$]+)/g, rename)
 
 /**
@@ -20,8 +23,8 @@ function asFunction(chunk) {
       /\bimport\{([\w$, ]+)\}from("[^"]+");/g,
       (_, names, from) => `var{${renamed(names, '$1:$2')}}=require(${from});`,
     )
-    .replace(/\bexport\{([\w$, ]+)\};$/m, (_, names) => `return{${renamed(names, '$2:$1')}};`)
-    .replace(/\bexport default ([\w$]+\(\));$/m, 'return{default:$1};')
+    .replace(/\bexport\{([\w$, ]+)\};$/m, (_, names) => `return{__esModule:true,${renamed(names, '$2:$1')}};`)
+    .replace(WRAPPED_COMMONJS, 'return $1;')
     .replace(DEFERRED_IMPORT, 'require($1)')
   return `function(){${body}\n}`
 }

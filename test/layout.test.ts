@@ -88,3 +88,9 @@ test('the pure folders have no I/O and no clock', () => {
       .map(({ path }) => path),
   ).toEqual([])
 })
+
+test('no module assigns to an export or is imported for its effects, which the bundle would lose', () => {
+  expect(files.filter(({ text }) => /^(?:export (?:let|var) |import ')/m.test(text)).map(({ path }) => path)).toEqual(
+    [],
+  )
+})

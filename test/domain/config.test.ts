@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { DEFAULT_CONFIG } from '../../src/domain/config.ts'
 import { resolveConfig } from '../../src/domain/resolve-config.ts'
 
 test('later sources win, setting by setting, nested or dotted', () => {
@@ -23,4 +24,9 @@ test('a bad setting is named, and costs no other', () => {
       expect.stringMatching(pattern),
     ),
   )
+})
+
+test('the defaults are valid settings, and one that is undefined keeps its default', () => {
+  for (const settings of [DEFAULT_CONFIG, { gate: undefined, findings: { enabled: undefined } }])
+    expect(resolveConfig([{ name: 'row', settings }])).toEqual({ config: DEFAULT_CONFIG, problems: [] })
 })

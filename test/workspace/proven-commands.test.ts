@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest'
-import { preferProven } from '../../src/service/proven-commands.ts'
+import * as fc from 'fast-check'
+import { expect, test, vi } from 'vitest'
+import { preferProven, provenEarlier } from '../../src/service/proven-commands.ts'
 import { newTask } from '../../src/service/tasks/new-task.ts'
 import { shapes } from '../support/project.mjs'
 import { openSession } from '../verdict/session.ts'
@@ -28,6 +29,21 @@ test.each([
   const { root } = scratch({ 'env/bin/python': '', 'tests/run.py': '' })
   const checks = detected ? [{ command: detected, covers: { languages: ['python'], folder: '' } }] : []
   expect(preferProven(checks, evidence, root)[0]?.command).toBe(expected)
+})
+
+test('earlier tasks are read only as far as needed, with the result of reading them all', async () => {
+  const { root } = scratch({ 'env/bin/python': '' })
+  const rows = [ran('pytest'), ran('env/bin/python -m pytest'), ran('python -m unittest'), ranNoTest('pytest')]
+  const tasks = fc.array(fc.array(fc.constantFrom(...rows), { maxLength: 1 }), { maxLength: 8 })
+  await fc.assert(
+    fc.asyncProperty(tasks, fc.subarray(['pytest', 'tox']), async (history, commands) => {
+      const checks = commands.map((command) => ({ command, covers: { languages: ['python'], folder: '' } }))
+      const earlier = vi.fn(async (count) => history.slice(-count).flat())
+      expect(await provenEarlier(checks, earlier, root)).toEqual(preferProven(checks, history.flat(), root))
+      if (commands.join() === 'pytest' && history.at(-1)?.[0] === rows[0]) expect(earlier.mock.calls).toEqual([[1]])
+    }),
+    { seed: 1, numRuns: 300 },
+  )
 })
 
 test('a project without a check gets the command that ran its tests in the task before', async () => {

@@ -14,6 +14,13 @@ test('a snapshot comes back whole, from its parts in any order', async () => {
   }
 })
 
+test('what is kept in memory is what the parts decode to, also where a name holds a secret', async () => {
+  const snapshot = await repository({ 'a.js': '1', [`ghp_${'a1B2'.repeat(9)}.txt`]: '' }).snapshot()
+  const { decoded } = encodeSnapshot(snapshot)
+  expect(decoded.aliased).toBe(true)
+  expect(await decodeSnapshot(await bytesOf(snapshot))).toEqual(decoded)
+})
+
 test('version 1 stays readable, and its fingerprints stay comparable', async () => {
   const listing = 'H 100644 e69de29bb2d1d6434b8b29ae775ad8c2e48c5391 0\ta.js\0'
   const key = createHash('sha256').update(listing).digest('hex')
