@@ -12,8 +12,8 @@ const renamed = (names, rename) => names.replace(/([\w$]+) as ([\w$]+)/g, rename
 
 /**
  * A minified ES module as a function that returns its exports. They are plain values, where a bundler's CommonJS has
- * a getter for each, so no module may assign to what it exports, or be imported only for its effects. A form that is
- * missing here fails the build.
+ * a getter for each, so no module may assign to what it exports, or be imported only for its effects:
+ * test/layout.test.ts holds ours to that. A form of import or export that is missing here fails the build.
  */
 function asFunction(chunk) {
   const body = chunk

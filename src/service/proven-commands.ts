@@ -85,21 +85,16 @@ export function preferProven(
 /** Gives the evidence of so many of a workspace's latest tasks. */
 export type EarlierEvidence = (tasks: number) => Promise<Evidence[]>
 
-/** Reading a task's evidence takes time, and the last few tasks mostly show how every check starts. */
-const FIRST_TRIES = [1, 4]
-
-/** `preferProven` with the evidence of earlier tasks, of which it reads no more than it needs. */
+/** `preferProven` with the evidence of earlier tasks. The last one mostly shows how every check starts, and then no other is read. */
 export async function provenEarlier(
   checks: readonly DetectedCheck[],
   earlier: EarlierEvidence,
   root: string,
 ): Promise<DetectedCheck[]> {
-  for (const tasks of checks.length > 0 ? FIRST_TRIES : []) {
-    const evidence = await earlier(tasks)
-    const proven = provenIn(evidence, root)
-    if (checks.every((check) => lastStart(check, proven))) return preferProven(checks, evidence, root)
-  }
-  return preferProven(checks, await earlier(RUN_LIMITS.earlierTasks), root)
+  const latest = await earlier(1)
+  const proven = provenIn(latest, root)
+  const isEnough = checks.length > 0 && checks.every((check) => lastStart(check, proven))
+  return preferProven(checks, isEnough ? latest : await earlier(RUN_LIMITS.earlierTasks), root)
 }
 
 /** How the ledger should start a detected check: in the way that has run its tests in this task. */

@@ -25,11 +25,13 @@ export type Capture = Snapshot | Unreadable
 export const isSnapshot = (capture: Capture | undefined): capture is Snapshot =>
   capture !== undefined && !('problem' in capture)
 
+const keyOf = (contractId: ContractId, fingerprint: string): string => `${contractId} ${fingerprint}`
+
 const REMEMBERED = 6
 const recent = new Map<string, Snapshot>()
 
 function remember(contractId: ContractId, snapshot: Snapshot): Snapshot {
-  const key = `${contractId} ${snapshot.fingerprint}`
+  const key = keyOf(contractId, snapshot.fingerprint)
   const first = recent.get(key) ?? snapshot
   recent.delete(key)
   recent.set(key, first)
@@ -42,7 +44,7 @@ const starts = new Map<string, Snapshot>()
 
 /** The start of another checkout is read from git whenever a task follows its work there, and is never stored. */
 export function holdStart(contractId: ContractId, start: Snapshot): void {
-  const key = `${contractId} ${start.fingerprint}`
+  const key = keyOf(contractId, start.fingerprint)
   starts.delete(key)
   starts.set(key, start)
   if (starts.size > STARTS_HELD) starts.delete(starts.keys().next().value as string)
@@ -56,10 +58,10 @@ export async function storedSnapshot(
   fingerprint: string | undefined,
 ): Promise<Snapshot | undefined> {
   if (fingerprint === undefined) return undefined
-  const known = recent.get(`${contractId} ${fingerprint}`)
+  const known = recent.get(keyOf(contractId, fingerprint))
   if (known) return remember(contractId, known)
   const stored = await ledger.store.read(({ sql }) => readAttachment(sql, contractId, attachmentName(fingerprint)))
-  if (!stored) return starts.get(`${contractId} ${fingerprint}`)
+  if (!stored) return starts.get(keyOf(contractId, fingerprint))
   return remember(
     contractId,
     await decodeSnapshot(stored.parts.map(({ bytes }) => bytes)).catch((error: unknown) => {
@@ -90,6 +92,8 @@ export async function snapshotAttachments(
   const name = attachmentName(snapshot.fingerprint)
   if (await ledger.store.read(({ sql }) => hasAttachment(sql, contractId, name))) return []
   const encoded = encodeSnapshot(snapshot)
+  // One that was prepared earlier was never stored, and may be of another folder.
+  recent.delete(keyOf(contractId, snapshot.fingerprint))
   remember(contractId, encoded.decoded)
   const parts = await Promise.all(
     encoded.parts.map(async ({ key, bytes }) => ({

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { StatedCriterion } from '../domain/criterion-input.ts'
 import { reason } from '../domain/reasons/reason.ts'
@@ -17,7 +17,8 @@ export interface ProjectFile {
 
 /** Undefined without the file. A mistake in it throws `invalid-input`, with its line. */
 export async function readProjectFile(root: string): Promise<ProjectFile | undefined> {
-  if (!existsSync(join(root, dirname(PROJECT_FILE)))) return undefined
+  // A link that leads nowhere is a fault, and not the lack of a file.
+  if (!lstatSync(join(root, dirname(PROJECT_FILE)), { throwIfNoEntry: false })) return undefined
   const read = async (name: string): Promise<YamlFile | undefined> => readYamlFile(await confinePath(root, name), name)
   const yaml = await read(PROJECT_FILE)
   if (!yaml) {

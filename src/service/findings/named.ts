@@ -13,8 +13,9 @@ const MOST_WORDS = 4
 /** The index holds stems, so "configurat" is longer than its word's entry. */
 const LONGEST_ENDING = 5
 
-/** Such as 3000 or "cafe": far more often a word than the start of an id. */
-const LIKELY_WORD = /^(?:\d{4,5}|[a-f]{4,5})$/i
+/** Such as 3000 and "cafe". Each is far more often a word than the start of an id. */
+const SHORT_NUMBER = /^\d{4,5}$/
+const HEX_WORD = /^[a-f]{4,5}$/i
 
 /** The findings whose id the query gives, and those that cite a file or folder that it names. */
 export function namedBy({ sql, projectId }: Book, query: string, filter: Filter): string[] {
@@ -25,7 +26,7 @@ export function namedBy({ sql, projectId }: Book, query: string, filter: Filter)
     const id = /^olf-([0-9a-f]+)$|^([0-9a-f]{4,})$/i.exec(word.toLowerCase())
     const path = parsePlace(word).path.replaceAll(/^\.\/|\/$/g, '')
     const namesFile = path !== '' && (words.length === 1 || (isShort && /[./]/.test(path)))
-    const namesId = id && !LIKELY_WORD.test(word)
+    const namesId = id && !SHORT_NUMBER.test(word) && !HEX_WORD.test(word)
     return [
       ...(namesId ? selectByIdStart(sql, projectId, filter, `olf-${id[1] ?? id[2]}`).ids(FOUND) : []),
       ...(namesFile ? selectCiting(sql, projectId, filter, path).ids(FOUND) : []),
@@ -36,9 +37,7 @@ export function namedBy({ sql, projectId }: Book, query: string, filter: Filter)
 /** The findings with a word that begins as one of the query's, and last those whose id begins as the query. */
 export function begunBy(book: Book, query: string, filter: Filter): string[] {
   const start = query.trim().toLowerCase()
-  const byId = /^[a-f]{4,5}$/.test(start)
-    ? selectByIdStart(book.sql, book.projectId, filter, `olf-${start}`).ids(FOUND)
-    : []
+  const byId = HEX_WORD.test(start) ? selectByIdStart(book.sql, book.projectId, filter, `olf-${start}`).ids(FOUND) : []
   return [...withWordsBegun(book, query, filter), ...byId]
 }
 
