@@ -18,7 +18,7 @@ test('the fixture has every table and kind', () => {
   expect(Object.keys(tables)).toEqual(TABLES)
   expect(tables.contracts[PRUNING].criteria.map(({ kind }) => kind)).toEqual(criterionKindSchema.options)
   expect(Object.values(tables.evidence).map(({ fact }) => fact.kind)).toEqual(
-    factSchema.options.map(({ shape }) => shape.kind.value),
+    factSchema.def.options.flatMap(({ shape }) => shape.kind.def.values),
   )
 })
 
