@@ -8,6 +8,9 @@ import { commitProject } from '../test/support/project.mjs'
 import { benchFolder, inTurns, median, printAdded, printRatio } from './support/measure.mjs'
 import { seedLedger } from './support/seed.mjs'
 
+/** Memory is steady after a few rounds, where CPU needs dozens. */
+const MEMORY_ROUNDS = 9
+
 const rounds = Number(process.argv[2] ?? 9)
 const folder = benchFolder()
 const project = commitProject(join(folder, 'project'))
@@ -57,11 +60,11 @@ async function session(home, nodeFlags) {
   return { treeMs, ...JSON.parse(readFileSync(usage, 'utf8')) }
 }
 
-const measure = (names, nodeFlags = '') =>
-  inTurns(rounds, Object.fromEntries(names.map((name) => [name, () => session(homes[name], nodeFlags)])))
+const measure = (names, times, nodeFlags = '') =>
+  inTurns(times, Object.fromEntries(names.map((name) => [name, () => session(homes[name], nodeFlags)])))
 const column = (samples, field) => samples.map((sample) => sample[field])
 
-const work = await measure(['bare', 'empty', 'full'])
+const work = await measure(['bare', 'empty', 'full'], rounds)
 console.log(
   `A session of 50 tool calls, one test run and 5,000 chunks (bare host: ${Math.round(median(column(work.bare, 'treeMs')))} ms of CPU)`,
 )
@@ -69,12 +72,18 @@ for (const [name, label] of [
   ['empty', 'a new ledger'],
   ['full', '100,000 rows'],
 ]) {
-  printRatio(`CPU with ${label}, all processes`, column(work[name], 'treeMs'), column(work.bare, 'treeMs'), 'aim 1.05x')
+  printRatio(
+    `CPU with ${label}, all processes`,
+    column(work[name], 'treeMs'),
+    column(work.bare, 'treeMs'),
+    'aim 1.05x',
+    3,
+  )
   printRatio(`CPU with ${label}, the host process alone`, column(work[name], 'ownMs'), column(work.bare, 'ownMs'))
 }
 
 // V8 doubles its young generation, by 67 MB, near the end of this session: in some runs of the bare host, and in each with the plugin.
-const steady = await measure(['bare', 'full'], '--max-semi-space-size=16')
+const steady = await measure(['bare', 'full'], Math.min(rounds, MEMORY_ROUNDS), '--max-semi-space-size=16')
 for (const [{ full, bare }, label, note] of [
   [steady, 'a fixed young generation', 'limit 20 MB'],
   [work, "V8's own sizing"],

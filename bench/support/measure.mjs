@@ -29,12 +29,12 @@ function print(label, values, unit, digits, note) {
 }
 
 /** The median of the rounds' ratios, and their middle half. */
-export const printRatio = (label, samples, base, note) =>
+export const printRatio = (label, samples, base, note, digits = 2) =>
   print(
     label,
     samples.map((sample, round) => sample / base[round]),
     'x',
-    2,
+    digits,
     note,
   )
 export const printAdded = (label, samples, base, unit, note) =>
