@@ -2,7 +2,7 @@
 // The schemas of what people type use the full zod, and may hold these.
 import * as z from 'zod/mini'
 
-/** Options for a schema that a session uses a few times. zod would compile a parser for it, which only pays for hundreds. */
+/** Options for a schema that a session uses a few times. The full zod would compile a parser for it, which only pays for hundreds. */
 export const SELDOM_PARSED = { jitless: true } as const
 
 // Each schema takes time to build as the host starts, so the common ones are shared, and one that most sessions never use is in `z.lazy`.

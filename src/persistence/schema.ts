@@ -56,12 +56,9 @@ export const INDEXING: { [T in Table]: Indexing<T> } = {
   exports: { at: (row) => row.createdAt, lookups: byContract },
 }
 
-/** zod compiles a parser for each object schema at its first use. That pays in an export, but not for a session's few rows. */
-let rowsBeforeCompiling = 500
-
 /** Gives back the value itself, so that a row keeps its key order through every read and write. */
 export function checkRow<T extends Table>(file: string, table: T, key: string, value: unknown): Row<T> {
-  const { error } = ROW_SCHEMAS[table].safeParse(value, { jitless: rowsBeforeCompiling-- > 0 })
+  const { error } = ROW_SCHEMAS[table].safeParse(value)
   if (!error) return value as Row<T>
   const version = (value as { schemaVersion?: unknown } | null)?.schemaVersion
   const code = typeof version === 'number' && version !== 1 ? 'schema-version-unsupported' : 'storage-error'

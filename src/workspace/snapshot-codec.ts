@@ -10,7 +10,6 @@ import { overlaid, type Listing } from './listing.ts'
 import { Pace } from './pace.ts'
 import { aliasOf, renamed, secretPathsIn } from './secret-paths.ts'
 import { fingerprintOf, type Snapshot } from './snapshot-content.ts'
-import { SELDOM_PARSED } from '../domain/primitives.ts'
 
 const VERSION = 1
 const SMALLEST_STRETCH = 64 * 1024
@@ -132,7 +131,7 @@ function manifestIn(contents: Buffer[]): z.output<typeof manifestSchema> {
       `a stored snapshot has version ${json.version}, and this release reads version ${VERSION}`,
     )
   }
-  const parsed = manifestSchema.safeParse(json, SELDOM_PARSED)
+  const parsed = manifestSchema.safeParse(json)
   if (!parsed.success) throw new Error(describeIssues(parsed.error))
   return parsed.data
 }
