@@ -30,6 +30,8 @@ function remember(address: string, value: string, row: unknown): void {
 /** A parameter for a limit, or for the column of a partial index. Without the plus, SQLite plans the query anew at each run, which takes six times as long as running it. */
 const VALUE = '+?'
 
+const equalTo = ([column]: NonNullable<Selection['where']>): string => `${column} = ${VALUE}`
+
 /** A row that is not JSON is let through, so that the error names it. */
 const hasAnyOf = (fields: readonly string[]): string =>
   `(NOT json_valid(value) OR ${fields.map((field) => `json_type(value, '$.${field}') IS NOT NULL`).join(' OR ')})`
@@ -50,7 +52,7 @@ export function sqliteTables(sql: Sql): Tables {
     return [key, row as Row<T>]
   }
 
-  const filter = (where: Selection['where']): string => (where ? `WHERE ${where[0]} = ${VALUE}` : '')
+  const filter = (where: Selection['where']): string => (where ? `WHERE ${equalTo(where)}` : '')
 
   return {
     get(table, key) {
@@ -78,7 +80,7 @@ export function sqliteTables(sql: Sql): Tables {
 
     select(table, { where, since = 0, having, newestFirst, limit = Infinity, offset = 0 } = {}) {
       const order = newestFirst ? 'at DESC, position DESC' : 'at, position'
-      const conditions = [where && `${where[0]} = ${VALUE}`, 'at >= ?', having && hasAnyOf(having)].filter(Boolean)
+      const conditions = [where && equalTo(where), 'at >= ?', having && hasAnyOf(having)].filter(Boolean)
       const query = `SELECT key, value FROM outcome_${table} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${VALUE} OFFSET ?`
       return sql
         .all<Stored>(query, ...(where?.slice(1) ?? []), since, Math.min(limit, Number.MAX_SAFE_INTEGER), offset)

@@ -27,27 +27,27 @@ export const isSnapshot = (capture: Capture | undefined): capture is Snapshot =>
 
 const keyOf = (contractId: ContractId, fingerprint: string): string => `${contractId} ${fingerprint}`
 
+/** Puts a snapshot last among those held, in place of one with its key, and drops the oldest past `most`. */
+function hold(held: Map<string, Snapshot>, most: number, contractId: ContractId, snapshot: Snapshot): Snapshot {
+  const key = keyOf(contractId, snapshot.fingerprint)
+  held.delete(key)
+  held.set(key, snapshot)
+  if (held.size > most) held.delete(held.keys().next().value as string)
+  return snapshot
+}
+
 const REMEMBERED = 6
 const recent = new Map<string, Snapshot>()
 
-function remember(contractId: ContractId, snapshot: Snapshot): Snapshot {
-  const key = keyOf(contractId, snapshot.fingerprint)
-  const first = recent.get(key) ?? snapshot
-  recent.delete(key)
-  recent.set(key, first)
-  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string)
-  return first
-}
+const remember = (contractId: ContractId, snapshot: Snapshot): Snapshot =>
+  hold(recent, REMEMBERED, contractId, snapshot)
 
 const STARTS_HELD = 16
 const starts = new Map<string, Snapshot>()
 
 /** The start of another checkout is read from git whenever a task follows its work there, and is never stored. */
 export function holdStart(contractId: ContractId, start: Snapshot): void {
-  const key = keyOf(contractId, start.fingerprint)
-  starts.delete(key)
-  starts.set(key, start)
-  if (starts.size > STARTS_HELD) starts.delete(starts.keys().next().value as string)
+  hold(starts, STARTS_HELD, contractId, start)
 }
 
 const attachmentName = (fingerprint: string): string => `snapshot:${fingerprint}`
@@ -92,8 +92,7 @@ export async function snapshotAttachments(
   const name = attachmentName(snapshot.fingerprint)
   if (await ledger.store.read(({ sql }) => hasAttachment(sql, contractId, name))) return []
   const encoded = encodeSnapshot(snapshot)
-  // One that was prepared earlier was never stored, and may be of another folder.
-  recent.delete(keyOf(contractId, snapshot.fingerprint))
+  // It replaces one that was prepared earlier and never stored, which may be of another folder.
   remember(contractId, encoded.decoded)
   const parts = await Promise.all(
     encoded.parts.map(async ({ key, bytes }) => ({
