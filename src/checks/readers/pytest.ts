@@ -24,7 +24,7 @@ export const pytest: Reader = {
   operands: 'folder',
   defaultOperand: '.',
   testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
-  clue: /test session starts|[a-z] in [\d.]+(?:s| seconds)/,
+  clue: /test session starts|(?:ran|passed|failed|skipped|deselected|errors?|warnings?|rerun) in [\d.]+(?:s| seconds)/,
   summaryOn: 'stdout',
   closingLines: new RegExp(
     `${SUMMARY.source}|^=+ (?:short test summary info|slowest .*) =+$|^(?:PASSED|SKIPPED|XFAIL|XPASS) |^[\\d.]+s (?:setup|call|teardown) |^\\(\\d+ durations <`,
