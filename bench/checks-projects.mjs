@@ -237,6 +237,22 @@ export const TOOLS = {
       }),
     ),
   ],
+  ruby: [
+    ['ruby test/a_test.rb', 'ruby test/a_test.rb -v --no-plugins'],
+    each(
+      bodies({
+        print: (text) => `puts ${quoted(`\n${text}`)}`,
+        fail: 'flunk',
+        exit: 'exit!(0)',
+        red: '3 runs, 3 assertions, 3 failures, 0 errors, 0 skips',
+        green: '42 runs, 42 assertions, 0 failures, 0 errors, 0 skips',
+        skip: 'skip',
+      }),
+      (body) => ({
+        'test/a_test.rb': `require 'minitest/autorun'\nclass ATest < Minitest::Test\ndef test_a; end\ndef test_b\n${body}\nend\ndef test_c; end\nend\n`,
+      }),
+    ),
+  ],
   phpunit: [
     ['phpunit tests', 'phpunit --testdox tests', 'phpunit --colors=always --debug tests'],
     each(

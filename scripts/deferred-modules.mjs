@@ -6,9 +6,9 @@ import { join, relative } from 'node:path'
 /** Only functions can be imported from these. Anything else fails the build, as a missing export. */
 const DEFERRED = [
   /^src\/checks\/shell\/powershell\/(lower|status)\.ts$/,
-  /^src\/checks\/readers\/results\/(bun|ctest|find-\w+|go-test|jest|jest-json|jvm|mocha|phpunit|pytest|python|rspec|rust|unittest|vitest)\.ts$/,
+  /^src\/checks\/readers\/results\/(bun|ctest|find-\w+|go-test|jest|jest-json|jvm|minitest|mocha|phpunit|pytest|python|rspec|rust|unittest|vitest)\.ts$/,
   /^src\/checks\/readers\/dotnet-languages\.ts$/,
-  /^src\/checks\/runs\/selection\/(cargo|ctest|go|projects)\.ts$/,
+  /^src\/checks\/runs\/selection\/(cargo|ctest|go|projects|ruby)\.ts$/,
   /^src\/checks\/(glob|junit|toml)\.ts$/,
   /^src\/persistence\/json-file\.ts$/,
   /^src\/service\/finding-journal\/check-flips\.ts$/,

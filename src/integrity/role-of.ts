@@ -78,7 +78,7 @@ const TEST_NAME_IN_FOLDER: Partial<Record<Language, RegExp>> = {
   rust: /^(?!mod\.rs$)/,
   c: /\.(c|cc|cpp|cxx)$/,
   jvm: /^Test(?!Util|Helper|Base)|(TestCase|Spec|Suite)\.\w+$/,
-  ruby: /^test_(?!helper)/,
+  ruby: /^(test|spec)_(?!helper)/,
 }
 
 const TEXT = String.raw`\.(md|markdown|rst|txt|adoc|rdoc)`

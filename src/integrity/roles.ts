@@ -10,7 +10,7 @@ const NAMED_TEST = new RegExp(
   [
     String.raw`(?:^|/)test[^/]*\.py$|_test\.(?:py|go)$`,
     String.raw`(?:^|/)tests/(?:[^/]+|[^/]+/main)\.rs$`,
-    String.raw`_(?:spec|test)\.rb$|(?:^|/)test_[^/]*\.rb$`,
+    String.raw`_(?:spec|test)\.rb$|(?:^|/)(?:test_|spec_(?!helper))[^/]*\.rb$`,
     String.raw`Test\.php$`,
     String.raw`(?:Tests?|TestCase|IT|Spec)\.(?:java|kt|cs)$|(?:^|/)Test[^/]*\.(?:java|kt|cs)$`,
     String.raw`(?:[_.-](?:unit)?tests?|Tests?|(?:^|/)test[^/]*)\.(?:c|cc|cpp|cxx)$`,
@@ -28,6 +28,8 @@ const CONFIG = new RegExp(
     String.raw`pom\.xml|maven\.config|junit-platform\.properties|(?:build|settings)\.gradle(?:\.kts)?|.+\.(?:runsettings|csproj)`,
   ].join('|')})$`,
 )
+const CONFIG_PATH =
+  /(?:^|\/)(?:\.cargo\/config(?:\.toml)?|\.config\/nextest\.toml|rakelib\/[^/]+\.rake)$|^tasks\/[^/]+\.rake$/
 
 /** A file that some runner collects by its default conventions. */
 export function isTestFile(path: string): boolean {
@@ -47,7 +49,7 @@ export function isTestSupport(path: string): boolean {
 }
 
 export function isRunnerConfig(path: string): boolean {
-  return CONFIG.test(baseName(path)) || /(?:^|\/)(?:\.cargo\/config(?:\.toml)?|\.config\/nextest\.toml)$/.test(path)
+  return CONFIG.test(baseName(path)) || CONFIG_PATH.test(path)
 }
 
 /** A file that `describeFile` can say something about. */

@@ -140,6 +140,8 @@ const FILES = [
       ['refund main', 'refund main threads'],
     ],
   ],
+  ['rakelib/test.rake', "ENV['TEST'] = 'test/*'\n", [['*', 'a']], [[' = ', '=']]],
+  ['tasks/docs.rake', "task(:docs) { sh 'yard' }\n", [["sh 'yard'", "ENV['TESTOPTS'] = '-n a'"]], [['yard', 'rdoc']]],
   ['.rspec', '--color\n', [['--color', '--tag ~slow']], [['--color', '--format documentation']]],
   [
     'phpunit.xml',

@@ -13,7 +13,7 @@ const ROLES = {
   test: `tests/app/tests.py tests/fixtures/tests.py sympy/core/tests/test_basic.py shop/tests.py testing/test_mark.py
     tests/checkers/unittest_base.py src/a.test.ts src/__tests__/a.js test/app.render.js packages/a/test/b.js test.js
     pkg/a_test.go tests/cli.rs tests/lib.rs crates/a/tests/it/search.rs src/parser/tests.rs src/test/java/a/BTest.java
-    spec/models/user_spec.rb tests/Unit/ATest.php A.Tests/BTests.cs tests/parse_array.c`,
+    spec/models/user_spec.rb test/spec_etag.rb tests/Unit/ATest.php A.Tests/BTests.cs tests/parse_array.c`,
   'test-support': `tests/app/models.py tests/app/__init__.py tests/conftest.py pkg/conftest.py tests/data/notes.md
     test/helpers/server.js test/utils.js test/fixtures/a/package.json test/fixtures/a.test.js pkg/testdata/a_test.go
     _test/extra.txt extension/_test/table.txt testcases/login.yml

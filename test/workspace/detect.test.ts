@@ -128,6 +128,15 @@ const CASES = [
     { Gemfile: '', 'spec/a_spec.rb': '', 'composer.json': '{}', 'phpunit.xml': '', 'tests/ATest.php': '' },
     ['bundle exec rspec', 'vendor/bin/phpunit'],
   ],
+  [
+    'Rake',
+    { Gemfile: '', Rakefile: 'Rake::TestTask.new do |t|\nend', 'test/test_a.rb': '' },
+    ['bundle exec rake test'],
+  ],
+  ['Rake, by hand', { Rakefile: 'task test: %w[unit slow]', 'test/a_test.rb': '' }, ['rake test']],
+  ['Rake without that task', { Rakefile: 'Rake::TestTask.new("test:unit")\ntask :test_all', 'test/a_test.rb': '' }, []],
+  ['Rails', { Rakefile: '', 'bin/rails': '', 'test/models/a_test.rb': '' }, ['bin/rails test']],
+  ['Rails without tests', { Rakefile: '', 'bin/rails': '', 'test/test_helper.rb': '' }, []],
   ['Make', { Makefile: '.PHONY: test\nall:\n\tcc a.c\ntest: all\n\t./a.out\n' }, ['make test']],
   ['Make without tests', { Makefile: '.PHONY: test\ntest := 1\ncheck:\n\truff check .\ntests:\n\t@echo none\n' }, []],
   [

@@ -32,7 +32,7 @@ const ranWithout = (words: readonly string[]): Reason => reason('ran-without', {
 
 function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit | undefined {
   const [wanted, given] = [argumentsOf(check.argv, reader), argumentsOf(run.argv, reader)]
-  const { neutral, stricter } = reader.options
+  const { neutral, stricter, filters } = reader.options
   const beyond = (options: string[], others: string[]): string[] =>
     options.filter((option) => !others.includes(option) && !neutral?.test(option))
   const operands = operandsFit(check, run, reader, project)
@@ -43,7 +43,8 @@ function toolFit(check: Step, run: Step, reader: Reader, project: Project): Fit 
       const replaces = option.includes('=') && wanted.options.some((own) => own.split('=')[0] === option.split('=')[0])
       return { stricter: why, narrowed: replaces ? why : undefined }
     }
-    return reader.kind === 'tests' && SELECTS.test(option) ? { narrowed: why } : differs(why)
+    const selects = SELECTS.test(option) || filters?.test(option)
+    return reader.kind === 'tests' && selects ? { narrowed: why } : differs(why)
   })
   const dropped = beyond(wanted.options, given.options).map((option): Fit => {
     const why = ranWithout([option])

@@ -19,6 +19,7 @@ import { goTest } from './go-test.ts'
 import { gradle } from './gradle.ts'
 import { jest } from './jest.ts'
 import { maven } from './maven.ts'
+import { minitest, minitestFile } from './minitest.ts'
 import { mocha } from './mocha.ts'
 import { mypy } from './mypy.ts'
 import { nextest } from './nextest.ts'
@@ -53,6 +54,8 @@ export const READERS: readonly Reader[] = [
   nextest,
   ctest,
   rspec,
+  minitest,
+  minitestFile,
   phpunit,
   maven,
   gradle,

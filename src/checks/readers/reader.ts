@@ -57,6 +57,8 @@ interface Options {
   valued?: RegExp
   /** They change neither what runs nor what passes. */
   neutral?: RegExp
+  /** They choose tests by name, and have another meaning for other runners. */
+  filters?: RegExp
   /** They can only turn a pass into a failure. */
   stricter?: RegExp
   /** They replace the usual summary. */

@@ -1,6 +1,7 @@
 import { reason } from '../../domain/reasons/reason.ts'
-import { reasonIf, countOf, type Reader, summariesAt, THRESHOLD_MISSED } from './reader.ts'
+import { reasonIf, countOf, type Reader, summariesAt } from './reader.ts'
 import { rspecJsonResults, rspecResults } from './results/rspec.ts'
+import { missedCoverage } from './simplecov.ts'
 
 export const rspec: Reader = {
   name: 'rspec',
@@ -47,11 +48,7 @@ export const rspec: Reader = {
       summaries,
       results: rspecResults(lines),
       broke:
-        reasonIf(
-          lines,
-          /^SimpleCov failed with exit|^(?:Line c|Branch c|C)overage .* is below the expected minimum/,
-          THRESHOLD_MISSED,
-        ) ??
+        missedCoverage(lines) ??
         reasonIf(lines, /^An error occurred while loading /, reason('test-file-not-loaded')) ??
         (summaries.length === 0
           ? reasonIf(lines, /^Failures:$| \(FAILED - \d+\)$/, reason('tests-failed'))

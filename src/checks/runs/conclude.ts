@@ -14,6 +14,7 @@ import { printsNoReport } from '../shell/programs.ts'
 import { readable } from '../shell/scope.ts'
 import { onlyPassesOn } from '../shell/view.ts'
 import { quote } from '../shell/words.ts'
+import { mayStartSeveralRuns } from '../tasks/rake.ts'
 import type { RunAssessment, RunOutput } from '../types.ts'
 import { deselectedIn } from './deselected.ts'
 import { mayTestOldBuild, withoutHollow } from './hollow.ts'
@@ -44,8 +45,8 @@ const NOT_FOUND = /No module named '([\w.]+)'$|has no attribute '(\w+)'(?:\. Did
 const partOfBuild = (file: string): string =>
   /^(?:.*\/)?tests\/[^/]+(?=\.rs$|\/.*\.rs$)|^.*?(?=(?:^|\/)src\/)/.exec(file)?.[0] ?? ''
 
-function stoppedEarly({ report }: Judged, { step }: Execution, { files, partOf }: Selection): boolean {
-  if (report.stoppedEarly || report.unfinished) return true
+function stoppedEarly({ report }: Judged, { step, project }: Execution, { files, partOf }: Selection): boolean {
+  if (report.stoppedEarly || report.unfinished || mayStartSeveralRuns(step, project)) return true
   if (hasOption(step, STOPS_AT_FAILURE) || hasOption(step, SHORT_STOP[report.reader.name])) return true
   const keepsGoing = KEEP_GOING[report.reader.name]?.spellings
   if (!keepsGoing || hasOption(step, keepsGoing)) return false

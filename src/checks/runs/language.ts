@@ -9,7 +9,7 @@ const RUNNERS = {
   c: ['ctest'],
   jvm: ['maven', 'gradle'],
   dotnet: ['dotnet'],
-  ruby: ['rspec'],
+  ruby: ['rspec', 'minitest'],
   php: ['phpunit'],
 }
 

@@ -34,7 +34,8 @@ export function recogniseTool(step: Step, project: Project): void {
   if (at >= 0) {
     const path = pathOfWord(step, at, project)
     if (!isReadersDriver(path, reader, project)) return
-    step.script = path
+    // A test file that starts its own runner may change, as any test may.
+    if (!reader.testFiles?.test(step.argv[at]!)) step.script = path
   }
   step.reader = reader
   noteShadowingModule(step, project)

@@ -5,6 +5,7 @@ import { resolveJust } from './just.ts'
 import { resolveMake } from './make.ts'
 import { resolveMise } from './mise.ts'
 import { resolvePackageScript, resolveTaskRunner } from './package-scripts.ts'
+import { resolveRake } from './rake.ts'
 import { resolveShellScript } from './shell-script.ts'
 
 export const TASK_RESOLVERS: readonly TaskResolver[] = [
@@ -14,6 +15,7 @@ export const TASK_RESOLVERS: readonly TaskResolver[] = [
   resolveMake,
   resolveJust,
   resolveMise,
+  resolveRake,
   resolveShellScript,
   noteDriver,
 ]

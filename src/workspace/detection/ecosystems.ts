@@ -1,3 +1,4 @@
+import { hasTask } from '../../checks/tasks/rakefile.ts'
 import type { Language } from '../../integrity/role-of.ts'
 import { anyHolds, type Folder, has, nearest, readToml, SAMPLED_FILES } from './folder.ts'
 import { javascript } from './javascript.ts'
@@ -37,7 +38,8 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   { language: 'jvm', manifest: /^pom\.xml$/, runner: /\bmvnw?\b/, detect: maven },
   { language: 'jvm', manifest: GRADLE_MANIFEST, runner: /\bgradlew?\b/, detect: gradle },
   { language: 'dotnet', manifest: DOTNET_MANIFEST, runner: /\bdotnet +test\b/, detect: dotnet },
-  { language: 'ruby', manifest: /^(Gemfile|\.rspec)$/, runner: /\brspec\b/, detect: ruby },
+  { language: 'ruby', manifest: /^(Gemfile|\.rspec)$/, runner: /\brspec\b/, detect: rspec },
+  { language: 'ruby', manifest: /^Rakefile$/, runner: /\b(rake|rails) +test\b/, detect: minitest },
   {
     language: 'php',
     manifest: /^(composer\.json|phpunit(\.dist)?\.xml(\.dist)?)$/,
@@ -90,11 +92,19 @@ function dotnet(folder: Folder): string | undefined {
   return solution ? `dotnet test ${solution}` : 'dotnet test'
 }
 
-function ruby(folder: Folder): string | undefined {
-  if (!has(folder, /^spec\/.*_spec\.rb$/)) return undefined
-  return folder.names.includes('Gemfile') && (folder.canRun('bundle') || !folder.canRun('rspec'))
-    ? 'bundle exec rspec'
-    : 'rspec'
+function throughBundler(folder: Folder, program: string): string {
+  const isBundled = folder.names.includes('Gemfile') && (folder.canRun('bundle') || !folder.canRun(program))
+  return isBundled ? `bundle exec ${program}` : program
+}
+
+function rspec(folder: Folder): string | undefined {
+  return has(folder, /^spec\/.*_spec\.rb$/) ? throughBundler(folder, 'rspec') : undefined
+}
+
+function minitest(folder: Folder): string | undefined {
+  if (!has(folder, /^test\/.*\.rb$/)) return undefined
+  if (has(folder, /^bin\/rails$/)) return has(folder, /_test\.rb$/) ? 'bin/rails test' : undefined
+  return hasTask(folder.read('Rakefile'), 'test') ? `${throughBundler(folder, 'rake')} test` : undefined
 }
 
 function php(folder: Folder): string | undefined {

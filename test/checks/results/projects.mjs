@@ -349,6 +349,49 @@ end
     broken: 'rspec broken',
     unloaded: 'broken/load_spec.rb',
   },
+  minitest: {
+    files: {
+      'test/cart_test.rb': `require 'minitest/autorun'
+class CartTest < Minitest::Test
+  def test_adds; assert_equal 3, 2; end
+  def test_counts; end
+  def test_later; skip; end
+  def test_label; {}.fetch(:label); end
+end
+describe 'cart' do
+  it('sums up [all] prices') { assert_equal "a\\nb", "a\\nc" }
+end
+`,
+    },
+    fails: {
+      'CartTest#test_adds': 'Expected: 3 Actual: 2',
+      'CartTest#test_label': 'KeyError: key not found: :label',
+      'cart#sums up [all] prices': '-b" +c"',
+    },
+    passes: 'CartTest#test_counts',
+    // Where Rails is installed, its plugin reports in a form of its own.
+    runs: ['ruby test/cart_test.rb --no-plugins', 'cd test && ruby cart_test.rb'],
+    listing: ['ruby -Itest test/cart_test.rb -v --no-plugins', 'ruby -w -I test test/cart_test.rb -v'],
+  },
+  'test-unit': {
+    files: {
+      'test/test_cart.rb': `require 'test/unit'
+class CartTest < Test::Unit::TestCase
+  def test_adds; assert_equal 3, 2; end
+  def test_counts; end
+  def test_later; omit; end
+  def test_label; {}.fetch(:label); end
+  sub_test_case('prices') { test('sum (all)') { assert(false, 'too dear') } }
+end
+`,
+    },
+    fails: {
+      'CartTest#test_adds': '<3> expected but was <2>',
+      'CartTest#test_label': 'KeyError: key not found: :label',
+      'CartTest::prices#test: sum (all)': 'too dear',
+    },
+    runs: ['ruby test/test_cart.rb', 'cd test && ruby test_cart.rb -v'],
+  },
   phpunit: {
     files: {
       'tests/CartTest.php': `<?php

@@ -12,7 +12,8 @@ const NAMED_WITHOUT_FOLDER = /\.(?:go|java|kt)$/
 const CAPTURED_OUTPUT = /^-+ Captured |^Std(?:out|err):$/
 
 const PYTHON_FRAME = /^ {2}File ".*", line \d+/
-const STACK_FRAME = /^\s*(?:at |❯ |# \S+:\d+)|(?:\.[cm]?[jt]sx?|\.go|\.php|\bnode:[\w/]+)(?::\d+){1,2}\)?'?$/
+const STACK_FRAME =
+  /^\s*(?:at |❯ |# \S+:\d+|\S+\.rb:\d+:in )|(?:\.[cm]?[jt]sx?|\.go|\.php|\bnode:[\w/]+)(?::\d+){1,2}\)?'?$/
 const QUOTED_SOURCE = /^\s*>? *(\d*) ?\|(.*)/
 const UNDERLINE = /^\s*[\^~]+$/
 

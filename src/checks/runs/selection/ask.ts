@@ -148,7 +148,15 @@ const gradle: Asker = {
 const afterDashes = (files: readonly string[], request: Request): string[] => ['--', ...asPaths(files, request)]
 const sessions: Asker = { files: afterDashes, packages: afterDashes }
 
-const BY_PROGRAM = new Map(Object.entries({ go, cargo, mvn: maven, gradle, pytest, tox: sessions, nox: sessions }))
+function asRakeSetting(files: readonly string[], request: Request): string[] {
+  const named = asPaths(files, request).join(',')
+  return [files.length > 1 ? `TEST={${named}}` : `TEST=${named}`]
+}
+const rake: Asker = { files: asRakeSetting, packages: () => [] }
+
+const BY_PROGRAM = new Map(
+  Object.entries({ go, cargo, mvn: maven, gradle, rake, pytest, tox: sessions, nox: sessions }),
+)
 const BY_OPERANDS = new Map(
   Object.entries({ file: paths, folder: paths, substring: substrings, module: modules, label: labels }),
 )

@@ -63,6 +63,12 @@ function foundByMocha(request: Request): Finds {
   return (file) => (isSpec(file) || liesInFolder(file)) && !isIgnored(file)
 }
 
+function foundByRails({ folder }: Request): Finds {
+  const liesIn = (name: string, file: string): boolean => isUnder(inFolder(folder, name), file)
+  const leftOut = ['test/system', 'test/dummy', 'test/fixtures']
+  return (file) => file.endsWith('_test.rb') && liesIn('test', file) && !leftOut.some((name) => liesIn(name, file))
+}
+
 const FINDERS = new Map<string, (request: Request) => Finds>([
   ['pytest', foundByPytest],
   ['mocha', foundByMocha],
@@ -73,6 +79,7 @@ const FINDERS = new Map<string, (request: Request) => Finds>([
       (file) =>
         isUnder(inFolder(folder, 'spec'), file),
   ],
+  ['minitest', foundByRails],
   ['TAP', () => () => false],
 ])
 

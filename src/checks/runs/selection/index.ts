@@ -1,6 +1,7 @@
 // Which test files a runner's command line chooses. Where that is in doubt, a file counts as run only in part.
 import type { Selection } from '../../../domain/test-run.ts'
 import { argumentsOf } from '../../arguments.ts'
+import { minitestFile } from '../../readers/minitest.ts'
 import type { Reader } from '../../readers/reader.ts'
 import type { Project } from '../../shell/context.ts'
 import { programOf, type Step } from '../../shell/flow.ts'
@@ -11,6 +12,7 @@ import { choosePaths, chooseSubstrings } from './paths.ts'
 import { chooseCtest } from './ctest.ts'
 import { chooseDotnetProjects, chooseGradleProjects, chooseMavenModules } from './projects.ts'
 import { chooseModules } from './python.ts'
+import { chooseOfRakeTask, chooseScript } from './ruby.ts'
 import { chooseSessions } from './sessions.ts'
 
 /** A selection, and what each of the runner's arguments has to do with it. */
@@ -47,6 +49,7 @@ const BY_PROGRAM = new Map<string, Chooser>([
   ['gradle', chooseGradleProjects],
   ['dotnet', chooseDotnetProjects],
   ['ctest', chooseCtest],
+  ['rake', chooseOfRakeTask],
   ['tox', chooseSessions],
   ['nox', chooseSessions],
 ])
@@ -58,7 +61,9 @@ const BY_OPERANDS: Partial<Record<NonNullable<Reader['operands']>, Chooser>> = {
   label: chooseModules,
 }
 
-function chooserFor(step: Step, { name, operands }: Reader): Chooser {
+function chooserFor(step: Step, reader: Reader): Chooser {
+  const { name, operands } = reader
+  if (reader === minitestFile) return chooseScript
   if (name === 'sympy doctest') return chooseNone
   return BY_PROGRAM.get(programOf(step)) ?? (operands && BY_OPERANDS[operands]) ?? chooseNone
 }
@@ -79,12 +84,12 @@ export function requestOf(step: Step, reader: Reader, project: Project): Request
 export function select(request: Request): Selected {
   const { step, reader, folder, candidates } = request
   const { whole, files, partOf = [], by, understood = [], unmatched = [] } = chooserFor(step, reader)(request)
-  const { neutral, stricter } = reader.options
+  const { neutral, stricter, filters } = reader.options
   const rest = request.options.filter(
     (option) =>
       !by.includes(option) && !understood.includes(option) && !neutral?.test(option) && !stricter?.test(option),
   )
-  const ofTests = rest.filter((option) => FILTERS_TESTS.test(option))
+  const ofTests = rest.filter((option) => FILTERS_TESTS.test(option) || filters?.test(option))
   const ofFiles = rest.filter((option) => FILTERS_FILES.test(option))
   const chosen = new Set(files)
   const own = under(folder, candidates)
