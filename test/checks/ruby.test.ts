@@ -15,6 +15,8 @@ const report = (runs, failures = 0) => {
   const failure = failures ? `  1) Failure:\nSomeTest#test_a [${CART}:4]:\nno\n\n` : ''
   return `${START}...\n\nFinished in 0.01s, 1 runs/s, 1 assertions/s.\n\n${failure}${summary(runs, failures)}`
 }
+const LOAD_ERROR =
+  "<internal:/usr/lib/ruby/kernel_require.rb>:85:in `require': cannot load such file -- x (LoadError)\n"
 const green = { stdout: report(3) }
 const red = { stdout: report(3, 1), stderr: 'rake aborted!\n', exitCode: 1 }
 
@@ -30,6 +32,8 @@ describe('the files that ran in full', () => {
     [`rake test TEST=${CART}`, [CART]],
     [`rake test TEST=${CART} TESTOPTS=--name=test_a`, []],
     ['TESTOPTS=--name=test_a rake test', []],
+    ['rake test TESTOPTS=-v --trace', [CART, PRICE, BROWSER]],
+    ['rake test --rakefile=other.rake', []],
     ['rake -f other.rake test', []],
     [`ruby -w -Ilib:test -I test ${CART} -v`, [CART]],
     [`ruby ${CART} ${PRICE}`, [CART]],
@@ -48,6 +52,11 @@ describe('the files that ran in full', () => {
     ["t.test_files = FileList['test/{models,system}/**/*_test.rb']", [PRICE, BROWSER]],
     ["t.test_files = FileList['test/**/*_test.rb'].exclude('test/system/*')", []],
     ["t.test_files = Dir['test/**/*_test.rb'] - slow", []],
+    ["t.test_files = FileList['test/*_test.rb', # quick\n    'test/models/*.rb']", []],
+    ["t.test_files = FileList['test/*_test.rb',\n    'test/models/*.rb'] # quick\n  t.libs << 'test'", [CART, PRICE]],
+    ["t.test_files = FileList['test/**/*_test.rb']\n    .exclude('test/system/*')", []],
+    ["t.pattern = 'test/**/*_test.rb'\n  t.options = '--exclude=/slow/'", []],
+    ['t.pattern = "#{__dir__}/test/**/*_test.rb"', []],
     ['t.test_files = chosen', []],
     ["t.libs << 'test'", []],
   ])('under %s', (settings, files) => {
@@ -55,23 +64,29 @@ describe('the files that ran in full', () => {
   })
 })
 
+it('reads a task that is written on one line', () => {
+  expect(ranInFull('rake test', treeWith("Rake::TestTask.new { |t| t.pattern = 'test/*_test.rb' }"))).toEqual([CART])
+})
+
 it('takes a test file that starts its own runner for no driver', () => {
   expect(testRuns(`ruby ${CART}`, green, tree)).toMatchObject([{ drivers: [] }])
 })
 
-it('judges a plain script by its exit status', () => {
-  const options = { check: `ruby ${CART}`, tree: { [CART]: 'raise unless 1 + 1 == 2' } }
-  expect(assess(`ruby ${CART}`, {}, options).outcome).toBe('pass')
+it.each([CART, 'smoke.rb'])('judges the plain script %s by its exit status', (file) => {
+  const options = { check: `ruby ${file}`, tree: { [file]: 'raise unless 1 + 1 == 2' } }
+  expect(assess(`ruby ${file}`, {}, options).outcome).toBe('pass')
 })
 
 it.each([
   ['rake test 2>&1 | tail -3', { stdout: summary(3) }, 'pass'],
   ['rake test 2>&1 | tail -3', { stdout: `${summary(3)}rake aborted!\n` }, 'fail'],
+  ['rake test 2>&1 | tail', { stdout: `${summary(3)}${CART}:9:in \`block': leak (RuntimeError)\n` }, 'unknown'],
+  ['rake test TESTOPTS=-v', green, 'pass'],
   ['rake test', red, 'fail'],
   ['rake test', { stdout: report(0) }, 'unknown'],
   ['rake test', { stdout: START + summary(42) }, 'unknown'],
   ['rake test', { stdout: report(3), stderr: 'Interrupted. Exiting...\n' }, 'unknown'],
-  ['rake test || true', { stderr: `${CART}:1:in \`require': cannot load such file -- x (LoadError)\n` }, 'fail'],
+  ['rake test || true', { stderr: LOAD_ERROR }, 'fail'],
 ])('%s with %j is %s', (command, output, outcome) => {
   expect(outcomeOf(command, output)).toBe(outcome)
 })
@@ -82,6 +97,15 @@ describe('a task that may start several runs', () => {
   it('has not named every failure when one of them fails', () => {
     expect(testRuns('rake test', red, tree)).toMatchObject([{ failuresComplete: true }])
     expect(testRuns('rake test', red, several)).toMatchObject([{ failuresComplete: false, stoppedAtFailure: true }])
+  })
+
+  it.each([
+    'Rake::TestTask.new(test: :unit)',
+    'Rake::TestTask.new(:test => :unit)',
+    'Rake::TestTask.new\nRake::Task[:test].enhance { abort }',
+  ])('may be written as %j', (rakefile) => {
+    expect(testRuns('rake test', red, treeWith(rakefile))).toMatchObject([{ failuresComplete: false }])
+    expect(outcomeOf('rake test | tail', green, treeWith(rakefile))).toBe('unknown')
   })
 
   it('passes only by its own exit status', () => {

@@ -6,10 +6,9 @@ import { missedCoverage } from './simplecov.ts'
 
 /** minitest-reporters counts tests, not runs. So does test-unit, which adds counts of its own. */
 const SUMMARY = /^(\d+) (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors(?:, \d+ [a-z]+)+$/
-const TEST_FILE = /_(?:test|spec)\.rb$|(?:^|\/)(?:test|spec)_[^/]*\.rb$/
 const START = /[Rr]un options:? .*--seed \d|^Loaded suite /
 const FINISHED = /Finished (?:tests )?in [\d.]+/
-const NOT_LOADED = /\.rb:\d+:.*(?: \((?:Load|Name|NoMethod|Syntax)Error\)$| syntax error)/
+const UNCAUGHT = /\.rb>?:\d+:(?:in .* \([A-Z][\w:]*\)$| syntax error)/
 
 /** Between a run's first line and its timing, whatever looks like a summary is a test's own output. */
 function afterTheTests(lines: readonly string[]): string[] {
@@ -33,7 +32,7 @@ export const minitest: Reader = {
   },
   operands: 'folder',
   defaultOperand: 'test',
-  testFiles: TEST_FILE,
+  testFiles: /_(?:test|spec)\.rb$|(?:^|\/)(?:test|spec)_(?!helper)[^/]*\.rb$/,
   clue: / assertions, \d+ failures|un options:? |Loaded suite /,
   summaryOn: 'stdout',
   failureLines: ['2 runs, 2 assertions, 1 failures, 0 errors, 0 skips'],
@@ -47,12 +46,14 @@ export const minitest: Reader = {
     const isGreen = summaries.every(({ failed }) => failed === 0)
     const starts = captures(lines, START).length
     const results = minitestResults(lines)
-    const loadError =
-      starts + summaries.length + results.length === 0 ? lines.find((line) => NOT_LOADED.test(line)) : undefined
+    const hasStarted = starts + summaries.length + results.length > 0
+    const loadError = hasStarted ? undefined : lines.find((line) => UNCAUGHT.test(line))
     return {
       summaries,
       results,
       broke: loadError ? reason('test-file-not-loaded') : missedCoverage(lines),
+      // Code may run after the summary, and raise.
+      suspect: reasonIf(lines, UNCAUGHT, reason('process-crashed')),
       missingModule: missingModuleIn(loadError),
       stoppedEarly: wasInterrupted,
       unfinished: (wasInterrupted && isGreen) || starts > summaries.length,
@@ -67,13 +68,14 @@ const RUBY_OPTION = String.raw`-[wW]\d?|-I ?(?::?(?:\.|(?:\./)?(?:lib|test|spec)
 export const minitestFile: Reader = {
   ...minitest,
   command: new RegExp(String.raw`^ruby(?: (?:${RUBY_OPTION}))*(?= [^-\s][^\s*?{[]*\.rb(?: |$))`),
-  driver: { script: TEST_FILE, source: /^\s*class \S+ < \S*Test(?:Case)?\b|^describe\b/m },
+  driver: { script: /\.rb$/, source: /^[ \t]*class \S+ < \S*Test(?:Case)?\b|^describe\b/m },
 }
 
 /** A task of Rake's that starts the runner once. Only the Rakefile tells, so `tasks/rake.ts` gives a step this reader. */
 export const minitestTask: Reader = {
   ...minitest,
   command: /^rake \S+/,
+  options: { neutral: /^(?:-[tvqs]|--(?:trace|verbose|quiet|silent)|TESTOPTS=(?:-v|--verbose)|SEED=\d+)$/ },
   failureLines: [...minitest.failureLines, 'rake aborted!'],
   read(lines) {
     const reading = minitest.read(lines)

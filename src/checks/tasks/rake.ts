@@ -6,37 +6,32 @@ import { defaultTask, type HelperTask, soleHelperTask } from './rakefile.ts'
 
 const rakefileOf = ({ cwd }: Step): string => join(cwd, 'Rakefile')
 
+const isOption = (word: string): boolean => word.startsWith('-')
+
 /** Undefined unless all that the step asks of Rake is to start a runner once. */
 export function helperTaskOf(step: Step, project: Project): HelperTask | undefined {
-  const [name = '', ...others] = step.argv.slice(1).filter((arg) => !arg.includes('='))
-  return others.length > 0 ? undefined : soleHelperTask(readText(project, rakefileOf(step)) ?? '', name)
+  const [, name = '', ...rest] = step.argv
+  const namesMoreTasks = rest.some((word) => !isOption(word) && !word.includes('='))
+  return namesMoreTasks ? undefined : soleHelperTask(readText(project, rakefileOf(step)) ?? '', name)
 }
 
 /** Rake stops at a run that fails, so of a task that starts several, the later ones never ran. */
 export const mayStartSeveralRuns = (step: Step, project: Project): boolean =>
   programOf(step) === 'rake' && helperTaskOf(step, project) === undefined
 
-/** Only Rake's own helper takes `TEST=FILES`. Any other setting may do anything. */
-function startsMinitest(step: Step, project: Project): boolean {
-  const { helper } = helperTaskOf(step, project) ?? {}
-  const [setting, ...more] = step.argv.slice(2)
-  if (helper === 'Minitest::TestTask') return setting === undefined
-  return helper === 'Rake::TestTask' && more.length === 0 && (setting?.startsWith('TEST=') ?? true)
-}
-
 export const resolveRake: TaskResolver = (step, { project, define }) => {
-  // An option may name another Rakefile.
-  if (programOf(step) !== 'rake' || step.argv.some((arg) => arg.startsWith('-'))) return false
-  const rakefile = readText(project, rakefileOf(step))
+  const rakefile = programOf(step) === 'rake' ? readText(project, rakefileOf(step)) : undefined
   if (rakefile === undefined) return false
   const meant = step.argv.length === 1 ? defaultTask(rakefile) : undefined
   if (meant) {
     step.argv = ['rake', meant]
     return true
   }
+  if (helperTaskOf(step, project)?.helper.endsWith('TestTask')) step.reader = minitestTask
+  // An option may name another Rakefile.
+  else if (step.argv.some(isOption)) return false
+  else step.task = 'target'
   // Any line of it may decide what a task runs.
   define(rakefileOf(step), 'the script', rakefile)
-  if (startsMinitest(step, project)) step.reader = minitestTask
-  else step.task = 'target'
   return true
 }

@@ -1,7 +1,6 @@
 // Which test files a runner's command line chooses. Where that is in doubt, a file counts as run only in part.
 import type { Selection } from '../../../domain/test-run.ts'
 import { argumentsOf } from '../../arguments.ts'
-import { minitestFile } from '../../readers/minitest.ts'
 import type { Reader } from '../../readers/reader.ts'
 import type { Project } from '../../shell/context.ts'
 import { programOf, type Step } from '../../shell/flow.ts'
@@ -12,7 +11,7 @@ import { choosePaths, chooseSubstrings } from './paths.ts'
 import { chooseCtest } from './ctest.ts'
 import { chooseDotnetProjects, chooseGradleProjects, chooseMavenModules } from './projects.ts'
 import { chooseModules } from './python.ts'
-import { chooseOfRakeTask, chooseScript } from './ruby.ts'
+import { chooseOfRakeTask, chooseOfRuby } from './ruby.ts'
 import { chooseSessions } from './sessions.ts'
 
 /** A selection, and what each of the runner's arguments has to do with it. */
@@ -50,6 +49,7 @@ const BY_PROGRAM = new Map<string, Chooser>([
   ['dotnet', chooseDotnetProjects],
   ['ctest', chooseCtest],
   ['rake', chooseOfRakeTask],
+  ['ruby', chooseOfRuby],
   ['tox', chooseSessions],
   ['nox', chooseSessions],
 ])
@@ -61,9 +61,7 @@ const BY_OPERANDS: Partial<Record<NonNullable<Reader['operands']>, Chooser>> = {
   label: chooseModules,
 }
 
-function chooserFor(step: Step, reader: Reader): Chooser {
-  const { name, operands } = reader
-  if (reader === minitestFile) return chooseScript
+function chooserFor(step: Step, { name, operands }: Reader): Chooser {
   if (name === 'sympy doctest') return chooseNone
   return BY_PROGRAM.get(programOf(step)) ?? (operands && BY_OPERANDS[operands]) ?? chooseNone
 }
