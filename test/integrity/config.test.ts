@@ -141,7 +141,12 @@ const FILES = [
     ],
   ],
   ['rakelib/test.rake', "ENV['TEST'] = 'test/*'\n", [['*', 'a']], [[' = ', '=']]],
-  ['tasks/docs.rake', "task(:docs) { sh 'yard' }\n", [["sh 'yard'", "ENV['TESTOPTS'] = '-n a'"]], [['yard', 'rdoc']]],
+  [
+    'tasks/docs.rake',
+    "task(:docs) { sh 'yard' }\n",
+    [["sh 'yard'", "ENV['TESTOPTS'] = '-n a'"]],
+    [['yard', 'rdoc latest']],
+  ],
   ['.rspec', '--color\n', [['--color', '--tag ~slow']], [['--color', '--format documentation']]],
   [
     'phpunit.xml',

@@ -136,7 +136,7 @@ const CASES = [
   ['Rake, by hand', { Rakefile: 'task test: %w[unit slow]', 'test/a_test.rb': '' }, ['rake test']],
   ['Rake without that task', { Rakefile: 'Rake::TestTask.new("test:unit")\ntask :test_all', 'test/a_test.rb': '' }, []],
   ['Rails', { Rakefile: '', 'bin/rails': '', 'test/models/a_test.rb': '' }, ['bin/rails test']],
-  ['Rails without tests', { Rakefile: '', 'bin/rails': '', 'test/test_helper.rb': '' }, []],
+  ['Rails without tests', { Rakefile: '', 'bin/rails': '', 'test/test_helper.rb': '', 'app/ab_test.rb': '' }, []],
   ['Make', { Makefile: '.PHONY: test\nall:\n\tcc a.c\ntest: all\n\t./a.out\n' }, ['make test']],
   ['Make without tests', { Makefile: '.PHONY: test\ntest := 1\ncheck:\n\truff check .\ntests:\n\t@echo none\n' }, []],
   [

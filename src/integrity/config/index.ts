@@ -31,7 +31,8 @@ async function readSections(path: string, text: string, source: () => Source): P
     )
   }
   // Rake loads these beside the Rakefile.
-  if (name.endsWith('.rake')) return /test|spec\b/i.test(text) ? section('set of tasks', text.replace(/\s/g, '')) : []
+  if (name.endsWith('.rake'))
+    return /\btest|\bspec\b/i.test(text) ? section('set of tasks', text.replace(/\s/g, '')) : []
   if (name === 'maven.config')
     return section(
       'list of options',

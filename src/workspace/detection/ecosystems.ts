@@ -103,7 +103,7 @@ function rspec(folder: Folder): string | undefined {
 
 function minitest(folder: Folder): string | undefined {
   if (!has(folder, /^test\/.*\.rb$/)) return undefined
-  if (has(folder, /^bin\/rails$/)) return has(folder, /_test\.rb$/) ? 'bin/rails test' : undefined
+  if (has(folder, /^bin\/rails$/)) return has(folder, /^test\/.*_test\.rb$/) ? 'bin/rails test' : undefined
   return hasTask(folder.read('Rakefile'), 'test') ? `${throughBundler(folder, 'rake')} test` : undefined
 }
 
