@@ -47,13 +47,14 @@ export const minitest: Reader = {
     const starts = captures(lines, START).length
     const results = minitestResults(lines)
     const hasStarted = starts + summaries.length + results.length > 0
-    const loadError = hasStarted ? undefined : lines.find((line) => UNCAUGHT.test(line))
+    const uncaught = lines.find((line) => UNCAUGHT.test(line))
+    const loadError = hasStarted ? undefined : uncaught
     return {
       summaries,
       results,
       broke: loadError ? reason('test-file-not-loaded') : missedCoverage(lines),
       // Code may run after the summary, and raise.
-      suspect: reasonIf(lines, UNCAUGHT, reason('process-crashed')),
+      suspect: uncaught ? reason('process-crashed') : undefined,
       missingModule: missingModuleIn(loadError),
       stoppedEarly: wasInterrupted,
       unfinished: (wasInterrupted && isGreen) || starts > summaries.length,
